@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(clverdict VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CLVERDICT_WERROR "Treat compiler warnings as errors" OFF)
+option(CLVERDICT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CLVERDICT_TESTS "Build the tests" ON)
+
+include(cmake/Targets.cmake)
+
+find_package(fmt REQUIRED)
+
+add_subdirectory(reference)
+add_subdirectory(runner)
+
+if(CLVERDICT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,51 @@
+# Compiler settings, and the two kinds of target that every folder uses.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+# The reference relies on each host operation rounding once, as written.
+add_compile_options(-ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(CLVERDICT_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(CLVERDICT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# clverdict_library(NAME [libraries...]): the .cpp files of the current folder, as clverdict_NAME.
+function(clverdict_library name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(clverdict_${name} STATIC ${sources})
+  target_include_directories(clverdict_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(clverdict_${name} PUBLIC ${ARGN})
+endfunction()
+
+# clverdict_test(NAME LABEL [libraries...]): the .cpp files of the current folder, as NAME_test.
+function(clverdict_test name label)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  # Test bodies are slow to optimise and gain nothing from it.
+  target_compile_options(${name}_test PRIVATE -O0)
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME ${name} COMMAND ${name}_test)
+  set_tests_properties(${name} PROPERTIES LABELS ${label})
+endfunction()
+
+# Adds each folder below the current one that has a CMakeLists.txt.
+function(clverdict_add_folders)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()

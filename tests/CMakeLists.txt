@@ -1,0 +1,3 @@
+find_package(GTest REQUIRED)
+
+clverdict_add_folders()
