@@ -1,0 +1,36 @@
+// Float operators and conversions over lanes, with every freedom that the mode grants.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "reference/numeric/format.h"
+#include "reference/numeric/lane.h"
+
+namespace clv {
+
+enum class FloatOp : uint8_t { Add, Sub, Mul, Div };
+enum class Contraction : uint8_t { Allowed, Off };
+
+// Where contraction is allowed, Mul marks an inexact result Lane::kProduct, and Add and Sub admit the
+// unrounded value of a marked operand.
+Lane floatBinary(FloatOp op, Format format, const FloatMode& mode, const Lane& a, const Lane& b,
+                 Contraction contraction = Contraction::Allowed);
+Lane floatNegate(Format format, const FloatMode& mode, const Lane& lane);
+
+// A predicate is the set of relations for which it holds: `a <= b` is kLess | kEqual.
+using FloatPredicate = uint8_t;
+constexpr FloatPredicate kEqual = 1, kGreater = 2, kLess = 4, kUnordered = 8;
+// A one-bit lane.
+Lane floatCompare(FloatPredicate predicate, Format format, const FloatMode& mode, const Lane& a,
+                  const Lane& b);
+
+struct Conversion {
+  Scalar from, to;
+  std::optional<Rounding> rounding;  // absent: the language's default for the destination
+  bool saturate = false;
+};
+// Between any two scalar types, as a cast or a convert_ builtin does.
+Lane convert(const Conversion& conversion, const FloatMode& mode, const Lane& lane);
+
+}  // namespace clv
