@@ -1,0 +1,57 @@
+// OpenCL C source to a Program.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "reference/program/profile.h"
+#include "reference/program/program.h"
+
+namespace clv::frontend {
+
+// A macro's integer value as text, "" if it is defined as something else, or nothing if it is not defined.
+using MacroValues = std::map<std::string, std::optional<std::string>>;
+
+struct CompileRequest {
+  std::string path;  // for locations, and for `#include "..."`; the file need not exist
+  std::string source;
+  std::vector<std::string> options;  // as for clBuildProgram, a word each
+  Profile profile;
+  MacroValues deviceMacros;  // what the driver's compiler predefines; these override Clang's own
+};
+
+// What a driver needs to build the same program, and how to read its answer.
+struct SourceFacts {
+  enum class Status : uint8_t {
+    Valid,
+    NeedsFeature,  // valid with every feature on, but not on this profile
+    Invalid,
+  };
+  Status status = Status::Invalid;
+  std::string reason;                      // one line, unless Valid
+  std::string diagnostics;                 // Clang's, in full
+  std::vector<std::string> driverOptions;  // the request's, with exactly one -cl-std
+  // Why a driver may refuse this valid source, such as a Clang builtin; empty if it is portable.
+  std::string notPortable;
+  // Macros that the source reads without defining them and whose value is the driver's to choose.
+  // When deviceMacros lacks one, probe for it and compile again.
+  std::set<std::string> macrosToProbe;
+  std::vector<std::string> kernelNames;  // in source order; those that could be read, if not Valid
+  bool usesSubGroups = false;
+  bool usesPrintf = false;
+};
+
+struct Compilation {
+  SourceFacts facts;
+  ir::Program program;  // if Valid; what it cannot express is an Op::Unsupported
+};
+
+// Clang may crash or hang on hostile input: call this in a process that can be lost.
+Compilation compile(const CompileRequest& request);
+
+std::string clangVersion();
+
+}  // namespace clv::frontend

@@ -1,0 +1,83 @@
+#include "reference/program/profile.h"
+
+namespace clv {
+namespace {
+
+// The formats that every full-profile device with images must support.
+std::vector<ImageSupport> requiredImageFormats() {
+  using enum ChannelType;
+  using enum ImageKind;
+  std::vector<ImageSupport> formats;
+  for (ImageKind kind : {Image1D, Image1DBuffer, Image1DArray, Image2D, Image2DArray, Image3D}) {
+    for (ChannelOrder order : {ChannelOrder::R, ChannelOrder::RG, ChannelOrder::RGBA}) {
+      for (ChannelType type : {SnormInt8, SnormInt16, UnormInt8, UnormInt16, SignedInt8, SignedInt16,
+                               SignedInt32, UnsignedInt8, UnsignedInt16, UnsignedInt32, HalfFloat, Float}) {
+        formats.push_back({kind, {order, type}, true, true, order != ChannelOrder::RG});
+      }
+    }
+    formats.push_back({kind, {ChannelOrder::BGRA, UnormInt8}, true, true, false});
+  }
+  for (ImageKind kind : {Image2D, Image2DArray}) {
+    for (ChannelType type : {UnormInt16, Float})
+      formats.push_back({kind, {ChannelOrder::Depth, type}, true, true});
+  }
+  return formats;
+}
+
+}  // namespace
+
+Profile everyFeatureProfile() {
+  Profile profile;
+  profile.deviceVersion = 300;
+  profile.languageVersions = {100, 110, 120, 200, 300};
+  profile.features = {"cl_khr_3d_image_writes",
+                      "cl_khr_byte_addressable_store",
+                      "cl_khr_depth_images",
+                      "cl_khr_extended_bit_ops",
+                      "cl_khr_fp16",
+                      "cl_khr_fp64",
+                      "cl_khr_global_int32_base_atomics",
+                      "cl_khr_global_int32_extended_atomics",
+                      "cl_khr_int64_base_atomics",
+                      "cl_khr_int64_extended_atomics",
+                      "cl_khr_integer_dot_product",
+                      "cl_khr_local_int32_base_atomics",
+                      "cl_khr_local_int32_extended_atomics",
+                      "cl_khr_subgroup_ballot",
+                      "cl_khr_subgroup_clustered_reduce",
+                      "cl_khr_subgroup_extended_types",
+                      "cl_khr_subgroup_non_uniform_arithmetic",
+                      "cl_khr_subgroup_non_uniform_vote",
+                      "cl_khr_subgroup_rotate",
+                      "cl_khr_subgroup_shuffle",
+                      "cl_khr_subgroup_shuffle_relative",
+                      "cl_khr_subgroups",
+                      "__opencl_c_3d_image_writes",
+                      "__opencl_c_atomic_order_acq_rel",
+                      "__opencl_c_atomic_order_seq_cst",
+                      "__opencl_c_atomic_scope_all_devices",
+                      "__opencl_c_atomic_scope_device",
+                      "__opencl_c_device_enqueue",
+                      "__opencl_c_fp64",
+                      "__opencl_c_generic_address_space",
+                      "__opencl_c_images",
+                      "__opencl_c_int64",
+                      "__opencl_c_integer_dot_product_input_4x8bit",
+                      "__opencl_c_integer_dot_product_input_4x8bit_packed",
+                      "__opencl_c_pipes",
+                      "__opencl_c_program_scope_global_variables",
+                      "__opencl_c_read_write_images",
+                      "__opencl_c_subgroups",
+                      "__opencl_c_work_group_collective_functions"};
+  profile.correctlyRoundedDivideSqrt = true;
+  profile.nonUniformGroups = true;
+  profile.asTypeKeepsBytes = true;
+  profile.linearSubGroups = true;
+  profile.maxWorkGroupSize = 1024;
+  profile.maxWorkItemSizes = {1024, 1024, 64};
+  profile.localMemoryBytes = 64 << 10;
+  profile.imageFormats = requiredImageFormats();
+  return profile;
+}
+
+}  // namespace clv

@@ -1,0 +1,115 @@
+// A source file in our IR: functions in SSA form over registers, with no recursion.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "reference/builtins/builtin.h"
+#include "reference/builtins/collective.h"
+#include "reference/numeric/format.h"
+#include "reference/program/instruction.h"
+#include "reference/program/signature.h"
+
+namespace clv::ir {
+
+struct Location {
+  std::string file;
+  uint32_t line = 0, column = 0;
+};
+
+constexpr uint32_t kNoBlock = ~uint32_t{0};
+
+struct Block {
+  uint32_t start = 0;             // in Function::code; the block ends with a jump or a return
+  uint32_t join = kNoBlock;       // the immediate post-dominator, disregarding paths that end in Unreachable
+  bool countsForCoverage = true;  // not so for what Clang adds and no input can reach
+};
+
+struct LaneCopy {
+  Operand to, from;
+};
+
+struct Edge {
+  uint32_t block = 0;
+  std::vector<LaneCopy> copies;  // the target's phis, all at once
+};
+
+struct SwitchTable {
+  struct Case {
+    uint64_t value;
+    uint32_t edge;
+  };
+  std::vector<Case> cases;
+  uint32_t defaultEdge = 0;
+};
+
+struct InitialValue {
+  uint64_t offset = 0;
+  Scalar type = Scalar::U8;
+  Lane value;
+};
+
+struct Variable {
+  std::string name;
+  Space space = Space::Private;
+  uint64_t size = 0;
+  uint64_t alignment = 1;
+  LocationId location = 0;
+  bool readOnly = false;
+  // Global and constant variables are zero apart from this; private and local ones have no value.
+  std::vector<InitialValue> initial;
+};
+
+struct FunctionParameter {
+  Operand first = 0;
+  ValueType type;
+  bool isRestrict = false;
+};
+
+struct Function {
+  std::string name;
+  // The callee copies a struct that it takes by value, so a call passes only registers.
+  std::vector<FunctionParameter> parameters;
+  std::vector<Scalar> registers;  // the type of each register lane
+  std::vector<Instruction> code;
+  std::vector<Block> blocks;  // the entry first
+  std::vector<Edge> edges;
+  std::vector<SwitchTable> switches;
+  std::vector<std::vector<Operand>> lists;
+  std::vector<Variable> variables;  // private ones that need an address
+};
+
+struct BuiltinCall {
+  const builtins::Builtin* builtin = nullptr;
+  builtins::Signature signature;
+};
+
+struct CollectiveCall {
+  const builtins::Collective* collective = nullptr;
+  builtins::Signature signature;
+};
+
+struct PrintfCall {
+  std::vector<ValueType> types;  // of each operand in the list
+};
+
+struct Program {
+  std::vector<Kernel> kernels;
+  std::vector<Function> functions;
+  std::vector<Variable> variables;  // global, constant and local ones
+  std::vector<Lane> constants;
+  std::vector<BuiltinCall> builtinCalls;
+  std::vector<CollectiveCall> collectiveCalls;
+  std::vector<PrintfCall> printfCalls;
+  std::vector<std::string> messages;
+  std::vector<std::string> aliasClasses{"char"};  // type names, by the variant of Load and Store
+  std::vector<Location> locations{Location{}};
+  FloatMode floats;  // the device's, with the build options applied
+  unsigned addressBits = 64;
+};
+
+// The indices of `entry` and of every function that it can call, `entry` first.
+std::vector<uint32_t> reachableFunctions(const Program& program, uint32_t entry);
+
+}  // namespace clv::ir

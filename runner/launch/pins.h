@@ -1,0 +1,52 @@
+// What a kernel's owner fixes about its launches. The search chooses whatever is left open.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reference/numeric/image_description.h"
+
+namespace clv::launch {
+
+// The contents of a buffer or an image, or the value of a scalar, vector or struct.
+struct Content {
+  enum class Mode : uint8_t {
+    Range,        // random from lo to hi; integer fields get whole numbers
+    Whole,        // the same, with whole numbers in float fields too
+    Bits,         // integers of any bit pattern; floats from lo to hi
+    Sparse,       // mostly zero, otherwise as Whole
+    Increasing,   // from lo, by steps of 1 to hi
+    Permutation,  // each run of 64 scalars is a shuffle of its own indices
+    Edges,        // zeros, subnormals, infinities, NaN and integer limits, among ordinary values
+    Values,       // `values`, a scalar each in the order of the type's fields, repeated as needed
+    // Test inputs for the parameter `parameter` of `builtin`, or for an operator if that is empty:
+    // special values, every binade and hard regions (builtin_inputs.h).
+    Builtin,
+  };
+  Mode mode = Mode::Range;
+  double lo = 0, hi = 0;
+  std::vector<std::string> values;  // C literals, nan or inf; `#` and hex digits give the very bits
+  std::string builtin;
+  unsigned parameter = 0;
+
+  friend auto operator<=>(const Content&, const Content&) = default;
+};
+
+struct ArgumentPin {
+  std::optional<Content> content;
+  std::optional<uint64_t> count;  // elements of a global, constant or local buffer
+  std::optional<ImageFormat> imageFormat;
+  std::optional<std::array<uint32_t, 3>> imageSize;
+  std::optional<uint32_t> sampler;
+};
+
+struct LaunchPin {
+  std::vector<uint64_t> global, local, offset;   // a number for each dimension; empty if open
+  std::map<std::string, ArgumentPin> arguments;  // by name, or by position: "0"
+};
+
+}  // namespace clv::launch

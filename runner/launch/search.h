@@ -1,0 +1,37 @@
+// Finds launches under which a kernel is defined and shows as much of its work as it can.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "reference/program/profile.h"
+#include "reference/program/program.h"
+#include "runner/launch/pins.h"
+#include "runner/launch/plan.h"
+
+namespace clv::launch {
+
+// What the driver says of the kernel once it is built.
+struct KernelLimits {
+  uint64_t maxGroupSize = 256;
+  uint64_t localMemoryBytes = 0;  // CL_KERNEL_LOCAL_MEM_SIZE before any argument is set
+  // The largest sub-group of a 1-D work-group, by the group's size. Only for sources that use sub-groups.
+  std::map<uint64_t, uint32_t> subGroupSizes;
+
+  friend bool operator==(const KernelLimits&, const KernelLimits&) = default;
+};
+
+struct SearchRequest {
+  const ir::Program& program;
+  const ir::Kernel& kernel;
+  const Profile& profile;
+  KernelLimits limits;
+  uint64_t seed = 0;
+  std::vector<LaunchPin> pins;  // a trial for each; with none, the search is free
+};
+
+// A pure function of the request. Throws std::invalid_argument for a pin that does not fit the kernel.
+Plan findPlan(const SearchRequest& request);
+
+}  // namespace clv::launch
