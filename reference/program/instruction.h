@@ -69,6 +69,8 @@ enum class Op : uint8_t {
   ImageWrite,  // c, of `type`, to image a at coordinates b of type `from`
   ImageQuery,  // variant: builtins::ImageQuery; a
   Printf,      // detail: Program::printfCalls; a: the index of the argument list, the format first
+
+  Undefined,  // detail: Program::messages, which says what is undefined about reaching it; not a terminator
 };
 
 enum class Query : uint8_t {
