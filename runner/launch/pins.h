@@ -32,6 +32,7 @@ struct Content {
   std::vector<std::string> values;  // C literals, nan or inf; `#` and hex digits give the very bits
   std::string builtin;
   unsigned parameter = 0;
+  std::vector<Scalar> parameterTypes;  // of the overload; if empty, the first that fits the buffer
 
   friend auto operator<=>(const Content&, const Content&) = default;
 };
@@ -42,11 +43,15 @@ struct ArgumentPin {
   std::optional<ImageFormat> imageFormat;
   std::optional<std::array<uint32_t, 3>> imageSize;
   std::optional<uint32_t> sampler;
+
+  friend bool operator==(const ArgumentPin&, const ArgumentPin&) = default;
 };
 
 struct LaunchPin {
   std::vector<uint64_t> global, local, offset;   // a number for each dimension; empty if open
   std::map<std::string, ArgumentPin> arguments;  // by name, or by position: "0"
+
+  friend bool operator==(const LaunchPin&, const LaunchPin&) = default;
 };
 
 }  // namespace clv::launch

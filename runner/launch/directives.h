@@ -1,0 +1,71 @@
+// `// clverdict:` comment lines and side files: how a kernel's owner fixes its options and launches.
+// docs/directives.md gives the syntax.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reference/numeric/scalar.h"
+#include "runner/launch/pins.h"
+
+namespace clv::launch {
+
+// The message starts with the file and the line.
+class DirectiveError : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+// One build of a file. Its name ends the ids of its cases.
+struct Variant {
+  std::string name;
+  std::vector<std::string> options;  // after the file's own
+
+  friend bool operator==(const Variant&, const Variant&) = default;
+};
+
+struct Directives {
+  std::vector<std::string> options;   // as for clBuildProgram, a word each
+  std::vector<Variant> variants;      // with none, the file is built once
+  std::vector<std::string> features;  // macros that a device must have; without one, the case is skipped
+  // By kernel name. The entry "" serves every kernel that has none of its own.
+  std::map<std::string, std::vector<LaunchPin>> launches;
+
+  std::vector<LaunchPin> pinsFor(const std::string& kernel) const;
+  // Adds the options, variants and features of `later`; its launches replace those of the same kernel.
+  void merge(const Directives& later);
+
+  friend bool operator==(const Directives&, const Directives&) = default;
+};
+
+// The directives among the comments of a source. `path` is for messages. Throws DirectiveError.
+Directives parseDirectives(std::string_view source, std::string_view path);
+
+// Directives for sources that are not to be edited, in sections that each start with `files GLOB...`.
+class SideFile {
+ public:
+  SideFile() = default;
+  SideFile(std::string_view text, std::string_view path);  // throws DirectiveError
+
+  // Every section whose globs match, merged in order. A `*` also matches `/`.
+  Directives directivesFor(const std::string& relativePath) const;
+
+ private:
+  struct Section {
+    std::vector<std::string> globs;
+    Directives directives;
+  };
+  std::vector<Section> sections_;
+};
+
+// Comment lines, each with its newline, that parse to one launch with this very pin.
+std::string formatPin(const LaunchPin& pin);
+
+// The bits of one of Content::values. Throws std::invalid_argument if it is no value of `type`.
+uint64_t parseLiteral(std::string_view text, Scalar type);
+
+}  // namespace clv::launch
