@@ -38,6 +38,8 @@ std::variant<Printed, std::string> formatPrintf(std::string_view format,
                                                 const FloatMode& mode);
 bool isPinned(const Printed& printed);
 std::string describe(const Printed& printed);
+// In double quotes, with escapes for all but printable ASCII.
+std::string quoteText(std::string_view text);
 
 // What is wrong with `output`, unless these calls may have printed it, in any interleaving.
 std::optional<std::string> findPrintfMismatch(std::span<const Printed> calls, std::string_view output);

@@ -1,0 +1,239 @@
+#include "reference/builtins/image.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "reference/builtins/flushing.h"
+#include "reference/builtins/texel.h"
+#include "reference/numeric/float_set.h"
+#include "reference/numeric/int_ops.h"
+#include "reference/numeric/lane_ops.h"
+
+namespace clv::builtins {
+namespace {
+
+using What = ImageProblem::What;
+using Problem = std::optional<ImageProblem>;
+using Colour = std::array<Lane, 4>;
+using Position = std::array<int64_t, 3>;
+
+constexpr int64_t kMostTexelsJoined = 64;
+
+// The texels that coordinates may select. The indices -1 and `size` stand for the border.
+struct Box {
+  Position lo{}, hi{};
+
+  int64_t volume() const { return (hi[0] - lo[0] + 1) * (hi[1] - lo[1] + 1) * (hi[2] - lo[2] + 1); }
+};
+
+struct Sampler {
+  bool normalised = false;
+  uint32_t addressing = sampler::kNone;
+  uint32_t filter = sampler::kNearest;
+
+  bool repeats() const { return addressing >= sampler::kRepeat; }
+  // The specification gives no precision to any other combination.
+  bool isExact() const { return !normalised && filter == sampler::kNearest; }
+};
+
+unsigned axesOf(ImageKind kind) {
+  if (kind == ImageKind::Image1D || kind == ImageKind::Image1DBuffer) return 1;
+  return kind == ImageKind::Image1DArray || kind == ImageKind::Image2D ? 2 : 3;
+}
+
+bool isLayerAxis(ImageKind kind, unsigned axis) {
+  return (kind == ImageKind::Image1DArray && axis == 1) || (kind == ImageKind::Image2DArray && axis == 2);
+}
+
+// The colour lane that each stored channel holds.
+std::array<unsigned, 4> componentsOf(ChannelOrder order) {
+  if (order == ChannelOrder::BGRA) return {2, 1, 0, 3};
+  if (order == ChannelOrder::A) return {3};
+  return {0, 1, 2, 3};
+}
+
+uint64_t offsetOf(const ImageDescription& image, const Position& at) {
+  return ((at[2] * image.size[1] + at[1]) * image.size[0] + at[0]) * image.format.texelBytes();
+}
+
+Problem checkChannelType(const ImageAccess& access) {
+  if (suitsChannelType(access.colourType, access.image.format.type)) return std::nullopt;
+  return ImageProblem{What::WrongChannelType, fmt::format("{} colours do not suit the image's channel type",
+                                                          nameOf(access.colourType))};
+}
+
+Problem coordinateBounds(const ImageAccess& access, unsigned axis, Bounds<double>& bounds) {
+  const Lane& lane = access.coordinates[axis];
+  if (lane.isVoid()) return ImageProblem{What::VoidCoordinate, "an image coordinate has no value"};
+  if (access.coordinateType != Scalar::F32) {
+    const auto range = signedBounds(32, lane);
+    bounds = {static_cast<double>(range.lo), static_cast<double>(range.hi)};
+    return std::nullopt;
+  }
+  const FloatSet set = orFlushed(kF32, floatsOf(kF32, lane));
+  bounds = {set.lo, set.hi};
+  if (set.positiveZero || set.negativeZero) bounds = {std::min(set.lo, 0.0), std::max(set.hi, 0.0)};
+  if (!set.nan && std::isfinite(bounds.lo) && std::isfinite(bounds.hi)) return std::nullopt;
+  if (bounds.lo < bounds.hi || (set.nan && std::isfinite(bounds.lo))) {
+    return ImageProblem{What::UndecidedCoordinate, "an image coordinate may be infinite or NaN"};
+  }
+  return ImageProblem{What::OutOfRange, "an image coordinate is infinite or NaN"};
+}
+
+Problem checkInside(Bounds<double> index, unsigned axis, double size) {
+  if (index.lo >= 0 && index.hi < size) return std::nullopt;
+  const bool certain = index.hi < 0 || index.lo >= size;
+  return ImageProblem{certain ? What::OutOfRange : What::UndecidedCoordinate,
+                      fmt::format("image coordinate {} {} {}, outside 0 to {}", "xyz"[axis],
+                                  certain ? "is" : "may be", index.lo < 0 ? index.lo : index.hi, size - 1)};
+}
+
+Problem selectTexels(const ImageAccess& access, const std::optional<Sampler>& sampling, Box& box) {
+  const Sampler how = sampling.value_or(Sampler{});
+  for (unsigned axis = 0; axis < axesOf(access.image.kind); ++axis) {
+    const double size = access.image.size[axis];
+    Bounds<double> at{};
+    if (Problem problem = coordinateBounds(access, axis, at)) return problem;
+
+    const bool layer = sampling && isLayerAxis(access.image.kind, axis);
+    if (how.normalised && !layer) at = {at.lo * size, at.hi * size};
+    const double reach = how.filter == sampler::kLinear ? 0.5 : 0;
+    Bounds<double> index{std::floor(at.lo - reach), std::floor(at.hi + reach)};
+    if (layer) {
+      index = {std::nearbyint(at.lo), std::nearbyint(at.hi)};
+    } else if (how.addressing == sampler::kNone) {
+      if (Problem problem = checkInside(index, axis, size)) return problem;
+    }
+    // The specification converts the coordinate to int, which is implementation-defined out of range.
+    const bool overflows = index.lo < -0x1p31 || index.hi >= 0x1p31;
+    if (overflows || (!layer && !how.isExact())) index = {-1, size};
+
+    const double border = !layer && how.addressing == sampler::kClamp ? 1 : 0;
+    box.lo[axis] = static_cast<int64_t>(std::clamp(index.lo, -border, size - 1 + border));
+    box.hi[axis] = static_cast<int64_t>(std::clamp(index.hi, -border, size - 1 + border));
+  }
+  return std::nullopt;
+}
+
+Colour colourAt(const ImageAccess& access, Texels& texels, const Position& at) {
+  const ImageFormat format = access.image.format;
+  const Scalar type = access.colourType;
+  Colour colour{};
+  colour[3] = Lane::exact(isFloat(type) ? encode(formatOf(type), 1) : 1);
+
+  bool inside = true;
+  for (unsigned axis = 0; axis < 3; ++axis) inside &= at[axis] >= 0 && at[axis] < access.image.size[axis];
+  Colour stored{};  // the border is zero in every channel that the image has
+  if (inside) texels.read(offsetOf(access.image, at), std::span(stored).first(format.channels()));
+  const auto components = componentsOf(format.order);
+  for (unsigned channel = 0; channel < format.channels(); ++channel) {
+    colour[components[channel]] = readChannel(format, type, access.mode, stored[channel]);
+  }
+  return colour;
+}
+
+Colour joinTexels(const ImageAccess& access, Texels& texels, const Box& box) {
+  Colour all = colourAt(access, texels, box.lo);
+  for (int64_t z = box.lo[2]; z <= box.hi[2]; ++z) {
+    for (int64_t y = box.lo[1]; y <= box.hi[1]; ++y) {
+      for (int64_t x = box.lo[0]; x <= box.hi[0]; ++x) {
+        if (Position{x, y, z} == box.lo) continue;
+        const Colour one = colourAt(access, texels, {x, y, z});
+        for (unsigned i = 0; i < 4; ++i) all[i] = join(access.colourType, all[i], one[i]);
+      }
+    }
+  }
+  return all;
+}
+
+// What a read gives whatever the image holds, when the sampler does not suit the call.
+std::optional<Lane> resultOfMisuse(const ImageAccess& access, const Sampler& how) {
+  if (how.filter != sampler::kNearest && how.filter != sampler::kLinear) {
+    return Lane::unknown(Cause::ImplementationDefined);
+  }
+  const bool integerCoordinates = access.coordinateType != Scalar::F32;
+  if ((integerCoordinates && !how.isExact()) ||
+      (!isFloat(access.colourType) && how.filter == sampler::kLinear)) {
+    return Lane::voided(Cause::OutsideDomain);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Problem readImage(const ImageAccess& access, std::optional<uint32_t> samplerBits, Texels& texels,
+                  std::span<Lane> colour) {
+  if (Problem problem = checkChannelType(access)) return problem;
+  std::optional<Sampler> sampling;
+  if (samplerBits) {
+    sampling = Sampler{.normalised = (*samplerBits & sampler::kNormalised) != 0,
+                       .addressing = *samplerBits & sampler::kAddressMask,
+                       .filter = *samplerBits & sampler::kFilterMask};
+  }
+  const Sampler how = sampling.value_or(Sampler{});
+  if (how.addressing > sampler::kMirroredRepeat) {
+    return ImageProblem{What::BadSampler, "the sampler has no valid addressing mode"};
+  }
+  if (how.repeats() && !how.normalised) {
+    return ImageProblem{What::BadSampler, "a repeating sampler needs normalised coordinates"};
+  }
+  Box box;
+  if (Problem problem = selectTexels(access, sampling, box)) return problem;
+
+  const Lane unbounded = Lane::unknown(how.isExact() ? Cause::WideSet : Cause::NoAccuracyBound);
+  Colour result;
+  if (const auto misuse = resultOfMisuse(access, how)) {
+    result.fill(*misuse);
+  } else if (how.filter == sampler::kLinear || box.volume() > kMostTexelsJoined) {
+    result.fill(unbounded);
+  } else {
+    result = joinTexels(access, texels, box);
+    // However imprecise the addressing, the nearest filter returns some texel: they may all agree.
+    for (Lane& lane : result) {
+      if (!how.isExact() && !lane.isVoid() && !isPinned(lane, access.colourType)) lane = unbounded;
+    }
+  }
+  std::copy_n(result.begin(), colour.size(), colour.begin());
+  return std::nullopt;
+}
+
+Problem writeImage(const ImageAccess& access, Texels& texels, std::span<const Lane> colour) {
+  if (Problem problem = checkChannelType(access)) return problem;
+  Box box;
+  if (Problem problem = selectTexels(access, std::nullopt, box)) return problem;
+  if (box.lo != box.hi) {
+    return ImageProblem{What::UndecidedCoordinate, "the texel to write depends on a value that is not exact"};
+  }
+  const ImageFormat format = access.image.format;
+  if (colour.size() == 1 && format.order != ChannelOrder::Depth) {
+    return ImageProblem{What::WrongChannelType, "a depth image needs the depth channel order"};
+  }
+  const auto components = componentsOf(format.order);
+  Colour stored;
+  for (unsigned channel = 0; channel < format.channels(); ++channel) {
+    stored[channel] = writeChannel(format, access.colourType, colour[components[channel]]);
+  }
+  texels.write(offsetOf(access.image, box.lo), std::span(stored).first(format.channels()));
+  return std::nullopt;
+}
+
+void queryImage(ImageQuery query, const ImageDescription& image, std::span<Lane> result) {
+  switch (query) {
+    case ImageQuery::Width: result[0] = Lane::exact(image.size[0]); break;
+    case ImageQuery::Height: result[0] = Lane::exact(image.size[1]); break;
+    case ImageQuery::Depth: result[0] = Lane::exact(image.size[2]); break;
+    case ImageQuery::ArraySize: result[0] = Lane::exact(image.size[axesOf(image.kind) - 1]); break;
+    case ImageQuery::ChannelDataType:
+      result[0] = Lane::exact(static_cast<uint64_t>(image.format.type));
+      break;
+    case ImageQuery::ChannelOrder: result[0] = Lane::exact(static_cast<uint64_t>(image.format.order)); break;
+    case ImageQuery::Dim:
+      for (size_t i = 0; i < result.size(); ++i) result[i] = Lane::exact(i < 3 ? image.size[i] : 0);
+      break;
+  }
+}
+
+}  // namespace clv::builtins
