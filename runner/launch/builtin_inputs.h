@@ -14,4 +14,7 @@ namespace clv::launch {
 // depend on the argument. Throws std::invalid_argument for an unknown builtin or parameter.
 std::vector<uint64_t> builtinInputs(const Content& content, Scalar type, uint64_t seed);
 
+// How many those are, whatever the seed: a multiple of 192. Any first part of them is a fair sample.
+size_t builtinInputCount(const Content& content, Scalar type);
+
 }  // namespace clv::launch

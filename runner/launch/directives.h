@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -64,6 +65,10 @@ class SideFile {
 
 // Comment lines, each with its newline, that parse to one launch with this very pin.
 std::string formatPin(const LaunchPin& pin);
+
+// As `format=` takes it: "rgba,unorm_int8".
+std::string formatImageFormat(ImageFormat format);
+std::optional<ValueType> valueTypeNamed(std::string_view name);
 
 // The bits of one of Content::values. Throws std::invalid_argument if it is no value of `type`.
 uint64_t parseLiteral(std::string_view text, Scalar type);

@@ -32,7 +32,7 @@ struct Content {
   std::vector<std::string> values;  // C literals, nan or inf; `#` and hex digits give the very bits
   std::string builtin;
   unsigned parameter = 0;
-  std::vector<Scalar> parameterTypes;  // of the overload; if empty, the first that fits the buffer
+  std::vector<ValueType> parameterTypes;  // of the overload; if empty, the first that fits the buffer
 
   friend auto operator<=>(const Content&, const Content&) = default;
 };
