@@ -51,7 +51,11 @@ struct Builtin {
   int languageVersion = 100;  // the first OpenCL C that has it
 };
 
+// Sorted by name, and one for each name: declarations that share one, as integer and float `min` do, are
+// merged. A merged builtin needs an extension or a version only if all of its overloads do.
 std::span<const Builtin> allBuiltins();
 const Builtin* findBuiltin(std::string_view name);
+// The declaration behind one overload, with that overload's own section, extension and version.
+const Builtin& declarationOf(const Builtin& builtin, const Signature& signature);
 
 }  // namespace clv::builtins

@@ -13,7 +13,8 @@ enum class FloatOp : uint8_t { Add, Sub, Mul, Div };
 enum class Contraction : uint8_t { Allowed, Off };
 
 // Where contraction is allowed, Mul marks an inexact result Lane::kProduct, and Add and Sub admit the
-// unrounded value of a marked operand.
+// unrounded value of a marked operand. Here and in floatCompare, one object passed as both operands is one
+// value, so its square is never negative.
 Lane floatBinary(FloatOp op, Format format, const FloatMode& mode, const Lane& a, const Lane& b,
                  Contraction contraction = Contraction::Allowed);
 Lane floatNegate(Format format, const FloatMode& mode, const Lane& lane);

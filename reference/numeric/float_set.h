@@ -27,7 +27,15 @@ struct FloatSet {
   bool contains(double value) const;
   void add(double value);
   void add(const FloatSet& other);
+  FloatSet negated() const;
+
+  friend bool operator==(const FloatSet&, const FloatSet&) = default;
 };
+
+// The bits of Lane::members. With kInterval, `bits` and `extra` hold the ends as doubles.
+namespace member {
+constexpr uint8_t kInterval = 1, kNan = 2, kPositiveZero = 4, kNegativeZero = 8;
+}
 
 // Unknown, Void and Pointer lanes give every float.
 FloatSet floatsOf(Format format, const Lane& lane);

@@ -1,6 +1,7 @@
 // Float formats as values, and what a device and its build options let float arithmetic do.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "reference/numeric/scalar.h"
@@ -19,6 +20,18 @@ constexpr Format kF16{11, -14, 15, 16}, kF32{24, -126, 127, 32}, kF64{53, -1022,
 constexpr Format formatOf(Scalar scalar) {
   return bitsOf(scalar) == 16 ? kF16 : bitsOf(scalar) == 32 ? kF32 : kF64;
 }
+
+// For exponents from -1074 to 1023.
+constexpr double powerOfTwo(int exponent) {
+  return std::bit_cast<double>(exponent >= -1022 ? static_cast<uint64_t>(exponent + 1023) << 52
+                                                 : uint64_t{1} << (exponent + 1074));
+}
+constexpr double leastSubnormal(Format format) { return powerOfTwo(format.emin - format.precision + 1); }
+constexpr double leastNormal(Format format) { return powerOfTwo(format.emin); }
+constexpr double greatestFinite(Format format) {
+  return (2 - powerOfTwo(1 - format.precision)) * powerOfTwo(format.emax);
+}
+constexpr uint64_t signBitOf(unsigned bits) { return uint64_t{1} << (bits - 1); }
 
 enum class Rounding : uint8_t { NearestEven, TowardZero, Up, Down };
 

@@ -41,15 +41,21 @@ std::string_view describe(Cause cause);
 using LocationId = uint32_t;
 
 struct Lane {
-  // The unrounded product may take this lane's place in a sum. An Exact lane keeps it in `extra`.
+  // The unrounded product may take this lane's place in a sum. An Exact lane keeps a double in `extra`:
+  // a float's product, what rounding took from a double's, or NaN if it is only known to round to `bits`.
   static constexpr uint8_t kProduct = 1;
   // No wider than the bound that the specification gives the builtin that made it.
   static constexpr uint8_t kWithinBound = 2;
+  // A half that the driver may still hold as a float (float_operand.h).
+  static constexpr uint8_t kWide = 4;
+  // Made by arithmetic that unsafe math may regroup with its users. An Exact lane keeps a double in
+  // `extra`: a bound on every partial result if they are all whole numbers, and 0 otherwise.
+  static constexpr uint8_t kRegroupable = 8;
 
   uint64_t bits = 0;
   uint64_t extra = 0;
   // Where an Unknown or Void lane arose. Operations pass it on with the cause, and leave 0 in a lane
-  // that arises in them, for the machine to fill in.
+  // that arises in them, for the machine to fill in. An Ints lane narrowed from an Unknown keeps both.
   LocationId origin = 0;
   Kind kind = Kind::Exact;
   uint8_t flags = 0;
@@ -68,5 +74,17 @@ struct Lane {
   constexpr bool isVoid() const { return kind == Kind::Void; }
   friend constexpr bool operator==(const Lane&, const Lane&) = default;
 };
+
+// Unknown, Void and Pointer lanes say nothing about their bits.
+constexpr bool isOpaque(const Lane& lane) { return lane.kind >= Kind::Unknown; }
+
+// The result of an operation that can say nothing because one of these operands is opaque.
+constexpr Lane opaqueResult(const Lane& a, const Lane& b = {}) {
+  const bool second = b.isVoid() ? !a.isVoid() || a.cause == Cause::PossiblyUndefined : !isOpaque(a);
+  const Lane& source = second ? b : a;
+  if (source.kind == Kind::Pointer) return Lane::unknown(Cause::Address);
+  return source.isVoid() ? Lane::voided(source.cause, source.origin)
+                         : Lane::unknown(source.cause, source.origin);
+}
 
 }  // namespace clv

@@ -1,0 +1,240 @@
+#include "reference/numeric/float_ops.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <type_traits>
+
+#include "reference/numeric/exact_sum.h"
+#include "reference/numeric/float_general.h"
+#include "reference/numeric/float_operand.h"
+#include "reference/numeric/int_set.h"
+
+namespace clv {
+namespace {
+
+// The usual cases, in the host's arithmetic: finite operands, and results that stay clear of overflow and
+// underflow. Every other case is left to generalBinary.
+template <typename T>
+class Ordinary {
+  static constexpr bool kIsDouble = std::is_same_v<T, double>;
+  static constexpr Format kFormat = kIsDouble ? kF64 : kF32;
+  using Bits = std::conditional_t<kIsDouble, uint64_t, uint32_t>;
+
+ public:
+  static Lane binary(FloatOp op, const FloatMode& mode, const Lane& a, const Lane& b,
+                     Contraction contraction) {
+    const bool plainMode =
+        !(mode.unsafeMath || mode.embedded || mode.of(kFormat).truncates || (kIsDouble && mode.madEnable));
+    if (!plainMode) return generalBinary(op, kFormat, mode, a, b, contraction);
+    const bool fuses = contraction == Contraction::Allowed || mode.madEnable;
+    if (!a.isExact() || !b.isExact() || ((a.flags | b.flags) & Lane::kProduct) || op == FloatOp::Div) {
+      return onRanges(op, mode, a, b, fuses);
+    }
+
+    const T x = valueOf(a);
+    const T y = op == FloatOp::Sub ? -valueOf(b) : valueOf(b);
+    if (!mode.of(kFormat).mayFlush || !(isSubnormal(x) || isSubnormal(y))) {
+      const T result = op == FloatOp::Mul ? x * y : x + y;
+      if (isOrdinary(std::abs(result))) return op == FloatOp::Mul && fuses ? product(x, y) : exact(result);
+      if (result == 0 && !mode.noSignedZeros && (op != FloatOp::Mul || x == 0 || y == 0))
+        return exact(result);
+    }
+    return generalBinary(op, kFormat, mode, a, b, contraction);
+  }
+
+ private:
+  struct Range {
+    T lo, hi;
+  };
+
+  static T valueOf(const Lane& lane) { return std::bit_cast<T>(static_cast<Bits>(lane.bits)); }
+  static Lane exact(T value) { return Lane::exact(std::bit_cast<Bits>(value)); }
+  static bool isSubnormal(T value) { return value != 0 && std::abs(value) < std::numeric_limits<T>::min(); }
+  static bool isOrdinary(T magnitude) {
+    return magnitude >= (kIsDouble ? kLeastSplitProduct : 0x1p-120) &&
+           magnitude <= (kIsDouble ? 0x1p1020 : 0x1p124);
+  }
+
+  static Lane product(T x, T y) {
+    const T rounded = x * y;
+    const double kept = kIsDouble ? std::fma(double{x}, double{y}, -double{rounded}) : double{x} * y;
+    Lane lane = exact(rounded);
+    if (kept != (kIsDouble ? 0 : rounded)) {
+      lane.extra = std::bit_cast<uint64_t>(kept);
+      lane.flags = Lane::kProduct;
+    }
+    return lane;
+  }
+
+  // Takes zero, or ordinary numbers of one sign.
+  static bool read(const Lane& lane, Range& range) {
+    if (lane.isExact()) {
+      range = {valueOf(lane), valueOf(lane)};
+      return isOrdinary(std::abs(range.lo)) || (range.lo == 0 && lane.flags == 0);
+    }
+    if (lane.kind != Kind::Floats || lane.members != member::kInterval) return false;
+    range = {static_cast<T>(std::bit_cast<double>(lane.bits)),
+             static_cast<T>(std::bit_cast<double>(lane.extra))};
+    return isOrdinary(range);
+  }
+
+  static bool isOrdinary(Range range) {
+    return range.lo > 0 ? isOrdinary(range.lo) && isOrdinary(range.hi)
+                        : isOrdinary(-range.lo) && isOrdinary(-range.hi);
+  }
+
+  static T fusedSum(Unrounded term, T addend) {
+    return static_cast<T>(kIsDouble ? nearestSum(term, addend) : oddSum(term.value + term.rest, addend));
+  }
+
+  // Widens `sum` by what it is with `lane` left unrounded. `rounded` and `sign` are as the sum takes it.
+  static void fuse(const Lane& lane, Range rounded, double sign, Range addend, Range& sum) {
+    Unrounded lo{rounded.lo};
+    Unrounded hi{rounded.hi};
+    if (const auto kept = std::bit_cast<double>(lane.extra); lane.isExact() && !std::isnan(kept)) {
+      lo = hi = kIsDouble ? Unrounded{rounded.lo, sign * kept} : Unrounded{sign * kept};
+    } else {
+      lo.rest = -slackBelow(kFormat, rounded.lo);
+      hi.rest = slackAbove(kFormat, rounded.hi);
+    }
+    sum = {std::min(sum.lo, fusedSum(lo, addend.lo)), std::max(sum.hi, fusedSum(hi, addend.hi))};
+  }
+
+  static Range scale(FloatOp op, double ulps, Range x, Range y) {
+    const bool negative = (x.lo < 0) != (y.lo < 0);
+    if (x.lo < 0) x = {-x.hi, -x.lo};
+    if (y.lo < 0) y = {-y.hi, -y.lo};
+    Range result = op == FloatOp::Mul ? Range{x.lo * y.lo, x.hi * y.hi} : Range{x.lo / y.hi, x.hi / y.lo};
+    if (op == FloatOp::Div && ulps != 0 && isOrdinary(result)) {
+      const auto near = withinUlps(kFormat, double{x.lo} / y.hi, double{x.hi} / y.lo, ulps);
+      result = {static_cast<T>(roundTo(kFormat, near.lo, Rounding::Up)),
+                static_cast<T>(roundTo(kFormat, near.hi, Rounding::Down))};
+    }
+    return negative ? Range{-result.hi, -result.lo} : result;
+  }
+
+  [[gnu::noinline]] static Lane onRanges(FloatOp op, const FloatMode& mode, const Lane& a, const Lane& b,
+                                         bool fuses) {
+    auto general = [&] {
+      return generalBinary(op, kFormat, mode, a, b, fuses ? Contraction::Allowed : Contraction::Off);
+    };
+    Range x;
+    Range y;
+    if (!read(a, x) || !read(b, y)) return general();
+    const bool isSum = op == FloatOp::Add || op == FloatOp::Sub;
+    const bool firstIsProduct = fuses && (a.flags & Lane::kProduct);
+    const bool secondIsProduct = fuses && (b.flags & Lane::kProduct);
+    const T identity = isSum ? 0 : 1;
+    if ((firstIsProduct && std::abs(y.lo) == identity) || (secondIsProduct && std::abs(x.lo) == identity))
+      return general();
+
+    Range result;
+    if (isSum) {
+      if (op == FloatOp::Sub) y = {-y.hi, -y.lo};
+      result = {x.lo + y.lo, x.hi + y.hi};
+      if (firstIsProduct) fuse(a, x, 1, y, result);
+      if (secondIsProduct) fuse(b, y, op == FloatOp::Sub ? -1 : 1, x, result);
+    } else if (x.lo == 0 || y.lo == 0) {
+      if (mode.noSignedZeros || (op == FloatOp::Div && y.lo == 0)) return general();
+      return exact(x.lo * y.lo);
+    } else {
+      result = scale(op, divisionUlps(kFormat, mode), x, y);
+    }
+    if (!isOrdinary(result)) return general();
+
+    const bool exactOperands = a.isExact() && b.isExact();
+    const bool marks = op == FloatOp::Mul && fuses;
+    if (marks && exactOperands) return product(x.lo, y.lo);
+    if (result.lo == result.hi) return marks ? general() : exact(result.lo);
+    const bool withinBound = exactOperands && (a.flags | b.flags) == 0;
+    return {.bits = std::bit_cast<uint64_t>(double{result.lo}),
+            .extra = std::bit_cast<uint64_t>(double{result.hi}),
+            .kind = Kind::Floats,
+            .flags = marks         ? Lane::kProduct
+                     : withinBound ? Lane::kWithinBound
+                                   : uint8_t{0},
+            .members = member::kInterval};
+  }
+};
+
+FloatPredicate relationOf(double a, double b) {
+  return a < b ? kLess : a > b ? kGreater : a == b ? kEqual : kUnordered;
+}
+
+// Unsafe math may move the terms of a computed operand across a comparison.
+bool mayBeRegrouped(const Lane& lane) {
+  return (lane.flags & Lane::kRegroupable) && (!lane.isExact() || lane.extra == 0);
+}
+
+[[gnu::noinline]] Lane compareSets(FloatPredicate predicate, Format format, const FloatMode& mode,
+                                   const Lane& a, const Lane& b) {
+  if (a.isVoid() || b.isVoid()) return opaqueResult(a, b);
+  const FloatSet first = operandOf(format, mode, a);
+  const FloatSet second = operandOf(format, mode, b);
+  if (auto lacking = withoutNonFinite(format, mode, first); lacking && !isOpaque(a)) return *lacking;
+  if (auto lacking = withoutNonFinite(format, mode, second); lacking && !isOpaque(b)) return *lacking;
+  if (mayBeRegrouped(a) || mayBeRegrouped(b)) return Lane::unknown(Cause::Reassociation);
+
+  FloatPredicate possible = first.nan || second.nan ? kUnordered : 0;
+  const bool oneValue = &a == &b && !(a.flags & Lane::kWide);
+  const Pieces seconds = piecesOf(carrierOf(format), second);
+  for (const Piece x : piecesOf(carrierOf(format), first)) {
+    for (const Piece y : seconds) {
+      if (x.lo < y.hi && !oneValue) possible |= kLess;
+      if (x.hi > y.lo && !oneValue) possible |= kGreater;
+      if (x.lo <= y.hi && y.lo <= x.hi) possible |= kEqual;
+    }
+  }
+  return conditionOf(possible & predicate, possible & ~predicate, a, b);
+}
+
+}  // namespace
+
+Lane floatBinary(FloatOp op, Format format, const FloatMode& mode, const Lane& a, const Lane& b,
+                 Contraction contraction) {
+  if (format.bits == 32) return Ordinary<float>::binary(op, mode, a, b, contraction);
+  if (format.bits == 64) return Ordinary<double>::binary(op, mode, a, b, contraction);
+  return generalBinary(op, format, mode, a, b, contraction);
+}
+
+Lane floatNegate(Format format, const FloatMode& mode, const Lane& lane) {
+  if (isOpaque(lane)) return opaqueResult(lane);
+  if (lane.isExact() && lane.flags == 0) {
+    const double magnitude = std::abs(decode(format, lane.bits));
+    if (magnitude >= leastNormal(format) && std::isfinite(magnitude))
+      return Lane::exact(lane.bits ^ signBitOf(format.bits));
+  }
+  const FloatSet operand = operandOf(format, mode, lane);
+  if (auto lacking = withoutNonFinite(format, mode, operand)) return *lacking;
+  FloatSet negated = operand.negated();
+  freeZeroSigns(mode, negated);
+
+  Lane result = laneOf(format, negated);
+  if (lane.flags & Lane::kWide) {
+    FloatSet halves = floatsOf(format, lane).negated();
+    halves.add(FloatSet{.positiveZero = negated.positiveZero, .negativeZero = negated.negativeZero});
+    result = wideHalf(halves, negated);
+  } else if (result.isExact() && lane.isExact()) {
+    const bool keepsProduct = (lane.flags & Lane::kProduct) && format.bits != 16;
+    result.extra = keepsProduct ? lane.extra ^ signBitOf(64) : lane.extra;
+  }
+  result.flags |= lane.flags & ~Lane::kWide;
+  return result;
+}
+
+Lane floatCompare(FloatPredicate predicate, Format format, const FloatMode& mode, const Lane& a,
+                  const Lane& b) {
+  if (a.isExact() && b.isExact() && !((a.flags | b.flags) & (Lane::kWide | Lane::kRegroupable))) {
+    const double x = decode(format, a.bits);
+    const double y = decode(format, b.bits);
+    const FormatSupport& support = mode.of(format);
+    const bool mayFlush =
+        support.mayFlush && std::max(std::abs(x), std::abs(y)) < leastNormal(format) && (x != 0 || y != 0);
+    if (!mayFlush && support.infNan && !mode.finiteOnly)
+      return Lane::exact((relationOf(x, y) & predicate) != 0);
+  }
+  return compareSets(predicate, format, mode, a, b);
+}
+
+}  // namespace clv

@@ -1,0 +1,1 @@
+clverdict_library(program clverdict_builtins clverdict_numeric)

@@ -1,0 +1,1 @@
+clverdict_test(builtins reference clverdict_builtins)
