@@ -1,0 +1,74 @@
+// One run of Clang over a source, in one language version, and what its stages tell each other.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reference/frontend/build_options.h"
+#include "reference/frontend/compile.h"
+#include "reference/frontend/prototype.h"
+
+namespace clv::frontend {
+
+struct Dialect {
+  int version;
+  const Profile& profile;
+  const MacroValues& deviceMacros;
+  const BuildOptions& options;
+
+  bool hasImages() const { return !profile.imageFormats.empty() || profile.has("__opencl_c_images"); }
+};
+
+// A place as both the syntax tree and the line tables give it: macros count where they are expanded.
+struct SourcePoint {
+  std::string fileName;  // without folders, which the line tables rewrite
+  uint32_t line = 0, column = 0;
+
+  static SourcePoint at(std::string_view path, uint32_t line, uint32_t column) {
+    return {std::string(path.substr(path.rfind('/') + 1)), line, column};
+  }
+  friend auto operator<=>(const SourcePoint&, const SourcePoint&) = default;
+};
+
+// The first reason given is kept.
+class Reason {
+ public:
+  void give(const std::string& reason, uint32_t line = 0) {
+    if (text_.empty()) text_ = line == 0 ? reason : "line " + std::to_string(line) + ": " + reason;
+  }
+  const std::string& text() const { return text_; }
+  explicit operator bool() const { return !text_.empty(); }
+
+ private:
+  std::string text_;
+};
+
+struct Attempt {
+  Reason failure;  // why this is no whole program in this dialect
+  Reason notPortable;
+  std::string diagnostics;
+  unsigned errorCount = 0;
+
+  // From the preprocessor.
+  std::set<std::string> macrosToProbe;
+  std::set<std::string> enabledExtensions;
+  bool includesFiles = false;
+  bool hasForeignPragma = false;  // one that may govern contraction in Clang alone
+
+  // From the syntax tree.
+  std::vector<std::string> kernelNames;
+  std::map<std::string, ir::Kernel> kernels;           // by symbol
+  std::map<std::string, Prototype> prototypes;         // of the functions without a body, by symbol
+  std::map<SourcePoint, std::string> undefinedPoints;  // what Clang's code would hide
+  std::map<SourcePoint, bool> mayContract;             // of each float operator
+
+  ir::Program program;
+};
+
+Attempt runClang(const std::string& path, const std::string& source, const Dialect& dialect);
+
+}  // namespace clv::frontend

@@ -1,0 +1,145 @@
+// The choice of a language version, and the classification of a source.
+#include "reference/frontend/compile.h"
+
+#include <utility>
+
+#include "reference/frontend/attempt.h"
+
+namespace clv::frontend {
+namespace {
+
+using Status = SourceFacts::Status;
+
+// The version in which a source is first tried, and in which a driver gets one that we cannot compile.
+int firstVersion(const Profile& profile) {
+  for (int version : {120, 110, 100, 300, 200}) {
+    if (profile.languageVersions.contains(version)) return version;
+  }
+  return 120;
+}
+
+// 3.0 comes before 2.0, as more drivers have it: they then build the same program.
+std::vector<int> versionsToTry(const Profile& profile, const BuildOptions& options) {
+  if (options.languageVersion) return {*options.languageVersion};
+  std::vector<int> versions{firstVersion(profile)};
+  for (int version : {300, 200}) {
+    if (version != versions.front() && profile.languageVersions.contains(version))
+      versions.push_back(version);
+  }
+  return versions;
+}
+
+// Also has the Khronos extensions that the reference does not model.
+Profile permissiveProfile(unsigned addressBits) {
+  Profile profile = everyFeatureProfile();
+  profile.addressBits = addressBits;
+  profile.features.insert({"cl_ext_float_atomics", "cl_khr_gl_msaa_sharing", "cl_khr_mipmap_image",
+                           "cl_khr_mipmap_image_writes", "cl_khr_srgb_image_writes"});
+  return profile;
+}
+
+struct Outcome {
+  int version;
+  Attempt attempt;
+};
+
+// The first attempt that succeeds, or else the one with the fewest errors.
+Outcome tryVersions(const CompileRequest& request, const Profile& profile, const MacroValues& macros,
+                    const BuildOptions& options, std::set<std::string>& macrosToProbe) {
+  std::optional<Outcome> best;
+  for (int version : versionsToTry(profile, options)) {
+    Outcome outcome{version, runClang(request.path, request.source, {version, profile, macros, options})};
+    macrosToProbe.merge(outcome.attempt.macrosToProbe);
+    if (!outcome.attempt.failure) return outcome;
+    if (!best || outcome.attempt.errorCount < best->attempt.errorCount) best = std::move(outcome);
+  }
+  return std::move(*best);
+}
+
+std::string whatOptionsNeed(const Profile& profile, const BuildOptions& options) {
+  if (options.languageVersion && !profile.languageVersions.contains(*options.languageVersion))
+    return "the device lacks OpenCL C " + versionText(*options.languageVersion);
+  if (options.correctlyRoundedDivideSqrt && !profile.correctlyRoundedDivideSqrt)
+    return "the device lacks correctly rounded division and square root";
+  return {};
+}
+
+bool isSubGroupOperation(const ir::Program& program, const ir::Instruction& instruction) {
+  switch (instruction.op) {
+    case ir::Op::Query: return static_cast<ir::Query>(instruction.variant) >= ir::Query::SubGroupSize;
+    case ir::Op::Barrier:
+      return static_cast<builtins::Scope>(instruction.variant) == builtins::Scope::SubGroup;
+    case ir::Op::Collective:
+      return program.collectiveCalls[instruction.detail].collective->scope == builtins::Scope::SubGroup;
+    default: return false;
+  }
+}
+
+bool usesSubGroups(const ir::Program& program) {
+  for (const ir::Function& function : program.functions) {
+    for (const ir::Instruction& instruction : function.code) {
+      if (isSubGroupOperation(program, instruction)) return true;
+    }
+  }
+  return false;
+}
+
+std::vector<std::string> driverOptions(const CompileRequest& request, const BuildOptions& options,
+                                       int version, bool includesFiles) {
+  std::vector<std::string> words;
+  // The driver gets the text alone, so it must be told the folder that Clang searched first.
+  if (includesFiles) {
+    const size_t slash = request.path.rfind('/');
+    words = {"-I", slash == std::string::npos ? "." : request.path.substr(0, slash == 0 ? 1 : slash)};
+  }
+  words.insert(words.end(), options.forDriver.begin(), options.forDriver.end());
+  words.push_back("-cl-std=CL" + versionText(version));
+  return words;
+}
+
+}  // namespace
+
+Compilation compile(const CompileRequest& request) {
+  const BuildOptions options = parseBuildOptions(request.options);
+  Compilation compilation;
+  SourceFacts& facts = compilation.facts;
+  if (!options.error.empty()) {
+    facts.reason = options.error;
+    facts.driverOptions = driverOptions(request, options, firstVersion(request.profile), false);
+    return compilation;
+  }
+
+  auto [version, attempt] =
+      tryVersions(request, request.profile, request.deviceMacros, options, facts.macrosToProbe);
+  if (const std::string need = whatOptionsNeed(request.profile, options); !need.empty())
+    attempt.failure.give(need);
+  facts.driverOptions = driverOptions(request, options, version, attempt.includesFiles);
+  facts.diagnostics = std::move(attempt.diagnostics);
+  facts.kernelNames = std::move(attempt.kernelNames);
+  facts.reason = attempt.failure.text();
+
+  if (!attempt.failure) {
+    facts.status = Status::Valid;
+    facts.notPortable = options.notPortable.empty() ? attempt.notPortable.text() : options.notPortable;
+    compilation.program = std::move(attempt.program);
+    facts.usesSubGroups = usesSubGroups(compilation.program);
+    facts.usesPrintf = !compilation.program.printfCalls.empty();
+    return compilation;
+  }
+
+  Attempt permissive =
+      tryVersions(request, permissiveProfile(request.profile.addressBits), {}, options, facts.macrosToProbe)
+          .attempt;
+  if (permissive.kernelNames.size() >= facts.kernelNames.size())
+    facts.kernelNames = std::move(permissive.kernelNames);
+  if (permissive.failure) {
+    // What no feature cures is the better reason.
+    facts.reason = permissive.failure.text();
+    facts.diagnostics = std::move(permissive.diagnostics);
+  } else {
+    facts.status = Status::NeedsFeature;
+  }
+  return compilation;
+}
+
+}  // namespace clv::frontend

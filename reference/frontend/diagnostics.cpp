@@ -1,0 +1,125 @@
+// What Clang's errors and warnings say about a source.
+#include <clang/Basic/DiagnosticAST.h>
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/IdentifierTable.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/ADT/SmallString.h>
+
+#include "reference/frontend/environment.h"
+#include "reference/frontend/stages.h"
+
+namespace clv::frontend {
+namespace {
+
+namespace diag = clang::diag;
+
+bool hidesUndefinedBehaviour(unsigned id) {
+  return id == diag::warn_unsequenced_mod_mod || id == diag::warn_unsequenced_mod_use ||
+         id == diag::warn_integer_constant_overflow;
+}
+
+// Clang files most constraint violations that it accepts as extensions; these are the rest.
+bool allowsRefusal(unsigned id) {
+  if (clang::DiagnosticIDs::isBuiltinExtensionDiag(id)) return true;
+  if (id == diag::warn_double_const_requires_fp64) return true;
+  const llvm::StringRef flag = clang::DiagnosticIDs::getWarningOptionForDiag(id);
+  for (const char* refusable : {"integer-overflow",
+                                "ignored-attributes",
+                                "unknown-attributes",
+                                "ignored-pragmas",
+                                "format",
+                                "format-invalid-specifier",
+                                "format-insufficient-args",
+                                "format-security",
+                                "visibility",
+                                "duplicate-decl-specifier",
+                                "static-in-inline",
+                                "static-local-in-inline",
+                                "undefined-inline",
+                                "undefined-internal",
+                                "incompatible-library-redeclaration",
+                                "conditional-type-mismatch",
+                                "pointer-integer-compare",
+                                "literal-range",
+                                "null-character",
+                                "expansion-to-defined"}) {
+    if (flag == refusable) return true;
+  }
+  return false;
+}
+
+class DiagnosticWatcher : public clang::DiagnosticConsumer {
+ public:
+  explicit DiagnosticWatcher(Attempt& attempt)
+      : attempt_(attempt), stream_(attempt.diagnostics), printer_(stream_, new clang::DiagnosticOptions) {}
+
+  void BeginSourceFile(const clang::LangOptions& language, const clang::Preprocessor* preprocessor) override {
+    printer_.BeginSourceFile(language, preprocessor);
+  }
+  void EndSourceFile() override { printer_.EndSourceFile(); }
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
+    const bool located = diagnostic.hasSourceManager() && diagnostic.getLocation().isValid();
+    if (level == clang::DiagnosticsEngine::Note) {
+      if (showNotes_) printer_.HandleDiagnostic(level, diagnostic);
+      return;
+    }
+    const bool isError = level >= clang::DiagnosticsEngine::Error;
+    showNotes_ = false;
+    if (!isError && located && !concernsUser(diagnostic)) return;
+    if (diagnostic.getID() == diag::warn_pp_undef_identifier) {
+      attempt_.macrosToProbe.insert(diagnostic.getArgIdentifier(0)->getName().str());
+      return;
+    }
+    showNotes_ = true;
+    clang::DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+    printer_.HandleDiagnostic(level, diagnostic);
+
+    llvm::SmallString<128> formatted;
+    diagnostic.FormatDiagnostic(formatted);
+    const std::string text = formatted.str().split('\n').first.str();
+    const SourcePoint point =
+        located ? pointOf(diagnostic.getSourceManager(), diagnostic.getLocation()) : SourcePoint{};
+    if (isError) {
+      ++attempt_.errorCount;
+      attempt_.failure.give(text, point.line);
+      return;
+    }
+    if (allowsRefusal(diagnostic.getID())) attempt_.notPortable.give(text, point.line);
+    if (hidesUndefinedBehaviour(diagnostic.getID())) attempt_.undefinedPoints.emplace(point, text);
+  }
+
+ private:
+  static bool concernsUser(const clang::Diagnostic& diagnostic) {
+    const clang::SourceManager& sources = diagnostic.getSourceManager();
+    return isSpelledByUser(sources, sources.getExpansionLoc(diagnostic.getLocation()));
+  }
+
+  Attempt& attempt_;
+  llvm::raw_string_ostream stream_;
+  clang::TextDiagnosticPrinter printer_;
+  bool showNotes_ = false;
+};
+
+}  // namespace
+
+SourcePoint pointOf(const clang::SourceManager& sources, clang::SourceLocation location) {
+  const clang::PresumedLoc presumed = sources.getPresumedLoc(location);
+  if (presumed.isInvalid()) return {};
+  return SourcePoint::at(presumed.getFilename(), presumed.getLine(), presumed.getColumn());
+}
+
+bool isSpelledByUser(const clang::SourceManager& sources, clang::SourceLocation location) {
+  if (location.isInvalid()) return false;
+  const clang::SourceLocation spelling = sources.getSpellingLoc(location);
+  if (sources.getFileID(spelling) == sources.getMainFileID()) return true;
+  return sources.getFilename(spelling) != kPreludePath && !sources.isWrittenInBuiltinFile(spelling);
+}
+
+std::unique_ptr<clang::DiagnosticConsumer> watchDiagnostics(Attempt& attempt) {
+  return std::make_unique<DiagnosticWatcher>(attempt);
+}
+
+}  // namespace clv::frontend

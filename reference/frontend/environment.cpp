@@ -1,0 +1,131 @@
+#include "reference/frontend/environment.h"
+
+#include <algorithm>
+#include <cctype>
+#include <string_view>
+
+namespace clv::frontend {
+namespace {
+
+constexpr std::string_view kBaseHeader =
+#include "opencl_c_base.inc"
+    ;
+
+// The header turns these on for SPIR, whatever -cl-ext says. Clang declares a builtin by its macro.
+constexpr std::string_view kHeaderFeatures[] = {
+    "cl_ext_float_atomics",
+    "cl_khr_extended_bit_ops",
+    "cl_khr_integer_dot_product",
+    "cl_khr_kernel_clock",
+    "cl_khr_subgroup_ballot",
+    "cl_khr_subgroup_clustered_reduce",
+    "cl_khr_subgroup_extended_types",
+    "cl_khr_subgroup_non_uniform_arithmetic",
+    "cl_khr_subgroup_non_uniform_vote",
+    "cl_khr_subgroup_rotate",
+    "cl_khr_subgroup_shuffle",
+    "cl_khr_subgroup_shuffle_relative",
+    "__opencl_c_integer_dot_product_input_4x8bit",
+    "__opencl_c_integer_dot_product_input_4x8bit_packed",
+};
+// Likewise in OpenCL C 3.0, unless `__undef_NAME` is defined before it.
+constexpr std::string_view kHeaderFeatures30[] = {
+    "__opencl_c_atomic_order_seq_cst",
+    "__opencl_c_atomic_scope_all_devices",
+    "__opencl_c_atomic_scope_device",
+    "__opencl_c_read_write_images",
+    "__opencl_c_work_group_collective_functions",
+};
+
+bool isIdentifier(std::string_view text) {
+  return !text.empty() &&
+         std::all_of(text.begin(), text.end(), [](unsigned char c) { return std::isalnum(c) || c == '_'; });
+}
+
+// Clang refuses a set of OpenCL C 3.0 features that is not consistent, which a device may well report.
+std::set<std::string> consistentFeatures(const Dialect& dialect) {
+  std::set<std::string> features{"cl_khr_byte_addressable_store"};
+  for (const std::string& feature : dialect.profile.features) {
+    const bool khronos = feature.starts_with("cl_khr_") || feature.starts_with("cles_khr_") ||
+                         feature.starts_with("__opencl_c_");
+    if (khronos && isIdentifier(feature)) features.insert(feature);
+  }
+  const auto same = [&](const std::string& extension, const std::string& feature) {
+    if (features.contains(extension) || features.contains(feature)) features.insert({extension, feature});
+  };
+  const auto needs = [&](const std::string& feature, const std::string& basis) {
+    if (!features.contains(basis)) features.erase(feature);
+  };
+  if (dialect.hasImages()) features.insert("__opencl_c_images");
+  same("cl_khr_fp64", "__opencl_c_fp64");
+  same("cl_khr_3d_image_writes", "__opencl_c_3d_image_writes");
+  for (const char* feature :
+       {"cl_khr_3d_image_writes", "__opencl_c_3d_image_writes", "__opencl_c_read_write_images"}) {
+    needs(feature, "__opencl_c_images");
+  }
+  needs("__opencl_c_pipes", "__opencl_c_generic_address_space");
+  needs("__opencl_c_device_enqueue", "__opencl_c_generic_address_space");
+  needs("__opencl_c_device_enqueue", "__opencl_c_program_scope_global_variables");
+  return features;
+}
+
+std::string undefine(std::string_view name) { return "#undef " + std::string(name) + "\n"; }
+
+std::string define(const std::string& name, const std::string& value) {
+  return undefine(name) + "#define " + name + " " + value + "\n";
+}
+
+std::string deviceMacro(const std::string& name, const std::optional<std::string>& value) {
+  if (!value) return undefine(name);
+  // Its text is not known, and Clang's own is the best guess.
+  if (value->empty()) return "#ifndef " + name + "\n#define " + name + "\n#endif\n";
+  if (*value == "-2147483648") return define(name, "(-2147483647 - 1)");  // an int, as FP_ILOGB0 is
+  return define(name, value->starts_with('-') ? "(" + *value + ")" : *value);
+}
+
+}  // namespace
+
+std::vector<std::string> clangArguments(const Dialect& dialect) {
+  std::string extensions = "-cl-ext=-all";
+  for (const std::string& feature : consistentFeatures(dialect)) extensions += ",+" + feature;
+  std::vector<std::string> arguments{
+      "-triple", dialect.profile.addressBits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown", "-x",
+      "cl", "-cl-std=CL" + versionText(dialect.version), extensions, "-fdeclare-opencl-builtins",
+      "-nostdsysteminc", "-nobuiltininc", "-include", kPreludePath,
+      // -O0 would drop inline bodies, aliasing tags and lifetimes; any pass may erase undefined behaviour.
+      "-O1", "-disable-llvm-passes", "-fpreserve-vec3-type", "-debug-info-kind=line-tables-only",
+      "-fdebug-compilation-dir=/", "-fno-spell-checking", "-ferror-limit", "20",
+      // The warnings show what is not portable. Older Clangs, in drivers, accept the last two.
+      "-pedantic", "-Wundef", "-Wno-newline-eof", "-Wno-error=int-conversion", "-Wno-error=implicit-int"};
+  arguments.insert(arguments.end(), dialect.options.forClang.begin(), dialect.options.forClang.end());
+  return arguments;
+}
+
+std::string prelude(const Dialect& dialect) {
+  const Profile& profile = dialect.profile;
+  std::string text;
+  for (std::string_view feature : kHeaderFeatures30) {
+    if (!profile.has(std::string(feature))) text += define("__undef_" + std::string(feature), "1");
+  }
+  text += kBaseHeader;
+  for (std::string_view feature : kHeaderFeatures) {
+    if (!profile.has(std::string(feature))) text += undefine(feature);
+  }
+  if (!profile.has("cl_ext_float_atomics")) {
+    for (const char* format : {"fp16", "fp32", "fp64"}) {
+      for (const char* space : {"_global_atomic_", "_local_atomic_"}) {
+        for (const char* operation : {"load_store", "add", "min_max"})
+          text += undefine(std::string("__opencl_c_ext_") + format + space + operation);
+      }
+    }
+  }
+  text += define("__OPENCL_VERSION__", std::to_string(profile.deviceVersion));
+  text += dialect.hasImages() ? define("__IMAGE_SUPPORT__", "1") : undefine("__IMAGE_SUPPORT__");
+  if (profile.floats.embedded) text += define("__EMBEDDED_PROFILE__", "1");
+  for (const auto& [name, value] : dialect.deviceMacros) {
+    if (isIdentifier(name) && !dialect.options.definedMacros.contains(name)) text += deviceMacro(name, value);
+  }
+  return text;
+}
+
+}  // namespace clv::frontend

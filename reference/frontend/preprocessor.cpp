@@ -1,0 +1,164 @@
+// What only the preprocessor sees: the macros that a source reads, its pragmas, and its spelling.
+#include <clang/Lex/PPCallbacks.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "reference/frontend/lowered_builtins.h"
+#include "reference/frontend/stages.h"
+
+namespace clv::frontend {
+namespace {
+
+namespace tok = clang::tok;
+
+bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+// A word that Clang gives a meaning to and OpenCL C does not.
+bool isForeignWord(const clang::Token& token, const clang::IdentifierInfo& identifier) {
+  const std::string_view word = identifier.getName();
+  if (token.is(tok::identifier)) return word.starts_with("__") && identifier.getBuiltinID() != 0;
+  if (!word.starts_with('_')) return isOneOf(word, {"asm", "typeof", "auto", "register"});
+  return !isOneOf(word,
+                  {"__kernel", "__global", "__local", "__constant", "__private", "__generic", "__read_only",
+                   "__write_only", "__read_write", "__attribute__", "_Bool", "__func__"});
+}
+
+class TokenWatcher {
+ public:
+  TokenWatcher(const clang::SourceManager& sources, int version, Attempt& attempt)
+      : sources_(sources), version_(version), attempt_(attempt) {}
+
+  void operator()(const clang::Token& token) {
+    if (token.isAnnotation() || attempt_.notPortable) return;
+    const bool namesAttribute =
+        attributeDepth_ == 2 && (previous_ == tok::l_paren || previous_ == tok::comma);
+    if (const clang::IdentifierInfo* identifier = token.getIdentifierInfo()) {
+      const std::string_view word = identifier->getName();
+      if (namesAttribute && !isStandardAttribute(word)) refuse(token, "the attribute " + std::string(word));
+      if (isForeignWord(token, *identifier)) refuse(token, std::string(word));
+      if (previous_ == tok::kw_long && token.isOneOf(tok::kw_long, tok::kw_double))
+        refuse(token, "long " + std::string(word));
+    }
+    if (token.is(tok::l_paren) && (attributeDepth_ > 0 || previous_ == tok::kw___attribute))
+      ++attributeDepth_;
+    if (token.is(tok::r_paren) && attributeDepth_ > 0) --attributeDepth_;
+    previous_ = token.getKind();
+  }
+
+ private:
+  bool isStandardAttribute(std::string_view name) const {
+    if (name.size() > 4 && name.starts_with("__") && name.ends_with("__"))
+      name = name.substr(2, name.size() - 4);
+    if (name == "opencl_unroll_hint") return version_ >= 200;
+    return isOneOf(name,
+                   {"aligned", "packed", "reqd_work_group_size", "work_group_size_hint", "vec_type_hint"});
+  }
+
+  void refuse(const clang::Token& token, const std::string& what) {
+    if (isSpelledByUser(sources_, token.getLocation()))
+      attempt_.notPortable.give(what + " is not OpenCL C", pointOf(sources_, token.getLocation()).line);
+  }
+
+  const clang::SourceManager& sources_;
+  int version_;
+  Attempt& attempt_;
+  tok::TokenKind previous_ = tok::unknown;
+  unsigned attributeDepth_ = 0;  // of parentheses, from those that follow __attribute__
+};
+
+class DirectiveWatcher : public clang::PPCallbacks {
+ public:
+  DirectiveWatcher(const clang::SourceManager& sources, const Dialect& dialect, Attempt& attempt)
+      : sources_(sources), dialect_(dialect), attempt_(attempt) {}
+
+  void Ifdef(clang::SourceLocation, const clang::Token& name, const clang::MacroDefinition& macro) override {
+    noteRead(name, macro);
+  }
+  void Ifndef(clang::SourceLocation, const clang::Token& name, const clang::MacroDefinition& macro) override {
+    noteRead(name, macro);
+  }
+  void Defined(const clang::Token& name, const clang::MacroDefinition& macro, clang::SourceRange) override {
+    noteRead(name, macro);
+  }
+
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& macro, clang::SourceRange,
+                    const clang::MacroArgs*) override {
+    const std::string_view word = name.getIdentifierInfo()->getName();
+    if (isOneOf(word, {"__FILE__", "__DATE__", "__TIME__"})) {
+      attempt_.undefinedPoints.emplace(pointOf(sources_, name.getLocation()),
+                                       "the value of " + std::string(word) + " is implementation-defined");
+    } else if (word.starts_with("__") || word.starts_with("cl_") || word.starts_with("FP_") ||
+               dialect_.deviceMacros.contains(std::string(word))) {
+      // The specification fixes the values of the header's other macros, or their meaning.
+      noteRead(name, macro);
+    }
+  }
+
+  void MacroDefined(const clang::Token& name, const clang::MacroDirective*) override {
+    const std::string word = name.getIdentifierInfo()->getName().str();
+    // Drivers may define any builtin as a macro.
+    if (isSpelledByUser(sources_, name.getLocation()) && isBuiltinName(word))
+      refuse(name.getLocation(), "the macro " + word + " has the name of a builtin");
+  }
+
+  void FileChanged(clang::SourceLocation location, FileChangeReason reason, clang::SrcMgr::CharacteristicKind,
+                   clang::FileID) override {
+    const clang::SourceLocation directive = sources_.getIncludeLoc(sources_.getFileID(location));
+    if (reason != EnterFile || !isSpelledByUser(sources_, directive)) return;
+    attempt_.includesFiles = true;
+    refuse(directive, "a driver need not find included files");
+  }
+
+  void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind) override {
+    if (!isSpelledByUser(sources_, location)) return;
+    const llvm::StringRef line = llvm::StringRef(sources_.getCharacterData(location)).split('\n').first;
+    if (line.contains("OPENCL") || line.contains("unroll") || line.contains("once")) return;
+    attempt_.hasForeignPragma = true;
+    refuse(location, "the effect of this pragma is implementation-defined");
+  }
+
+  void PragmaOpenCLExtension(clang::SourceLocation location, const clang::IdentifierInfo* name,
+                             clang::SourceLocation, unsigned state) override {
+    constexpr unsigned kDisable = 0;
+    if (state == kDisable || !isSpelledByUser(sources_, location)) return;
+    const std::string extension = name->getName().str();
+    attempt_.enabledExtensions.insert(extension);
+    if (!dialect_.profile.has(extension)) refuse(location, "the device lacks the extension " + extension);
+  }
+
+ private:
+  void noteRead(const clang::Token& name, const clang::MacroDefinition& macro) {
+    if (!isSpelledByUser(sources_, name.getLocation())) return;
+    const std::string word = name.getIdentifierInfo()->getName().str();
+    const clang::MacroInfo* definition = macro.getMacroInfo();
+    if (definition && isSpelledByUser(sources_, definition->getDefinitionLoc())) return;
+    if (isOneOf(word, {"__OPENCL_C_VERSION__", "__FAST_RELAXED_MATH__", "__LINE__", "__FILE__"})) return;
+    if (definition && definition->isBuiltinMacro()) {
+      refuse(name.getLocation(), word + " is not OpenCL C");
+    } else {
+      attempt_.macrosToProbe.insert(word);
+    }
+  }
+
+  void refuse(clang::SourceLocation location, const std::string& reason) {
+    attempt_.notPortable.give(reason, pointOf(sources_, location).line);
+  }
+
+  const clang::SourceManager& sources_;
+  const Dialect& dialect_;
+  Attempt& attempt_;
+};
+
+}  // namespace
+
+void watchPreprocessor(clang::Preprocessor& preprocessor, const Dialect& dialect, Attempt& attempt) {
+  const clang::SourceManager& sources = preprocessor.getSourceManager();
+  preprocessor.addPPCallbacks(std::make_unique<DirectiveWatcher>(sources, dialect, attempt));
+  preprocessor.setTokenWatcher(TokenWatcher(sources, dialect.version, attempt));
+}
+
+}  // namespace clv::frontend

@@ -1,0 +1,112 @@
+// Runs Clang as a library, and the stages that read its results.
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/Basic/Version.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+
+#include "reference/frontend/environment.h"
+#include "reference/frontend/stages.h"
+
+namespace clv::frontend {
+namespace {
+
+class LoweringAction : public clang::ASTFrontendAction {
+ public:
+  LoweringAction(const Dialect& dialect, Attempt& attempt) : dialect_(dialect), attempt_(attempt) {}
+
+ protected:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef file) override {
+    watchPreprocessor(compiler.getPreprocessor(), dialect_, attempt_);
+    generator_ = clang::CreateLLVMCodeGen(compiler.getDiagnostics(), file, &compiler.getVirtualFileSystem(),
+                                          compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
+                                          compiler.getCodeGenOpts(), llvmContext_);
+    return std::unique_ptr<clang::ASTConsumer>(generator_);
+  }
+
+  void ExecuteAction() override {
+    clang::ASTFrontendAction::ExecuteAction();
+    clang::ASTContext& context = getCompilerInstance().getASTContext();
+    listKernels(context);
+    if (attempt_.failure) return;
+    checkSyntaxTree(context, dialect_, attempt_);
+    if (attempt_.failure) return;
+    checkEvaluationOrder(context, attempt_);
+    describeFunctions();
+    lowerModule(*generator_->GetModule(), dialect_, attempt_);
+  }
+
+ private:
+  void listKernels(const clang::ASTContext& context) {
+    for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
+      const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+      if (function && function->hasAttr<clang::OpenCLKernelAttr>() &&
+          function->isThisDeclarationADefinition())
+        attempt_.kernelNames.push_back(function->getNameAsString());
+    }
+    if (attempt_.kernelNames.empty()) attempt_.failure.give("the source has no kernel");
+  }
+
+  void describeFunctions() {
+    for (const llvm::Function& function : *generator_->GetModule()) {
+      const auto* declaration =
+          llvm::dyn_cast_or_null<clang::FunctionDecl>(generator_->GetDeclForMangledName(function.getName()));
+      if (!declaration) continue;
+      if (function.isDeclaration()) {
+        attempt_.prototypes[function.getName().str()] = describePrototype(*declaration);
+      } else if (declaration->hasAttr<clang::OpenCLKernelAttr>()) {
+        attempt_.kernels[function.getName().str()] = describeKernel(*declaration);
+      }
+    }
+  }
+
+  const Dialect& dialect_;
+  Attempt& attempt_;
+  llvm::LLVMContext llvmContext_;
+  clang::CodeGenerator* generator_ = nullptr;  // the compiler owns it
+};
+
+}  // namespace
+
+Attempt runClang(const std::string& path, const std::string& source, const Dialect& dialect) {
+  Attempt attempt;
+  // Declared before the compiler, whose code generator uses its LLVM context until it is destroyed.
+  LoweringAction action(dialect, attempt);
+  const std::unique_ptr<clang::DiagnosticConsumer> diagnostics = watchDiagnostics(attempt);
+  clang::CompilerInstance compiler;
+  compiler.setVerboseOutputStream(llvm::nulls());
+
+  const std::vector<std::string> arguments = clangArguments(dialect);
+  std::vector<const char*> words;
+  words.reserve(arguments.size());
+  for (const std::string& argument : arguments) words.push_back(argument.c_str());
+  compiler.createDiagnostics(diagnostics.get(), /*ShouldOwnClient=*/false);
+  if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), words,
+                                                 compiler.getDiagnostics())) {
+    attempt.failure.give("Clang refuses the build options");
+    return attempt;
+  }
+  // Again, now that the warning options are known.
+  compiler.createDiagnostics(diagnostics.get(), /*ShouldOwnClient=*/false);
+
+  // To Clang, "-" is the standard input.
+  const std::string name = path.empty() || path == "-" ? "source.cl" : path;
+  compiler.getFrontendOpts().Inputs = {
+      clang::FrontendInputFile(name, clang::InputKind(clang::Language::OpenCL))};
+  clang::PreprocessorOptions& preprocessor = compiler.getPreprocessorOpts();
+  preprocessor.addRemappedFile(name, llvm::MemoryBuffer::getMemBufferCopy(source, name).release());
+  preprocessor.addRemappedFile(
+      kPreludePath, llvm::MemoryBuffer::getMemBufferCopy(prelude(dialect), kPreludePath).release());
+  preprocessor.DisablePragmaDebugCrash = true;
+  if (!compiler.ExecuteAction(action)) attempt.failure.give("Clang could not compile the source");
+  return attempt;
+}
+
+std::string clangVersion() { return clang::getClangFullVersion(); }
+
+}  // namespace clv::frontend

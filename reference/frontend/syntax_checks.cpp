@@ -1,0 +1,247 @@
+// The rules of OpenCL C that Clang does not enforce.
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+#include <clang/Basic/SourceManager.h>
+
+#include <cctype>
+
+#include "reference/frontend/lowered_builtins.h"
+#include "reference/frontend/stages.h"
+
+namespace clv::frontend {
+namespace {
+
+using clang::QualType;
+using llvm::dyn_cast;
+
+// The specification reserves these as the names of future types.
+bool isReservedTypeName(llvm::StringRef name) {
+  if (name == "complex" || name == "imaginary" || name == "quad" || name == "ulonglong") return true;
+  const auto isWidth = [](llvm::StringRef text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == llvm::StringRef::npos;
+  };
+  for (const char* stem : {"bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half",
+                           "float", "double", "quad"}) {
+    llvm::StringRef rest = name;
+    if (!rest.consume_front(stem)) continue;
+    const auto [rows, columns] = rest.split('x');
+    if (isWidth(rows) && (rows == rest || isWidth(columns))) return true;
+  }
+  return false;
+}
+
+bool isReservedIdentifier(llvm::StringRef name) {
+  return name.size() > 1 && name[0] == '_' &&
+         (name[1] == '_' || std::isupper(static_cast<unsigned char>(name[1])));
+}
+
+class SyntaxChecker {
+ public:
+  SyntaxChecker(const clang::ASTContext& context, const Dialect& dialect, Attempt& attempt)
+      : context_(context), sources_(context.getSourceManager()), dialect_(dialect), attempt_(attempt) {}
+
+  void checkFileScope(const clang::Decl& declaration) {
+    if (declaration.isImplicit() ||
+        !isSpelledByUser(sources_, sources_.getExpansionLoc(declaration.getLocation())))
+      return;
+    if (const auto* enumeration = dyn_cast<clang::EnumDecl>(&declaration)) {
+      for (const clang::EnumConstantDecl* constant : enumeration->enumerators()) checkFileScope(*constant);
+    }
+    const auto* named = dyn_cast<clang::NamedDecl>(&declaration);
+    if (named && !llvm::isa<clang::TagDecl>(named) && isBuiltinName(named->getName()))
+      refuse(named->getLocation(), "it redeclares the builtin " + named->getNameAsString());
+    function_ = dyn_cast<clang::FunctionDecl>(&declaration);
+    check(declaration);
+  }
+
+ private:
+  void check(const clang::Decl& declaration) {
+    if (const auto* named = dyn_cast<clang::NamedDecl>(&declaration)) {
+      if (isReservedTypeName(named->getName()) || isReservedIdentifier(named->getName()))
+        refuse(named->getLocation(), "the name " + named->getNameAsString() + " is reserved");
+    }
+    if (const auto* function = dyn_cast<clang::FunctionDecl>(&declaration)) checkFunction(*function);
+    if (const auto* variable = dyn_cast<clang::VarDecl>(&declaration)) checkVariable(*variable);
+    if (const auto* record = dyn_cast<clang::RecordDecl>(&declaration)) {
+      if (record->hasFlexibleArrayMember())
+        refuse(record->getLocation(), "OpenCL C has no flexible array members");
+      for (const clang::Decl* member : record->decls()) check(*member);
+    }
+  }
+
+  void checkFunction(const clang::FunctionDecl& function) {
+    if (!function.doesThisDeclarationHaveABody()) return;
+    for (const clang::ParmVarDecl* parameter : function.parameters()) {
+      check(*parameter);
+      if (!function.hasAttr<clang::OpenCLKernelAttr>()) continue;
+      const QualType type = parameter->getType();
+      if (type->isPointerType() && holdsBool(type->getPointeeType()))
+        undefined(function.getBody()->getBeginLoc(),
+                  "a buffer holds bool, whose size is implementation-defined");
+      if (type->isEnumeralType())
+        refuse(parameter->getLocation(), "the size of an enum is implementation-defined");
+    }
+    check(*function.getBody());
+  }
+
+  void checkVariable(const clang::VarDecl& variable) {
+    const QualType type = variable.getType();
+    checkType(type, variable.getLocation());
+    if (type->isSamplerT() && variable.isLocalVarDecl() &&
+        (blockDepth_ > 1 || !function_ || !function_->hasAttr<clang::OpenCLKernelAttr>())) {
+      refuse(variable.getLocation(), "a sampler outside the outermost scope of a kernel");
+    }
+    if ((type->isImageType() && type.getCVRQualifiers() != 0))
+      refuse(variable.getLocation(), "an image type cannot be const or volatile");
+    if (type.getAddressSpace() == clang::LangAS::opencl_local && function_)
+      kernelsWithLocals_.insert(function_);
+    if (variable.isFileVarDecl() && variable.hasInit()) check(*variable.getInit());
+  }
+
+  void checkType(QualType type, clang::SourceLocation location) {
+    const Profile& profile = dialect_.profile;
+    if ((type->isImageType() || type->isSamplerT()) && !dialect_.hasImages()) lack(location, "images");
+    if (type->isImageType() && !profile.has("cl_khr_depth_images") && dialect_.version != 200 &&
+        type->castAs<clang::BuiltinType>()->getName(context_.getPrintingPolicy()).contains("_depth")) {
+      lack(location, "cl_khr_depth_images");
+    }
+    const auto* vector = type->getAs<clang::VectorType>();
+    const QualType element = vector ? vector->getElementType() : type;
+    if (element->isHalfType() && !attempt_.enabledExtensions.contains("cl_khr_fp16"))
+      refuse(location, "half is used without enabling cl_khr_fp16");
+    if (element->isIntegerType() && context_.getTypeSize(element) > 64)
+      refuse(location, "long long is reserved");
+    if (element->isIntegerType() && context_.getTypeSize(element) == 64 && profile.floats.embedded &&
+        profile.addressBits == 32 && !profile.has("cles_khr_int64") && !profile.has("__opencl_c_int64")) {
+      lack(location, "64-bit integers");
+    }
+  }
+
+  void check(const clang::Stmt& statement) {
+    if (const auto* declarations = dyn_cast<clang::DeclStmt>(&statement)) {
+      for (const clang::Decl* declaration : declarations->decls()) check(*declaration);
+    }
+    if (const auto* expression = dyn_cast<clang::Expr>(&statement)) checkExpression(*expression);
+    const unsigned opensBlock = llvm::isa<clang::CompoundStmt>(statement) ? 1 : 0;
+    blockDepth_ += opensBlock;
+    for (const clang::Stmt* child : statement.children()) {
+      if (child) check(*child);
+    }
+    blockDepth_ -= opensBlock;
+  }
+
+  void checkExpression(const clang::Expr& expression) {
+    if (const auto* call = dyn_cast<clang::CallExpr>(&expression)) checkCall(*call);
+    if (const auto* operation = dyn_cast<clang::BinaryOperator>(&expression)) noteContraction(*operation);
+    if (const auto* reference = dyn_cast<clang::DeclRefExpr>(&expression)) checkEnumerator(*reference);
+    if (const auto* size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&expression)) {
+      const QualType type = size->getTypeOfArgument();
+      if (type->isOpenCLSpecificType() || holdsBool(type))
+        undefined(size->getExprLoc(), "the size of " + type.getAsString() + " is implementation-defined");
+    }
+    if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(&expression)) {
+      if (subscript->getBase()->getType()->isVectorType())
+        refuse(expression.getExprLoc(), "OpenCL C has no subscript on a vector");
+    }
+    if (const auto* cast = dyn_cast<clang::AsTypeExpr>(&expression)) {
+      if (cast->getSrcExpr()->getType()->isPointerType() || cast->getSrcExpr()->getType()->isRecordType())
+        refuse(expression.getExprLoc(), "as_type takes only scalars and vectors");
+    }
+    if (llvm::isa<clang::CallExpr, clang::ExplicitCastExpr, clang::ArraySubscriptExpr>(expression))
+      checkType(expression.getType(), expression.getExprLoc());
+  }
+
+  void checkCall(const clang::CallExpr& call) {
+    const clang::FunctionDecl* callee = call.getDirectCallee();
+    if (!callee) return;
+    const std::string name = callee->getNameAsString();
+    const clang::FunctionDecl* definition = callee->getDefinition();
+    if (!definition) return checkBuiltinCall(call, name);
+    if (kernelsWithLocals_.contains(definition))
+      undefined(call.getExprLoc(), "calling a kernel that has local variables is implementation-defined");
+    // Where a driver declares the builtin beside it, the call may resolve to either.
+    const auto converted = [&](const clang::Expr* argument) {
+      return argument->getType()->isArithmeticType() !=
+                 argument->IgnoreImpCasts()->getType()->isArithmeticType() ||
+             (argument->getType()->isArithmeticType() &&
+              !context_.hasSameUnqualifiedType(argument->getType(), argument->IgnoreImpCasts()->getType()));
+    };
+    if (isBuiltinName(name) &&
+        (callee->hasAttr<clang::OverloadableAttr>() || llvm::any_of(call.arguments(), converted)))
+      undefined(call.getExprLoc(), "the call may mean the source's " + name + " or the builtin");
+  }
+
+  void checkBuiltinCall(const clang::CallExpr& call, const std::string& name) {
+    const auto enabled = [&](const char* part) {
+      return llvm::any_of(attempt_.enabledExtensions,
+                          [&](llvm::StringRef extension) { return extension.contains(part); });
+    };
+    if (name.starts_with("atom_") && !enabled("_atomics"))
+      refuse(call.getExprLoc(), name + " is used without enabling its extension");
+    if (name.starts_with("write_image") && dialect_.version < 200 && !enabled("cl_khr_3d_image_writes") &&
+        call.getArg(0)->getType()->isOCLImage3dWOType()) {
+      refuse(call.getExprLoc(), "a 3-D image is written without enabling cl_khr_3d_image_writes");
+    }
+    if (name == "vloada_half" || name == "vstorea_half" || name.starts_with("vstorea_half_"))
+      refuse(call.getExprLoc(), name + " is not OpenCL C");
+    if (name == "printf" && !llvm::isa<clang::StringLiteral>(call.getArg(0)->IgnoreParenImpCasts()))
+      refuse(call.getExprLoc(), "the format of printf is not a literal");
+  }
+
+  // Clang's header has these whatever the features.
+  void checkEnumerator(const clang::DeclRefExpr& reference) {
+    if (dialect_.version != 300 || !llvm::isa<clang::EnumConstantDecl>(reference.getDecl())) return;
+    const llvm::StringRef name = reference.getDecl()->getName();
+    const bool orders =
+        name == "memory_order_acquire" || name == "memory_order_release" || name == "memory_order_acq_rel";
+    const std::string feature = name == "memory_scope_device" ? "__opencl_c_atomic_scope_device"
+                                : orders                      ? "__opencl_c_atomic_order_acq_rel"
+                                                              : "";
+    if (!feature.empty() && !dialect_.profile.has(feature)) lack(reference.getExprLoc(), feature);
+  }
+
+  void noteContraction(const clang::BinaryOperator& operation) {
+    if (!operation.getType()->hasFloatingRepresentation() && !operation.isCompoundAssignmentOp()) return;
+    const bool allowed = operation.getFPFeaturesInEffect(context_.getLangOpts()).getFPContractMode() !=
+                         clang::LangOptions::FPM_Off;
+    // The operators of one macro expansion share a point.
+    attempt_.mayContract[pointOf(sources_, operation.getExprLoc())] |= allowed;
+  }
+
+  bool holdsBool(QualType type) const {
+    type = context_.getBaseElementType(type);
+    const clang::RecordDecl* record = type->getAsRecordDecl();
+    if (!record) return type->isBooleanType();
+    return llvm::any_of(record->fields(),
+                        [&](const clang::FieldDecl* field) { return holdsBool(field->getType()); });
+  }
+
+  void refuse(clang::SourceLocation location, const std::string& reason) {
+    if (!attempt_.notPortable) attempt_.notPortable.give(reason, pointOf(sources_, location).line);
+  }
+  void lack(clang::SourceLocation location, const std::string& feature) {
+    attempt_.failure.give("the device lacks " + feature, pointOf(sources_, location).line);
+  }
+  void undefined(clang::SourceLocation location, const std::string& message) {
+    attempt_.undefinedPoints.emplace(pointOf(sources_, location), message);
+  }
+
+  const clang::ASTContext& context_;
+  const clang::SourceManager& sources_;
+  const Dialect& dialect_;
+  Attempt& attempt_;
+  const clang::FunctionDecl* function_ = nullptr;
+  unsigned blockDepth_ = 0;
+  std::set<const clang::FunctionDecl*> kernelsWithLocals_;
+};
+
+}  // namespace
+
+void checkSyntaxTree(clang::ASTContext& context, const Dialect& dialect, Attempt& attempt) {
+  SyntaxChecker checker(context, dialect, attempt);
+  for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls())
+    checker.checkFileScope(*declaration);
+}
+
+}  // namespace clv::frontend
