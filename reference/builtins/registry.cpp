@@ -59,7 +59,8 @@ struct Registry {
 
   Registry() {
     using Declarations = std::vector<Builtin> (*)();
-    for (const Declarations section : std::vector<Declarations>{}) {
+    for (const Declarations section :
+         {integerBuiltins, relationalBuiltins, conversionBuiltins, vectorBuiltins}) {
       for (Builtin& declaration : section()) {
         Overloads& sharingName = overloads[declaration.name];
         sharingName.add(std::move(declaration));

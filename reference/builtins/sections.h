@@ -9,6 +9,7 @@ namespace clv::builtins {
 
 std::vector<Builtin> mathBuiltins();
 std::vector<Builtin> integerBuiltins();
+std::vector<Builtin> integerDotBuiltins();  // a part of integerBuiltins
 std::vector<Builtin> commonBuiltins();
 std::vector<Builtin> geometricBuiltins();
 std::vector<Builtin> relationalBuiltins();
