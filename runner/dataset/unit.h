@@ -35,7 +35,8 @@ struct WorkUnit {
   std::string file;     // as the results name it
   std::string path;     // for locations and `#include "..."`; the file need not exist
   std::string source;
-  std::vector<std::string> options;  // as for clBuildProgram, a word each
+  std::vector<std::string> options;   // as for clBuildProgram, a word each
+  std::vector<std::string> features;  // macros that a device must have; without one, the cases are skipped
   // By kernel name; the entry "" serves each kernel that has none.
   std::map<std::string, std::vector<launch::LaunchPin>> pins;
   // If there are any, these are the cases, and otherwise each kernel of `source` is one.

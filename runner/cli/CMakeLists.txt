@@ -1,0 +1,14 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(clverdict ${sources})
+target_link_libraries(clverdict PRIVATE clverdict_pipeline clverdict_program clverdict_report CLI11::CLI11)
+add_dependencies(clverdict clverdict-driver clverdict-reference)
+# Parsing a command line is slow to optimise and gains nothing from it.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0
+                            COMPILE_DEFINITIONS CLVERDICT_VERSION="${PROJECT_VERSION}")
+
+# Lets a build folder outside the sources find the built-in corpus.
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/corpus SYMBOLIC)
+endif()

@@ -1,0 +1,88 @@
+// `run` and `check`: the same pipeline, for a folder of results and for a reader.
+#include <iostream>
+
+#include "runner/cli/commands.h"
+#include "runner/oracle/oracle.h"
+#include "runner/pipeline/pipeline.h"
+#include "runner/report/result_files.h"
+#include "runner/report/tally.h"
+#include "runner/report/terminal.h"
+#include "runner/text/text.h"
+
+namespace clv::cli {
+namespace {
+
+constexpr uint64_t kLinesShown = 50;
+
+// A column is headed by the driver alone where that is enough to tell it from the others.
+report::Tally tallyFor(const std::vector<device::Device>& devices, const Options& options) {
+  std::set<std::string> drivers;
+  for (const device::Device& device : devices) drivers.insert(device.driver);
+  const bool brief = devices.size() > 1 && drivers.size() == devices.size() && options.choice.label.empty();
+  report::Tally tally;
+  for (const device::Device& device : devices) {
+    tally.addDevice(brief ? device.driver : device.name,
+                    options.baseline.empty() ? report::Baseline()
+                                             : report::Baseline::load(options.baseline, device.driver));
+  }
+  return tally;
+}
+
+int conclude(const report::Tally& tally) {
+  std::cout.flush();
+  for (const std::string& trouble : tally.troubles()) std::cerr << "clverdict: " << trouble << '\n';
+  return tally.exitCode();
+}
+
+}  // namespace
+
+int run(const Options& options) {
+  dataset::Inputs inputs(inputRequestOf(options));
+  const std::vector<device::Device> devices = device::findDevices(options.choice);
+  report::Tally tally = tallyFor(devices, options);
+  const std::string clangVersion = oracle::Oracle().clangVersion();
+  pipeline::Pipeline pipeline(devices, options.settings);
+  report::ResultFiles files(
+      options.out, {options.paths, options.buildOptions, options.baseline, options.choice, options.settings,
+                    clangVersion, pipeline.devices()});
+
+  report::ProgressBar bar(report::ProgressBar::isVisible() ? inputs.estimateSize() : 0);
+  uint64_t notable = 0;
+  const auto record = [&](const judge::Result& result) {
+    files.add(result);
+    if (!tally.add(result) || ++notable > kLinesShown) return;
+    bar.erase();
+    const std::string where = devices.size() > 1 ? " on " + devices[result.device].name : "";
+    std::cout << report::lineOf(result.outcome, result.id + where) << std::endl;
+  };
+  pipeline.run(inputs, {.onUnitDone = [&] { bar.advance(tally.newFaults()); }, .onResult = record});
+  bar.erase();
+
+  if (notable > kLinesShown) std::cout << "... and " << notable - kLinesShown << " more\n";
+  if (notable > 0) std::cout << '\n';
+  if (!tally.empty()) std::cout << tally.table() << '\n';
+  if (inputs.repeatedRows() > 0)
+    std::cout << "Rows that repeat an earlier one, and share its case: " << inputs.repeatedRows() << '\n';
+  std::cout << "Results are in " << text::printableLine(options.out) << ".\n";
+  return conclude(tally);
+}
+
+int check(const Options& options) {
+  dataset::Inputs inputs(inputRequestOf(options));
+  const std::vector<device::Device> devices = device::findDevices(options.choice);
+  report::Tally tally = tallyFor(devices, options);
+  const auto show = [&](const judge::Result& result) {
+    const judge::Outcome& outcome = result.outcome;
+    tally.add(result);
+    std::cout << report::lineOf(outcome, result.id) << '\n';
+    std::cout << "  on " << text::printableLine(devices[result.device].name);
+    std::cout << (outcome.measures ? ": " + report::lineOf(*outcome.measures) : "") << '\n';
+    if (outcome.verdict != judge::Verdict::Pass || outcome.flaky)
+      std::cout << report::linesOf(outcome.details);
+  };
+  pipeline::Pipeline(devices, options.settings)
+      .run(inputs, {.onUnitDone = [] { std::cout.flush(); }, .onResult = show});
+  return conclude(tally);
+}
+
+}  // namespace clv::cli

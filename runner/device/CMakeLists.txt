@@ -1,0 +1,3 @@
+clverdict_library(device clverdict_process)
+
+add_subdirectory(worker)

@@ -1,0 +1,92 @@
+#include "runner/device/devices.h"
+
+#include <cstdlib>
+#include <map>
+#include <memory>
+#include <stdexcept>
+
+#include "runner/device/driver.h"
+#include "runner/text/text.h"
+
+namespace clv::device {
+namespace {
+
+constexpr double kListingSeconds = 60;
+
+// The platform's first word, and the first two numbers of the driver's version.
+std::string driverNameOf(const Description& description) {
+  std::string name = text::lowerCase(description.platform);
+  if (name == "portable computing language") name = "pocl";
+  name = name.substr(0, name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789"));
+  if (name.empty()) name = "driver";
+
+  const std::string& version = description.driverVersion;
+  const size_t start = version.find_first_of("0123456789");
+  if (start == std::string::npos) return name;
+  std::vector<std::string> numbers =
+      text::split(version.substr(start, version.find_first_not_of("0123456789.", start) - start), ".");
+  if (numbers.size() > 2) numbers.resize(2);
+  return name + "-" + text::join(numbers, ".");
+}
+
+// A bare name is left for the dynamic loader to find, unless it is a file here.
+std::string resolveLibrary(const std::string& library) {
+  const std::unique_ptr<char, decltype(&std::free)> resolved(realpath(library.c_str(), nullptr), &std::free);
+  if (resolved && library[0] != '/') return resolved.get();
+  return library;
+}
+
+std::string adviceWithoutDevices(const DeviceChoice& choice, const Answer& answer) {
+  if (!answer.done()) {
+    return "a driver failed while its devices were listed (" + answer.how +
+           "). Load one driver at a time with --icd LIBRARY.\n" + answer.standardError;
+  }
+  if (!answer.reply.log.empty()) return "cannot load the driver given to --icd: " + answer.reply.log;
+  if (!choice.library.empty()) {
+    return choice.library +
+           " shows no OpenCL device. Give --icd the library that the driver's .icd file names, and set any "
+           "variable that the driver needs (docs/drivers.md).";
+  }
+  return "no OpenCL platform with a device was found. Install a driver (on Debian: apt install "
+         "pocl-opencl-icd), check OCL_ICD_VENDORS, or name a driver's library with --icd.";
+}
+
+}  // namespace
+
+std::vector<Device> selectDevices(const std::vector<Description>& all, const DeviceChoice& choice) {
+  // A driver's name comes first, or "intel" would also select PoCL on an Intel processor.
+  const std::string wanted = text::lowerCase(choice.text);
+  std::vector<Device> byDriver, byAnyName;
+  for (const Description& description : all) {
+    Device device{.description = description, .library = choice.library, .driver = driverNameOf(description)};
+    device.name = device.driver + " (" + description.name + ")";
+    const std::string names =
+        text::join({device.name, description.platform, description.type, choice.label}, "\n");
+    if (device.driver.starts_with(wanted)) byDriver.push_back(device);
+    if (text::lowerCase(names).find(wanted) != std::string::npos) byAnyName.push_back(device);
+  }
+  std::vector<Device> selected = byDriver.empty() ? byAnyName : byDriver;
+  std::map<std::string, int> uses;
+  for (Device& device : selected) {
+    if (!choice.label.empty()) device.name = choice.label;
+    const int use = ++uses[device.name];
+    if (use > 1) device.name += " #" + std::to_string(use);
+  }
+  return selected;
+}
+
+std::vector<Device> findDevices(const DeviceChoice& choice) {
+  DeviceChoice resolved = choice;
+  resolved.library = resolveLibrary(choice.library);
+  const Answer answer = Driver(resolved.library).list(kListingSeconds);
+  const std::vector<Description>& all = answer.reply.devices;
+  if (!answer.done() || all.empty()) throw std::runtime_error(adviceWithoutDevices(choice, answer));
+
+  std::vector<Device> selected = selectDevices(all, resolved);
+  if (!selected.empty()) return selected;
+  std::string message = "no device matches --device '" + choice.text + "'. Give part of one of these names:";
+  for (const Device& device : selectDevices(all, {})) message += "\n  " + device.name;
+  throw std::runtime_error(message);
+}
+
+}  // namespace clv::device

@@ -1,0 +1,30 @@
+// Finding, naming and choosing devices.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runner/device/protocol.h"
+
+namespace clv::device {
+
+struct Device {
+  Description description;
+  std::string library;  // from --icd, or empty
+  std::string driver;   // short, and fit for a folder's name: "pocl-3.1"
+  std::string name;     // as the results give it; distinct within a run
+};
+
+struct DeviceChoice {
+  std::string text;     // --device
+  std::string library;  // --icd
+  std::string label;    // --label
+};
+
+// At least one device; otherwise throws std::runtime_error, whose message says what to do.
+std::vector<Device> findDevices(const DeviceChoice& choice);
+
+// The step of findDevices() that needs no driver. It may select none.
+std::vector<Device> selectDevices(const std::vector<Description>& all, const DeviceChoice& choice);
+
+}  // namespace clv::device

@@ -1,0 +1,152 @@
+#include "runner/device/driver.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <thread>
+#include <utility>
+
+#include "runner/process/wire.h"
+#include "runner/text/text.h"
+
+namespace clv::device {
+namespace {
+
+constexpr double kBlockedPerCpuSecond = 3;
+constexpr double kStartUpSeconds = 3;  // for loading the driver and its compiler
+constexpr uint64_t kResidentBytes = uint64_t{6} << 30;
+// Enough for work-groups to overlap. It does not depend on --jobs, so that verdicts cannot.
+constexpr unsigned kDriverThreads = 4;
+
+process::Environment workerEnvironment(const std::string& scratch) {
+  // Caches hide compile time and faults, and grow with every kernel.
+  process::Environment environment{{"POCL_KERNEL_CACHE", "0"},
+                                   {"POCL_CACHE_DIR", scratch},
+                                   {"CUDA_CACHE_DISABLE", "1"},
+                                   {"MESA_SHADER_CACHE_DISABLE", "true"},
+                                   {"NEO_CACHE_PERSISTENT", "0"},
+                                   {"AMD_COMGR_CACHE", "0"},
+                                   {"TMPDIR", scratch}};
+  if (std::thread::hardware_concurrency() > kDriverThreads) {
+    for (const char* name : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT", "DPCPP_CPU_NUM_CUS",
+                             "LP_NUM_THREADS", "OCLGRIND_NUM_THREADS"}) {
+      if (std::getenv(name) == nullptr) environment[name] = std::to_string(kDriverThreads);
+    }
+  }
+  return environment;
+}
+
+// Drivers differ on quoting in their options, so we never rely on it.
+bool needsQuotes(const std::string& word) { return word.find_first_of(" \t\n\"'\\") != std::string::npos; }
+
+std::string asDefineLine(std::string definition) {
+  const size_t equals = definition.find('=');
+  if (equals == std::string::npos) return "#define " + definition + " 1\n";
+  definition[equals] = ' ';
+  return "#define " + definition.substr(0, definition.find('\n')) + "\n";
+}
+
+// The names of a worker's temporary files differ from run to run.
+void hideScratchPaths(std::string& log, const std::string& scratch) {
+  for (size_t at = log.find(scratch); at != std::string::npos; at = log.find(scratch, at)) {
+    const size_t end = log.find_first_of(": \n'\"", at + scratch.size());
+    log.replace(at, end - at, "<source>");
+  }
+}
+
+}  // namespace
+
+Driver::Driver(std::string library, uint32_t device) : library_(std::move(library)), device_(device) {}
+
+Answer Driver::list(double seconds) { return ask(ListRequest{library_}, seconds); }
+
+Answer Driver::build(const std::string& source, const std::vector<std::string>& options, double seconds) {
+  startWorker();
+  std::string definitions;
+  std::vector<std::string> words;
+  for (size_t i = 0; i < options.size(); ++i) {
+    const std::string flag = options[i].substr(0, 2);
+    if (flag != "-D" && flag != "-I") {
+      words.push_back(options[i]);
+      continue;
+    }
+    // Only the form with a space is portable.
+    std::string value = options[i].substr(2);
+    if (value.empty() && i + 1 < options.size()) value = options[++i];
+    if (flag == "-D" && needsQuotes(value)) {
+      definitions += asDefineLine(value);
+    } else {
+      words.insert(words.end(), {flag, flag == "-I" ? plainPathTo(value) : value});
+    }
+  }
+  if (!definitions.empty()) definitions += "#line 1\n";
+  // A length of zero would tell the driver to look for a terminator.
+  const std::string whole = source.empty() ? "\n" : definitions + source;
+  Answer answer = ask(BuildRequest{device_, whole, text::join(words, " ")}, seconds);
+  hasProgram_ = answer.done();
+  return answer;
+}
+
+Answer Driver::limits(const LimitsRequest& request, double seconds) { return ask(request, seconds); }
+Answer Driver::run(const launch::Trial& trial, double seconds) { return ask(trial, seconds); }
+
+void Driver::replaceWorker() {
+  worker_.reset();
+  scratch_.reset();
+  hasProgram_ = false;
+}
+
+void Driver::startWorker() {
+  if (worker_) return;
+  scratch_ = std::make_unique<process::ScratchFolder>();
+  process::Environment environment = workerEnvironment(scratch_->path());
+  if (!library_.empty()) {
+    // A folder of .icd files is the one way to choose that both loaders understand.
+    std::ofstream(scratch_->path() + "/chosen.icd") << library_ << '\n';
+    environment["OCL_ICD_VENDORS"] = scratch_->path() + "/";
+    environment["OCL_ICD_FILENAMES"] = std::nullopt;
+  }
+  worker_ = std::make_unique<process::Child>(process::siblingExecutable("clverdict-driver"), environment);
+  fresh_ = true;
+}
+
+std::string Driver::plainPathTo(const std::string& folder) {
+  std::string absolute = std::filesystem::absolute(folder.empty() ? "." : folder);
+  if (!needsQuotes(absolute)) return absolute;
+  std::string link = scratch_->path() + "/include" + std::to_string(std::hash<std::string>()(absolute));
+  if (!std::filesystem::is_symlink(link)) std::filesystem::create_directory_symlink(absolute, link);
+  return link;
+}
+
+Answer Driver::ask(const Request& request, double seconds) {
+  startWorker();
+  const double startUp = std::exchange(fresh_, false) ? kStartUpSeconds : 0;
+  process::Exchange exchange =
+      worker_->exchange(process::encode(request), {.cpuSeconds = seconds + startUp,
+                                                   .blockedSeconds = kBlockedPerCpuSecond * seconds,
+                                                   .residentBytes = kResidentBytes});
+  Answer answer{.how = exchange.how,
+                .standardOutput = std::move(exchange.standardOutput),
+                .standardError = std::move(exchange.standardError)};
+  switch (exchange.end) {
+    case process::Exchange::End::Replied: answer.reply = process::decode<Reply>(exchange.reply); break;
+    case process::Exchange::End::Died: answer.end = Answer::End::Crashed; break;
+    case process::Exchange::End::TimedOut: answer.end = Answer::End::TimedOut; break;
+    case process::Exchange::End::OutOfMemory: answer.end = Answer::End::OutOfMemory; break;
+  }
+  if (const std::optional<Refusal>& refusal = answer.reply.refusal) {
+    answer.end = Answer::End::Refused;
+    answer.how = refusal->call + " returned " + refusal->error;
+  }
+  hideScratchPaths(answer.reply.log, scratch_->path());
+  hideScratchPaths(answer.standardError, scratch_->path());
+  if (answer.workerLost()) replaceWorker();
+  if (!answer.reply.internalError.empty()) {
+    replaceWorker();
+    throw std::runtime_error("the driver's worker failed: " + answer.reply.internalError);
+  }
+  return answer;
+}
+
+}  // namespace clv::device

@@ -1,0 +1,58 @@
+// The runner's handle on a worker that holds a driver.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "runner/device/protocol.h"
+#include "runner/process/child.h"
+#include "runner/process/scratch.h"
+
+namespace clv::device {
+
+// How a request ended.
+struct Answer {
+  enum class End : uint8_t { Done, Refused, Crashed, TimedOut, OutOfMemory };
+  End end = End::Done;
+  std::string how;  // unless Done: "clBuildProgram returned CL_OUT_OF_RESOURCES", "SIGSEGV"
+  Reply reply;
+  std::string standardOutput, standardError;
+
+  bool done() const { return end == End::Done; }
+  bool workerLost() const { return end != End::Done && end != End::Refused; }
+};
+
+// Starts a worker when one is needed. `seconds` is the CPU time that a request may take; a worker that only
+// waits, as it does for a GPU, gets three times as long. A failure of our own throws std::runtime_error.
+class Driver {
+ public:
+  // `library` is the only driver to load; if it is empty, the loader chooses.
+  explicit Driver(std::string library, uint32_t device = 0);
+
+  Answer list(double seconds);
+  // `options` are a word each.
+  Answer build(const std::string& source, const std::vector<std::string>& options, double seconds);
+  // These two need a program from build().
+  Answer limits(const LimitsRequest& request, double seconds);
+  Answer run(const launch::Trial& trial, double seconds);
+
+  bool hasProgram() const { return hasProgram_; }
+  // The next request goes to a fresh process.
+  void replaceWorker();
+
+ private:
+  void startWorker();
+  Answer ask(const Request& request, double seconds);
+  std::string plainPathTo(const std::string& folder);
+
+  std::string library_;
+  uint32_t device_;
+  std::unique_ptr<process::ScratchFolder> scratch_;
+  std::unique_ptr<process::Child> worker_;
+  bool fresh_ = false;
+  bool hasProgram_ = false;
+};
+
+}  // namespace clv::device

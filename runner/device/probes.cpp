@@ -1,0 +1,164 @@
+#include "runner/device/probes.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cstring>
+#include <numeric>
+#include <stdexcept>
+
+#include "runner/text/text.h"
+
+namespace clv::device {
+namespace {
+
+using launch::Bytes;
+
+constexpr const char* kProbe = "clverdict_probe";
+
+// Runs the built probe on one buffer, as a single work-group.
+std::optional<Bytes> runProbe(Driver& driver, const Bytes& contents, uint64_t workItems, double seconds) {
+  const NDRange range{.global = {workItems, 1, 1}, .local = {workItems, 1, 1}};
+  Answer answer = driver.run(
+      {.memory = {{contents}}, .launches = {{kProbe, range, {{.kind = launch::Argument::Kind::Memory}}}}},
+      seconds);
+  if (answer.done()) return std::move(answer.reply.memory.at(0));
+  driver.replaceWorker();
+  return std::nullopt;
+}
+
+template <class Word>
+Word wordAt(const Bytes& bytes, size_t index) {
+  Word word = 0;
+  std::memcpy(&word, bytes.data() + index * sizeof word, sizeof word);
+  return word;
+}
+
+// Each line reinterprets one 16-byte slot in place, after an addition that keeps it from being a mere copy.
+constexpr const char* kAsTypeSource = R"(
+#define AS(slot, From, To) *(global To *)(p + slot) = as_##To(*(global From *)(p + slot) + (From)(zero))
+kernel void clverdict_probe(global uint4 *p) {
+  uchar zero = get_global_id(0);
+  AS(0, uint, uchar4);    AS(1, uchar4, uint);   AS(2, uint, ushort2);    AS(3, ushort2, uint);
+  AS(4, uint4, uchar16);  AS(5, uchar16, uint4); AS(6, ushort8, float4);  AS(7, uint2, ushort4);
+#if !defined(__EMBEDDED_PROFILE__) || defined(cles_khr_int64)
+  AS(8, ulong, uint2);    AS(9, uint2, ulong);   AS(10, uchar8, ulong);   AS(11, ulong2, uint4);
+#endif
+  p[12].x = 0;
+})";
+
+bool probeAsType(Driver& driver, double seconds) {
+  const Answer built = driver.build(kAsTypeSource, {}, seconds);
+  if (built.reply.refusal && built.reply.refusal->beforeAnyProgram)
+    throw std::runtime_error("the device cannot be opened: " + built.how);
+  if (!built.done()) return false;
+  constexpr size_t kSlotBytes = 16, kSlots = 12;
+  Bytes bytes((kSlots + 1) * kSlotBytes);
+  std::iota(bytes.begin(), bytes.end(), 1);
+  const std::optional<Bytes> after = runProbe(driver, bytes, 1, seconds);
+  std::fill_n(bytes.begin() + kSlots * kSlotBytes, sizeof(uint32_t), 0);  // the sign that the kernel ran
+  return after == bytes;
+}
+
+constexpr const char* kSubGroupSource = R"(
+#ifdef cl_khr_subgroups
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+kernel void clverdict_probe(global uint *linear) {
+  uint me = get_local_id(0), size = get_max_sub_group_size();
+  linear[me] = get_sub_group_id() == me / size && get_sub_group_local_id() == me % size;
+})";
+
+bool probeSubGroups(Driver& driver, const Profile& profile, double seconds) {
+  if (!profile.has("cl_khr_subgroups") && !profile.has("__opencl_c_subgroups")) return false;
+  const char* standard = profile.languageVersions.contains(300) ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+  if (!driver.build(kSubGroupSource, {standard}, seconds).done()) return false;
+  const Answer limits = driver.limits({kProbe}, seconds);
+  if (!limits.done()) return false;
+  // Several sub-groups of any likely size, and a short one at the end.
+  const uint64_t size =
+      std::min({uint64_t{148}, limits.reply.limits.maxGroupSize, profile.maxWorkItemSizes[0]});
+  const std::optional<Bytes> linear = runProbe(driver, Bytes(size * sizeof(uint32_t)), size, seconds);
+  for (uint64_t item = 0; linear && item < size; ++item) {
+    if (wordAt<uint32_t>(*linear, item) != 1) return false;
+  }
+  return linear.has_value();
+}
+
+// Each macro gets a slot: a mark if it is defined, then as much of its expansion as fits.
+constexpr size_t kExpansionBytes = 128;
+
+std::string expansionSource(const std::set<std::string>& names) {
+  std::string source = "#define CLVERDICT_QUOTE(x) #x\n#define CLVERDICT_TEXT(x) \"=\" CLVERDICT_QUOTE(x)\n";
+  std::string body;
+  size_t slot = 0;
+  for (const std::string& name : names) {
+    const std::string variable = "clverdict_text" + std::to_string(slot);
+    source +=
+        "#ifdef " + name + "\nconstant char " + variable + "[] = CLVERDICT_TEXT(" + name + ");\n#endif\n";
+    body += "#ifdef " + name + "\n  for (uint i = 0; i < sizeof " + variable + " && i < " +
+            std::to_string(kExpansionBytes - 1) + "; ++i) out[" + std::to_string(slot * kExpansionBytes) +
+            " + i] = " + variable + "[i];\n#endif\n";
+    ++slot;
+  }
+  return source + "kernel void clverdict_probe(global char *out) {\n" + body + "  out[" +
+         std::to_string(slot * kExpansionBytes) + "] = 1;\n}\n";
+}
+
+// Integer literals and operators only.
+bool isIntegerExpression(const std::string& expansion) {
+  const std::vector<std::string> operands = text::split(expansion, " ()+-*/<>|&~^");
+  return !operands.empty() && expansion.size() < kExpansionBytes - 2 &&
+         std::all_of(operands.begin(), operands.end(), [](const std::string& operand) {
+           char* suffix = nullptr;
+           std::strtoull(operand.c_str(), &suffix, 0);
+           return suffix != operand.c_str() && std::strspn(suffix, "uUlL") == std::strlen(suffix);
+         });
+}
+
+bool isPlainDecimal(const std::string& expansion) {
+  return expansion.find_first_not_of("0123456789") == std::string::npos &&
+         (expansion == "0" || expansion[0] != '0');
+}
+
+// Has the device work out the value of each of these macros.
+bool evaluate(Driver& driver, const std::vector<std::string>& names, const std::vector<std::string>& options,
+              double seconds, MacroValues& values) {
+  std::string source = "kernel void clverdict_probe(global long *out) {\n";
+  for (const std::string& name : names) source += "  *out++ = " + name + ";\n";
+  if (!driver.build(source + "}\n", options, seconds).done()) return false;
+  const std::optional<Bytes> numbers = runProbe(driver, Bytes(names.size() * sizeof(int64_t)), 1, seconds);
+  for (size_t i = 0; numbers && i < names.size(); ++i)
+    values[names[i]] = std::to_string(wordAt<int64_t>(*numbers, i));
+  return numbers.has_value();
+}
+
+}  // namespace
+
+void probeBehaviour(Driver& driver, Profile& profile, double seconds) {
+  profile.asTypeKeepsBytes = probeAsType(driver, seconds);
+  profile.linearSubGroups = probeSubGroups(driver, profile, seconds);
+}
+
+std::optional<MacroValues> probeMacros(Driver& driver, const std::set<std::string>& names,
+                                       const std::vector<std::string>& options, double seconds) {
+  if (!driver.build(expansionSource(names), options, seconds).done()) return std::nullopt;
+  const std::optional<Bytes> slots = runProbe(driver, Bytes(names.size() * kExpansionBytes + 1), 1, seconds);
+  if (!slots || slots->back() != 1) return std::nullopt;
+
+  MacroValues values;
+  std::vector<std::string> toEvaluate;
+  const char* slot = reinterpret_cast<const char*>(slots->data());
+  for (const std::string& name : names) {
+    std::optional<std::string>& value = values[name];
+    if (slot[0] == '=') {
+      const std::string expansion(slot + 1, strnlen(slot + 1, kExpansionBytes - 1));
+      value = isPlainDecimal(expansion) ? expansion : "";
+      if (value->empty() && isIntegerExpression(expansion)) toEvaluate.push_back(name);
+    }
+    slot += kExpansionBytes;
+  }
+  if (!toEvaluate.empty() && !evaluate(driver, toEvaluate, options, seconds, values)) return std::nullopt;
+  return values;
+}
+
+}  // namespace clv::device

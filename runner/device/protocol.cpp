@@ -1,0 +1,24 @@
+#include "runner/device/protocol.h"
+
+#include "runner/process/shared_fields.h"
+
+namespace cereal {
+
+CLVERDICT_FIELDS(clv::device::Description, index, platform, platformVersion, name, vendor, type, version,
+                 driverVersion, profile)
+CLVERDICT_FIELDS(clv::device::ListRequest, library)
+CLVERDICT_FIELDS(clv::device::BuildRequest, device, source, options)
+CLVERDICT_FIELDS(clv::device::LimitsRequest, kernel, groupSizes)
+CLVERDICT_FIELDS(clv::device::Refusal, call, error, lacksResources, beforeAnyProgram)
+CLVERDICT_FIELDS(clv::device::Reply, refusal, internalError, log, devices, limits, memory)
+
+}  // namespace cereal
+
+namespace clv::process {
+
+template std::string encode(const device::Request&);
+template std::string encode(const device::Reply&);
+template device::Request decode(const std::string&);
+template device::Reply decode(const std::string&);
+
+}  // namespace clv::process

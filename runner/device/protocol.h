@@ -1,0 +1,57 @@
+// What the runner asks of the process that holds a driver, and what comes back.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "reference/program/profile.h"
+#include "runner/launch/search.h"
+#include "runner/launch/trial.h"
+
+namespace clv::device {
+
+struct Description {
+  uint32_t index = 0;  // among the devices of all platforms, in the loader's order
+  std::string platform, platformVersion, name, vendor, type, version, driverVersion;
+  Profile profile;  // as far as queries give it
+};
+
+struct ListRequest {
+  std::string library;  // if the loader shows nothing, the reply says why this one does not load
+};
+
+// Replaces the worker's program.
+struct BuildRequest {
+  uint32_t device = 0;
+  std::string source;
+  std::string options;
+};
+
+struct LimitsRequest {
+  std::string kernel;
+  std::vector<uint64_t> groupSizes;  // for which to ask the size of sub-groups
+};
+
+using Request = std::variant<ListRequest, BuildRequest, LimitsRequest, launch::Trial>;
+
+// An API call that returned an error.
+struct Refusal {
+  std::string call, error;        // such as clBuildProgram and CL_BUILD_PROGRAM_FAILURE
+  bool lacksResources = false;    // an error that the specification allows at any time
+  bool beforeAnyProgram = false;  // the device gave no context or no queue
+};
+
+struct Reply {
+  std::optional<Refusal> refusal;
+  std::string internalError;  // the worker's own failure
+  std::string log;            // of a build, or of loading a library
+
+  std::vector<Description> devices;
+  launch::KernelLimits limits;
+  std::vector<launch::Bytes> memory;  // a trial's objects after its last launch
+};
+
+}  // namespace clv::device

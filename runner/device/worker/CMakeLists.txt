@@ -1,0 +1,6 @@
+find_package(OpenCL REQUIRED)
+
+# Drivers load an LLVM of their own, so this executable must not link the reference.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(clverdict-driver ${sources})
+target_link_libraries(clverdict-driver PRIVATE clverdict_device OpenCL::OpenCL ${CMAKE_DL_LIBS})

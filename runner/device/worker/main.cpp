@@ -1,0 +1,161 @@
+// clverdict-driver: the process that holds a driver, and the only one that calls OpenCL.
+#include <dlfcn.h>
+
+#include <map>
+
+#include "runner/device/protocol.h"
+#include "runner/device/worker/describe.h"
+#include "runner/device/worker/trial.h"
+#include "runner/process/serve.h"
+#include "runner/process/wire.h"
+
+namespace clv::device {
+namespace {
+
+std::string errorName(cl_int code) {
+#define NAMED(error) \
+  { error, #error }
+  static const std::map<cl_int, const char*> kNames{NAMED(CL_DEVICE_NOT_AVAILABLE),
+                                                    NAMED(CL_COMPILER_NOT_AVAILABLE),
+                                                    NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+                                                    NAMED(CL_OUT_OF_RESOURCES),
+                                                    NAMED(CL_OUT_OF_HOST_MEMORY),
+                                                    NAMED(CL_IMAGE_FORMAT_NOT_SUPPORTED),
+                                                    NAMED(CL_BUILD_PROGRAM_FAILURE),
+                                                    NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+                                                    NAMED(CL_INVALID_VALUE),
+                                                    NAMED(CL_INVALID_DEVICE),
+                                                    NAMED(CL_INVALID_CONTEXT),
+                                                    NAMED(CL_INVALID_COMMAND_QUEUE),
+                                                    NAMED(CL_INVALID_MEM_OBJECT),
+                                                    NAMED(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR),
+                                                    NAMED(CL_INVALID_IMAGE_SIZE),
+                                                    NAMED(CL_INVALID_SAMPLER),
+                                                    NAMED(CL_INVALID_BUILD_OPTIONS),
+                                                    NAMED(CL_INVALID_PROGRAM),
+                                                    NAMED(CL_INVALID_PROGRAM_EXECUTABLE),
+                                                    NAMED(CL_INVALID_KERNEL_NAME),
+                                                    NAMED(CL_INVALID_KERNEL_DEFINITION),
+                                                    NAMED(CL_INVALID_KERNEL),
+                                                    NAMED(CL_INVALID_ARG_INDEX),
+                                                    NAMED(CL_INVALID_ARG_VALUE),
+                                                    NAMED(CL_INVALID_ARG_SIZE),
+                                                    NAMED(CL_INVALID_KERNEL_ARGS),
+                                                    NAMED(CL_INVALID_WORK_DIMENSION),
+                                                    NAMED(CL_INVALID_WORK_GROUP_SIZE),
+                                                    NAMED(CL_INVALID_WORK_ITEM_SIZE),
+                                                    NAMED(CL_INVALID_GLOBAL_OFFSET),
+                                                    NAMED(CL_INVALID_OPERATION),
+                                                    NAMED(CL_INVALID_BUFFER_SIZE),
+                                                    NAMED(CL_INVALID_GLOBAL_WORK_SIZE),
+                                                    NAMED(CL_INVALID_IMAGE_DESCRIPTOR)};
+#undef NAMED
+  const auto found = kNames.find(code);
+  return found != kNames.end() ? found->second : "error " + std::to_string(code);
+}
+
+bool meansLackOfResources(cl_int code) {
+  return code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY ||
+         code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_COMPILER_NOT_AVAILABLE;
+}
+
+class Worker {
+ public:
+  Reply answer(Request request) {
+    Reply reply;
+    try {
+      std::visit([&](auto& specific) { handle(specific, reply); }, request);
+    } catch (const cl::Error& error) {
+      reply.refusal = Refusal{.call = error.what() != nullptr ? error.what() : "a call",
+                              .error = errorName(error.err()),
+                              .lacksResources = meansLackOfResources(error.err()),
+                              .beforeAnyProgram = queue_() == nullptr};
+    } catch (const std::exception& error) {
+      reply.internalError = error.what();
+    }
+    return reply;
+  }
+
+ private:
+  static void handle(const ListRequest& request, Reply& reply) {
+    for (const cl::Device& device : allDevices()) {
+      reply.devices.push_back(describe(device));
+      reply.devices.back().index = reply.devices.size() - 1;
+    }
+    if (reply.devices.empty() && !request.library.empty() &&
+        dlopen(request.library.c_str(), RTLD_LAZY) == nullptr)
+      reply.log = dlerror();
+  }
+
+  void handle(const BuildRequest& request, Reply& reply) {
+    if (queue_() == nullptr) open(request.device);
+    built_ = request;
+    build(reply);
+  }
+
+  void handle(const LimitsRequest& request, Reply& reply) {
+    const cl::Kernel kernel(program_, request.kernel.c_str());
+    launch::KernelLimits& limits = reply.limits;
+    limits.maxGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_);
+    limits.localMemoryBytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_);
+    if (request.groupSizes.empty()) return;
+
+    const auto getSubGroupInfo =
+        versionOf(device_) >= 210
+            ? clGetKernelSubGroupInfo
+            : reinterpret_cast<decltype(&clGetKernelSubGroupInfo)>(clGetExtensionFunctionAddressForPlatform(
+                  device_.getInfo<CL_DEVICE_PLATFORM>(), "clGetKernelSubGroupInfoKHR"));
+    for (size_t groupSize : request.groupSizes) {
+      size_t size = 0;
+      if (getSubGroupInfo != nullptr && groupSize <= limits.maxGroupSize &&
+          getSubGroupInfo(kernel(), device_(), CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof groupSize,
+                          &groupSize, sizeof size, &size, nullptr) == CL_SUCCESS &&
+          size > 0)
+        limits.subGroupSizes[groupSize] = size;
+    }
+  }
+
+  void handle(launch::Trial& trial, Reply& reply) {
+    if (variablesChanged_) build(reply);
+    variablesChanged_ = trial.needsFreshProgram;
+    reply.memory = runTrial(context_, queue_, program_, trial);
+  }
+
+  void open(uint32_t index) {
+    const std::vector<cl::Device> devices = allDevices();
+    if (index >= devices.size()) throw cl::Error(CL_DEVICE_NOT_AVAILABLE, "clGetDeviceIDs");
+    device_ = devices[index];
+    context_ = cl::Context(device_);
+    queue_ = cl::CommandQueue(context_, device_);
+  }
+
+  void build(Reply& reply) {
+    program_ = cl::Program(context_, built_.source);
+    variablesChanged_ = false;
+    const cl_int status = clBuildProgram(program_(), 1, &device_(), built_.options.c_str(), nullptr, nullptr);
+    try {
+      reply.log = program_.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
+    } catch (const cl::Error&) {
+      // The build's own status matters more.
+    }
+    require(status, "clBuildProgram");
+  }
+
+  cl::Device device_;
+  cl::Context context_;
+  cl::CommandQueue queue_;
+  cl::Program program_;
+  BuildRequest built_;
+  bool variablesChanged_ = false;  // program-scope ones, since the build
+};
+
+}  // namespace
+}  // namespace clv::device
+
+int main() {
+  using namespace clv;
+  device::Worker worker;
+  process::serve([&](const std::string& request) {
+    return process::encode(worker.answer(process::decode<device::Request>(request)));
+  });
+}

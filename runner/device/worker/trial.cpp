@@ -1,0 +1,132 @@
+#include "runner/device/worker/trial.h"
+
+#include "runner/device/worker/describe.h"
+
+namespace clv::device {
+namespace {
+
+struct DeviceObject {
+  cl::Buffer buffer;  // also behind a 1-D buffer image
+  cl::Memory image;
+
+  cl_mem handle() const { return image() != nullptr ? image() : buffer(); }
+};
+
+cl_mem_flags flagsOf(ir::ImageAccess access) {
+  if (access == ir::ImageAccess::ReadWrite) return CL_MEM_READ_WRITE;
+  return access == ir::ImageAccess::Read ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
+}
+
+cl_image_desc shapeOf(const ImageDescription& image) {
+  cl_image_desc shape{};
+  shape.image_type = objectTypeOf(image.kind);
+  shape.image_width = image.size[0];
+  (image.kind == ImageKind::Image1DArray ? shape.image_array_size : shape.image_height) = image.size[1];
+  (image.kind == ImageKind::Image2DArray ? shape.image_array_size : shape.image_depth) = image.size[2];
+  return shape;
+}
+
+DeviceObject create(const cl::Context& context, launch::MemoryObject& object) {
+  DeviceObject created;
+  if (object.contents.empty()) return created;  // a null pointer
+  const bool hasBuffer = !object.image || object.image->kind == ImageKind::Image1DBuffer;
+  if (hasBuffer) {
+    created.buffer = cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, object.contents.size(),
+                                object.contents.data());
+  }
+  if (!object.image) return created;
+
+  const cl_image_format format{static_cast<cl_channel_order>(object.image->format.order),
+                               static_cast<cl_channel_type>(object.image->format.type)};
+  cl_image_desc shape = shapeOf(*object.image);
+  shape.buffer = created.buffer();
+  cl_int status = CL_SUCCESS;
+  created.image = cl::Memory(
+      clCreateImage(context(), flagsOf(object.imageAccess) | (hasBuffer ? 0 : CL_MEM_COPY_HOST_PTR), &format,
+                    &shape, hasBuffer ? nullptr : object.contents.data(), &status),
+      /*retainObject=*/false);
+  require(status, "clCreateImage");
+  return created;
+}
+
+launch::Bytes readBack(const cl::CommandQueue& queue, const DeviceObject& created,
+                       const launch::MemoryObject& object) {
+  launch::Bytes bytes(object.contents.size());
+  if (object.image) {
+    const std::array<size_t, 3> origin{};
+    const std::array<size_t, 3> region{object.image->size[0], object.image->size[1], object.image->size[2]};
+    require(clEnqueueReadImage(queue(), created.image(), CL_TRUE, origin.data(), region.data(), 0, 0,
+                               bytes.data(), 0, nullptr, nullptr),
+            "clEnqueueReadImage");
+  } else if (!bytes.empty()) {
+    queue.enqueueReadBuffer(created.buffer, CL_TRUE, 0, bytes.size(), bytes.data());
+  }
+  return bytes;
+}
+
+cl::Sampler createSampler(const cl::Context& context, uint64_t bits) {
+  constexpr std::array<cl_addressing_mode, 5> kAddressing{CL_ADDRESS_NONE, CL_ADDRESS_CLAMP_TO_EDGE,
+                                                          CL_ADDRESS_CLAMP, CL_ADDRESS_REPEAT,
+                                                          CL_ADDRESS_MIRRORED_REPEAT};
+  const bool linear = (bits & sampler::kFilterMask) == sampler::kLinear;
+  cl_int status = CL_SUCCESS;
+  // The bindings would call clCreateSamplerWithProperties, which OpenCL 1.2 lacks.
+  cl::Sampler created(clCreateSampler(context(), (bits & sampler::kNormalised) != 0 ? CL_TRUE : CL_FALSE,
+                                      kAddressing.at((bits & sampler::kAddressMask) / 2),
+                                      linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status));
+  require(status, "clCreateSampler");
+  return created;
+}
+
+cl::NDRange rangeOf(unsigned dimensions, const std::array<uint64_t, 3>& sizes) {
+  if (dimensions == 1) return {sizes[0]};
+  return dimensions == 2 ? cl::NDRange(sizes[0], sizes[1]) : cl::NDRange(sizes[0], sizes[1], sizes[2]);
+}
+
+void runLaunch(const cl::Context& context, const cl::CommandQueue& queue, const cl::Program& program,
+               const launch::Launch& launch, const std::vector<DeviceObject>& objects) {
+  cl::Kernel kernel(program, launch.kernel.c_str());
+  std::vector<cl::Sampler> samplers;
+  for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
+    const launch::Argument& argument = launch.arguments[i];
+    switch (argument.kind) {
+      case launch::Argument::Kind::Value:
+        kernel.setArg(i, argument.value.size(), argument.value.data());
+        break;
+      case launch::Argument::Kind::Local: kernel.setArg(i, argument.number, nullptr); break;
+      case launch::Argument::Kind::Memory: {
+        cl_mem handle = objects.at(argument.number).handle();
+        kernel.setArg(i, sizeof(cl_mem), &handle);
+        break;
+      }
+      case launch::Argument::Kind::Sampler:
+        samplers.push_back(createSampler(context, argument.number));
+        kernel.setArg(i, sizeof(cl_sampler), &samplers.back()());
+        break;
+    }
+  }
+  const NDRange& range = launch.range;
+  const bool hasOffset = range.offset != std::array<uint64_t, 3>{};
+  cl::Event finished;
+  queue.enqueueNDRangeKernel(kernel, hasOffset ? rangeOf(range.dimensions, range.offset) : cl::NullRange,
+                             rangeOf(range.dimensions, range.global), rangeOf(range.dimensions, range.local),
+                             nullptr, &finished);
+  queue.finish();
+  const cl_int status = finished.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+  if (status < 0) throw cl::Error(status, "the launch's event");
+}
+
+}  // namespace
+
+std::vector<launch::Bytes> runTrial(const cl::Context& context, const cl::CommandQueue& queue,
+                                    const cl::Program& program, launch::Trial& trial) {
+  std::vector<DeviceObject> objects;
+  objects.reserve(trial.memory.size());
+  for (launch::MemoryObject& object : trial.memory) objects.push_back(create(context, object));
+  for (const launch::Launch& launch : trial.launches) runLaunch(context, queue, program, launch, objects);
+  std::vector<launch::Bytes> contents(objects.size());
+  for (size_t i = 0; i < objects.size(); ++i) contents[i] = readBack(queue, objects[i], trial.memory[i]);
+  return contents;
+}
+
+}  // namespace clv::device

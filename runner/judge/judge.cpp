@@ -1,0 +1,123 @@
+#include "runner/judge/judge.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "reference/numeric/lane_ops.h"
+#include "runner/judge/places.h"
+
+namespace clv::judge {
+namespace {
+
+constexpr size_t kLinesKept = 16;
+
+class ObjectJudge {
+ public:
+  ObjectJudge(const launch::MemoryObject& object, const launch::AllowedMemory& allowed,
+              const launch::Bytes& seen, Mismatches& found)
+      : object_(object),
+        allowed_(allowed),
+        expected_(allowed.exact.empty() ? object.contents : allowed.exact),
+        seen_(seen),
+        found_(found) {}
+
+  void run() {
+    if (seen_.size() != expected_.size())
+      throw std::invalid_argument("the size of " + allowed_.name + " differs from its plan");
+    uint64_t offset = 0;
+    for (const launch::LooseValue& loose : allowed_.loose) {
+      if (loose.offset < offset || loose.offset + bytesOf(loose.type) > seen_.size())
+        throw std::invalid_argument("the plan for " + allowed_.name + " has a value out of place");
+      compareExact(offset, loose.offset);
+      compareLoose(loose);
+      offset = loose.offset + bytesOf(loose.type);
+    }
+    compareExact(offset, seen_.size());
+  }
+
+ private:
+  void compareLoose(const launch::LooseValue& loose) {
+    if (allows(loose.allowed, loose.type, bitsAt(seen_, loose.offset, loose.type)) || !count()) return;
+    Place place = placeAt(object_, allowed_, loose.offset);
+    if (place.offset != loose.offset || bytesOf(place.type) != bytesOf(loose.type))
+      place = partOf(place, loose.offset, loose.type);
+    found_.first.push_back(sighting(place) + ", allowed " + describe(loose.allowed, place.type));
+  }
+
+  void compareExact(uint64_t begin, uint64_t end) {
+    for (uint64_t offset = begin; offset < end;) {
+      offset = std::mismatch(seen_.data() + offset, seen_.data() + end, expected_.data() + offset).first -
+               seen_.data();
+      if (offset == end) return;
+      Place place = placeAt(object_, allowed_, offset);
+      if (place.offset < begin || place.offset + bytesOf(place.type) > end)
+        place = partOf(place, offset, Scalar::U8);
+      const bool stray = !isWritten(offset);
+      found_.strayWrites += stray ? 1 : 0;
+      if (count()) {
+        const std::string right = describeBits(place.type, bitsAt(expected_, place.offset, place.type));
+        found_.first.push_back(sighting(place) +
+                               (stray ? ", a write where the kernel makes none: it held " : ", allowed ") +
+                               right + (stray ? "" : remarkIfUntouched(place)));
+      }
+      offset = place.offset + bytesOf(place.type);
+    }
+  }
+
+  // For a value that the kernel wrote through a pointer of another type.
+  static Place partOf(const Place& place, uint64_t offset, Scalar type) {
+    return {offset, type,
+            "the " + std::string(nameOf(type)) + " at byte " + std::to_string(offset - place.offset) +
+                " of " + place.name};
+  }
+
+  std::string sighting(const Place& place) const {
+    return place.name + " is " + describeBits(place.type, bitsAt(seen_, place.offset, place.type));
+  }
+
+  const char* remarkIfUntouched(const Place& place) const {
+    const bool untouched =
+        bitsAt(seen_, place.offset, place.type) == bitsAt(object_.contents, place.offset, place.type);
+    return untouched ? "; it still has its initial value" : "";
+  }
+
+  bool isWritten(uint64_t offset) const {
+    const auto range =
+        std::partition_point(allowed_.written.begin(), allowed_.written.end(),
+                             [&](const launch::ByteRange& each) { return each.end <= offset; });
+    return range != allowed_.written.end() && range->begin <= offset;
+  }
+
+  // Counts a mismatch, and says whether to describe it.
+  bool count() { return ++found_.count <= kLinesKept; }
+
+  const launch::MemoryObject& object_;
+  const launch::AllowedMemory& allowed_;
+  const launch::Bytes& expected_;
+  const launch::Bytes& seen_;
+  Mismatches& found_;
+};
+
+}  // namespace
+
+std::string Mismatches::summary() const {
+  if (first.empty()) return "";
+  return first.front() + (count > 1 ? "; " + std::to_string(count - 1) + " more wrong" : "");
+}
+
+Mismatches findMismatches(const launch::PlannedTrial& planned, const std::vector<launch::Bytes>& memory,
+                          std::optional<std::string_view> printed) {
+  if (memory.size() != planned.trial.memory.size() || memory.size() != planned.allowed.size())
+    throw std::invalid_argument("the number of memory objects differs from the plan");
+  Mismatches found;
+  for (size_t i = 0; i < memory.size(); ++i)
+    ObjectJudge(planned.trial.memory[i], planned.allowed[i], memory[i], found).run();
+  if (!printed) return found;
+  if (std::optional<std::string> wrong = builtins::findPrintfMismatch(planned.printed, *printed)) {
+    ++found.count;
+    found.first.push_back("printf: " + *wrong);
+  }
+  return found;
+}
+
+}  // namespace clv::judge

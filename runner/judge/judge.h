@@ -1,0 +1,28 @@
+// Compares what a device left behind with what its plan allows. Pure functions.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runner/launch/plan.h"
+
+namespace clv::judge {
+
+struct Mismatches {
+  uint64_t count = 0;
+  uint64_t strayWrites = 0;        // those of them where the kernel makes no write
+  std::vector<std::string> first;  // a line for each of the first few
+
+  // The first, and how many follow.
+  std::string summary() const;
+};
+
+// `memory` has the objects of the trial after its last launch. `printed` is the device's standard output,
+// for a source that uses printf. Throws std::invalid_argument if the sizes are not the trial's.
+Mismatches findMismatches(const launch::PlannedTrial& planned, const std::vector<launch::Bytes>& memory,
+                          std::optional<std::string_view> printed);
+
+}  // namespace clv::judge

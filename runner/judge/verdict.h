@@ -1,0 +1,66 @@
+// What can be said of one kernel on one device.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clv::judge {
+
+enum class Verdict : uint8_t {
+  Pass,
+  Fail,
+  BuildError,
+  Crash,
+  Timeout,
+  Skip,
+  Invalid,
+  Undefined,
+  Undetermined,
+  Unsupported,
+  Error,
+};
+
+constexpr std::array<std::string_view, 11> kVerdictNames{
+    "pass",    "fail",      "build-error",  "crash",       "timeout", "skip",
+    "invalid", "undefined", "undetermined", "unsupported", "error"};
+
+constexpr std::string_view nameOf(Verdict verdict) { return kVerdictNames[static_cast<size_t>(verdict)]; }
+constexpr bool isDriverFault(Verdict verdict) {
+  return verdict >= Verdict::Fail && verdict <= Verdict::Timeout;
+}
+
+struct Measures {
+  uint64_t workItems = 0;
+  double coverage = 0;
+  double checked = 0;
+};
+
+// What does not fit in one line.
+struct Details {
+  std::string options;  // those that the driver got
+  std::string launch;   // directives that pin the trial in question
+  std::vector<std::string> mismatches;
+  std::string diagnostic;  // the reference's
+  std::string buildLog;
+  std::string standardError;
+};
+
+struct Outcome {
+  Verdict verdict = Verdict::Error;
+  std::string reason;
+  bool flaky = false;
+  std::optional<Measures> measures;  // if it was launched
+  Details details;
+};
+
+struct Result {
+  std::string id, file, kernel;
+  size_t device = 0;  // among those of the run
+  Outcome outcome;
+};
+
+}  // namespace clv::judge

@@ -1,0 +1,3 @@
+clverdict_library(oracle clverdict_process)
+
+add_subdirectory(worker)

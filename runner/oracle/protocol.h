@@ -1,0 +1,41 @@
+// What the runner asks of the process that holds Clang and the launch search, and what comes back.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "reference/frontend/compile.h"
+#include "runner/launch/search.h"
+
+namespace clv::oracle {
+
+// What the runner needs to know of a compiled source; the program itself stays in the worker.
+struct Reading {
+  frontend::SourceFacts facts;
+  uint64_t instructions = 0;                 // a measure for time limits
+  std::vector<uint64_t> requiredGroupSizes;  // of the kernels that have one
+  std::string excessiveMemory;               // why a driver may lack the resources to build it, or empty
+};
+
+struct VersionRequest {};
+
+// For the source that was compiled last.
+struct PlanRequest {
+  std::string kernel;
+  launch::KernelLimits limits;
+  uint64_t seed = 0;
+  std::vector<launch::LaunchPin> pins;
+};
+
+using Request = std::variant<VersionRequest, frontend::CompileRequest, PlanRequest>;
+
+struct Reply {
+  std::string error;
+  std::string clangVersion;
+  Reading reading;
+  launch::Plan plan;
+};
+
+}  // namespace clv::oracle

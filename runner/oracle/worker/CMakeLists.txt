@@ -1,0 +1,2 @@
+add_executable(clverdict-reference main.cpp)
+target_link_libraries(clverdict-reference PRIVATE clverdict_oracle clverdict_frontend clverdict_launch)

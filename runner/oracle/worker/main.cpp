@@ -1,0 +1,93 @@
+// clverdict-reference: the process that holds Clang and the launch search.
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "runner/oracle/protocol.h"
+#include "runner/process/serve.h"
+#include "runner/process/wire.h"
+
+namespace clv::oracle {
+namespace {
+
+// No query gives a device's private memory. This is the most that NVIDIA's GPUs give a work-item.
+constexpr uint64_t kPrivateBytes = 512 << 10;
+
+std::string excessiveMemoryOf(const ir::Program& program, const Profile& profile) {
+  uint64_t localBytes = 0, constantBytes = 0, privateBytes = 0;
+  for (const ir::Variable& variable : program.variables) {
+    if (variable.space == ir::Space::Local) localBytes += variable.size;
+    if (variable.space == ir::Space::Constant) constantBytes += variable.size;
+  }
+  for (const ir::Function& function : program.functions) {
+    for (const ir::Variable& variable : function.variables) privateBytes += variable.size;
+  }
+  if (localBytes > profile.localMemoryBytes) return std::to_string(localBytes) + " bytes of local memory";
+  if (constantBytes > profile.constantBufferBytes)
+    return std::to_string(constantBytes) + " bytes of constant memory";
+  return privateBytes > kPrivateBytes ? std::to_string(privateBytes) + " bytes of private memory" : "";
+}
+
+class Worker {
+ public:
+  Reply answer(const Request& request) {
+    Reply reply;
+    try {
+      std::visit([&](const auto& specific) { handle(specific, reply); }, request);
+    } catch (const std::invalid_argument& error) {
+      reply.error = std::string("bad option or directive: ") + error.what();
+    } catch (const std::exception& error) {
+      reply.error = std::string("the reference failed: ") + error.what();
+    }
+    return reply;
+  }
+
+ private:
+  static void handle(const VersionRequest& /*request*/, Reply& reply) {
+    reply.clangVersion = frontend::clangVersion();
+  }
+
+  void handle(const frontend::CompileRequest& request, Reply& reply) {
+    frontend::Compilation compilation = frontend::compile(request);
+    program_ = std::move(compilation.program);
+    profile_ = request.profile;
+    Reading& reading = reply.reading;
+    reading.facts = std::move(compilation.facts);
+    reading.excessiveMemory = excessiveMemoryOf(program_, profile_);
+    for (const ir::Function& function : program_.functions) reading.instructions += function.code.size();
+    for (const ir::Kernel& kernel : program_.kernels) {
+      if (const auto& size = kernel.requiredGroupSize) reading.requiredGroupSizes.push_back((*size)[0]);
+    }
+  }
+
+  void handle(const PlanRequest& request, Reply& reply) const {
+    const auto kernel = std::find_if(program_.kernels.begin(), program_.kernels.end(),
+                                     [&](const ir::Kernel& each) { return each.name == request.kernel; });
+    if (kernel == program_.kernels.end()) throw std::runtime_error("no kernel is named " + request.kernel);
+    reply.plan = launch::findPlan({program_, *kernel, profile_, request.limits, request.seed, request.pins});
+  }
+
+  ir::Program program_;
+  Profile profile_;
+};
+
+// Clang recurses on long expressions. Linux leaves at least 128 MiB for the stack to grow into.
+void enlargeStack() {
+  rlimit stack{};
+  getrlimit(RLIMIT_STACK, &stack);
+  stack.rlim_cur = std::min<rlim_t>(stack.rlim_max, 100 << 20);
+  setrlimit(RLIMIT_STACK, &stack);
+}
+
+}  // namespace
+}  // namespace clv::oracle
+
+int main() {
+  using namespace clv;
+  oracle::enlargeStack();
+  oracle::Worker worker;
+  process::serve([&](const std::string& request) {
+    return process::encode(worker.answer(process::decode<oracle::Request>(request)));
+  });
+}

@@ -1,0 +1,25 @@
+#include "runner/pipeline/cases.h"
+
+namespace clv::pipeline {
+
+std::vector<Case> casesOf(const dataset::WorkUnit& unit, const std::vector<std::string>& kernelNames,
+                          const dataset::Selection& selection) {
+  std::vector<Case> cases;
+  cases.reserve(unit.members.size());
+  for (const dataset::Member& member : unit.members)
+    cases.push_back({member.id, member.kernel, &member.source});
+  if (cases.empty()) {
+    for (const std::string& kernel : kernelNames) cases.push_back({dataset::caseId(unit, kernel), kernel});
+  }
+  if (cases.empty()) cases.push_back({dataset::caseId(unit, ""), ""});
+  std::erase_if(cases, [&](const Case& each) { return !selection.matches(each.id); });
+  return cases;
+}
+
+std::vector<launch::LaunchPin> pinsFor(const dataset::WorkUnit& unit, const std::string& kernel) {
+  auto found = unit.pins.find(kernel);
+  if (found == unit.pins.end()) found = unit.pins.find("");
+  return found != unit.pins.end() ? found->second : std::vector<launch::LaunchPin>{};
+}
+
+}  // namespace clv::pipeline

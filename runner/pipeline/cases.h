@@ -1,0 +1,23 @@
+// The cases of a unit.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runner/dataset/unit.h"
+
+namespace clv::pipeline {
+
+struct Case {
+  std::string id;
+  std::string kernel;                      // empty where no kernel could be read
+  const std::string* ownSource = nullptr;  // for a member of a shared program
+};
+
+// The selected cases, given the kernels that the reference found in the unit's source.
+std::vector<Case> casesOf(const dataset::WorkUnit& unit, const std::vector<std::string>& kernelNames,
+                          const dataset::Selection& selection);
+
+std::vector<launch::LaunchPin> pinsFor(const dataset::WorkUnit& unit, const std::string& kernel);
+
+}  // namespace clv::pipeline

@@ -1,0 +1,43 @@
+// The plans of one unit that will be wanted again: for a retry, or for a like device.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "reference/frontend/compile.h"
+#include "runner/launch/search.h"
+
+namespace clv::pipeline {
+
+// Within a unit, all that a plan depends on. A member's two sources have the same plan.
+struct PlanKey {
+  std::string kernel;
+  launch::KernelLimits limits;
+  std::vector<std::string> options;
+  frontend::MacroValues macros;
+  Profile profile;
+
+  friend bool operator==(const PlanKey&, const PlanKey&) = default;
+};
+
+class PlanStore {
+ public:
+  using PlanPointer = std::shared_ptr<const launch::Plan>;
+
+  PlanPointer find(const PlanKey& key) const {
+    for (const auto& [known, plan] : plans_) {
+      if (known == key) return plan;
+    }
+    return nullptr;
+  }
+
+  void keep(const PlanKey& key, const PlanPointer& plan) {
+    if (!find(key)) plans_.emplace_back(key, plan);
+  }
+
+ private:
+  std::vector<std::pair<PlanKey, PlanPointer>> plans_;
+};
+
+}  // namespace clv::pipeline

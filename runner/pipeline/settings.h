@@ -1,0 +1,18 @@
+// The options that decide how cases are run.
+#pragma once
+
+#include <cstdint>
+
+#include "runner/dataset/unit.h"
+
+namespace clv::pipeline {
+
+struct Settings {
+  uint64_t seed = 0;
+  unsigned jobs = 1;
+  double timeoutSeconds = 15;  // of CPU time, for one build or one trial of a small kernel
+  bool sharePlans = true;      // between devices that look the same to the reference
+  dataset::Selection selection;
+};
+
+}  // namespace clv::pipeline

@@ -1,0 +1,53 @@
+// A helper process that answers requests, and that may crash or hang at any time.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+namespace clv::process {
+
+// Changes to the caller's environment; no value removes the variable.
+using Environment = std::map<std::string, std::optional<std::string>>;
+
+// Time spent waiting for a free core is never counted, so limits hold on a loaded machine.
+struct Limits {
+  double cpuSeconds = 0;
+  double blockedSeconds = 0;  // with no thread running or ready to run
+  uint64_t residentBytes = 0;
+};
+
+struct Exchange {
+  enum class End : uint8_t { Replied, Died, TimedOut, OutOfMemory };
+  End end = End::Replied;
+  std::string reply;
+  std::string how;  // unless Replied: "SIGSEGV", "exit status 1", "15 s of CPU time"
+  std::string standardOutput, standardError;  // written during the exchange
+};
+
+class Child {
+ public:
+  // The kernel kills the child when the thread that started it ends. Throws std::system_error.
+  Child(const std::string& executable, const Environment& environment);
+  ~Child();
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+
+  // The child is gone afterwards unless it replied. Throws Interrupted.
+  Exchange exchange(const std::string& request, const Limits& limits);
+
+ private:
+  // Kills the child with all that it started, and says how it ended.
+  std::string stop();
+
+  pid_t pid_ = -1;
+  int channel_ = -1, standardOutput_ = -1, standardError_ = -1;
+};
+
+// The path of one of our executables, which lie beside the running one. Throws if it is missing.
+std::string siblingExecutable(const std::string& name);
+
+}  // namespace clv::process

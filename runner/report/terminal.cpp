@@ -1,0 +1,78 @@
+#include "runner/report/terminal.h"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "runner/text/text.h"
+
+namespace clv::report {
+namespace {
+
+constexpr size_t kReasonLimit = 600, kDetailLimit = 4000;
+constexpr uint64_t kBarWidth = 24;
+
+}  // namespace
+
+std::string lineOf(const judge::Outcome& outcome, const std::string& id) {
+  return text::printableLine(fmt::format("{}: {}{}{}{}", id, nameOf(outcome.verdict),
+                                         outcome.flaky ? " (flaky)" : "", outcome.reason.empty() ? "" : ": ",
+                                         text::abridged(outcome.reason, kReasonLimit)));
+}
+
+std::string lineOf(const judge::Measures& measures) {
+  return fmt::format("work_items {}, coverage {:.2f}, checked {:.2f}", measures.workItems, measures.coverage,
+                     measures.checked);
+}
+
+std::string linesOf(const judge::Details& details) {
+  std::string lines;
+  const auto addSection = [&](const char* heading, const std::string& body) {
+    if (text::trimmed(body).empty()) return;
+    lines += fmt::format("  {}:\n", heading);
+    for (const std::string& line : text::split(text::abridged(body, kDetailLimit), "\r\n"))
+      lines += fmt::format("    {}\n", text::printableLines(line));
+  };
+  addSection("launch", details.launch);
+  addSection("wrong values", text::join(details.mismatches, "\n"));
+  addSection("the reference says", details.diagnostic);
+  addSection("build log", details.buildLog);
+  addSection("the driver's standard error", details.standardError);
+  return lines;
+}
+
+bool ProgressBar::isVisible() { return isatty(STDERR_FILENO) != 0; }
+
+ProgressBar::ProgressBar(uint64_t total) : total_(total) { draw(0); }
+
+void ProgressBar::advance(uint64_t faults) {
+  total_ = std::max(total_, ++done_);
+  draw(faults);
+}
+
+void ProgressBar::draw(uint64_t faults) {
+  if (!isVisible() || total_ == 0) return;
+  std::string line =
+      fmt::format("[{:<{}}] {}/{} programs, {} new faults", std::string(kBarWidth * done_ / total_, '#'),
+                  kBarWidth, done_, total_, faults);
+  if (done_ > 0) {
+    const auto spent = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start_).count();
+    const uint64_t left = spent * (total_ - done_) / done_ / 1000;
+    line += fmt::format(", {}:{:02}:{:02} left", left / 3600, left / 60 % 60, left % 60);
+  }
+  winsize window{};
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 && line.size() >= window.ws_col)
+    line.resize(window.ws_col - 1);
+  std::fprintf(stderr, "\r%s\x1b[K", line.c_str());
+  drawn_ = true;
+}
+
+void ProgressBar::erase() {
+  if (drawn_) std::fputs("\r\x1b[K", stderr);
+  drawn_ = false;
+}
+
+}  // namespace clv::report

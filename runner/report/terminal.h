@@ -1,0 +1,42 @@
+// What a person sees while a run goes on.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+#include "runner/judge/verdict.h"
+
+namespace clv::report {
+
+// `id: verdict: reason`, safe to print.
+std::string lineOf(const judge::Outcome& outcome, const std::string& id);
+// `work_items 256, coverage 1.00, checked 1.00`
+std::string lineOf(const judge::Measures& measures);
+// The details that there are, each under a heading, safe to print.
+std::string linesOf(const judge::Details& details);
+
+// A bar with the time left, on standard error if that is a terminal.
+class ProgressBar {
+ public:
+  static bool isVisible();
+
+  explicit ProgressBar(uint64_t total);
+  ~ProgressBar() { erase(); }
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+
+  void advance(uint64_t faults);
+  // Before anything else is printed.
+  void erase();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  void draw(uint64_t faults);
+
+  uint64_t total_, done_ = 0;
+  Clock::time_point start_ = Clock::now();
+  bool drawn_ = false;
+};
+
+}  // namespace clv::report
