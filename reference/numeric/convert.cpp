@@ -139,7 +139,7 @@ Lane floatToFloat(const Conversion& conversion, const FloatMode& mode, const Lan
   }
   if (auto lacking = withoutNonFinite(to, mode, result)) return *lacking;
   Lane converted = laneOf(to, result);
-  if (converted.isExact()) return converted;
+  if (converted.isExact() || !result.hasInterval()) return converted;
   converted.flags = lane.flags & (from == to ? ~Lane::kWide : Lane::kWithinBound);
   if (lane.isExact() && !(lane.flags & Lane::kWide)) converted.flags |= Lane::kWithinBound;
   return converted;
