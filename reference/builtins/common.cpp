@@ -49,6 +49,7 @@ std::optional<Lane> mixFormula(const Term& x, const Term& y, const Term& weight)
     return values.lo > -1024 && values.hi < 1024;
   };
   if (isSmall(x) && isSmall(y)) return std::nullopt;
+  if (x.context.mode.unsafeMath) return Lane::unknown(Cause::Reassociation);
   return (x + (y - x) * weight).lane;
 }
 

@@ -57,9 +57,8 @@ struct Operands {
       if (numbers.lo <= numbers.hi) greatest = std::max(greatest, numbers.greatestMagnitude());
       mayBeFlushed |= context.support.mayFlush && hasSubnormal(context.format, values);
     }
-    const bool edgeCaseWaived = context.mode.unsafeMath && (mayBeNan || greatest == kInfinity);
-    if (!verdict &&
-        (!context.boundsHold() || edgeCaseWaived || (context.mode.embedded && context.format != kF64)))
+
+    if (!verdict && (!context.boundsHold() || (context.mode.embedded && context.format != kF64)))
       verdict = Lane::unknown(Cause::NoAccuracyBound);
   }
 
@@ -69,7 +68,11 @@ struct Operands {
   }
   // The bounds add up errors of half an ulp, which truncation doubles.
   double truncationFactor() const { return context.support.truncates ? 2 : 1; }
-  Lane resultOf(const FloatSet& allowed) const { return context.resultOf(allowed, exact && !mayBeFlushed); }
+  Lane resultOf(const FloatSet& allowed, bool withinBound = true) const {
+    const bool edgeCaseWaived = context.mode.unsafeMath && (mayBeNan || greatest == kInfinity);
+    return edgeCaseWaived ? Lane::unknown(Cause::NoAccuracyBound)
+                          : context.resultOf(allowed, withinBound && exact && !mayBeFlushed);
+  }
 
   Context context;
   unsigned width;
@@ -118,7 +121,7 @@ class ProductSum {
     if (context.support.mayFlush && hasSubnormal(format, allowed_))
       allowed_.positiveZero = allowed_.negativeZero = true;
     const bool overflowWidens = (upward && lo != kInfinity) || (downward && hi != -kInfinity);
-    return overflowWidens ? context.resultOf(allowed_, false) : operands_.resultOf(allowed_);
+    return operands_.resultOf(allowed_, !overflowWidens);
   }
 
  private:
@@ -239,20 +242,26 @@ void distance(const Geometric& function, const Call& call) {
     return;
   }
   Image image = operands.imageWithin(function);
-  if (operands.mayBeNan) image.include(kNan);
-  if (operands.mustBeNan) {
-    if (operands.greatest == kInfinity) image.include(kInfinity);  // as hypot has it
-    *call.result = operands.resultOf(image.allowed());
-    return;
-  }
+  bool mayBeNan = operands.mayBeNan, mustBeNan = operands.mustBeNan, mayBeInfinite = false;
   Extent extent;
   for (unsigned i = 0; i < operands.width; ++i) {
     const Span p = numbersOf(operands.p[i]), q = function.arity == 2 ? numbersOf(operands.q[i]) : Span{};
-    extent.set(i, p, q);
-    if ((p.hi == kInfinity && q.hi == kInfinity) || (p.lo == -kInfinity && q.lo == -kInfinity)) {
-      image.include(kNan);
-      if (p.isPoint() && q.isPoint()) extent.least[i] = extent.greatest[i];
+    if (p.lo > p.hi || q.lo > q.hi) continue;
+    const bool cancels =
+        (p.hi == kInfinity && q.hi == kInfinity) || (p.lo == -kInfinity && q.lo == -kInfinity);
+    mayBeNan |= cancels;
+    if (cancels && p.isPoint() && q.isPoint()) {
+      mustBeNan = true;
+      continue;
     }
+    extent.set(i, p, q);
+    mayBeInfinite |= extent.greatest[i].estimate() > greatestFinite(operands.context.format);
+  }
+  if (mayBeNan) image.include(kNan);
+  if (mustBeNan) {
+    if (mayBeInfinite) image.include(kInfinity);  // as hypot has it
+    *call.result = operands.resultOf(image.allowed());
+    return;
   }
   if (operands.context.support.mayFlush) extent.flushBelow(leastNormal(operands.context.format));
   if (function.fast) {
@@ -319,7 +328,7 @@ void normalize(const Geometric& function, const Call& call) {
   Extent extent;
   for (unsigned i = 0; i < operands.width; ++i) extent.set(i, numbersOf(operands.p[i]));
   if (function.fast && sumOfSquares(extent.greatest) > kSquaresOverflow) {
-    const bool always = sumOfSquares(extent.least) > kSquaresOverflow;
+    const bool always = !operands.mayBeNan && sumOfSquares(extent.least) > kSquaresOverflow;
     return fillWith(Lane::voided(always ? Cause::OutsideDomain : Cause::PossiblyUndefined));
   }
   if (function.fast && operands.context.support.mayFlush) extent.flushBelow(kLeastSquarable);

@@ -76,6 +76,8 @@ void forEachCorner(const Box& box, Visit visit) {
   }
 }
 
+bool isFinite(const FloatSet& set) { return !set.nan && set.lo != -kInfinity && set.hi != kInfinity; }
+
 bool rounds(const Function& function) {
   return function.precise != nullptr || function.accuracy.f64 != kCorrectlyRounded || function.divides;
 }
@@ -109,8 +111,7 @@ class Evaluation {
       image.fill(function_.wholeResults);
     }
     const FloatSet allowed = image.allowed();
-    unbounded_ = image.unbounded() ||
-                 (edgeCasesWaived_ && (allowed.nan || allowed.lo == -kInfinity || allowed.hi == kInfinity));
+    unbounded_ = image.unbounded() || (edgeCasesWaived_ && !isFinite(allowed));
     allowed_.add(allowed);
   }
 
@@ -238,7 +239,9 @@ Lane evaluateSets(const Function& function, const Context& context, std::span<co
 }
 
 Term combine(FloatOp op, const Term& a, const Term& b) {
-  return {a.context, floatBinary(op, a.context.format, a.context.mode, a.lane, b.lane)};
+  FloatMode asWritten = a.context.mode;
+  asWritten.unsafeMath = false;
+  return {a.context, floatBinary(op, a.context.format, asWritten, a.lane, b.lane)};
 }
 
 Lane joinFormula(Formula formula, const Function& function, const Context& context,
@@ -253,9 +256,10 @@ Lane joinFormula(Formula formula, const Function& function, const Context& conte
   };
   const std::optional<Lane> computed = formula(term(0), term(1), term(2));
   if (!computed) return bounded;
-  if (computed->isVoid()) return Lane::unknown(Cause::NoAccuracyBound);
+  if (computed->isVoid() || (context.mode.unsafeMath && !isFinite(floatsOf(context.format, *computed))))
+    return Lane::unknown(Cause::NoAccuracyBound);
   Lane joined = join(type, bounded, *computed);
-  joined.flags &= ~Lane::kWithinBound;
+  joined.flags = 0;
   return joined;
 }
 

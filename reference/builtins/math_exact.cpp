@@ -1,5 +1,6 @@
 // Math Functions: those that are exact or correctly rounded.
 #include "reference/builtins/math_families.h"
+#include "reference/numeric/float_ops.h"
 
 namespace clv::builtins::math {
 namespace {
@@ -327,8 +328,7 @@ Builtin mad() {
     return type == Scalar::F32 ? "fused, or rounded twice" : describeUlps(kNoBound);
   };
   builtin.evaluate = [](const Call& call) {
-    const Context context(formatOf(call.signature.result.scalar), call.mode);
-    const bool bounded = context.format == kF32 && !call.mode.embedded;
+    const bool bounded = call.signature.result.scalar == Scalar::F32 && !call.mode.embedded;
     for (unsigned i = 0; i < call.signature.result.lanes; ++i) {
       const Lane &a = call.arguments[0][i], &b = call.arguments[1][i], &c = call.arguments[2][i];
       Lane& result = call.result[i];
@@ -336,7 +336,8 @@ Builtin mad() {
         result = inherited(std::array{&a, &b, &c}).value_or(Lane::unknown(Cause::NoAccuracyBound));
         continue;
       }
-      result = (Term{context, a} * Term{context, b} + Term{context, c}).lane;
+      result =
+          floatBinary(FloatOp::Add, kF32, call.mode, floatBinary(FloatOp::Mul, kF32, call.mode, a, b), c);
       if (result.kind == Kind::Floats && a.isExact() && b.isExact() && c.isExact())
         result.flags |= Lane::kWithinBound;
     }

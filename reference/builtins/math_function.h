@@ -63,7 +63,7 @@ struct Shape {
 };
 constexpr Shape kBinary{.arity = 2}, kWithExponent{.arity = 2, .intExponent = true};
 
-// A lane in a formula, whose operations have the freedoms of the language's own.
+// A lane in a formula. Its operations have the freedoms of the language's own, but are never regrouped.
 struct Term {
   const Context& context;
   Lane lane;

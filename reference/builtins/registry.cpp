@@ -59,8 +59,8 @@ struct Registry {
 
   Registry() {
     using Declarations = std::vector<Builtin> (*)();
-    for (const Declarations section :
-         {integerBuiltins, relationalBuiltins, conversionBuiltins, vectorBuiltins}) {
+    for (const Declarations section : {mathBuiltins, integerBuiltins, commonBuiltins, geometricBuiltins,
+                                       relationalBuiltins, conversionBuiltins, vectorBuiltins}) {
       for (Builtin& declaration : section()) {
         Overloads& sharingName = overloads[declaration.name];
         sharingName.add(std::move(declaration));
