@@ -99,6 +99,8 @@ class Results {
     rounded_.add(FloatSet{.positiveZero = wide_.positiveZero, .negativeZero = wide_.negativeZero});
     freeZeroSigns(mode_, rounded_);
     if (auto lacking = withoutNonFinite(format_, mode_, rounded_)) return *lacking;
+    if (rounded_.nan && rounded_.lo == -kInfinity && rounded_.hi == kInfinity)
+      return Lane::unknown(Cause::WideSet);
     return format_.bits == 16 ? wideHalf(rounded_, wide_) : laneOf(format_, rounded_);
   }
 

@@ -44,6 +44,9 @@ class Ordinary {
   }
 
  private:
+  static constexpr uint8_t kIntervalAndZeros =
+      member::kInterval | member::kPositiveZero | member::kNegativeZero;
+
   struct Range {
     T lo, hi;
   };
@@ -67,17 +70,22 @@ class Ordinary {
     return lane;
   }
 
-  // Takes zero, or ordinary numbers of one sign.
+  // Takes zero, or a range with ordinary ends.
   static bool read(const Lane& lane, Range& range) {
     if (lane.isExact()) {
       range = {valueOf(lane), valueOf(lane)};
       return isOrdinary(std::abs(range.lo)) || (range.lo == 0 && lane.flags == 0);
     }
-    if (lane.kind != Kind::Floats || lane.members != member::kInterval) return false;
+    if (lane.kind != Kind::Floats ||
+        (lane.members & (member::kInterval | member::kNan)) != member::kInterval) {
+      return false;
+    }
     range = {static_cast<T>(std::bit_cast<double>(lane.bits)),
              static_cast<T>(std::bit_cast<double>(lane.extra))};
-    return isOrdinary(range);
+    return spansZero(range) || (isOrdinary(range) && lane.members == member::kInterval);
   }
+
+  static bool spansZero(Range range) { return isOrdinary(-range.lo) && isOrdinary(range.hi); }
 
   static bool isOrdinary(Range range) {
     return range.lo > 0 ? isOrdinary(range.lo) && isOrdinary(range.hi)
@@ -135,15 +143,21 @@ class Ordinary {
       result = {x.lo + y.lo, x.hi + y.hi};
       if (firstIsProduct) fuse(a, x, 1, y, result);
       if (secondIsProduct) fuse(b, y, op == FloatOp::Sub ? -1 : 1, x, result);
+    } else if (spansZero(x) || spansZero(y)) {
+      if (op == FloatOp::Div || &a == &b) return general();
+      const auto [lo, hi] = std::minmax({x.lo * y.lo, x.lo * y.hi, x.hi * y.lo, x.hi * y.hi});
+      result = {lo, hi};
     } else if (x.lo == 0 || y.lo == 0) {
       if (mode.noSignedZeros || (op == FloatOp::Div && y.lo == 0)) return general();
       return exact(x.lo * y.lo);
     } else {
       result = scale(op, divisionUlps(kFormat, mode), x, y);
     }
-    if (!isOrdinary(result)) return general();
-
     const bool exactOperands = a.isExact() && b.isExact();
+    // A range across zero pins nothing, so it is not worth finding out which zeros it holds.
+    const bool hasZeros = spansZero(result) && !exactOperands;
+    if (!hasZeros && !isOrdinary(result)) return general();
+
     const bool marks = op == FloatOp::Mul && fuses;
     if (marks && exactOperands) return product(x.lo, y.lo);
     if (result.lo == result.hi) return marks ? general() : exact(result.lo);
@@ -154,7 +168,7 @@ class Ordinary {
             .flags = marks         ? Lane::kProduct
                      : withinBound ? Lane::kWithinBound
                                    : uint8_t{0},
-            .members = member::kInterval};
+            .members = hasZeros ? kIntervalAndZeros : member::kInterval};
   }
 };
 

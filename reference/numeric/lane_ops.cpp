@@ -67,9 +67,10 @@ Lane join(Scalar type, const Lane& a, const Lane& b) {
   }
   if (isOpaque(a) || isOpaque(b)) return opaqueResult(a, b);
 
-  const bool holdsFloats = a.kind == Kind::Floats || b.kind == Kind::Floats || (a.flags | b.flags) != 0;
+  const bool holdsFloats = a.kind == Kind::Floats || b.kind == Kind::Floats;
   const bool holdsInts = a.kind == Kind::Ints || b.kind == Kind::Ints;
-  if (isFloat(type) ? holdsFloats || !holdsInts : holdsFloats && !holdsInts)
+  // Only a set of floats can keep the flags.
+  if ((a.flags | b.flags) != 0 || (holdsFloats == holdsInts ? isFloat(type) : holdsFloats))
     return joinFloats(formatOf(type), a, b);
 
   IntSet set(bitsOf(type));

@@ -93,8 +93,10 @@ TEST(Arithmetic, AProductInASumIsFusedOrNotAndNothingElse) {
       const FloatSet expected = setOf({oracleBinary(Sub, format, z, product), oracleFma(format, -x, y, z)});
       ASSERT_TRUE(covers(result, laneOf(format, expected), floatType(format)))
           << std::hexfloat << x << ' ' << y << ' ' << z;
-      // A lane keeps only bounds on a product of doubles that is out of range.
-      if (format == kF64 && (std::isinf(product) || std::abs(product) < kLeastSplitProduct)) continue;
+      // Only bounds are known for doubles that leave the range on the way.
+      if (format == kF64 &&
+          (std::isinf(z - product) || std::isinf(product) || std::abs(product) < kLeastSplitProduct))
+        continue;
       ASSERT_EQ(floatsOf(format, result), expected) << std::hexfloat << x << ' ' << y << ' ' << z;
     }
   }
@@ -107,6 +109,8 @@ TEST(Arithmetic, ContractionReachesThroughNegationAndIdentitiesUnlessItIsOff) {
   EXPECT_EQ(floatsOf(kF32, on32(Sub, square, square)), setOf({-0x1p-24, 0.0, 0x1p-24}));
   EXPECT_EQ(floatsOf(kF32, on32(Add, floatNegate(kF32, kPlain, square), rounded)), setOf({-0x1p-24, 0.0}));
   EXPECT_TRUE(floatsOf(kF32, on32(Sub, on32(Mul, square, f32(1)), rounded)).contains(0x1p-24));
+  const Lane joined = join(Scalar::U32, square, intRange(32, rounded.bits - 1, rounded.bits));
+  EXPECT_TRUE(floatsOf(kF32, on32(Sub, joined, rounded)).contains(0x1p-24));
   EXPECT_EQ(floatBinary(Sub, kF32, kPlain, square, rounded, Contraction::Off), f32(0));
   EXPECT_EQ(on32(Sub, floatBinary(Mul, kF32, kPlain, x, x, Contraction::Off), rounded), f32(0));
   EXPECT_FALSE(floatBinary(Sub, kF32, {.madEnable = true}, square, rounded, Contraction::Off).isExact());
@@ -323,8 +327,13 @@ TEST(Arithmetic, TheSetForIntervalsContainsTheSetForEachPoint) {
       const Lane point = floatBinary(op, format, mode, Lane::exact(a.member), Lane::exact(b.member));
       ASSERT_TRUE(covers(whole, point, type)) << describe(whole, type) << " lacks " << describe(point, type);
       const Lane general = generalBinary(op, format, mode, a.lane, b.lane, Contraction::Allowed);
-      ASSERT_EQ(floatsOf(format, whole), floatsOf(format, general))
-          << describe(whole, type) << " is not " << describe(general, type);
+      // The fast path must agree with the general one, but may add the zeros inside a range.
+      FloatSet expected = floatsOf(format, general);
+      FloatSet found = floatsOf(format, whole);
+      for (FloatSet* set : {&expected, &found}) {
+        if (set->lo < 0 && set->hi > 0) set->positiveZero = set->negativeZero = true;
+      }
+      ASSERT_EQ(found, expected) << describe(whole, type) << " is not " << describe(general, type);
     }
   }
 }
