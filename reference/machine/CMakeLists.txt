@@ -1,0 +1,1 @@
+clverdict_library(machine clverdict_program clverdict_builtins)

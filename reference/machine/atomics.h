@@ -1,0 +1,60 @@
+// Atomic operations, with a result that holds for every order in which unordered ones may happen.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "reference/machine/memory.h"
+#include "reference/machine/timeline.h"
+#include "reference/program/instruction.h"
+
+namespace clv::machine {
+
+using Place = std::pair<ir::ObjectId, int32_t>;
+
+struct AtomicOperands {
+  Lane address, value, expected;
+  uint64_t scope;  // a memory_scope
+};
+constexpr uint64_t kDeviceScope = 2;
+
+class Atomics {
+ public:
+  // `contended` holds the places where unordered atomics meet. It grows, and outlives one run.
+  Atomics(Memory& memory, const Timeline& timeline, std::set<Place>& contended)
+      : memory_(memory), timeline_(timeline), contended_(contended) {}
+
+  void execute(const ir::Instruction& instruction, const AtomicOperands& operands, Lane* result);
+
+  // An old value was handed out as exact at a place that then turned out to be contended.
+  bool needsAnotherRun() const { return needsAnotherRun_; }
+  // Atomics may have ordered other accesses, which the race checker cannot see.
+  bool mayHaveSynchronised() const { return sawOrdering_ && !contended_.empty(); }
+
+ private:
+  // The atomics at one place since a barrier last ordered all earlier ones.
+  struct Meeting {
+    SliceId first = 0, last = 0;
+    std::optional<ir::AtomicOp> family;  // of the updates so far
+    Scalar type = Scalar::U32;
+    bool mixed = false;  // the updates do not commute
+    bool crowded = false;
+    uint64_t narrowestScope = kDeviceScope;
+    bool valueSeen = false;  // in this meeting or an earlier one
+  };
+
+  // Returns whether the place is contended.
+  bool attend(Meeting& meeting, const ir::Instruction& instruction, const AtomicOperands& operands);
+  void checkScope(Meeting& meeting, uint64_t scope, const Object& object) const;
+
+  Memory& memory_;
+  const Timeline& timeline_;
+  std::set<Place>& contended_;
+  std::map<Place, Meeting> meetings_;
+  bool needsAnotherRun_ = false;
+  bool sawOrdering_ = false;
+};
+
+}  // namespace clv::machine

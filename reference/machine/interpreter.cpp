@@ -1,0 +1,186 @@
+#include "reference/machine/interpreter.h"
+
+#include <algorithm>
+
+#include "reference/machine/io_operations.h"
+#include "reference/machine/pointers.h"
+#include "reference/machine/queries.h"
+#include "reference/machine/value_operations.h"
+
+namespace clv::machine {
+
+using ir::Instruction;
+using ir::Op;
+
+void locate(Finding& finding, const WorkItem& item) {
+  if (finding.workItem || item.workspace->frames.empty()) return;
+  const Frame& frame = item.frame();
+  finding.workItem = item.globalId;
+  finding.function = frame.function->index;
+  finding.instruction = std::max(frame.next, 1U) - 1;
+  finding.location = frame.function->code->code[finding.instruction].location;
+}
+
+void Interpreter::start(WorkItem& item, std::span<const Lane> arguments) {
+  item_ = &item;
+  const PreparedFunction& entry = state_.kernel.functions[state_.kernel.kernel.function];
+  pushFrame(entry);
+  for (const ir::FunctionParameter& parameter : entry.code->parameters) {
+    std::copy_n(arguments.begin(), parameter.type.lanes, registers_.out(parameter.first));
+    arguments = arguments.subspan(parameter.type.lanes);
+  }
+}
+
+void Interpreter::resume(WorkItem& item) {
+  item_ = &item;
+  selectFrame();
+  state_.timeline.resume(item.number, item.subGroup);
+  state_.restricts.watch(&item.workspace->restrictScopes);
+  const uint64_t hostAccesses = state_.memory.hostAccesses();
+  try {
+    runUntil({});
+  } catch (Finding& finding) {
+    locate(finding, item);
+    if (isUndefined(finding.problem) && state_.memory.forkDepth() > 0)
+      finding.message += ", on one side of a branch that drivers may take either way";
+    throw;
+  }
+  state_.restricts.watch(nullptr);
+  if (!item.active && state_.memory.hostAccesses() != hostAccesses) {
+    item.active = true;
+    ++state_.result.activeWorkItems;
+  }
+}
+
+void Interpreter::runUntil(const Meeting& meeting) {
+  for (;;) {
+    const Instruction& instruction = frame_->function->code->code[frame_->next++];
+    state_.result.steps += 1 + instruction.type.lanes / 2;
+    switch (instruction.op) {
+      case Op::Jump: takeEdge(instruction.detail); break;
+      case Op::Branch:
+      case Op::Switch: branch(instruction); break;
+      case Op::Return: leave(instruction); break;
+      case Op::Call: call(instruction); continue;
+      case Op::Barrier:
+      case Op::Collective:
+      case Op::AsyncCopy:
+      case Op::WaitEvents:
+        if (state_.memory.forkDepth() > 0)
+          stop(Problem::Undecided, "whether a barrier is reached may differ between drivers");
+        item_->state = WorkItem::State::Waiting;
+        return;
+      default: execute(instruction); continue;
+    }
+    if (hasReached(meeting)) return;
+  }
+}
+
+void Interpreter::execute(const Instruction& instruction) {
+  const ir::Program& program = state_.program;
+  const ir::Function& function = *frame_->function->code;
+  switch (instruction.op) {
+    case Op::Move:
+      std::copy_n(registers_.in(instruction.a), instruction.type.lanes, registers_.out(instruction.result));
+      break;
+    case Op::Gather:
+      for (unsigned i = 0; i < instruction.type.lanes; ++i)
+        registers_.out(instruction.result)[i] = *registers_.in(function.lists[instruction.detail][i]);
+      break;
+    case Op::ExtractLane: extractLane(instruction, registers_); break;
+    case Op::InsertLane: insertLane(instruction, registers_); break;
+    case Op::Repack: repack(state_.invocation.asTypeKeepsBytes, instruction, registers_); break;
+    case Op::Select: selectLanes(instruction, registers_); break;
+    case Op::IntBinary: computeInteger(state_, instruction, registers_); break;
+    case Op::IntCompare: compareIntegers(instruction, registers_); break;
+    case Op::Truncate:
+    case Op::ZeroExtend:
+    case Op::SignExtend: resizeInteger(instruction, registers_); break;
+    case Op::FloatBinary:
+    case Op::FloatNegate:
+    case Op::FloatCompare: computeFloat(program.floats, instruction, registers_); break;
+    case Op::Convert: convertLanes(program.floats, instruction, registers_); break;
+    case Op::Builtin: state_.result.steps += callBuiltin(program, function, instruction, registers_); break;
+    case Op::Offset: {
+      Lane& result = *registers_.out(instruction.result);
+      result = offsetPointer(*registers_.in(instruction.a), *registers_.in(instruction.b),
+                             bitsOf(instruction.from.scalar), instruction.detail);
+      if (instruction.c != 0 && instruction.c != ir::kNoOperand) result = confinePointer(result, instruction.c);
+      stampOrigins(&result, 1, instruction.location);
+      break;
+    }
+    case Op::Query: query(instruction); break;
+    case Op::Unreachable: stop(Problem::UndefinedOperation, "code that must be unreachable is reached");
+    case Op::Undefined: stop(Problem::UndefinedOperation, program.messages[instruction.detail]);
+    case Op::Unsupported: stop(Problem::Unsupported, program.messages[instruction.detail]);
+    default: accessMemory(instruction);
+  }
+}
+
+void Interpreter::accessMemory(const Instruction& instruction) {
+  Memory& memory = state_.memory;
+  memory.setLocation(instruction.location);
+  const auto in = [&](ir::Operand operand) { return operand == ir::kNoOperand ? Lane{} : *registers_.in(operand); };
+  const AccessStyle style{std::max(instruction.detail, 1U), instruction.variant};
+  const ir::ObjectId variable =
+      item_->workspace->firstVariable + frame_->function->firstVariable + instruction.detail;
+  switch (instruction.op) {
+    case Op::Load:
+      memory.load(*registers_.in(instruction.a), instruction.type, style, registers_.out(instruction.result));
+      break;
+    case Op::Store:
+      memory.store(*registers_.in(instruction.a), instruction.type, style, registers_.in(instruction.b));
+      break;
+    case Op::Copy:
+    case Op::Fill: {
+      const uint64_t bytes = requireExact(in(instruction.c), "a size");
+      if (instruction.op == Op::Copy) {
+        memory.copy(in(instruction.a), in(instruction.b), bytes, style.alignment);
+      } else {
+        memory.fill(in(instruction.a), bytes, in(instruction.b));
+      }
+      state_.result.steps += bytes / 4;
+      break;
+    }
+    case Op::StartVariable:
+      memory.start(variable);
+      *registers_.out(instruction.result) = ir::pointerLane(variable, {});
+      break;
+    case Op::EndVariable: memory.end(variable); break;
+    case Op::SpaceOf: {
+      const Lane address = in(instruction.a);
+      if (address.kind != Kind::Pointer) requireExact(address, "an address space");
+      const ir::Space space =
+          address.kind == Kind::Pointer ? memory.object(ir::objectOf(address)).space : ir::Space::Generic;
+      *registers_.out(instruction.result) = Lane::exact(static_cast<uint64_t>(space));
+      break;
+    }
+    case Op::Atomic: {
+      const uint64_t scope = instruction.detail == ir::kNoOperand
+                                 ? kDeviceScope
+                                 : requireExact(in(instruction.detail), "a memory scope");
+      state_.atomics.execute(instruction, {in(instruction.a), in(instruction.b), in(instruction.c), scope},
+                             instruction.result == ir::kNoOperand ? nullptr : registers_.out(instruction.result));
+      state_.result.steps += 8;
+      break;
+    }
+    case Op::ImageRead:
+    case Op::ImageWrite:
+    case Op::ImageQuery:
+      accessImage(state_, instruction, registers_);
+      state_.result.steps += 8;
+      break;
+    case Op::Printf: print(state_, *item_, instruction, registers_); break;
+    default: stop(Problem::Unsupported, "an instruction that the machine lacks");
+  }
+}
+
+void Interpreter::query(const Instruction& instruction) {
+  const uint64_t dimension =
+      instruction.a == ir::kNoOperand ? 0 : requireExact(*registers_.in(instruction.a), "a dimension");
+  const uint64_t answer =
+      answerQuery(static_cast<ir::Query>(instruction.variant), dimension, state_.invocation, *item_);
+  *registers_.out(instruction.result) = Lane::exact(answer & maskOf(bitsOf(instruction.type.scalar)));
+}
+
+}  // namespace clv::machine

@@ -1,0 +1,54 @@
+// Runs one work-item at a time, up to its next barrier or collective.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "reference/machine/launch_state.h"
+#include "reference/machine/work_item.h"
+
+namespace clv::machine {
+
+// Adds to a finding where `item` is, unless it already says.
+void locate(Finding& finding, const WorkItem& item);
+
+class Interpreter {
+ public:
+  explicit Interpreter(LaunchState& state) : state_(state) {}
+
+  // Puts `item` at the start of the kernel, whose parameters take `arguments`, lane by lane.
+  void start(WorkItem& item, std::span<const Lane> arguments);
+  // Leaves `item` Waiting or Finished.
+  void resume(WorkItem& item);
+
+ private:
+  // Where the two sides of an undecided branch meet. With no block, that is after the function returns.
+  struct Meeting {
+    size_t depth = 0;
+    uint32_t block = ir::kNoBlock;
+  };
+
+  void runUntil(const Meeting& meeting);
+  bool hasReached(const Meeting& meeting) const;
+  void execute(const ir::Instruction& instruction);
+  void accessMemory(const ir::Instruction& instruction);
+  void query(const ir::Instruction& instruction);
+
+  void enterBlock(uint32_t block);
+  void takeEdge(uint32_t edge);
+  void branch(const ir::Instruction& instruction);
+  void fork(const Lane& condition, std::span<const uint32_t> edges);
+  void followBothSides(std::span<const uint32_t> edges, const Meeting& meeting);
+  void call(const ir::Instruction& instruction);
+  void leave(const ir::Instruction& instruction);
+  void pushFrame(const PreparedFunction& function);
+  void selectFrame();
+
+  LaunchState& state_;
+  WorkItem* item_ = nullptr;
+  Frame* frame_ = nullptr;
+  Registers registers_;
+  std::vector<Lane> phiValues_;
+};
+
+}  // namespace clv::machine

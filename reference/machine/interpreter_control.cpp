@@ -1,0 +1,163 @@
+// The interpreter's control flow: edges, calls, and branches that it must follow both ways.
+#include <algorithm>
+
+#include "reference/machine/interpreter.h"
+#include "reference/machine/pointers.h"
+#include "reference/machine/value_operations.h"
+#include "reference/numeric/lane_ops.h"
+
+namespace clv::machine {
+namespace {
+
+using ir::Instruction;
+
+constexpr unsigned kMaxOpenForks = 48;
+
+std::vector<uint32_t> possibleEdges(const ir::SwitchTable& table, const Lane& value, Scalar type) {
+  const Bounds<uint64_t> bounds = unsignedBounds(bitsOf(type), value);
+  std::vector<uint32_t> edges;
+  for (const ir::SwitchTable::Case& entry : table.cases) {
+    if (entry.value >= bounds.lo && entry.value <= bounds.hi) edges.push_back(entry.edge);
+  }
+  if (edges.empty() || edges.size() - 1 < bounds.hi - bounds.lo) edges.push_back(table.defaultEdge);
+  return edges;
+}
+
+}  // namespace
+
+void Interpreter::selectFrame() {
+  frame_ = &item_->workspace->frames.back();
+  registers_ = Registers(state_.program, *item_);
+}
+
+void Interpreter::pushFrame(const PreparedFunction& function) {
+  Workspace& workspace = *item_->workspace;
+  workspace.frames.push_back({&function, 0, 0, static_cast<uint32_t>(workspace.restrictScopes.size())});
+  selectFrame();
+  enterBlock(0);
+}
+
+bool Interpreter::hasReached(const Meeting& meeting) const {
+  const size_t depth = item_->workspace->frames.size();
+  if (depth == 0) return true;
+  return depth == meeting.depth && frame_->block == meeting.block &&
+         frame_->next == frame_->function->code->blocks[meeting.block].start;
+}
+
+void Interpreter::enterBlock(uint32_t block) {
+  frame_->block = block;
+  frame_->next = frame_->function->code->blocks[block].start;
+  if (state_.memory.forkDepth() == 0) state_.result.reachedBlocks[frame_->function->firstBlock + block] = true;
+}
+
+void Interpreter::takeEdge(uint32_t edge) {
+  if (state_.result.steps > state_.invocation.stepBudget)
+    stop(Problem::OutOfSteps, "the launch takes more than " + std::to_string(state_.invocation.stepBudget) + " steps");
+  const PreparedFunction& function = *frame_->function;
+  const std::vector<ir::LaneCopy>& copies = function.code->edges[edge].copies;
+  if (phiValues_.size() < copies.size()) phiValues_.resize(copies.size());
+  for (size_t i = 0; i < copies.size(); ++i) phiValues_[i] = *registers_.in(copies[i].from);
+  for (size_t i = 0; i < copies.size(); ++i) *registers_.out(copies[i].to) = phiValues_[i];
+  state_.result.steps += copies.size() / 8;
+
+  if (!function.loopSteps.empty() && function.loopSteps[edge].loop != kNoLoop) {
+    uint64_t& rounds = item_->workspace->loopRounds[function.loopSteps[edge].loop];
+    rounds = function.loopSteps[edge].repeats ? rounds + 1 : 0;
+  }
+  enterBlock(function.code->edges[edge].block);
+}
+
+void Interpreter::branch(const Instruction& instruction) {
+  const Lane condition = *registers_.in(instruction.a);
+  if (instruction.op == ir::Op::Branch) {
+    if (condition.isExact()) return takeEdge(instruction.detail + (condition.bits != 0 ? 0 : 1));
+    return fork(condition, std::array{instruction.detail, instruction.detail + 1});
+  }
+  const ir::SwitchTable& table = frame_->function->code->switches[instruction.detail];
+  if (!condition.isExact()) return fork(condition, possibleEdges(table, condition, instruction.from.scalar));
+  const auto found = std::find_if(table.cases.begin(), table.cases.end(),
+                                  [&](const ir::SwitchTable::Case& entry) { return entry.value == condition.bits; });
+  takeEdge(found == table.cases.end() ? table.defaultEdge : found->edge);
+}
+
+void Interpreter::fork(const Lane& condition, std::span<const uint32_t> edges) {
+  const uint32_t join = frame_->function->code->blocks[frame_->block].join;
+  if (condition.isVoid() || join == ir::kNoBlock || state_.memory.forkDepth() >= kMaxOpenForks)
+    stopAtInexact(condition, "a branch");
+  followBothSides(edges, {item_->workspace->frames.size(), join});
+  enterBlock(join);
+}
+
+void Interpreter::followBothSides(std::span<const uint32_t> edges, const Meeting& meeting) {
+  const auto follow = [&](uint32_t edge) {
+    takeEdge(edge);
+    if (!hasReached(meeting)) runUntil(meeting);
+  };
+  if (edges.size() == 1) return follow(edges[0]);
+
+  const Frame atBranch = *frame_;
+  const std::vector<Scalar>& types = frame_->function->code->registers;
+  const std::span<Lane> registers(registers_.out(0), types.size());
+  std::vector<Lane> other(registers.begin(), registers.end());
+  state_.result.steps += 8 + registers.size() / 4;
+
+  state_.memory.beginFork();
+  follow(edges[0]);
+  state_.memory.switchToSecondSide();
+  std::swap_ranges(registers.begin(), registers.end(), other.begin());
+  *frame_ = atBranch;
+  followBothSides(edges.subspan(1), meeting);
+  state_.memory.joinFork();
+
+  for (size_t i = 0; i < registers.size(); ++i) {
+    if (registers[i] == other[i]) continue;
+    registers[i] = joinValues(types[i], registers[i], other[i]);
+    stampOrigins(&registers[i], 1, atBranch.current().location);
+  }
+}
+
+void Interpreter::call(const Instruction& instruction) {
+  const Registers caller = registers_;
+  const std::vector<ir::Operand>& operands = frame_->function->code->lists[instruction.a];
+  const PreparedFunction& callee = state_.kernel.functions[instruction.detail];
+  const std::vector<ir::FunctionParameter>& parameters = callee.code->parameters;
+  for (size_t i = 0; i < parameters.size(); ++i)
+    requireDefinedArgument(caller.in(operands[i]), parameters[i].type.lanes);
+  // A tree of calls can be exponential without a single loop.
+  if (state_.result.steps > state_.invocation.stepBudget) stop(Problem::OutOfSteps, "the launch makes too many calls");
+
+  pushFrame(callee);
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    Lane* parameter = registers_.out(parameters[i].first);
+    std::copy_n(caller.in(operands[i]), parameters[i].type.lanes, parameter);
+    if (parameters[i].isRestrict) enterRestrictScope(item_->workspace->restrictScopes, *parameter);
+  }
+}
+
+void Interpreter::leave(const Instruction& instruction) {
+  Workspace& workspace = *item_->workspace;
+  const Frame ended = *frame_;
+  const Registers callee = registers_;
+  if (state_.memory.forkDepth() > 0 && workspace.frames.size() == 1)
+    stop(Problem::Undecided, "the two sides of a branch that drivers may take either way never meet");
+  for (size_t i = 0; i < ended.function->code->variables.size(); ++i)
+    state_.memory.end(workspace.firstVariable + ended.function->firstVariable + i);
+  workspace.frames.pop_back();
+  if (workspace.frames.empty()) {
+    item_->state = WorkItem::State::Finished;
+    return;
+  }
+
+  selectFrame();
+  const Instruction& site = frame_->current();
+  if (instruction.type.lanes > 0 && site.result != ir::kNoOperand) {
+    Lane* result = registers_.out(site.result);
+    std::copy_n(callee.in(instruction.a), instruction.type.lanes, result);
+    if (result->isVoid() && result->cause == Cause::MissingReturn && (site.flags & ir::kResultUsed) != 0)
+      stop(Problem::MissingReturn, "`" + ended.function->code->name + "` ends without returning a value");
+    leaveRestrictScopes(workspace.restrictScopes, ended.restrictScopes, *result);
+  }
+  workspace.restrictScopes.resize(ended.restrictScopes);
+}
+
+}  // namespace clv::machine

@@ -1,0 +1,80 @@
+// Every object of a launch, and the checked accesses to them.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "reference/machine/object.h"
+#include "reference/machine/observer.h"
+#include "reference/numeric/scalar.h"
+#include "reference/program/pointer.h"
+
+namespace clv::machine {
+
+struct AccessStyle {
+  uint64_t alignment = 1;
+  uint8_t aliasClass = 0;
+  bool atomic = false;
+};
+
+class Memory {
+ public:
+  ir::ObjectId add(Object object);
+  Object& object(ir::ObjectId id) { return *objects_[id]; }
+  ir::ObjectId objectCount() const { return static_cast<ir::ObjectId>(objects_.size()); }
+  void observe(Observer& observer) { observers_.push_back(&observer); }
+  // The source location of the accesses that follow.
+  void setLocation(LocationId location) { location_ = location; }
+
+  // An address with alternatives loads their join, and stores to each of them only possibly.
+  void load(const Lane& address, ValueType type, const AccessStyle& style, Lane* result);
+  void store(const Lane& address, ValueType type, const AccessStyle& style, const Lane* value);
+  void copy(const Lane& to, const Lane& from, uint64_t bytes, uint64_t alignment);
+  void fill(const Lane& to, uint64_t bytes, const Lane& byte);
+  std::string loadString(const Lane& address);
+
+  // A new life, with the initial contents.
+  void start(ir::ObjectId id);
+  void end(ir::ObjectId id);
+
+  // Both sides of an undecided branch start from the same memory, and leave their join.
+  void beginFork();
+  void switchToSecondSide();
+  void joinFork();
+  unsigned forkDepth() const { return static_cast<unsigned>(forks_.size()); }
+
+  uint64_t hostAccesses() const { return hostAccesses_; }
+
+ private:
+  struct Change {
+    ir::ObjectId object;
+    uint32_t offset;
+    Scalar type;
+    Lane lane;
+  };
+  struct Fork {
+    size_t logStart;
+    std::vector<Change> firstSide;  // what it left behind
+  };
+
+  // Checks one alternative of an address, and tells the observers. Returns its offset.
+  uint64_t admit(const Lane& address, unsigned alternative, uint64_t bytes, bool writes,
+                 const AccessStyle& style);
+  Lane read(ir::ObjectId id, uint64_t offset, unsigned bytes);
+  void write(ir::ObjectId id, uint64_t offset, Scalar type, Lane lane, bool certain);
+  // The present values of the places changed since the innermost fork began, which are then put back.
+  std::vector<Change> undoSide();
+
+  std::vector<std::unique_ptr<Object>> objects_;
+  std::vector<Observer*> observers_;
+  LocationId location_ = 0;
+  std::vector<Fork> forks_;
+  std::vector<Change> undoLog_;
+  uint64_t hostAccesses_ = 0;
+  uint64_t pagesTouched_ = 0;
+};
+
+}  // namespace clv::machine

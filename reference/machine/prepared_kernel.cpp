@@ -1,0 +1,73 @@
+#include "reference/machine/prepared_kernel.h"
+
+#include <algorithm>
+
+#include "reference/program/control_flow.h"
+
+namespace clv::machine {
+namespace {
+
+bool mayWait(std::span<const ir::Instruction> code, const std::vector<bool>& waitingFunctions) {
+  return std::any_of(code.begin(), code.end(), [&](const ir::Instruction& instruction) {
+    return isRendezvous(instruction.op) ||
+           (instruction.op == ir::Op::Call && waitingFunctions[instruction.detail]);
+  });
+}
+
+std::vector<bool> findWaitingFunctions(const ir::Program& program, const std::vector<uint32_t>& reachable) {
+  std::vector<bool> waiting(program.functions.size());
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (uint32_t index : reachable) {
+      if (waiting[index] || !mayWait(program.functions[index].code, waiting)) continue;
+      waiting[index] = true;
+      changed = true;
+    }
+  }
+  return waiting;
+}
+
+// Work-items must meet in the same round of each loop, so the loops around a barrier count their rounds.
+void numberLoops(PreparedFunction& function, const std::vector<bool>& waitingFunctions, uint32_t& loops) {
+  const ir::Function& code = *function.code;
+  function.loopSteps.resize(code.edges.size());
+  function.loopsAround.resize(code.blocks.size());
+  for (const ir::Loop& loop : ir::loopsOf(code)) {
+    bool counted = false;
+    for (uint32_t block = 0; block < code.blocks.size(); ++block) {
+      if (!loop.contains[block] || !mayWait(ir::codeOf(code, block), waitingFunctions)) continue;
+      function.loopsAround[block].push_back(loops);
+      counted = true;
+    }
+    if (!counted) continue;
+    for (uint32_t edge = 0; edge < code.edges.size(); ++edge) {
+      if (code.edges[edge].block == loop.header) function.loopSteps[edge].loop = loops;
+    }
+    for (uint32_t edge : loop.backEdges) function.loopSteps[edge].repeats = true;
+    ++loops;
+  }
+}
+
+}  // namespace
+
+PreparedKernel::PreparedKernel(const ir::Program& source, const ir::Kernel& entry)
+    : program(source),
+      kernel(entry),
+      functions(source.functions.size()),
+      reachable(ir::reachableFunctions(source, entry.function)) {
+  const std::vector<bool> waiting = findWaitingFunctions(program, reachable);
+  waits = waiting[kernel.function];
+  for (uint32_t index : reachable) {
+    const ir::Function& code = program.functions[index];
+    functions[index] = {&code, index, registers, blocks, variables};
+    registers += code.registers.size();
+    blocks += code.blocks.size();
+    variables += code.variables.size();
+    for (const ir::Variable& variable : code.variables) privateBytes += variable.size;
+    for (const ir::FunctionParameter& parameter : code.parameters)
+      passesRestrict |= parameter.isRestrict && index != kernel.function;
+    if (waiting[index]) numberLoops(functions[index], waiting, loops);
+  }
+}
+
+}  // namespace clv::machine

@@ -1,0 +1,84 @@
+#include "reference/machine/race_checker.h"
+
+#include <algorithm>
+
+namespace clv::machine {
+namespace {
+
+template <typename T>
+void repeatEachFourTimes(std::vector<T>& words) {
+  std::vector<T> bytes(words.size() * 4);
+  for (size_t i = 0; i < bytes.size(); ++i) bytes[i] = words[i / 4];
+  words = std::move(bytes);
+}
+
+}  // namespace
+
+void RaceChecker::onReset(ir::ObjectId id) {
+  if (id < shadows_.size()) shadows_[id].clear();
+}
+
+void RaceChecker::splitIntoBytes(Page& page) {
+  repeatEachFourTimes(page.plain);
+  repeatEachFourTimes(page.atomic);
+  page.shift = 0;
+}
+
+void RaceChecker::onAccess(const Access& access) {
+  if (!access.object.isShared() || access.object.readOnly) return;
+  if (access.id >= shadows_.size()) shadows_.resize(access.id + 1);
+  const uint64_t end = access.offset + access.bytes;
+  for (uint64_t offset = access.offset; offset < end;) {
+    Page& page = shadows_[access.id].at(offset);
+    if (page.shift != 0 && (offset % 4 != 0 || end - offset < 4)) splitIntoBytes(page);
+    visit(page, offset % kPageBytes >> page.shift, access);
+    offset += 1U << page.shift;
+  }
+}
+
+void RaceChecker::visit(Page& page, unsigned granule, const Access& access) {
+  Granule& plain = page.plain[granule];
+  check(plain.write, "write", access);
+  if (access.writes()) {
+    for (const Stamp& read : plain.reads) check(read, "read", access);
+  }
+  if (access.kind == AccessKind::AtomicRead || access.kind == AccessKind::AtomicWrite) {
+    page.atomic.resize(page.plain.size());
+    record(access.writes() ? page.atomic[granule].writes : page.atomic[granule].reads, access);
+    return;
+  }
+  if (!page.atomic.empty()) {
+    for (const Stamp& write : page.atomic[granule].writes) check(write, "atomic write", access);
+    if (access.writes()) {
+      for (const Stamp& read : page.atomic[granule].reads) check(read, "atomic read", access);
+    }
+  }
+  if (access.writes()) {
+    plain.write = {timeline_.now(), access.location};
+  } else {
+    record(plain.reads, access);
+  }
+}
+
+void RaceChecker::check(const Stamp& earlier, const char* what, const Access& access) const {
+  if (timeline_.happensBeforeNow(earlier.slice, access.object)) return;
+  const std::optional<GlobalId> other = timeline_.workItemOf(earlier.slice);
+  const std::string actor = !other                                    ? "an async copy"
+                            : timeline_.isInThisGroup(earlier.slice) ? "another work-item"
+                                                                      : "another work-group";
+  Finding finding = findingAt(access, Problem::Race, " conflicts with " + actor + "'s " + what);
+  finding.note = Note{std::string("no barrier orders it with this ") + what, earlier.location, other};
+  throw Finding(std::move(finding));
+}
+
+void RaceChecker::record(Witnesses& witnesses, const Access& access) const {
+  const Stamp stamp{timeline_.now(), access.location};
+  if (timeline_.happensBeforeNow(witnesses[0].slice, access.object)) {
+    witnesses[0] = stamp;
+  } else if (!timeline_.isInThisSubGroup(witnesses[0].slice) ||
+             timeline_.happensBeforeNow(witnesses[1].slice, access.object)) {
+    witnesses[1] = stamp;
+  }
+}
+
+}  // namespace clv::machine

@@ -1,0 +1,136 @@
+#include "reference/machine/scheduler.h"
+
+#include <algorithm>
+
+namespace clv::machine {
+namespace {
+
+constexpr uint64_t kMaxLiveRegisters = 16'000'000;
+
+}  // namespace
+
+void Scheduler::run() {
+  const NDRange& range = state_.invocation.range;
+  const uint64_t groups = range.groups(0) * range.groups(1) * range.groups(2);
+  for (uint64_t linear = 0; linear < groups; ++linear) {
+    GroupShape shape;
+    uint64_t rest = linear;
+    for (unsigned d = 0; d < 3; ++d) {
+      shape.id[d] = rest % range.groups(d);
+      rest /= range.groups(d);
+      shape.size[d] = std::min(range.local[d], range.global[d] - shape.id[d] * range.local[d]);
+    }
+    runGroup(shape);
+  }
+}
+
+std::vector<WorkItem> Scheduler::membersOf(const GroupShape& shape) {
+  const NDRange& range = state_.invocation.range;
+  const uint32_t subGroupSize = state_.invocation.subGroupSize;
+  std::vector<WorkItem> members(shape.workItems());
+  for (uint64_t linear = 0; linear < members.size(); ++linear) {
+    WorkItem& item = members[linear];
+    item.group = &shape;
+    item.linearLocalId = linear;
+    item.localId = {linear % shape.size[0], linear / shape.size[0] % shape.size[1],
+                    linear / shape.size[0] / shape.size[1]};
+    for (unsigned d = 0; d < 3; ++d)
+      item.globalId[d] = range.offset[d] + shape.id[d] * range.local[d] + item.localId[d];
+    item.number = state_.timeline.addWorkItem(item.globalId);
+    item.subGroup = subGroupSize == 0 ? 0 : linear / subGroupSize;
+  }
+  return members;
+}
+
+void Scheduler::runGroup(const GroupShape& shape) {
+  std::vector<WorkItem> members = membersOf(shape);
+  state_.timeline.beginGroup(members.back().subGroup + 1);
+  for (ir::ObjectId id = 0; id < state_.objectOfArgument(state_.invocation.arguments.size()); ++id) {
+    if (state_.memory.object(id).space == ir::Space::Local) state_.memory.start(id);
+  }
+
+  for (size_t unfinished = members.size(); unfinished > 0;) {
+    for (WorkItem& item : members) {
+      if (item.state != WorkItem::State::Ready) continue;
+      if (item.workspace == nullptr) start(item);
+      interpreter_.resume(item);
+      if (item.state != WorkItem::State::Finished) continue;
+      idle_.push_back(item.workspace);
+      --unfinished;
+      ++state_.result.finishedWorkItems;
+      if (!state_.kernel.waits || unfinished == 0) checkPace();
+    }
+    if (unfinished > 0) rendezvous_.release(members);
+  }
+  rendezvous_.endGroup();
+}
+
+// Gives up early on a launch that is heading far beyond its budget. The first work-item often has work of
+// its own, so it does not set the pace.
+void Scheduler::checkPace() {
+  const uint64_t finished = state_.result.finishedWorkItems, steps = state_.result.steps;
+  if (finished == 1) firstWorkItemSteps_ = steps;
+  const uint64_t budget = state_.invocation.stepBudget;
+  const bool hopeless =
+      finished >= 4 && (steps - firstWorkItemSteps_) / finished * state_.invocation.range.workItems() > 2 * budget;
+  if (!hopeless && steps <= 2 * budget) return;
+  throw Finding{.problem = Problem::OutOfSteps,
+                .message = "the launch would take more than " + std::to_string(budget) + " steps",
+                .function = state_.kernel.kernel.function};
+}
+
+Workspace& Scheduler::takeWorkspace() {
+  if (!idle_.empty()) {
+    Workspace& workspace = *idle_.back();
+    idle_.pop_back();
+    return workspace;
+  }
+  const PreparedKernel& kernel = state_.kernel;
+  if ((workspaces_.size() + 1) * kernel.registers > kMaxLiveRegisters)
+    stop(Problem::OutOfMemory, "the work-items of a group hold too many values");
+  state_.result.steps += kernel.registers / 8 + kernel.variables * 4;
+  Workspace& workspace = workspaces_.emplace_back();
+  workspace.registers.resize(kernel.registers);
+  workspace.loopRounds.resize(kernel.loops);
+  workspace.firstVariable = state_.memory.objectCount();
+  for (uint32_t index : kernel.reachable) {
+    for (const ir::Variable& variable : kernel.program.functions[index].variables) {
+      state_.memory.add({.name = variable.name,
+                         .size = variable.size,
+                         .alignment = variable.alignment,
+                         .live = false,
+                         .storage = Storage(nullptr, variable.location)});
+    }
+  }
+  for (size_t i = 0; i < kernel.kernel.parameters.size(); ++i) {
+    const ir::Parameter& parameter = kernel.kernel.parameters[i];
+    if (parameter.kind != ir::ParameterKind::Struct) continue;
+    state_.memory.add({.name = parameter.name,
+                       .size = parameter.layout.size,
+                       .alignment = parameter.layout.alignment,
+                       .argument = i,
+                       .storage = Storage(state_.invocation.arguments[i].contents, 0)});
+  }
+  return workspace;
+}
+
+void Scheduler::start(WorkItem& item) {
+  item.workspace = &takeWorkspace();
+  const std::vector<ir::Parameter>& parameters = state_.kernel.kernel.parameters;
+  ir::ObjectId nextCopy = item.workspace->firstVariable + state_.kernel.variables;
+  arguments_.clear();
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const std::vector<Lane>& lanes = state_.invocation.arguments[i].lanes;
+    if (parameters[i].kind == ir::ParameterKind::Struct) {
+      if (state_.memory.object(nextCopy).written) state_.memory.start(nextCopy);
+      arguments_.push_back(ir::pointerLane(nextCopy++, {}));
+    } else if (lanes.empty()) {
+      arguments_.push_back(ir::pointerLane(state_.objectOfArgument(i), {}));
+    } else {
+      arguments_.insert(arguments_.end(), lanes.begin(), lanes.end());
+    }
+  }
+  interpreter_.start(item, arguments_);
+}
+
+}  // namespace clv::machine

@@ -1,0 +1,67 @@
+// The bytes of one object. They hold lanes of any kind, through stores and loads of other widths too.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "reference/machine/page_table.h"
+#include "reference/numeric/lane.h"
+
+namespace clv::machine {
+
+// Gives the initial bytes at an offset.
+using ContentSource = std::function<void(uint64_t, std::span<uint8_t>)>;
+
+struct Piece {
+  unsigned bytes = 1;
+  Lane lane;
+};
+
+class Storage {
+ public:
+  Storage() = default;
+  // With no source, the bytes start uninitialised, as from `declaration`.
+  Storage(ContentSource source, LocationId declaration)
+      : source_(std::move(source)), declaration_(declaration) {}
+
+  // `bytes` is 1, 2, 4 or 8.
+  Lane load(uint64_t offset, unsigned bytes);
+  void store(uint64_t offset, unsigned bytes, const Lane& lane);
+  // The widest lane at `offset`, up to `limit` bytes, that can be moved without losing anything.
+  Piece pieceAt(uint64_t offset, uint64_t limit);
+  // Back to the initial contents.
+  void reset();
+
+  // Calls visit(offset, piece) for all that was ever stored, in order of offset.
+  void forEachWritten(const std::function<void(uint64_t, const Piece&)>& visit);
+  uint64_t pagesTouched() const { return pagesTouched_; }
+
+ private:
+  struct Page {
+    // Both have room to read a whole word at any offset.
+    std::array<uint8_t, kPageBytes + 8> data;
+    std::array<uint8_t, kPageBytes + 8> state;
+    std::bitset<kPageBytes> written;
+    std::vector<Lane> cells;  // the lanes that are more than their bits, by offset >> cellShift
+    unsigned cellShift = 2;
+    uint64_t generation = 0;
+  };
+
+  Page& pageAt(uint64_t offset);
+  void initialise(Page& page, uint64_t start);
+  Lane byteAt(uint64_t offset);
+  static void storeAligned(Page& page, unsigned at, unsigned bytes, const Lane& lane);
+  static void shatter(Page& page, unsigned at);
+
+  ContentSource source_;
+  LocationId declaration_ = 0;
+  PageTable<Page> pages_;
+  uint64_t generation_ = 1;
+  uint64_t pagesTouched_ = 0;
+};
+
+}  // namespace clv::machine

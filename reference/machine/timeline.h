@@ -1,0 +1,59 @@
+// What happens before what. Time is cut into slices, in each of which one work-item or one async copy runs.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "reference/machine/finding.h"
+#include "reference/machine/object.h"
+
+namespace clv::machine {
+
+using SliceId = uint32_t;  // 0 is "before the launch"
+
+class Timeline {
+ public:
+  void beginGroup(unsigned subGroups);
+  // Returns the number that names the work-item from now on.
+  uint32_t addWorkItem(const GlobalId& id);
+  void resume(uint32_t workItem, uint32_t subGroup);
+  SliceId beginCopy();
+  void finishCopy(SliceId copy) { slices_[copy].actor = kFinishedCopy; }
+  // `flags` are those of a barrier. With no sub-group, it is the work-group's.
+  void fence(uint32_t flags, std::optional<uint32_t> subGroup);
+
+  SliceId now() const { return static_cast<SliceId>(slices_.size() - 1); }
+  bool happensBeforeNow(SliceId slice, const Object& object) const {
+    return slice == 0 || slice == now() || isMine(slice) || isFencedOff(slice, object);
+  }
+  // Ordered before the present slice by more than program order.
+  bool isFencedOff(SliceId slice, const Object& object) const;
+  bool isInThisGroup(SliceId slice) const { return slice >= groupStart_; }
+  bool isInThisSubGroup(SliceId slice) const {
+    return isInThisGroup(slice) && slices_[slice].subGroup == slices_.back().subGroup;
+  }
+  // Nothing for an async copy.
+  std::optional<GlobalId> workItemOf(SliceId slice) const;
+
+ private:
+  static constexpr uint32_t kFinishedCopy = ~uint32_t{0} - 1, kPendingCopy = ~uint32_t{0};
+  struct Slice {
+    uint32_t actor = 0;
+    uint32_t subGroup = 0;
+  };
+  using Fences = std::array<SliceId, 3>;  // the last slice before a local, a global and an image fence
+
+  bool isMine(SliceId slice) const {
+    return slices_[slice].actor == slices_.back().actor && slices_[slice].actor < kFinishedCopy;
+  }
+
+  std::vector<Slice> slices_{Slice{}};
+  std::vector<GlobalId> workItems_;
+  SliceId groupStart_ = 1;
+  Fences groupFences_{};
+  std::vector<Fences> subGroupFences_;
+};
+
+}  // namespace clv::machine

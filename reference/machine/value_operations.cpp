@@ -1,0 +1,210 @@
+#include "reference/machine/value_operations.h"
+
+#include <algorithm>
+
+#include "reference/machine/pointers.h"
+#include "reference/numeric/float_ops.h"
+#include "reference/numeric/int_ops.h"
+#include "reference/numeric/lane_ops.h"
+
+namespace clv::machine {
+namespace {
+
+using ir::Instruction;
+using ir::Op;
+
+// Fills the result with compute(lane).
+template <typename Compute>
+void mapLanes(const Instruction& instruction, const Registers& registers, const Compute& compute) {
+  Lane* result = registers.out(instruction.result);
+  for (unsigned i = 0; i < instruction.type.lanes; ++i) result[i] = compute(i);
+  stampOrigins(result, instruction.type.lanes, instruction.location);
+}
+
+bool isDivision(IntOp op) {
+  return op == IntOp::UDiv || op == IntOp::SDiv || op == IntOp::URem || op == IntOp::SRem;
+}
+
+void checkDivision(IntOp op, unsigned bits, const Lane& a, const Lane& b) {
+  if (b.isVoid()) stopAtInexact(b, "a divisor");
+  const Certainty traps = divisionTraps(op, bits, a, b);
+  if (traps == Certainty::Never) return;
+  if (traps == Certainty::Possibly) stopAtInexact(b.isExact() ? a : b, "whether a division is defined");
+  stop(Problem::DivisionByZero,
+       b.isExact() && b.bits == 0 ? "an integer is divided by zero" : "the least integer is divided by -1");
+}
+
+[[noreturn]] void stopAtOverflow(IntOp op, unsigned bits, const Lane& a, const Lane& b) {
+  const auto text = [&](const Lane& lane) {
+    return lane.isExact() ? std::to_string(signExtend(lane.bits, bits)) : "a value";
+  };
+  const char* symbol = op == IntOp::Add ? " + " : op == IntOp::Sub ? " - " : " * ";
+  stop(Problem::SignedOverflow,
+       text(a) + symbol + text(b) + " does not fit in " + std::string(nameOf(signedOfBits(bits))));
+}
+
+Lane chooseValue(Scalar type, const Lane& condition, const Lane& a, const Lane& b) {
+  if (condition.isExact()) return condition.bits != 0 ? a : b;
+  return condition.isVoid() ? condition : joinValues(type, a, b);
+}
+
+// The lanes that an index may name. Nothing if it may name one that the vector lacks.
+std::optional<Bounds<uint64_t>> lanesNamed(const Lane& index, Scalar type, unsigned lanes) {
+  const Bounds<uint64_t> bounds = unsignedBounds(bitsOf(type), index);
+  if (index.isVoid() || bounds.hi >= lanes) return std::nullopt;
+  return bounds;
+}
+
+// A compiler may reach a lane through memory, so a bad index is as bad as a bad address.
+[[noreturn]] void stopAtLaneIndex(const Lane& index) {
+  if (!index.isExact()) stopAtInexact(index, "a vector's index");
+  stop(Problem::OutOfBounds, "a vector has no lane " + std::to_string(index.bits));
+}
+
+}  // namespace
+
+void computeInteger(LaunchState& state, const Instruction& instruction, const Registers& registers) {
+  const auto op = static_cast<IntOp>(instruction.variant);
+  const unsigned bits = bitsOf(instruction.type.scalar);
+  const bool mustNotWrap = (instruction.flags & ir::kNoSignedWrap) != 0 && op <= IntOp::Mul;
+  const Lane *as = registers.in(instruction.a), *bs = registers.in(instruction.b);
+  mapLanes(instruction, registers, [&](unsigned i) {
+    const Lane &a = as[i], &b = bs[i];
+    if (isDivision(op)) checkDivision(op, bits, a, b);
+    if (a.kind == Kind::Pointer || b.kind == Kind::Pointer) {
+      const Object& object = state.memory.object(ir::objectOf(a.kind == Kind::Pointer ? a : b));
+      return addressBinary(op, bits, a, b, object.alignment);
+    }
+    if (mustNotWrap && !a.isVoid() && !b.isVoid()) {
+      const Certainty overflows = overflowsSigned(op, bits, a, b);
+      if (overflows == Certainty::Always) stopAtOverflow(op, bits, a, b);
+      if (overflows == Certainty::Possibly) return Lane::voided(Cause::PossiblyUndefined);
+    }
+    return intBinary(op, bits, a, b);
+  });
+}
+
+void compareIntegers(const Instruction& instruction, const Registers& registers) {
+  const auto predicate = static_cast<IntPredicate>(instruction.variant);
+  const Lane *a = registers.in(instruction.a), *b = registers.in(instruction.b);
+  mapLanes(instruction, registers, [&](unsigned i) {
+    if (a[i].kind == Kind::Pointer || b[i].kind == Kind::Pointer) return addressCompare(predicate, a[i], b[i]);
+    return intCompare(predicate, bitsOf(instruction.from.scalar), a[i], b[i]);
+  });
+}
+
+void resizeInteger(const Instruction& instruction, const Registers& registers) {
+  const unsigned from = bitsOf(instruction.from.scalar), to = bitsOf(instruction.type.scalar);
+  const Lane* a = registers.in(instruction.a);
+  mapLanes(instruction, registers, [&](unsigned i) {
+    if (a[i].kind == Kind::Pointer) return Lane::unknown(Cause::Address);
+    if (instruction.op == Op::Truncate) return truncate(from, to, a[i]);
+    return instruction.op == Op::ZeroExtend ? zeroExtend(from, to, a[i]) : signExtend(from, to, a[i]);
+  });
+}
+
+void computeFloat(const FloatMode& mode, const Instruction& instruction, const Registers& registers) {
+  const Lane* a = registers.in(instruction.a);
+  if (instruction.op == Op::FloatNegate) {
+    const Format format = formatOf(instruction.type.scalar);
+    mapLanes(instruction, registers, [&](unsigned i) { return floatNegate(format, mode, a[i]); });
+    return;
+  }
+  const Lane* b = registers.in(instruction.b);
+  if (instruction.op == Op::FloatCompare) {
+    const Format format = formatOf(instruction.from.scalar);
+    mapLanes(instruction, registers,
+             [&](unsigned i) { return floatCompare(instruction.variant, format, mode, a[i], b[i]); });
+    return;
+  }
+  const Format format = formatOf(instruction.type.scalar);
+  const auto op = static_cast<FloatOp>(instruction.variant);
+  const auto contraction = (instruction.flags & ir::kNoContraction) != 0 ? Contraction::Off : Contraction::Allowed;
+  mapLanes(instruction, registers,
+           [&](unsigned i) { return floatBinary(op, format, mode, a[i], b[i], contraction); });
+}
+
+void convertLanes(const FloatMode& mode, const Instruction& instruction, const Registers& registers) {
+  Conversion conversion{instruction.from.scalar, instruction.type.scalar};
+  if (instruction.variant != 0) conversion.rounding = static_cast<Rounding>(instruction.variant - 1);
+  FloatMode effective = mode;
+  if ((instruction.flags & ir::kKeepsSubnormals) != 0) {
+    effective.f16 = mode.embedded ? FormatSupport{.mayFlush = true, .truncates = mode.f32.truncates}
+                                  : FormatSupport{};
+  }
+  const Lane* a = registers.in(instruction.a);
+  mapLanes(instruction, registers, [&](unsigned i) { return convert(conversion, effective, a[i]); });
+}
+
+void selectLanes(const Instruction& instruction, const Registers& registers) {
+  const Lane *condition = registers.in(instruction.a), *a = registers.in(instruction.b),
+             *b = registers.in(instruction.c);
+  const unsigned step = instruction.from.lanes > 1 ? 1 : 0;
+  mapLanes(instruction, registers,
+           [&](unsigned i) { return chooseValue(instruction.type.scalar, condition[i * step], a[i], b[i]); });
+}
+
+void extractLane(const Instruction& instruction, const Registers& registers) {
+  const Lane *vector = registers.in(instruction.a), &index = *registers.in(instruction.b);
+  const auto named = lanesNamed(index, static_cast<Scalar>(instruction.c), instruction.from.lanes);
+  if (!named) stopAtLaneIndex(index);
+  Lane result = vector[named->lo];
+  for (uint64_t i = named->lo + 1; i <= named->hi; ++i)
+    result = joinValues(instruction.type.scalar, result, vector[i]);
+  *registers.out(instruction.result) = result;
+}
+
+void insertLane(const Instruction& instruction, const Registers& registers) {
+  const Lane *vector = registers.in(instruction.a), &value = *registers.in(instruction.b),
+             &index = *registers.in(instruction.c);
+  const auto named = lanesNamed(index, instruction.from.scalar, instruction.type.lanes);
+  if (!named) stopAtLaneIndex(index);
+  mapLanes(instruction, registers, [&](unsigned i) {
+    if (i < named->lo || i > named->hi) return vector[i];
+    return named->lo == named->hi ? value : joinValues(instruction.type.scalar, vector[i], value);
+  });
+}
+
+void repack(bool keepsBytes, const Instruction& instruction, const Registers& registers) {
+  const unsigned fromWidth = bytesOf(instruction.from.scalar), toWidth = bytesOf(instruction.type.scalar);
+  const Lane* a = registers.in(instruction.a);
+  mapLanes(instruction, registers, [&](unsigned i) {
+    std::array<Lane, 8> bytes;
+    for (unsigned k = 0; k < toWidth; ++k) {
+      const unsigned at = i * toWidth + k;
+      bytes[k] = at / fromWidth < instruction.from.lanes ? byteOf(a[at / fromWidth], fromWidth, at % fromWidth)
+                                                         : Lane::voided(Cause::Padding);
+    }
+    const Lane lane = fromBytes(std::span(bytes).first(toWidth));
+    return keepsBytes || lane.isVoid() ? lane : Lane::unknown(Cause::ImplementationDefined);
+  });
+}
+
+void requireDefinedArgument(const Lane* lanes, unsigned count) {
+  const auto hasNoValue = [](const Lane& lane) {
+    return lane.isVoid() && (lane.cause == Cause::Uninitialised || lane.cause == Cause::UndefinedConstant);
+  };
+  if (std::all_of(lanes, lanes + count, hasNoValue)) stopAtInexact(lanes[0], "a call");
+}
+
+uint64_t callBuiltin(const ir::Program& program, const ir::Function& function, const Instruction& instruction,
+                     const Registers& registers) {
+  const ir::BuiltinCall& call = program.builtinCalls[instruction.detail];
+  const std::vector<ir::Operand>& operands = function.lists[instruction.a];
+  std::array<const Lane*, 8> arguments{};
+  for (size_t i = 0; i < operands.size(); ++i) {
+    arguments[i] = registers.in(operands[i]);
+    requireDefinedArgument(arguments[i], call.signature.parameters[i].lanes);
+  }
+  Lane* result = registers.out(instruction.result);
+  Lane* second = call.signature.secondResult ? registers.out(instruction.b) : nullptr;
+  call.builtin->evaluate({call.signature, program.floats, std::span(arguments).first(operands.size()), result, second});
+  stampOrigins(result, call.signature.result.lanes, instruction.location);
+  if (second != nullptr) stampOrigins(second, call.signature.secondResult->lanes, instruction.location);
+
+  const ValueType widest = operands.empty() ? call.signature.result : call.signature.parameters.back();
+  const bool isMath = call.builtin->section == builtins::Section::Math;
+  return uint64_t{widest.lanes} * (!isMath ? 2 : call.signature.result.scalar == Scalar::F64 ? 32 : 8);
+}
+
+}  // namespace clv::machine
