@@ -75,7 +75,8 @@ bool Atomics::attend(Meeting& meeting, const ir::Instruction& instruction, const
   meeting.last = timeline_.now();
 
   const Place place = placeOf(operands.address);
-  if (meeting.crowded && meeting.family && contended_.insert(place).second) needsAnotherRun_ |= meeting.valueSeen;
+  if (meeting.crowded && meeting.family && contended_.insert(place).second)
+    needsAnotherRun_ |= meeting.valueSeen;
   meeting.valueSeen |= (instruction.flags & ir::kResultUsed) != 0 || op == AtomicOp::CompareExchange;
   return contended_.contains(place);
 }
@@ -92,8 +93,9 @@ void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& 
   bool contended = false, mixed = false, crowded = false;
   for (unsigned alternative = 0; alternative <= pointer.alternatives; ++alternative) {
     AtomicOperands single = operands;
-    single.address = ir::pointerLane(ir::objectOf(operands.address),
-                                     {.offset = pointer.offset + static_cast<int32_t>(alternative * pointer.stride)});
+    single.address =
+        ir::pointerLane(ir::objectOf(operands.address),
+                        {.offset = pointer.offset + static_cast<int32_t>(alternative * pointer.stride)});
     Meeting& meeting = meetings_[placeOf(single.address)];
     contended |= attend(meeting, instruction, single);
     mixed |= meeting.mixed;

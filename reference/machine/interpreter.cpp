@@ -105,7 +105,8 @@ void Interpreter::execute(const Instruction& instruction) {
       Lane& result = *registers_.out(instruction.result);
       result = offsetPointer(*registers_.in(instruction.a), *registers_.in(instruction.b),
                              bitsOf(instruction.from.scalar), instruction.detail);
-      if (instruction.c != 0 && instruction.c != ir::kNoOperand) result = confinePointer(result, instruction.c);
+      if (instruction.c != 0 && instruction.c != ir::kNoOperand)
+        result = confinePointer(result, instruction.c);
       stampOrigins(&result, 1, instruction.location);
       break;
     }
@@ -120,7 +121,9 @@ void Interpreter::execute(const Instruction& instruction) {
 void Interpreter::accessMemory(const Instruction& instruction) {
   Memory& memory = state_.memory;
   memory.setLocation(instruction.location);
-  const auto in = [&](ir::Operand operand) { return operand == ir::kNoOperand ? Lane{} : *registers_.in(operand); };
+  const auto in = [&](ir::Operand operand) {
+    return operand == ir::kNoOperand ? Lane{} : *registers_.in(operand);
+  };
   const AccessStyle style{std::max(instruction.detail, 1U), instruction.variant};
   const ir::ObjectId variable =
       item_->workspace->firstVariable + frame_->function->firstVariable + instruction.detail;
@@ -159,8 +162,9 @@ void Interpreter::accessMemory(const Instruction& instruction) {
       const uint64_t scope = instruction.detail == ir::kNoOperand
                                  ? kDeviceScope
                                  : requireExact(in(instruction.detail), "a memory scope");
-      state_.atomics.execute(instruction, {in(instruction.a), in(instruction.b), in(instruction.c), scope},
-                             instruction.result == ir::kNoOperand ? nullptr : registers_.out(instruction.result));
+      state_.atomics.execute(
+          instruction, {in(instruction.a), in(instruction.b), in(instruction.c), scope},
+          instruction.result == ir::kNoOperand ? nullptr : registers_.out(instruction.result));
       state_.result.steps += 8;
       break;
     }

@@ -47,12 +47,14 @@ bool Interpreter::hasReached(const Meeting& meeting) const {
 void Interpreter::enterBlock(uint32_t block) {
   frame_->block = block;
   frame_->next = frame_->function->code->blocks[block].start;
-  if (state_.memory.forkDepth() == 0) state_.result.reachedBlocks[frame_->function->firstBlock + block] = true;
+  if (state_.memory.forkDepth() == 0)
+    state_.result.reachedBlocks[frame_->function->firstBlock + block] = true;
 }
 
 void Interpreter::takeEdge(uint32_t edge) {
   if (state_.result.steps > state_.invocation.stepBudget)
-    stop(Problem::OutOfSteps, "the launch takes more than " + std::to_string(state_.invocation.stepBudget) + " steps");
+    stop(Problem::OutOfSteps,
+         "the launch takes more than " + std::to_string(state_.invocation.stepBudget) + " steps");
   const PreparedFunction& function = *frame_->function;
   const std::vector<ir::LaneCopy>& copies = function.code->edges[edge].copies;
   if (phiValues_.size() < copies.size()) phiValues_.resize(copies.size());
@@ -75,8 +77,9 @@ void Interpreter::branch(const Instruction& instruction) {
   }
   const ir::SwitchTable& table = frame_->function->code->switches[instruction.detail];
   if (!condition.isExact()) return fork(condition, possibleEdges(table, condition, instruction.from.scalar));
-  const auto found = std::find_if(table.cases.begin(), table.cases.end(),
-                                  [&](const ir::SwitchTable::Case& entry) { return entry.value == condition.bits; });
+  const auto found =
+      std::find_if(table.cases.begin(), table.cases.end(),
+                   [&](const ir::SwitchTable::Case& entry) { return entry.value == condition.bits; });
   takeEdge(found == table.cases.end() ? table.defaultEdge : found->edge);
 }
 
@@ -124,7 +127,8 @@ void Interpreter::call(const Instruction& instruction) {
   for (size_t i = 0; i < parameters.size(); ++i)
     requireDefinedArgument(caller.in(operands[i]), parameters[i].type.lanes);
   // A tree of calls can be exponential without a single loop.
-  if (state_.result.steps > state_.invocation.stepBudget) stop(Problem::OutOfSteps, "the launch makes too many calls");
+  if (state_.result.steps > state_.invocation.stepBudget)
+    stop(Problem::OutOfSteps, "the launch makes too many calls");
 
   pushFrame(callee);
   for (size_t i = 0; i < parameters.size(); ++i) {

@@ -15,10 +15,12 @@ class MemoryTexels : public builtins::Texels {
       : memory_(memory), image_(image), channel_(channel) {}
 
   void read(uint64_t byteOffset, std::span<Lane> channels) override {
-    memory_.load(addressOf(byteOffset), {channel_, static_cast<uint8_t>(channels.size())}, {}, channels.data());
+    memory_.load(addressOf(byteOffset), {channel_, static_cast<uint8_t>(channels.size())}, {},
+                 channels.data());
   }
   void write(uint64_t byteOffset, std::span<const Lane> channels) override {
-    memory_.store(addressOf(byteOffset), {channel_, static_cast<uint8_t>(channels.size())}, {}, channels.data());
+    memory_.store(addressOf(byteOffset), {channel_, static_cast<uint8_t>(channels.size())}, {},
+                  channels.data());
   }
 
  private:
@@ -52,7 +54,9 @@ void accessImage(LaunchState& state, const ir::Instruction& instruction, const R
     return;
   }
 
-  const builtins::ImageAccess access{*object.image, state.program.floats, instruction.from.scalar,
+  const builtins::ImageAccess access{*object.image,
+                                     state.program.floats,
+                                     instruction.from.scalar,
                                      {registers.in(instruction.b), instruction.from.lanes},
                                      instruction.type.scalar};
   MemoryTexels texels(state.memory, handle, object.image->format.scalar());
@@ -86,7 +90,8 @@ void print(LaunchState& state, const WorkItem& item, const ir::Instruction& inst
     builtins::PrintfArgument argument{types[i], {lanes, lanes + types[i].lanes}};
     if (lanes->kind == Kind::Pointer) {
       const Object& object = state.memory.object(ir::objectOf(*lanes));
-      if (object.space == ir::Space::Constant && !object.argument) argument.text = state.memory.loadString(*lanes);
+      if (object.space == ir::Space::Constant && !object.argument)
+        argument.text = state.memory.loadString(*lanes);
       argument.lanes = {Lane::unknown(Cause::Address, instruction.location)};
     }
     arguments.push_back(std::move(argument));

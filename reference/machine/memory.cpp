@@ -187,7 +187,9 @@ std::vector<Memory::Change> Memory::undoSide() {
     const Change& change = undoLog_.back();
     object(change.object).storage.store(change.offset, bytesOf(change.type), change.lane);
   }
-  const auto place = [](const Change& change) { return std::tuple(change.object, change.offset, change.type); };
+  const auto place = [](const Change& change) {
+    return std::tuple(change.object, change.offset, change.type);
+  };
   std::sort(left.begin(), left.end(), [&](const Change& a, const Change& b) { return place(a) < place(b); });
   left.erase(std::unique(left.begin(), left.end(), [&](auto& a, auto& b) { return place(a) == place(b); }),
              left.end());
@@ -206,7 +208,8 @@ void Memory::joinFork() {
   // Every join is taken before any is stored, since places of different widths may overlap.
   for (const Change& change : first) write(change.object, change.offset, change.type, change.lane, true);
   for (Change& change : second)
-    change.lane = joinValues(change.type, read(change.object, change.offset, bytesOf(change.type)), change.lane);
+    change.lane =
+        joinValues(change.type, read(change.object, change.offset, bytesOf(change.type)), change.lane);
   for (const Change& change : second) write(change.object, change.offset, change.type, change.lane, true);
 }
 

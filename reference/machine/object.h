@@ -27,7 +27,9 @@ struct Object {
   unsigned forkDepth = 0;  // how many undecided branches were open when its life began
 
   bool isShared() const { return space == ir::Space::Global || space == ir::Space::Local; }
-  bool comesFromHost() const { return argument && (space == ir::Space::Global || space == ir::Space::Constant); }
+  bool comesFromHost() const {
+    return argument && (space == ir::Space::Global || space == ir::Space::Constant);
+  }
 };
 
 }  // namespace clv::machine

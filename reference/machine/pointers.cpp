@@ -86,7 +86,8 @@ Lane addressBinary(IntOp op, unsigned bits, const Lane& a, const Lane& b, uint64
     const auto offset = static_cast<uint64_t>(ir::pointerOf(a).offset);
     const uint64_t cleared = ~b.bits & maskOf(bits);
     if (op == IntOp::And && b.bits < alignment) return Lane::exact(offset & b.bits);
-    if (op == IntOp::And && cleared < alignment) return offsetPointer(a, Lane::exact(offset & cleared), 64, -1);
+    if (op == IntOp::And && cleared < alignment)
+      return offsetPointer(a, Lane::exact(offset & cleared), 64, -1);
     if (op == IntOp::URem && std::has_single_bit(b.bits) && b.bits <= alignment)
       return Lane::exact(offset % b.bits);
   }

@@ -63,9 +63,9 @@ void RaceChecker::visit(Page& page, unsigned granule, const Access& access) {
 void RaceChecker::check(const Stamp& earlier, const char* what, const Access& access) const {
   if (timeline_.happensBeforeNow(earlier.slice, access.object)) return;
   const std::optional<GlobalId> other = timeline_.workItemOf(earlier.slice);
-  const std::string actor = !other                                    ? "an async copy"
+  const std::string actor = !other                                   ? "an async copy"
                             : timeline_.isInThisGroup(earlier.slice) ? "another work-item"
-                                                                      : "another work-group";
+                                                                     : "another work-group";
   Finding finding = findingAt(access, Problem::Race, " conflicts with " + actor + "'s " + what);
   finding.note = Note{std::string("no barrier orders it with this ") + what, earlier.location, other};
   throw Finding(std::move(finding));

@@ -44,7 +44,8 @@ bool waitsWith(const WorkItem& item, const WorkItem& leader) {
                                    : "this work-item waits here instead";
     note.location = absent.frame().current().location;
   }
-  throw Finding{.problem = Problem::Divergence, .message = "not every member of the group arrives", .note = note};
+  throw Finding{
+      .problem = Problem::Divergence, .message = "not every member of the group arrives", .note = note};
 }
 
 }  // namespace
@@ -68,8 +69,9 @@ void Rendezvous::release(std::span<WorkItem> group) {
 
 void Rendezvous::meet(std::span<WorkItem> members, const WorkItem& leader) {
   const Instruction& instruction = leader.frame().current();
-  const bool needsEveryMember = instruction.op != Op::Collective ||
-                                state_.program.collectiveCalls[instruction.detail].collective->needsEveryMember;
+  const bool needsEveryMember =
+      instruction.op != Op::Collective ||
+      state_.program.collectiveCalls[instruction.detail].collective->needsEveryMember;
   for (const WorkItem& member : members) {
     if (waitsWith(member, leader)) continue;
     if (needsEveryMember) stopAtAbsentee(member, leader);
@@ -94,7 +96,8 @@ Lane Rendezvous::uniform(std::span<WorkItem> members, ir::Operand operand, const
   for (const WorkItem& member : members) {
     const Lane& lane = *Registers(state_.program, member).in(operand);
     if (lane.kind != Kind::Pointer) requireExact(lane, what);
-    if (lane.kind != first.kind || lane.bits != first.bits || (!lane.isExact() && lane.origin != first.origin)) {
+    if (lane.kind != first.kind || lane.bits != first.bits ||
+        (!lane.isExact() && lane.origin != first.origin)) {
       throw Finding{.problem = Problem::Divergence,
                     .message = std::string(what) + " differs between work-items",
                     .note = Note{"this work-item gives another", 0, member.globalId}};
@@ -137,7 +140,8 @@ void Rendezvous::copyAsync(std::span<WorkItem> members, const Instruction& instr
   for (size_t i = 0; i < arguments.size(); ++i)
     arguments[i] = uniform(members, operands[i], "an argument of an async copy");
   const auto& [to, from, count, toStride, fromStride, given] = arguments;
-  if (toStride.bits == 0 || fromStride.bits == 0) stop(Problem::UndefinedOperation, "an async copy has no stride");
+  if (toStride.bits == 0 || fromStride.bits == 0)
+    stop(Problem::UndefinedOperation, "an async copy has no stride");
 
   const uint64_t event = given.bits != 0 ? given.bits : ++lastEvent_;
   pending_.push_back({event, state_.timeline.beginCopy(), instruction.location});

@@ -12,7 +12,7 @@ namespace clv::machine {
 // One `restrict` parameter of a call in progress. Scope n is at index n - 1 of its work-item's stack.
 struct RestrictScope {
   ir::ObjectId object = 0;
-  uint8_t basedOn = 0;                          // the scope of the pointer that was passed
+  uint8_t basedOn = 0;                         // the scope of the pointer that was passed
   std::unordered_map<int64_t, uint8_t> usage;  // by byte
 };
 using RestrictScopes = std::vector<RestrictScope>;

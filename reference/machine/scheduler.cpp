@@ -72,7 +72,8 @@ void Scheduler::checkPace() {
   if (finished == 1) firstWorkItemSteps_ = steps;
   const uint64_t budget = state_.invocation.stepBudget;
   const bool hopeless =
-      finished >= 4 && (steps - firstWorkItemSteps_) / finished * state_.invocation.range.workItems() > 2 * budget;
+      finished >= 4 &&
+      (steps - firstWorkItemSteps_) / finished * state_.invocation.range.workItems() > 2 * budget;
   if (!hopeless && steps <= 2 * budget) return;
   throw Finding{.problem = Problem::OutOfSteps,
                 .message = "the launch would take more than " + std::to_string(budget) + " steps",

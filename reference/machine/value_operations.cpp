@@ -88,7 +88,8 @@ void compareIntegers(const Instruction& instruction, const Registers& registers)
   const auto predicate = static_cast<IntPredicate>(instruction.variant);
   const Lane *a = registers.in(instruction.a), *b = registers.in(instruction.b);
   mapLanes(instruction, registers, [&](unsigned i) {
-    if (a[i].kind == Kind::Pointer || b[i].kind == Kind::Pointer) return addressCompare(predicate, a[i], b[i]);
+    if (a[i].kind == Kind::Pointer || b[i].kind == Kind::Pointer)
+      return addressCompare(predicate, a[i], b[i]);
     return intCompare(predicate, bitsOf(instruction.from.scalar), a[i], b[i]);
   });
 }
@@ -119,7 +120,8 @@ void computeFloat(const FloatMode& mode, const Instruction& instruction, const R
   }
   const Format format = formatOf(instruction.type.scalar);
   const auto op = static_cast<FloatOp>(instruction.variant);
-  const auto contraction = (instruction.flags & ir::kNoContraction) != 0 ? Contraction::Off : Contraction::Allowed;
+  const auto contraction =
+      (instruction.flags & ir::kNoContraction) != 0 ? Contraction::Off : Contraction::Allowed;
   mapLanes(instruction, registers,
            [&](unsigned i) { return floatBinary(op, format, mode, a[i], b[i], contraction); });
 }
@@ -129,8 +131,8 @@ void convertLanes(const FloatMode& mode, const Instruction& instruction, const R
   if (instruction.variant != 0) conversion.rounding = static_cast<Rounding>(instruction.variant - 1);
   FloatMode effective = mode;
   if ((instruction.flags & ir::kKeepsSubnormals) != 0) {
-    effective.f16 = mode.embedded ? FormatSupport{.mayFlush = true, .truncates = mode.f32.truncates}
-                                  : FormatSupport{};
+    effective.f16 =
+        mode.embedded ? FormatSupport{.mayFlush = true, .truncates = mode.f32.truncates} : FormatSupport{};
   }
   const Lane* a = registers.in(instruction.a);
   mapLanes(instruction, registers, [&](unsigned i) { return convert(conversion, effective, a[i]); });
@@ -172,8 +174,9 @@ void repack(bool keepsBytes, const Instruction& instruction, const Registers& re
     std::array<Lane, 8> bytes;
     for (unsigned k = 0; k < toWidth; ++k) {
       const unsigned at = i * toWidth + k;
-      bytes[k] = at / fromWidth < instruction.from.lanes ? byteOf(a[at / fromWidth], fromWidth, at % fromWidth)
-                                                         : Lane::voided(Cause::Padding);
+      bytes[k] = at / fromWidth < instruction.from.lanes
+                     ? byteOf(a[at / fromWidth], fromWidth, at % fromWidth)
+                     : Lane::voided(Cause::Padding);
     }
     const Lane lane = fromBytes(std::span(bytes).first(toWidth));
     return keepsBytes || lane.isVoid() ? lane : Lane::unknown(Cause::ImplementationDefined);
@@ -198,7 +201,8 @@ uint64_t callBuiltin(const ir::Program& program, const ir::Function& function, c
   }
   Lane* result = registers.out(instruction.result);
   Lane* second = call.signature.secondResult ? registers.out(instruction.b) : nullptr;
-  call.builtin->evaluate({call.signature, program.floats, std::span(arguments).first(operands.size()), result, second});
+  call.builtin->evaluate(
+      {call.signature, program.floats, std::span(arguments).first(operands.size()), result, second});
   stampOrigins(result, call.signature.result.lanes, instruction.location);
   if (second != nullptr) stampOrigins(second, call.signature.secondResult->lanes, instruction.location);
 

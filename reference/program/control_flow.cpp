@@ -64,7 +64,8 @@ std::vector<uint32_t> edgesFrom(const Function& function, uint32_t block) {
 std::vector<Loop> loopsOf(const Function& function) {
   std::vector<std::vector<uint32_t>> predecessors(function.blocks.size());
   for (uint32_t block = 0; block < function.blocks.size(); ++block) {
-    for (uint32_t edge : edgesFrom(function, block)) predecessors[function.edges[edge].block].push_back(block);
+    for (uint32_t edge : edgesFrom(function, block))
+      predecessors[function.edges[edge].block].push_back(block);
   }
   std::vector<Loop> loops;
   for (const auto& [header, sources] : backEdgesOf(function)) {

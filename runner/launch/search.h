@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <string_view>
 #include <vector>
 
 #include "reference/program/profile.h"
@@ -29,6 +30,8 @@ struct SearchRequest {
   KernelLimits limits;
   uint64_t seed = 0;
   std::vector<LaunchPin> pins;  // a trial for each; with none, the search is free
+  // The main file, as the front end was given it, so that a diagnostic can quote its lines.
+  std::string_view path, source;
 };
 
 // A pure function of the request. Throws std::invalid_argument for a pin that does not fit the kernel.

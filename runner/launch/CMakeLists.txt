@@ -1,0 +1,1 @@
+clverdict_library(launch clverdict_machine)

@@ -1,0 +1,44 @@
+// One candidate launch, run on the machine and weighed.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reference/machine/machine.h"
+#include "runner/launch/contents.h"
+#include "runner/launch/guess.h"
+
+namespace clv::launch {
+
+constexpr uint64_t kGuardBytes = 64;
+constexpr uint64_t kManyWorkItems = 64;
+
+struct Attempt {
+  Guess guess;
+  Setup setup;
+  std::vector<std::shared_ptr<const Contents>> contents;  // by argument; null where there are none
+  machine::Execution execution;
+  std::vector<uint64_t> bytes;  // that each buffer or image needs, without its guard zone
+  std::string shortage;         // of a resource of the device, if the launch would not fit
+
+  double written = 0, pinned = 0;  // values
+  uint64_t changed = 0;            // pinned values that differ from what was there
+  std::optional<Lane> firstLoose;  // a value that is not pinned
+  double coverage = 0;
+  double score = 0;
+
+  bool isDefined() const { return !execution.finding && shortage.empty(); }
+  bool passes() const { return isDefined() && changed > 0; }
+  double checked() const { return written == 0 ? 0 : pinned / written; }
+};
+
+Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t stepBudget);
+
+// The share of the blocks that count, among those of the functions that the kernel can call.
+double coverageOf(const machine::PreparedKernel& kernel, const std::vector<bool>& reached);
+// It has as many busy work-items as the kernel can tell apart, or enough.
+bool isWide(const SearchSpace& space, const Attempt& attempt);
+
+}  // namespace clv::launch

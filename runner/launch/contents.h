@@ -1,0 +1,40 @@
+// The bytes of an argument, as a pure function of the seed, the argument and the offset.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "reference/program/signature.h"
+#include "runner/launch/pins.h"
+
+namespace clv::launch {
+
+class Contents {
+ public:
+  // Throws std::invalid_argument if `content` has values that the layout's scalars cannot hold.
+  Contents(const Content& content, ir::Layout layout, uint64_t seed, size_t argument);
+
+  const ir::Layout& layout() const { return layout_; }
+  uint64_t scalar(uint64_t index, Scalar type) const;
+  void fill(uint64_t offset, std::span<uint8_t> bytes) const;
+
+ private:
+  uint64_t inRange(uint64_t random, Scalar type, bool whole) const;
+
+  Content::Mode mode_;
+  double lo_, hi_;
+  ir::Layout layout_;
+  uint64_t scalarsPerElement_;
+  uint64_t key_;
+  std::map<Scalar, std::vector<uint64_t>> listed_;  // Values and Builtin, by the type that they fill
+};
+
+// The value of `type` nearest to `value`.
+uint64_t bitsNear(double value, Scalar type);
+// A literal that parseLiteral reads back as these very bits.
+std::string literalOf(uint64_t bits, Scalar type);
+
+}  // namespace clv::launch

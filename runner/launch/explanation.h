@@ -1,0 +1,20 @@
+// Why a kernel has no launch that passes: in one line, and at length in the manner of a compiler.
+#pragma once
+
+#include <string>
+
+#include "runner/launch/attempt.h"
+
+namespace clv::launch {
+
+struct Explanation {
+  std::string reason;
+  std::string diagnostic;
+};
+
+// For an attempt with a finding.
+Explanation explainFinding(const SearchSpace& space, const Attempt& attempt);
+// For a defined attempt that changes no pinned value.
+Explanation explainNothingPinned(const SearchSpace& space, const Attempt& attempt);
+
+}  // namespace clv::launch

@@ -1,0 +1,122 @@
+#include "runner/launch/planned_trial.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runner/launch/directives.h"
+#include "runner/launch/outputs.h"
+
+namespace clv::launch {
+namespace {
+
+using ir::ParameterKind;
+
+Bytes bytesOf(const Contents& contents, uint64_t size) {
+  Bytes bytes(size);
+  contents.fill(0, bytes);
+  return bytes;
+}
+
+void markWritten(std::vector<ByteRange>& ranges, uint64_t begin, uint64_t end) {
+  if (!ranges.empty() && ranges.back().end >= begin) {
+    ranges.back().end = std::max(ranges.back().end, end);
+  } else {
+    ranges.push_back({begin, end});
+  }
+}
+
+std::vector<ByteRange> paddingOf(const ir::Layout& layout) {
+  std::vector<ByteRange> gaps;
+  uint64_t covered = 0;
+  for (const ir::Field& field : layout.fields) {
+    if (field.offset > covered) gaps.push_back({covered, field.offset});
+    covered = std::max(covered, field.offset + field.count * clv::bytesOf(field.scalar));
+  }
+  if (covered < layout.size) gaps.push_back({covered, layout.size});
+  return gaps;
+}
+
+// A store to any member leaves the padding of the whole element unspecified.
+void loosenPadding(AllowedMemory& allowed) {
+  const std::vector<ByteRange> gaps = paddingOf(allowed.element);
+  if (gaps.empty()) return;
+  const uint64_t size = allowed.element.size;
+  std::vector<bool> isPadding(allowed.exact.size());
+  std::vector<ByteRange> ranges = allowed.written;
+  uint64_t element = 0;
+  for (const ByteRange& range : allowed.written) {
+    for (element = std::max(element, range.begin / size); element * size < range.end; ++element) {
+      for (const ByteRange& gap : gaps) {
+        const ByteRange bytes{element * size + gap.begin,
+                              std::min<uint64_t>(element * size + gap.end, isPadding.size())};
+        for (uint64_t at = bytes.begin; at < bytes.end; ++at) isPadding[at] = true;
+        if (bytes.begin < bytes.end) ranges.push_back(bytes);
+      }
+    }
+  }
+  // A value that overlaps padding is lost with it.
+  std::erase_if(allowed.loose, [&](const LooseValue& value) {
+    const auto first = isPadding.begin() + static_cast<ptrdiff_t>(value.offset),
+               last = first + clv::bytesOf(value.type);
+    if (std::find(first, last, true) == last) return false;
+    std::fill(first, last, true);
+    return true;
+  });
+  for (uint64_t at = 0; at < isPadding.size(); ++at) {
+    if (isPadding[at]) allowed.loose.push_back({at, Scalar::U8, Lane::voided(Cause::Padding)});
+  }
+  std::sort(allowed.loose.begin(), allowed.loose.end(), [](auto& a, auto& b) { return a.offset < b.offset; });
+  std::sort(ranges.begin(), ranges.end(), [](auto& a, auto& b) { return a.begin < b.begin; });
+  allowed.written.clear();
+  for (const ByteRange& range : ranges) markWritten(allowed.written, range.begin, range.end);
+}
+
+AllowedMemory allowedIn(machine::Object& object, const ir::Layout& layout, const Bytes& initial) {
+  AllowedMemory allowed{.name = std::string(object.name), .element = layout};
+  if (!object.written) return allowed;
+  allowed.exact = initial;
+  forEachOutput(object, layout, [&](const Output& output) {
+    const unsigned width = clv::bytesOf(output.type);
+    markWritten(allowed.written, output.offset, output.offset + width);
+    if (output.allowed.isExact()) {
+      std::memcpy(&allowed.exact[output.offset], &output.allowed.bits, width);
+    } else {
+      allowed.loose.push_back({output.offset, output.type, output.allowed});
+    }
+  });
+  loosenPadding(allowed);
+  return allowed;
+}
+
+}  // namespace
+
+PlannedTrial planTrial(const SearchSpace& space, Attempt& attempt) {
+  PlannedTrial planned{.printed = attempt.execution.printed,
+                       .description = formatPin(space.pinOf(attempt.setup)),
+                       .steps = attempt.execution.steps};
+  planned.trial.needsFreshProgram = attempt.execution.changesProgramVariables;
+  Launch launch{.kernel = space.request.kernel.name, .range = attempt.setup.range};
+  for (size_t i = 0; i < space.parameters.size(); ++i) {
+    const ir::Parameter& parameter = space.parameters[i];
+    machine::Object& object = attempt.execution.arguments[i];
+    Argument& argument = launch.arguments.emplace_back();
+    if (parameter.kind == ParameterKind::Value || parameter.kind == ParameterKind::Struct) {
+      argument.value = bytesOf(*attempt.contents[i], parameter.layout.size);
+    } else if (parameter.kind == ParameterKind::Sampler) {
+      argument = {.kind = Argument::Kind::Sampler, .number = *attempt.setup.arguments[i].sampler};
+    } else if (parameter.space == ir::Space::Local) {
+      argument = {.kind = Argument::Kind::Local, .number = attempt.bytes[i]};
+    } else {
+      argument = {.kind = Argument::Kind::Memory, .number = planned.trial.memory.size()};
+      const uint64_t size = attempt.bytes[i] + (object.image ? 0 : kGuardBytes);
+      planned.trial.memory.push_back(
+          {bytesOf(*attempt.contents[i], size), object.image, parameter.imageAccess});
+      planned.allowed.push_back(
+          allowedIn(object, attempt.contents[i]->layout(), planned.trial.memory.back().contents));
+    }
+  }
+  planned.trial.launches.push_back(std::move(launch));
+  return planned;
+}
+
+}  // namespace clv::launch
