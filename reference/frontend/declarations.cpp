@@ -41,8 +41,13 @@ std::optional<ValueType> valueTypeOf(const clang::ASTContext& context, QualType 
   return ValueType{type->isSignedIntegerOrEnumerationType() ? signedOfBits(bits) : unsignedOfBits(bits)};
 }
 
+// Qualifiers go by text: Clang's own way to remove an address space never returns for an array.
 std::string spellingOf(const clang::ASTContext& context, QualType type) {
-  return context.removeAddrSpaceQualType(type).getUnqualifiedType().getAsString(context.getPrintingPolicy());
+  const std::string spelling = type.getAsString(context.getPrintingPolicy());
+  llvm::StringRef rest = spelling;
+  for (const char* qualifier : {"const ", "volatile ", "__global ", "__constant ", "__local ", "__private "})
+    rest.consume_front(qualifier);
+  return rest.str();
 }
 
 class Flattener {
