@@ -35,22 +35,13 @@ double smoothstep(const Point& p) {
 
 bool eitherIsNotFinite(const Point& p) { return !std::isfinite(p.x) || !std::isfinite(p.y); }
 
-// Leaves room for the error of the host's own blend, and sets no bound between infinities.
+// With large operands no implementation meets the bound, the formula that defines mix included. So the
+// error of that formula is allowed too: three roundings, and perhaps operands that were never rounded.
 Tolerance mixTolerance(const Box& box, Tolerance declared) {
-  if (std::isinf(box.x.lo) || std::isinf(box.y.lo)) return {kNoBound};
   const double magnitude = std::fmax(box.x.greatestMagnitude(), box.y.greatestMagnitude());
-  return {.absolute = declared.absolute + std::fmax(magnitude, 0) * 0x1p-50};
-}
-
-// With large operands, the formula that defines mix does not meet its bound.
-std::optional<Lane> mixFormula(const Term& x, const Term& y, const Term& weight) {
-  const auto isSmall = [](const Term& term) {
-    const FloatSet values = floatsOf(term.context.format, term.lane);
-    return values.lo > -1024 && values.hi < 1024;
-  };
-  if (isSmall(x) && isSmall(y)) return std::nullopt;
-  if (x.context.mode.unsafeMath) return Lane::unknown(Cause::Reassociation);
-  return (x + (y - x) * weight).lane;
+  if (magnitude > greatestFinite(kF32) / 2) return {kNoBound};
+  constexpr double kHostError = 0x1p-36;
+  return {.absolute = std::fmax(declared.absolute + kHostError, 3 * epsilonOf(kF32) * magnitude)};
 }
 
 // The formula that defines smoothstep breaks down where the edges' difference overflows or underflows.
@@ -142,7 +133,7 @@ constexpr Function kMix{.name = "mix",
                         .absoluteError = 1e-3,
                         .undefined = [](const Point& p) { return !(p.z >= 0 && p.z <= 1); },
                         .tolerance = mixTolerance,
-                        .formula = mixFormula,
+
                         .inputs = mixInputs};
 
 constexpr Function kStep{.name = "step",

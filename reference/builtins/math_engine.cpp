@@ -2,7 +2,6 @@
 #include "reference/builtins/math_function.h"
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
-#include "reference/numeric/lane_ops.h"
 
 namespace clv::builtins::math {
 namespace {
@@ -244,23 +243,19 @@ Term combine(FloatOp op, const Term& a, const Term& b) {
   return {a.context, floatBinary(op, a.context.format, asWritten, a.lane, b.lane)};
 }
 
-Lane joinFormula(Formula formula, const Function& function, const Context& context,
-                 std::span<const Lane* const> arguments, const Lane& bounded) {
-  const Scalar type = context.format == kF16   ? Scalar::F16
-                      : context.format == kF32 ? Scalar::F32
-                                               : Scalar::F64;
-  const auto term = [&](unsigned i) -> Term {
-    if (i >= arguments.size()) return {context, Lane::exact(0)};
-    if (!function.shape.isInt(i)) return {context, *arguments[i]};
-    return {context, convert({.from = Scalar::I32, .to = type}, context.mode, *arguments[i])};
-  };
-  const std::optional<Lane> computed = formula(term(0), term(1), term(2));
-  if (!computed) return bounded;
-  if (computed->isVoid() || (context.mode.unsafeMath && !isFinite(floatsOf(context.format, *computed))))
-    return Lane::unknown(Cause::NoAccuracyBound);
-  Lane joined = join(type, bounded, *computed);
-  joined.flags = 0;
-  return joined;
+// Only float has relaxed bounds, so only float gets here.
+Lane joinDerivation(const Function& function, const Context& context, std::span<const Lane* const> arguments,
+                    const Lane& direct) {
+  const Lane& last = *arguments.back();
+  const Lane y = function.shape.intExponent
+                     ? convert({.from = Scalar::I32, .to = Scalar::F32}, context.mode, last)
+                     : last;
+  const FloatSet derived =
+      floatsOf(kF32, function.relaxed.derivation({context, *arguments[0]}, {context, y}));
+  if (!isFinite(derived)) return Lane::unknown(Cause::NoAccuracyBound);
+  FloatSet allowed = floatsOf(kF32, direct);
+  allowed.add(derived);
+  return context.resultOf(allowed, false);
 }
 
 }  // namespace
@@ -281,15 +276,11 @@ Lane evaluate(const Function& function, const Context& context, std::span<const 
   const std::optional<Point> point = plainPoint(function, context, arguments);
   const Lane result =
       point ? evaluatePoint(function, context, *point) : evaluateSets(function, context, arguments);
-  const Formula formula = function.formula != nullptr ? function.formula
-                          : context.mode.unsafeMath   ? function.relaxed.derivation
-                                                      : nullptr;
-  if (formula == nullptr || result.isVoid() || result.kind == Kind::Unknown) return result;
-  return joinFormula(formula, function, context, arguments, result);
+  if (!context.mode.unsafeMath || function.relaxed.derivation == nullptr || isOpaque(result)) return result;
+  return joinDerivation(function, context, arguments, result);
 }
 
 Term operator+(const Term& a, const Term& b) { return combine(FloatOp::Add, a, b); }
-Term operator-(const Term& a, const Term& b) { return combine(FloatOp::Sub, a, b); }
 Term operator*(const Term& a, const Term& b) { return combine(FloatOp::Mul, a, b); }
 Term operator/(const Term& a, const Term& b) { return combine(FloatOp::Div, a, b); }
 

@@ -57,7 +57,7 @@ Tolerance relaxedUpTo(const Box& box, Tolerance /*strict*/) {
 }
 
 template <int Addend>
-std::optional<Lane> inverseHyperbolic(const Term& x, const Term& /*y*/, const Term& /*z*/) {
+Lane inverseHyperbolic(const Term& x, const Term& /*y*/) {
   return apply(kLog, x + apply(kSqrt, x * x + constant(x.context, Addend))).lane;
 }
 

@@ -68,12 +68,12 @@ struct Term {
   const Context& context;
   Lane lane;
 };
-using Formula = std::optional<Lane> (*)(const Term& x, const Term& y, const Term& z);
 
 // What -cl-unsafe-math-optimizations allows a function in the specification's table for it.
 struct Relaxed {
   Tolerance (*tolerance)(const Box&, Tolerance strict) = nullptr;
-  Formula derivation = nullptr;  // where a listed identity may be worse than that tolerance
+  // A listed identity, where that may be worse than the tolerance.
+  Lane (*derivation)(const Term& x, const Term& y) = nullptr;
 };
 
 // Within a Box, a function must be monotonic in each argument, unless `interior` makes up for it.
@@ -97,7 +97,6 @@ struct Function {
   void (*alternatives)(const Point&, const Context&, Image&) = nullptr;
   // Adjusts the tolerance where the specification's bound cannot be met.
   Tolerance (*tolerance)(const Box&, Tolerance declared) = nullptr;
-  Formula formula = nullptr;  // how the specification says to compute it; allowed beside the bound
   Relaxed relaxed;
   Operand operands = Operand::Rounded;
   bool splitsAtOne = false;   // its domain or its edge cases change where the first argument is 1 or -1
@@ -160,7 +159,6 @@ constexpr Tolerance toleranceIf(bool inDomain, Tolerance tolerance) {
 }
 
 Term operator+(const Term& a, const Term& b);
-Term operator-(const Term& a, const Term& b);
 Term operator*(const Term& a, const Term& b);
 Term operator/(const Term& a, const Term& b);
 Term constant(const Context& context, double value);

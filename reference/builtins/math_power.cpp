@@ -44,7 +44,7 @@ Tolerance relaxedPower(const Box& box, Tolerance /*strict*/) {
   return toleranceIf(box.x.lo > 0 || (box.x.lo < 0 && box.y.greatestMagnitude() <= 0x1p24), {kDerivedUlps});
 }
 
-std::optional<Lane> powerByLogarithm(const Term& x, const Term& y, const Term& /*z*/) {
+Lane powerByLogarithm(const Term& x, const Term& y) {
   const Context& context = x.context;
   const Lane magnitude = apply(kExp2, y * apply(kLog2, apply(kFabs, x))).lane;
   const FloatSet bases = floatsOf(context.format, x.lane);

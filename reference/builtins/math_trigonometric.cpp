@@ -193,19 +193,18 @@ constexpr Function kCospi{.name = "cospi",
                           .relaxed = {relaxedHalfTurns},
                           .inputs = halfTurnInputs};
 
-constexpr Function kTanpi{.name = "tanpi",
-                          .host = [](const Point& p) { return sinpi(p.x) / cospi(p.x); },
-                          .precise = viaMpfr<mpfr_tanpi>,
-                          .accuracy = {.f16 = 2, .f32 = 6, .f64 = 6, .embeddedF16 = 3},
-                          .prescribed = [](const Point& p) { return isWhole(p.x) || isWhole(2 * p.x); },
-                          .interior = tanpiInterior,
-                          .relaxed = {[](const Box& box, Tolerance) {
-                                        return toleranceIf(box.x.greatestMagnitude() <= 1, {kDerivedUlps});
-                                      },
-                                      [](const Term& x, const Term&, const Term&) -> std::optional<Lane> {
-                                        return apply(kTan, x * constant(x.context, pi)).lane;
-                                      }},
-                          .inputs = halfTurnInputs};
+constexpr Function kTanpi{
+    .name = "tanpi",
+    .host = [](const Point& p) { return sinpi(p.x) / cospi(p.x); },
+    .precise = viaMpfr<mpfr_tanpi>,
+    .accuracy = {.f16 = 2, .f32 = 6, .f64 = 6, .embeddedF16 = 3},
+    .prescribed = [](const Point& p) { return isWhole(p.x) || isWhole(2 * p.x); },
+    .interior = tanpiInterior,
+    .relaxed = {[](const Box& box, Tolerance) {
+                  return toleranceIf(box.x.greatestMagnitude() <= 1, {kDerivedUlps});
+                },
+                [](const Term& x, const Term&) { return apply(kTan, x * constant(x.context, pi)).lane; }},
+    .inputs = halfTurnInputs};
 
 constexpr Function kAcos{.name = "acos",
                          .host = viaLibm<std::acos>,
@@ -307,7 +306,7 @@ constexpr Function kTan{
     .prescribed = atZero,
     .interior = tanInterior,
     .relaxed = {relaxedDerived,
-                [](const Term& x, const Term&, const Term&) -> std::optional<Lane> {
+                [](const Term& x, const Term&) {
                   return (apply(kSin, x) * (constant(x.context, 1) / apply(kCos, x))).lane;
                 }},
     .inputs = radianInputs};

@@ -154,7 +154,7 @@ TEST(MathBounds, AbsoluteOnesAdmitTheDefiningFormula) {
   EXPECT_EQ(show(inFloat("mix", {1, 3, 0.25})), range(1.5 - 1e-3, 1.5 + 1e-3));
   EXPECT_EQ(show(inFloat("smoothstep", {0, 4, 1})), range(0.15625 - 1e-5, 0.15625 + 1e-5));
   const FloatSet cancelled = inFloat("mix", {1e9, 1, 1});
-  EXPECT_TRUE(cancelled.contains(0.0) && cancelled.contains(1));
+  EXPECT_TRUE(cancelled.contains(0.0) && cancelled.contains(1) && cancelled.hi < 400);
   const FloatSet overflowed = Overload("dot", Scalar::F32, 2).allowedAt({0x1p64, 0x1p64, 0x1p64, -0x1p64});
   EXPECT_TRUE(overflowed.nan && overflowed.contains(0.0));
 }
