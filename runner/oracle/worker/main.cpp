@@ -51,10 +51,10 @@ class Worker {
   void handle(const frontend::CompileRequest& request, Reply& reply) {
     frontend::Compilation compilation = frontend::compile(request);
     program_ = std::move(compilation.program);
-    profile_ = request.profile;
+    source_ = request;
     Reading& reading = reply.reading;
     reading.facts = std::move(compilation.facts);
-    reading.excessiveMemory = excessiveMemoryOf(program_, profile_);
+    reading.excessiveMemory = excessiveMemoryOf(program_, request.profile);
     for (const ir::Function& function : program_.functions) reading.instructions += function.code.size();
     for (const ir::Kernel& kernel : program_.kernels) {
       if (const auto& size = kernel.requiredGroupSize) reading.requiredGroupSizes.push_back((*size)[0]);
@@ -65,11 +65,12 @@ class Worker {
     const auto kernel = std::find_if(program_.kernels.begin(), program_.kernels.end(),
                                      [&](const ir::Kernel& each) { return each.name == request.kernel; });
     if (kernel == program_.kernels.end()) throw std::runtime_error("no kernel is named " + request.kernel);
-    reply.plan = launch::findPlan({program_, *kernel, profile_, request.limits, request.seed, request.pins});
+    reply.plan = launch::findPlan({program_, *kernel, source_.profile, request.limits, request.seed,
+                                   request.pins, source_.path, source_.source});
   }
 
   ir::Program program_;
-  Profile profile_;
+  frontend::CompileRequest source_;
 };
 
 // Clang recurses on long expressions. Linux leaves at least 128 MiB for the stack to grow into.
