@@ -4,13 +4,19 @@ project(clverdict VERSION 0.1.0 LANGUAGES C CXX)
 option(CLVERDICT_WERROR "Treat compiler warnings as errors" OFF)
 option(CLVERDICT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CLVERDICT_TESTS "Build the tests" ON)
+option(CLVERDICT_BUILTINS_ONLY "Build only the value domain and the builtins, which need no Clang or OpenCL" OFF)
 
 include(cmake/Targets.cmake)
 
 find_package(fmt REQUIRED)
 
-add_subdirectory(reference)
-add_subdirectory(runner)
+if(CLVERDICT_BUILTINS_ONLY)
+  add_subdirectory(reference/numeric)
+  add_subdirectory(reference/builtins)
+else()
+  add_subdirectory(reference)
+  add_subdirectory(runner)
+endif()
 
 if(CLVERDICT_TESTS)
   enable_testing()

@@ -1,3 +1,8 @@
 find_package(GTest REQUIRED)
 
-clverdict_add_folders()
+if(CLVERDICT_BUILTINS_ONLY)
+  add_subdirectory(numeric)
+  add_subdirectory(builtins)
+else()
+  clverdict_add_folders()
+endif()
