@@ -9,7 +9,7 @@
 
 namespace clv::builtins::math {
 
-static_assert(MPFR_VERSION >= MPFR_VERSION_NUM(4, 2, 0), "sinpi, rootn and their kin need MPFR 4.2");
+static_assert(MPFR_VERSION_MAJOR * 100 + MPFR_VERSION_MINOR > 401, "sinpi and its kin need MPFR 4.2");
 static_assert(GMP_NUMB_BITS == 64);
 
 template <mpfr_prec_t Bits>
