@@ -13,6 +13,7 @@ namespace clv::cli {
 struct Options {
   std::vector<std::string> paths;  // none means the built-in corpus
   std::string out;
+  std::string idFolder;
   std::string baseline;
   device::DeviceChoice choice;
   pipeline::Settings settings;

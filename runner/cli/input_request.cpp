@@ -19,7 +19,8 @@ std::string findCorpus() {
 }  // namespace
 
 dataset::InputRequest inputRequestOf(const Options& options) {
-  dataset::InputRequest request{.selection = options.settings.selection, .options = options.buildOptions};
+  dataset::InputRequest request{
+      .selection = options.settings.selection, .options = options.buildOptions, .idFolder = options.idFolder};
   for (const std::string& path : options.paths) request.roots.push_back({path, path});
   if (request.roots.empty()) request.roots.push_back({findCorpus(), "corpus"});
   return request;

@@ -22,6 +22,8 @@ constexpr const char* kExamples = R"(Examples:
 
 Exit codes: 0 no driver fault beyond the baseline, 1 a driver fault, 2 the job could not be done.)";
 
+constexpr const char* kFileHelp = "Leave it out to choose from the built-in corpus with --filter";
+
 unsigned usableCores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
@@ -32,6 +34,8 @@ class CommandLine {
   CommandLine() {
     options_.settings.jobs = usableCores();
     app_.set_version_flag("--version", "clverdict " CLVERDICT_VERSION);
+    // A later option overrides an earlier one, such as that of a wrapper script.
+    app_.option_defaults()->take_last();
     app_.require_subcommand(1)->footer(kExamples);
 
     devices_ = app_.add_subcommand("devices", "List the devices that can be tested");
@@ -45,11 +49,12 @@ class CommandLine {
     addJudgingOptions(*run_);
 
     check_ = app_.add_subcommand("check", "Judge one file, and print each verdict with its details");
-    check_->add_option("FILE", options_.paths)->required();
+    check_->add_option("FILE", options_.paths, kFileHelp);
+    check_->add_option("--root", options_.idFolder, "Name the cases as `run DIR` would")->type_name("DIR");
     addJudgingOptions(*check_);
 
     explain_ = app_.add_subcommand("explain", "With no device: show the launches and the allowed outputs");
-    explain_->add_option("FILE", options_.paths)->required();
+    explain_->add_option("FILE", options_.paths, kFileHelp);
     explain_->add_option("--values", options_.valuesShown, "How many allowed values to show for each buffer")
         ->type_name("N")
         ->capture_default_str();
@@ -60,6 +65,9 @@ class CommandLine {
     try {
       app_.parse(argc, argv);
       if (run_->parsed() && !list_ && options_.out.empty()) throw CLI::RequiredError("--out");
+      if ((check_->parsed() || explain_->parsed()) && options_.paths.empty() &&
+          options_.settings.selection.filters.empty())
+        throw CLI::RequiredError("FILE");
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? report::kExitClean : report::kExitTrouble;
     }
@@ -78,7 +86,7 @@ class CommandLine {
   // Takes one value each time that it is given, so that a PATH may follow.
   static void addRepeatable(CLI::App& command, const char* name, const char* type,
                             std::vector<std::string>& values, const char* help) {
-    command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+    command.add_option(name, values, help)->type_name(type)->allow_extra_args(false)->take_all();
   }
 
   void addDeviceOptions(CLI::App& command) {

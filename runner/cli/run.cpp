@@ -31,6 +31,7 @@ report::Tally tallyFor(const std::vector<device::Device>& devices, const Options
 int conclude(const report::Tally& tally) {
   std::cout.flush();
   for (const std::string& trouble : tally.troubles()) std::cerr << "clverdict: " << trouble << '\n';
+  if (tally.newFaults() > 0) std::cerr << "clverdict: new driver faults: " << tally.newFaults() << '\n';
   return tally.exitCode();
 }
 

@@ -57,6 +57,11 @@ std::vector<InputFile> filesOf(const InputRequest::Root& root) {
   return files;
 }
 
+// The file itself may be a link to anywhere, as in a download cache.
+std::string relativeTo(const fs::path& folder, const fs::path& file) {
+  return (fs::relative(fs::absolute(file).parent_path(), folder) / file.filename()).lexically_normal();
+}
+
 }  // namespace
 
 Inputs::Inputs(InputRequest request) : request_(std::move(request)) {
@@ -64,6 +69,7 @@ Inputs::Inputs(InputRequest request) : request_(std::move(request)) {
   for (const InputRequest::Root& root : request_.roots) {
     for (InputFile& file : filesOf(root)) {
       if (!places.insert(fs::absolute(file.path).lexically_normal()).second) continue;
+      if (!request_.idFolder.empty()) file.relative = relativeTo(request_.idFolder, file.path);
       const std::string stem = escapeId(fs::path(file.relative).replace_extension());
       file.id = stem;
       for (int copy = 2; !ids.insert(file.id).second; ++copy) file.id = stem + "~" + std::to_string(copy);

@@ -20,6 +20,7 @@ struct InputRequest {
   std::vector<Root> roots;
   Selection selection;
   std::vector<std::string> options;  // added to each unit's own
+  std::string idFolder;              // if given, ids are relative to it and not to their root
 };
 
 // Roots in their order, and the files of a folder sorted by path. No two units have the same id.
