@@ -39,6 +39,11 @@ function(clverdict_test name label)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND ${name}_test)
   set_tests_properties(${name} PROPERTIES LABELS ${label})
+  # LABEL_tests builds just the tests with this label.
+  if(NOT TARGET ${label}_tests)
+    add_custom_target(${label}_tests)
+  endif()
+  add_dependencies(${label}_tests ${name}_test)
 endfunction()
 
 # Adds each folder below the current one that has a CMakeLists.txt.

@@ -1,0 +1,55 @@
+# Shared by the other scripts; not a command.
+# shellcheck shell=bash
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export root
+
+die() {
+  echo "${0##*/}: $*" >&2
+  exit 2
+}
+
+# Installs those of the Debian packages that are missing, as root or through sudo.
+install_packages() {
+  if ! command -v apt-get > /dev/null; then
+    echo "${0##*/}: this is not Debian; make sure that you have the equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2> /dev/null) =~ (^|$'\n')installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    command -v sudo > /dev/null || die "run this as root: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  # One unreachable source must not stop the packages that the others have.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+    -o DPkg::Lock::Timeout=300 "${missing[@]}" > /dev/null || die "could not install ${missing[*]}"
+}
+
+# configure FOLDER [CMAKE_ARGUMENT...]: installs what a build needs, and runs CMake if there is a reason to.
+configure() {
+  local folder=$1
+  shift
+  install_packages g++ cmake ninja-build ccache llvm-16-dev libclang-16-dev libclang-cpp16-dev \
+    libclang-common-16-dev libmpfr-dev libcli11-dev libfmt-dev nlohmann-json3-dev libcereal-dev libmd-dev \
+    ocl-icd-opencl-dev opencl-clhpp-headers libgtest-dev libgmock-dev python3
+  if [[ ! -f $folder/CMakeCache.txt ]]; then
+    set -- -G Ninja "$@"
+    if command -v ccache > /dev/null; then set -- -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "$@"; fi
+  elif (($# == 0)) && [[ -f $folder/build.ninja || -f $folder/Makefile ]]; then
+    return
+  fi
+  cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >&2
+}
+
+# build FOLDER TARGET...
+build() {
+  cmake --build "$1" --parallel "$(nproc)" --target "${@:2}" >&2
+}
