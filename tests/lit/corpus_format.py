@@ -1,0 +1,137 @@
+"""lit's ShTest, with tests for generated cases and for datasets, and known faults from a baseline."""
+import re
+import shlex
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import lit.formats
+import lit.Test
+
+
+class SetupError(Exception):
+    pass
+
+
+def output_of(*command: str | Path) -> list[str]:
+    try:
+        done = subprocess.run(command, capture_output=True, text=True)
+    except OSError as error:
+        raise SetupError(f"{error}; run scripts/build, or give --param build=DIR") from error
+    if done.returncode != 0:
+        raise SetupError(done.stderr.strip())
+    return done.stdout.splitlines()
+
+
+def command_line(*words: str) -> str:
+    """Quoted for lit's shell, with nothing that lit would take for a further substitution."""
+    quoted = ("'" + word.replace("'", "'\"'\"'").replace("%", "%''") + "'" for word in words)
+    return " ".join(quoted).replace("\\", "\\\\")
+
+
+@dataclass
+class Setup:
+    root: Path
+    build: Path
+    device: str
+    driver: str
+    features: list[str]
+    baseline: Path
+    dataset: Path | None
+    options: list[str]
+
+    @staticmethod
+    def from_parameters(root: Path, parameters: dict[str, str]) -> "Setup":
+        build = Path(parameters.get("build", root / "build")).resolve()
+        choice = ["--device", parameters["device"]] if parameters.get("device") else []
+        lines = output_of(build / "bin/clverdict", "devices", *choice)
+        # The first device that matches: its name, then its indented fields.
+        fields: dict[str, str] = {}
+        for line in lines[1:]:
+            name, _, value = line.strip().partition(": ")
+            fields.setdefault(name, value)
+        baseline = Path(parameters.get("baseline", root / "results" / fields["driver"] / "baseline.csv"))
+        dataset = Path(parameters["dataset"]).resolve() if "dataset" in parameters else None
+        if "baseline" in parameters and not baseline.is_file():
+            raise SetupError(f"the baseline {baseline} is not a file")
+        if dataset and not dataset.is_dir():
+            raise SetupError(f"the dataset {dataset} is not a folder")
+        return Setup(root, build, lines[0], fields["driver"], fields["features"].split(), baseline.resolve(),
+                     dataset, shlex.split(parameters.get("options", "")))
+
+    def check_command(self) -> str:
+        baseline = ["--baseline", str(self.baseline)] if self.baseline.exists() else []
+        return command_line(str(self.build / "bin/clverdict"), "check", "--device", self.device, "--jobs", "1",
+                            "--root", str(self.dataset or self.root / "corpus"), *baseline, *self.options)
+
+    def known_faults(self) -> set[str]:
+        lines = self.baseline.read_text().splitlines() if self.baseline.exists() else []
+        return {unquote(line.split(",")[0]) for line in lines if "," in line and not line.startswith("#")}
+
+
+def write_if_changed(path: Path, text: str) -> None:
+    if not path.exists() or path.read_text() != text:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+
+
+class CorpusFormat(lit.formats.ShTest):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__()
+        self.setup = setup
+        self.known_faults = setup.known_faults()
+
+    def getTestsInDirectory(self, suite: Any, path: tuple[str, ...], lit_config: Any,
+                            config: Any) -> Iterator[Any]:
+        if path == ("corpus",):
+            scripts = self.dataset_tests(self.setup.dataset) if self.setup.dataset else self.generated_tests()
+            yield from self.written_out(suite, config, scripts)
+        if not self.setup.dataset:
+            yield from super().getTestsInDirectory(suite, path, lit_config, config)
+
+    def written_out(self, suite: Any, config: Any, scripts: dict[str, str]) -> Iterator[Any]:
+        folder = self.setup.build / "lit" / "sources"
+        own_suite = lit.Test.TestSuite(suite.name, str(folder), suite.exec_root, suite.config)
+        for name, script in scripts.items():
+            write_if_changed(folder / name, script)
+            yield lit.Test.Test(own_suite, tuple(name.split("/")), config)
+
+    def generated_tests(self) -> dict[str, str]:
+        """One test for the cases `math/hypot.float`, `math/hypot.float2` and so on."""
+        cases = defaultdict(list)
+        for case in output_of(self.setup.build / "bin/clverdict", "run", "--list", *self.setup.options):
+            if not (self.setup.root / "corpus" / (case.rpartition("/")[0] + ".cl")).exists():
+                cases[case.partition(".")[0]].append(case)
+        return {
+            f"corpus/generated/{subject}.test":
+            f"RUN: %check --filter '{subject}' --filter '{subject}.*' | FileCheck %s\n"
+            + "".join(f"CHECK-DAG: {case}: {{{{pass|skip|undetermined}}}}\n" for case in its_cases)
+            for subject, its_cases in cases.items()
+        }
+
+    def dataset_tests(self, dataset: Path) -> dict[str, str]:
+        script = "RUN: %check %{kernel} | FileCheck %s\nCHECK-NOT: {{^[^ ]+: (fail|build-error|crash|timeout)}}\n"
+        return {f"dataset/{file.relative_to(dataset)}.test": script for file in sorted(dataset.rglob("*.cl"))}
+
+    def execute(self, test: Any, lit_config: Any) -> Any:
+        name = "/".join(test.path_in_suite[1:])
+        is_written_out = name.endswith(".test")
+        subject = name.removesuffix(".test").removesuffix(".cl")
+        substitutions = []
+        if self.setup.dataset:
+            substitutions.append(("%{kernel}", command_line(str(self.setup.dataset / f"{subject}.cl"))))
+        elif is_written_out:
+            subject = subject.removeprefix("generated/")
+        result = lit.formats.ShTest(extra_substitutions=substitutions).execute(test, lit_config)
+
+        # The last two of these remarks are how `clverdict check` tells what no baseline excuses.
+        remarks = re.findall(r"^clverdict: .*?(nothing was judged|new driver faults|`error`)", result.output, re.M)
+        if remarks == ["nothing was judged"] and is_written_out:
+            return lit.Test.Result(lit.Test.UNSUPPORTED, result.output)
+        if not remarks and any(re.match(re.escape(subject) + "($|[/.])", case) for case in self.known_faults):
+            test.xfails = ["*"]
+        return result
