@@ -1,0 +1,1 @@
+clverdict_test(runner runner clverdict_pipeline clverdict_report)
