@@ -17,10 +17,16 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${base_header})
 file(READ ${base_header} base_header_text)
 file(CONFIGURE OUTPUT opencl_c_base.inc CONTENT "R\"header(@base_header_text@)header\"\n" @ONLY)
 
+add_library(clverdict_clang INTERFACE)
+target_include_directories(clverdict_clang SYSTEM INTERFACE ${llvm_includedir})
+target_link_libraries(clverdict_clang INTERFACE ${CLANG_LIBRARY_${CLVERDICT_LLVM_VERSION}}
+                                                ${LLVM_LIBRARY_${CLVERDICT_LLVM_VERSION}})
+# Their inline code must agree with the libraries: no assertions, and no allocator that poisons memory.
+target_compile_definitions(clverdict_clang INTERFACE NDEBUG)
+target_compile_options(clverdict_clang INTERFACE $<$<BOOL:${CLVERDICT_SANITIZE}>:-fno-sanitize=address,vptr>)
+
 clverdict_library(frontend clverdict_program clverdict_builtins)
-target_include_directories(clverdict_frontend SYSTEM PRIVATE ${llvm_includedir} ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(clverdict_frontend PRIVATE ${CLANG_LIBRARY_${CLVERDICT_LLVM_VERSION}}
-                                                 ${LLVM_LIBRARY_${CLVERDICT_LLVM_VERSION}})
-# The time goes in Clang's own library. The library has no assertions, and its inline code must agree.
+target_include_directories(clverdict_frontend SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(clverdict_frontend PRIVATE clverdict_clang)
+# Most of a compilation's time goes in Clang's own library.
 target_compile_options(clverdict_frontend PRIVATE -O1)
-target_compile_definitions(clverdict_frontend PRIVATE NDEBUG)

@@ -29,12 +29,13 @@ std::vector<int> versionsToTry(const Profile& profile, const BuildOptions& optio
   return versions;
 }
 
-// Also has the Khronos extensions that the reference does not model.
+// Also has the rarer Khronos extensions, whether or not the reference models them.
 Profile permissiveProfile(unsigned addressBits) {
   Profile profile = everyFeatureProfile();
   profile.addressBits = addressBits;
   profile.features.insert({"cl_ext_float_atomics", "cl_khr_gl_msaa_sharing", "cl_khr_mipmap_image",
-                           "cl_khr_mipmap_image_writes", "cl_khr_srgb_image_writes"});
+                           "cl_khr_mipmap_image_writes", "cl_khr_srgb_image_writes",
+                           "cl_khr_work_group_uniform_arithmetic"});
   return profile;
 }
 

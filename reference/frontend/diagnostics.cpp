@@ -17,7 +17,9 @@ namespace diag = clang::diag;
 
 bool hidesUndefinedBehaviour(unsigned id) {
   return id == diag::warn_unsequenced_mod_mod || id == diag::warn_unsequenced_mod_use ||
-         id == diag::warn_integer_constant_overflow;
+         id == diag::warn_integer_constant_overflow ||
+         id == diag::warn_impcast_literal_float_to_integer_out_of_range ||
+         id == diag::warn_impcast_float_to_integer_out_of_range;
 }
 
 // Clang files most constraint violations that it accepts as extensions; these are the rest.

@@ -77,10 +77,29 @@ std::string define(const std::string& name, const std::string& value) {
 
 std::string deviceMacro(const std::string& name, const std::optional<std::string>& value) {
   if (!value) return undefine(name);
-  // Its text is not known, and Clang's own is the best guess.
-  if (value->empty()) return "#ifndef " + name + "\n#define " + name + "\n#endif\n";
+  // Clang's own text is the best guess at one that is not known, and gives a limit its type.
+  const bool isLimit = !name.starts_with('_') && (name.ends_with("_MAX") || name.ends_with("_MIN"));
+  if (value->empty() || isLimit) return "#ifndef " + name + "\n" + define(name, *value) + "#endif\n";
   if (*value == "-2147483648") return define(name, "(-2147483647 - 1)");  // an int, as FP_ILOGB0 is
   return define(name, value->starts_with('-') ? "(" + *value + ")" : *value);
+}
+
+// Clang's headers lack this extension, so our own table declares it.
+std::string declareUniformArithmetic(const Profile& profile) {
+  const std::string extension = "cl_khr_work_group_uniform_arithmetic";
+  if (!profile.has(extension)) return {};
+  std::string text = define(extension, "1") + "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
+  for (const builtins::Collective& collective : builtins::allCollectives()) {
+    if (collective.extension != extension) continue;
+    for (const builtins::Signature& signature : collective.signatures()) {
+      const Scalar scalar = signature.result.scalar;
+      if (scalar == Scalar::F16 && !profile.has("cl_khr_fp16")) continue;
+      if (scalar == Scalar::F64 && !profile.has("cl_khr_fp64")) continue;
+      text += nameOf(signature.result) + " __attribute__((overloadable)) " + collective.name;
+      text += "(" + nameOf(signature.parameters.front()) + ");\n";
+    }
+  }
+  return text + "#pragma OPENCL EXTENSION all : disable\n";
 }
 
 }  // namespace
@@ -119,6 +138,7 @@ std::string prelude(const Dialect& dialect) {
       }
     }
   }
+  if (dialect.version >= 200) text += declareUniformArithmetic(profile);
   text += define("__OPENCL_VERSION__", std::to_string(profile.deviceVersion));
   text += dialect.hasImages() ? define("__IMAGE_SUPPORT__", "1") : undefine("__IMAGE_SUPPORT__");
   if (profile.floats.embedded) text += define("__EMBEDDED_PROFILE__", "1");

@@ -1,6 +1,5 @@
 // One LLVM function as a function of our IR.
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/IR/CFG.h>
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
@@ -10,10 +9,9 @@
 
 #include "reference/frontend/builtin_calls.h"
 #include "reference/frontend/joins.h"
+#include "reference/frontend/llvm_queries.h"
 #include "reference/frontend/module_lowering.h"
 #include "reference/frontend/prepare.h"
-#include "reference/numeric/float_ops.h"
-#include "reference/numeric/int_ops.h"
 
 namespace clv::frontend {
 namespace {
@@ -30,90 +28,7 @@ uint8_t variantOf(Enum value) {
   return static_cast<uint8_t>(value);
 }
 
-std::optional<IntOp> intOpOf(unsigned opcode) {
-  switch (opcode) {
-    case Llvm::Add: return IntOp::Add;
-    case Llvm::Sub: return IntOp::Sub;
-    case Llvm::Mul: return IntOp::Mul;
-    case Llvm::UDiv: return IntOp::UDiv;
-    case Llvm::SDiv: return IntOp::SDiv;
-    case Llvm::URem: return IntOp::URem;
-    case Llvm::SRem: return IntOp::SRem;
-    case Llvm::Shl: return IntOp::Shl;
-    case Llvm::LShr: return IntOp::LShr;
-    case Llvm::AShr: return IntOp::AShr;
-    case Llvm::And: return IntOp::And;
-    case Llvm::Or: return IntOp::Or;
-    case Llvm::Xor: return IntOp::Xor;
-    default: return std::nullopt;
-  }
-}
-
-IntPredicate intPredicateOf(llvm::CmpInst::Predicate predicate) {
-  using enum IntPredicate;
-  constexpr IntPredicate kInLlvmOrder[] = {Eq, Ne, UGt, UGe, ULt, ULe, SGt, SGe, SLt, SLe};
-  return kInLlvmOrder[predicate - llvm::CmpInst::FIRST_ICMP_PREDICATE];
-}
-
-static_assert(llvm::CmpInst::FCMP_OEQ == kEqual && llvm::CmpInst::FCMP_OGT == kGreater &&
-              llvm::CmpInst::FCMP_OLT == kLess && llvm::CmpInst::FCMP_UNO == kUnordered);
-
-// What Clang's __builtin_fabs and its kin become.
-const char* builtinOf(llvm::Intrinsic::ID intrinsic) {
-  switch (intrinsic) {
-    case llvm::Intrinsic::fabs: return "fabs";
-    case llvm::Intrinsic::copysign: return "copysign";
-    case llvm::Intrinsic::floor: return "floor";
-    case llvm::Intrinsic::ceil: return "ceil";
-    case llvm::Intrinsic::trunc: return "trunc";
-    case llvm::Intrinsic::rint: return "rint";
-    case llvm::Intrinsic::round: return "round";
-    case llvm::Intrinsic::fma: return "fma";
-    case llvm::Intrinsic::minnum: return "fmin";
-    case llvm::Intrinsic::maxnum: return "fmax";
-    case llvm::Intrinsic::ctpop: return "popcount";
-    default: return nullptr;
-  }
-}
-
 ValueType withSign(ValueType type) { return {signedOfBits(bitsOf(type.scalar)), type.lanes}; }
-
-bool isIntrinsic(const llvm::Value* value, llvm::Intrinsic::ID id) {
-  const auto* call = dyn_cast<llvm::IntrinsicInst>(value);
-  return call && call->getIntrinsicID() == id;
-}
-
-// Whether it only moves lanes about, in a way that is known now.
-bool rearrangesLanes(const llvm::Value* value) {
-  if (isa<llvm::ShuffleVectorInst>(value)) return true;
-  if (!isa<llvm::InsertElementInst, llvm::ExtractElementInst>(value)) return false;
-  const auto* user = cast<llvm::User>(value);
-  const auto* index = dyn_cast<llvm::ConstantInt>(user->getOperand(user->getNumOperands() - 1));
-  return index &&
-         index->getValue().ult(cast<llvm::FixedVectorType>(user->getOperand(0)->getType())->getNumElements());
-}
-
-// The blocks that control can reach when a branch on a constant goes only one way.
-llvm::SmallPtrSet<const llvm::BasicBlock*, 32> liveBlocks(const llvm::Function& function) {
-  llvm::SmallPtrSet<const llvm::BasicBlock*, 32> live;
-  std::vector<const llvm::BasicBlock*> pending{&function.getEntryBlock()};
-  while (!pending.empty()) {
-    const llvm::BasicBlock* block = pending.back();
-    pending.pop_back();
-    if (!live.insert(block).second) continue;
-    const Llvm* last = block->getTerminator();
-    const auto* known =
-        last->getNumSuccessors() > 1 ? dyn_cast<llvm::ConstantInt>(last->getOperand(0)) : nullptr;
-    if (known && isa<llvm::BranchInst>(last)) {
-      pending.push_back(last->getSuccessor(known->isOne() ? 0 : 1));
-    } else if (known) {
-      pending.push_back(cast<llvm::SwitchInst>(last)->findCaseValue(known)->getCaseSuccessor());
-    } else {
-      pending.insert(pending.end(), llvm::succ_begin(block), llvm::succ_end(block));
-    }
-  }
-  return live;
-}
 
 class FunctionLowering {
  public:

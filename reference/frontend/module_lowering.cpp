@@ -6,6 +6,7 @@
 
 #include "reference/frontend/lowered_builtins.h"
 #include "reference/frontend/stages.h"
+#include "reference/numeric/float_set.h"
 #include "reference/program/pointer.h"
 
 namespace clv::frontend {
@@ -119,8 +120,11 @@ Lane ModuleLowering::laneOf(const llvm::Constant& scalar, LocationId where) {
   if (isa<llvm::UndefValue>(scalar)) return Lane::voided(Cause::UndefinedConstant, where);
   if (scalar.isNullValue()) return Lane::exact(0);
   if (const auto* integer = dyn_cast<llvm::ConstantInt>(&scalar)) return Lane::exact(integer->getZExtValue());
-  if (const auto* real = dyn_cast<llvm::ConstantFP>(&scalar))
+  if (const auto* real = dyn_cast<llvm::ConstantFP>(&scalar)) {
+    // The bits of NAN, and of a folded 0.0f / 0.0f, are the driver's to choose.
+    if (real->isNaN()) return clv::laneOf(formatOf(typeOf(scalar.getType()).scalar), FloatSet{.nan = true});
     return Lane::exact(real->getValueAPF().bitcastToAPInt().getZExtValue());
+  }
   if (scalar.getType()->isPointerTy()) {
     llvm::APInt offset(layout_.getIndexTypeSizeInBits(scalar.getType()), 0);
     const llvm::Value* base =

@@ -92,7 +92,7 @@ class SyntaxChecker {
         (blockDepth_ > 1 || !function_ || !function_->hasAttr<clang::OpenCLKernelAttr>())) {
       refuse(variable.getLocation(), "a sampler outside the outermost scope of a kernel");
     }
-    if ((type->isImageType() && type.getCVRQualifiers() != 0))
+    if (type->isImageType() && type.getCVRQualifiers() != 0)
       refuse(variable.getLocation(), "an image type cannot be const or volatile");
     if (type.getAddressSpace() == clang::LangAS::opencl_local && function_)
       kernelsWithLocals_.insert(function_);
@@ -144,12 +144,31 @@ class SyntaxChecker {
       if (subscript->getBase()->getType()->isVectorType())
         refuse(expression.getExprLoc(), "OpenCL C has no subscript on a vector");
     }
-    if (const auto* cast = dyn_cast<clang::AsTypeExpr>(&expression)) {
-      if (cast->getSrcExpr()->getType()->isPointerType() || cast->getSrcExpr()->getType()->isRecordType())
-        refuse(expression.getExprLoc(), "as_type takes only scalars and vectors");
-    }
-    if (llvm::isa<clang::CallExpr, clang::ExplicitCastExpr, clang::ArraySubscriptExpr>(expression))
+    if (const auto* cast = dyn_cast<clang::AsTypeExpr>(&expression)) checkReinterpretation(*cast);
+    // Clang checks a scalar half itself, and `&halves[i]` is always allowed.
+    if (llvm::isa<clang::CallExpr, clang::ExplicitCastExpr, clang::ArraySubscriptExpr>(expression) &&
+        !(expression.isLValue() && expression.getType()->isHalfType())) {
       checkType(expression.getType(), expression.getExprLoc());
+    }
+  }
+
+  void checkReinterpretation(const clang::AsTypeExpr& cast) {
+    const clang::Expr& source = *cast.getSrcExpr()->IgnoreParenImpCasts();
+    if (source.getType()->isPointerType() || source.getType()->isRecordType())
+      refuse(cast.getExprLoc(), "as_type takes only scalars and vectors");
+    if (isConstantNan(source)) undefined(cast.getExprLoc(), "the bits of a NaN are implementation-defined");
+  }
+
+  bool isConstantNan(const clang::Expr& expression) const {
+    if (!expression.getType()->isRealFloatingType()) return false;
+    // The header's NAN is as_float(INT_MAX), which Clang does not evaluate.
+    if (const auto* cast = dyn_cast<clang::AsTypeExpr>(&expression)) {
+      const auto* bits = dyn_cast<clang::IntegerLiteral>(cast->getSrcExpr()->IgnoreParens());
+      return bits && bits->getValue().isMaxSignedValue() && !isSpelledByUser(sources_, bits->getLocation());
+    }
+    llvm::APFloat value(0.0);
+    return expression.EvaluateAsFloat(value, context_, clang::Expr::SE_AllowUndefinedBehavior) &&
+           value.isNaN();
   }
 
   void checkCall(const clang::CallExpr& call) {
@@ -162,10 +181,8 @@ class SyntaxChecker {
       undefined(call.getExprLoc(), "calling a kernel that has local variables is implementation-defined");
     // Where a driver declares the builtin beside it, the call may resolve to either.
     const auto converted = [&](const clang::Expr* argument) {
-      return argument->getType()->isArithmeticType() !=
-                 argument->IgnoreImpCasts()->getType()->isArithmeticType() ||
-             (argument->getType()->isArithmeticType() &&
-              !context_.hasSameUnqualifiedType(argument->getType(), argument->IgnoreImpCasts()->getType()));
+      const QualType written = argument->IgnoreImpCasts()->getType();
+      return written->isArithmeticType() && !context_.hasSameUnqualifiedType(written, argument->getType());
     };
     if (isBuiltinName(name) &&
         (callee->hasAttr<clang::OverloadableAttr>() || llvm::any_of(call.arguments(), converted)))
