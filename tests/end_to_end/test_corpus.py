@@ -14,6 +14,7 @@ class Lit(EndToEnd):
 
     def assert_statuses(self, run: Run, code: int, statuses: dict[str, str]) -> None:
         self.assertEqual(run.code, code, run.stdout + run.stderr)
+        self.assertNotIn("Traceback", run.stderr)
         for name, status in statuses.items():
             self.assertRegex(run.stdout, f"(?m)^{status}: clverdict :: .*{name}")
 

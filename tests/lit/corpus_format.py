@@ -99,6 +99,7 @@ class CorpusFormat(lit.formats.ShTest):
         for name, script in scripts.items():
             write_if_changed(folder / name, script)
             yield lit.Test.Test(own_suite, tuple(name.split("/")), config)
+        own_suite.test_times = None  # as lit does after discovery, for the suites that it knows
 
     def generated_tests(self) -> dict[str, str]:
         """One test for the cases `math/hypot.float`, `math/hypot.float2` and so on."""
@@ -114,7 +115,7 @@ class CorpusFormat(lit.formats.ShTest):
         }
 
     def dataset_tests(self, dataset: Path) -> dict[str, str]:
-        script = "RUN: %check %{kernel} | FileCheck %s\nCHECK-NOT: {{^[^ ]+: (fail|build-error|crash|timeout)}}\n"
+        script = "RUN: %check %{kernel} | FileCheck %{script}\nCHECK-NOT: {{^[^ ]+: (fail|build-error|crash|timeout)}}\n"
         return {f"dataset/{file.relative_to(dataset)}.test": script for file in sorted(dataset.rglob("*.cl"))}
 
     def execute(self, test: Any, lit_config: Any) -> Any:
@@ -124,11 +125,12 @@ class CorpusFormat(lit.formats.ShTest):
         substitutions = []
         if self.setup.dataset:
             substitutions.append(("%{kernel}", command_line(str(self.setup.dataset / f"{subject}.cl"))))
+            substitutions.append(("%{script}", command_line(test.getSourcePath())))
         elif is_written_out:
             subject = subject.removeprefix("generated/")
         result = lit.formats.ShTest(extra_substitutions=substitutions).execute(test, lit_config)
 
-        # The last two of these remarks are how `clverdict check` tells what no baseline excuses.
+        # How `clverdict check` tells, on standard error, what no baseline excuses.
         remarks = re.findall(r"^clverdict: .*?(nothing was judged|new driver faults|`error`)", result.output, re.M)
         if remarks == ["nothing was judged"] and is_written_out:
             return lit.Test.Result(lit.Test.UNSUPPORTED, result.output)
