@@ -105,6 +105,9 @@ void errorFunctionInputs(Inputs& inputs) {
   inputs.addAround({0.25, 0.84375, 1.25, 1 / 0.35, 4, 6, subnormal, zero});
   inputs.addSweep(-6, 6, 500);
   inputs.addSweep(2, zero, 300);
+  // The tail is exp(-x * x - c) times a rest, and that sum loses a bit where it passes a power of two.
+  for (int square = 4; square < zero * zero; square *= 2)
+    inputs.addSweep(std::sqrt(square - 1), std::sqrt(square), 40);
   inputs.addSweep(subnormal - 0.5, zero, 100);
   inputs.addAnyMagnitude(300);
 }

@@ -93,6 +93,13 @@ void Inputs::addAnyMagnitude(int count) {
         i % 2 == 0 ? anyMagnitude() : magnitude(-format_.precision - 2, format_.precision + 2);
     add(i % 4 < 2 ? value : -value);
   }
+  // At the top of a binade an intermediate result may already have the next one's wider ulp.
+  for (int exponent = -3; exponent <= 8; ++exponent) {
+    for (int gap = -10; gap <= -3; ++gap) {
+      const double value = powerOfTwo(exponent) * (1 - magnitude(gap, gap));
+      add(sign() * value);
+    }
+  }
 }
 
 double Inputs::step(double value, int floats) const {

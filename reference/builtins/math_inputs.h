@@ -26,7 +26,7 @@ class Inputs {
   void addSweep(double from, double to, int count);
   // Values on both sides of `centre` and of its negative, at distances from an ulp up to about itself.
   void addApproach(double centre);
-  // Values of both signs in every part of the format's range.
+  // Values of both signs in every part of the format's range, and some just under the middling powers of two.
   void addAnyMagnitude(int count);
 
   // The value of the format that is nearest, moved up by a number of floats.
