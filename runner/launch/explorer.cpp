@@ -78,7 +78,8 @@ void Explorer::remember(const AttemptRef& attempt) {
 }
 
 bool Explorer::isGood() const {
-  return best_ && best_->passes() && isWide(space_, *best_) && best_->checked() >= 0.97;
+  if (!best_) return false;
+  return !space_.use.hasOutput() || (best_->passes() && isWide(space_, *best_) && best_->checked() >= 0.97);
 }
 
 bool Explorer::mayGoOn(uint64_t steps, size_t attempts) const {
@@ -115,6 +116,9 @@ void Explorer::improveBest() {
   const uint64_t spent = steps_;
   while (!isGood() && !space_.leavesNothingOpen()) {
     const bool passes = best_ && best_->passes();
+    // With every block reached and every work-item busy, only other data could pin more, and that shows soon.
+    const bool explored = best_ && best_->written > 0 && best_->coverage == 1 && isWide(space_, *best_);
+    if (explored && !mayGoOn(spent + kImproveSteps / 4, kImproveGuesses / 2)) return;
     if (!mayGoOn(spent + (passes ? kImproveSteps : kRescueSteps), passes ? kImproveGuesses : kRescueGuesses))
       return;
     const bool narrow = passes && !isWide(space_, *best_);
@@ -219,7 +223,7 @@ Exploration Explorer::findBestLaunch() {
 
 Exploration Explorer::findLaunches() {
   findBestLaunch();
-  if (!best_) return result_;
+  if (!best_ || !space_.use.hasOutput()) return result_;
   extendCoverage();
   result_.chosen = {best_};
   chooseForCoverage();

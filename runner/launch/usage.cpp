@@ -35,6 +35,7 @@ class Scanner {
     }
   }
   void markWritten(ir::Operand pointer) {
+    use_.storesToHost |= of(pointer).objects == 0;  // where it points was lost on the way
     for (uint32_t index : use_.flow.parametersOf(of(pointer))) use_.parameters[index].written = true;
   }
   void noteConstant(const Flow& flow, double value);
@@ -185,6 +186,11 @@ KernelUse::KernelUse(const machine::PreparedKernel& kernel)
   Scanner scanner(kernel, *this);
   for (uint32_t function : kernel.reachable) scanner.scan(function);
   findKnobs(kernel.kernel, scanner.inputs(), *this);
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const ir::Parameter& parameter = kernel.kernel.parameters[i];
+    const bool hostReads = parameter.kind == ir::ParameterKind::Image || parameter.space == ir::Space::Global;
+    storesToHost |= hostReads && parameters[i].written;
+  }
   for (const ir::Variable& variable : kernel.program.variables) {
     const uint64_t length = variable.size / variable.alignment;
     if (variable.space == ir::Space::Local && length > 1) sizeHints.insert(length);

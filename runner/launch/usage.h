@@ -38,6 +38,9 @@ struct ParameterUse {
 struct KernelUse {
   explicit KernelUse(const machine::PreparedKernel& kernel);
 
+  // It prints, or stores to a buffer or an image.
+  bool hasOutput() const { return prints || storesToHost; }
+
   DataFlow flow;
   std::vector<Knob> knobs;
   std::vector<ParameterUse> parameters;
@@ -45,7 +48,7 @@ struct KernelUse {
   uint8_t dimensions = 0;   // a mask of those that any query names
   bool cooperates = false;  // through barriers, collectives or atomics
   bool usesSubGroups = false;
-  bool prints = false;
+  bool prints = false, storesToHost = false;
   std::set<uint64_t> sizeHints;  // lengths of local arrays, and what ids are compared with
 };
 
