@@ -1,0 +1,1 @@
+clverdict_test(machine reference clverdict_machine clverdict_frontend)

@@ -1,0 +1,136 @@
+// What the launch search works out unaided, and what it does with pins.
+#include "runner/launch/search.h"
+
+#include <gmock/gmock.h>
+
+#include "reference/frontend/compile.h"
+#include "runner/launch/directives.h"
+
+namespace clv::launch {
+namespace {
+
+using Outlook = Plan::Outlook;
+using testing::HasSubstr;
+
+Plan planOf(const std::string& source, uint64_t seed = 0, const KernelLimits& limits = {}) {
+  const Profile profile = everyFeatureProfile();
+  const frontend::Compilation compilation = frontend::compile({"test.cl", source, {}, profile});
+  if (compilation.program.kernels.empty()) throw std::runtime_error(compilation.facts.diagnostics);
+  return findPlan({compilation.program, compilation.program.kernels.front(), profile, limits, seed,
+                   parseDirectives(source, "test.cl").pinsFor("k"), "test.cl", source});
+}
+
+std::string kernel(const std::string& parameters, const std::string& body) {
+  return "kernel void k(" + parameters + ") { int x = get_global_id(0);\n" + body + "\n}\n";
+}
+
+TEST(Search, FindsWideLaunchesThatCheckEverything) {
+  const std::vector<std::string> sources{
+      kernel("global float* a, int n", "if (x >= n) return; a[x] += 1;"),
+      kernel("global int* a, int pitch", "a[get_global_id(1) * pitch + x] = x;"),
+      kernel("global uchar* a, int step, int start",
+             "*(global int4*)(a + get_global_id(1) * step + x * 16 + start) = x;"),
+      kernel("global float* a, global float* b", "a[x] = b[x - 2] + b[x + 2];"),
+      kernel("global int* a, global int* to", "a[to[x]] = x;"),
+      kernel("global int* a, global int* rows", "for (int i = rows[x]; i < rows[x + 1]; ++i) a[i] = x;"),
+      kernel("global float* a", "a[x] = log(a[x]) + acos(a[x]);"),
+      kernel("global int* a, int mode",
+             "if (mode == 7341) a[x] = 1; else if (mode < -90) a[x] = 2; else a[x] = 3;"),
+      kernel("global int* a",
+             "local int t[128]; int l = get_local_id(0); t[l] = x; barrier(CLK_LOCAL_MEM_FENCE); a[x] = "
+             "t[127 - l];"),
+      kernel("global int* a, local int* t",
+             "t[get_local_id(0)] = x; barrier(CLK_LOCAL_MEM_FENCE); a[x] = t[0];"),
+      "typedef struct { int n; float by; int pitch; } P;" +
+          kernel("global float* a, constant P* p",
+                 "if (x < p->n) a[get_global_id(1) * p->pitch + x] *= p->by;"),
+      kernel("read_only image2d_t from, write_only image2d_t to, sampler_t s",
+             "int2 at = (int2)(x, get_global_id(1)); write_imageui(to, at * 2, read_imageui(from, s, at));"),
+  };
+  for (const std::string& source : sources) {
+    const Plan plan = planOf(source);
+    EXPECT_EQ(plan.outlook, Outlook::Pass) << source << plan.diagnostic;
+    EXPECT_GE(plan.workItems, 64U) << source;
+    EXPECT_EQ(plan.coverage, 1) << source;
+    EXPECT_GT(plan.checked, 0.9) << source;
+  }
+}
+
+TEST(Search, FallsBackOnOneWorkItem) {
+  const Plan plan = planOf(kernel("global int* a, global int* b", "a[0] += b[x];"));
+  EXPECT_EQ(plan.outlook, Outlook::Pass);
+  EXPECT_EQ(plan.workItems, 1U);
+}
+
+TEST(Search, DoesNotPassWhenNothingIsChecked) {
+  for (const char* body :
+       {"", "a[x] = a[x];", "a[x] = native_sin(a[x]);", "float u; a[x] = u;", "for (;;) a[x] = 1;"})
+    EXPECT_EQ(planOf(kernel("global float* a", body)).outlook, Outlook::Undetermined) << body;
+}
+
+TEST(Search, StillRunsALaunchWithNothingPinned) {
+  const Plan plan = planOf(kernel("global float* a", "a[x] = native_sin(a[x]);"));
+  EXPECT_FALSE(plan.trials.empty());
+  EXPECT_THAT(plan.reason, HasSubstr("line 2"));
+}
+
+TEST(Search, ExplainsUndefinedBehaviourLikeACompiler) {
+  const Plan plan = planOf(kernel("global int* a", "a[-1] = x;"));
+  EXPECT_EQ(plan.outlook, Outlook::Undefined);
+  EXPECT_TRUE(plan.trials.empty());
+  EXPECT_EQ(plan.reason, "out of bounds at line 2: write of 4 bytes at offset -4 of `a`");
+  EXPECT_THAT(plan.diagnostic, HasSubstr("test.cl:2:7: error: out of bounds"));
+  EXPECT_THAT(plan.diagnostic, HasSubstr("\na[-1] = x;\n      ^\n"));
+}
+
+TEST(Search, KeepsWithinTheKernelsLimits) {
+  const std::string source = kernel("global int* a", "a[x] = get_local_id(0);");
+  for (const PlannedTrial& planned : planOf(source, 0, {.maxGroupSize = 8}).trials)
+    EXPECT_LE(planned.trial.launches.front().range.groupSize(), 8U);
+  EXPECT_EQ(
+      planOf("__attribute__((reqd_work_group_size(16, 1, 1))) " + source, 0, {.maxGroupSize = 8}).outlook,
+      Outlook::Skip);
+}
+
+TEST(Search, DependsOnTheSeedAlone) {
+  const std::string source = kernel("global float* a", "a[x] *= 3;");
+  const auto inputs = [&](uint64_t seed) {
+    return planOf(source, seed).trials.front().trial.memory.front().contents;
+  };
+  EXPECT_EQ(inputs(1), inputs(1));
+  EXPECT_NE(inputs(1), inputs(2));
+}
+
+TEST(Search, EachDescriptionPinsTheSameTrialAgain) {
+  const std::string source =
+      kernel("global float* a, int n, float2 by", "if (x < n) a[x - 1] *= by.x + by.y;");
+  const Plan found = planOf(source);
+  ASSERT_GT(found.trials.size(), 1U);
+  for (const PlannedTrial& planned : found.trials) {
+    const Plan again = planOf(planned.description + source);
+    ASSERT_EQ(again.trials.size(), 1U);
+    EXPECT_EQ(again.trials.front().description, planned.description);
+    EXPECT_EQ(again.trials.front().trial.memory.front().contents, planned.trial.memory.front().contents);
+    EXPECT_EQ(again.trials.front().allowed.front().exact, planned.allowed.front().exact);
+  }
+}
+
+TEST(Search, RefusesAPinThatDoesNotFit) {
+  const std::string source = kernel("global int* a, int n", "a[x] = n;");
+  for (const char* pin : {"arg b range=0,1", "arg n count=4", "launch global=10 local=4", "arg n values=1.5"})
+    EXPECT_THROW(planOf("// clverdict: " + std::string(pin) + "\n" + source), std::invalid_argument) << pin;
+}
+
+TEST(Search, LeavesPaddingFreeAndGuardsTheEnd) {
+  const Plan plan = planOf("typedef struct { char c; int i; } S; kernel void k(global S* s) { s[1].c = 1; }");
+  const AllowedMemory& allowed = plan.trials.front().allowed.front();
+  ASSERT_EQ(allowed.written.size(), 1U);
+  EXPECT_EQ(allowed.written.front().begin, 8U);
+  EXPECT_EQ(allowed.written.front().end, 12U);
+  EXPECT_EQ(allowed.loose.size(), 3U);
+  EXPECT_GT(allowed.exact.size(), 16U);
+  EXPECT_EQ(plan.checked, 1);
+}
+
+}  // namespace
+}  // namespace clv::launch
