@@ -47,6 +47,7 @@ class JsonlSource final : public UnitSource {
       if (const std::string_view row = text::trimmed(line); !row.empty()) return unitOf(row);
     }
     if (!file_.eof()) return wholeFile({InputProblem::Kind::Unreadable, "cannot read the file"});
+    if (!hasRows_) return wholeFile({InputProblem::Kind::NotAProgram, "the file has no rows"});
     return std::nullopt;
   }
 
@@ -58,7 +59,8 @@ class JsonlSource final : public UnitSource {
   }
 
  private:
-  WorkUnit unitOf(std::string_view row) const {
+  WorkUnit unitOf(std::string_view row) {
+    hasRows_ = true;
     std::string fault;
     std::optional<std::string> code = codeOf(row, fault);
     WorkUnit unit{.id = contentHash(code ? *code : row), .file = name_ + ":" + std::to_string(lineNumber_)};
@@ -79,7 +81,7 @@ class JsonlSource final : public UnitSource {
   std::string path_, name_;
   std::ifstream file_;
   uint64_t lineNumber_ = 0;
-  bool finished_ = false;
+  bool hasRows_ = false, finished_ = false;
 };
 
 }  // namespace

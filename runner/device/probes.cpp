@@ -1,9 +1,10 @@
 #include "runner/device/probes.h"
 
 #include <algorithm>
-#include <cctype>
+#include <cstdlib>
 #include <cstring>
 #include <numeric>
+#include <sstream>
 #include <stdexcept>
 
 #include "runner/text/text.h"
@@ -87,21 +88,22 @@ bool probeSubGroups(Driver& driver, const Profile& profile, double seconds) {
 // Each macro gets a slot: a mark if it is defined, then as much of its expansion as fits.
 constexpr size_t kExpansionBytes = 128;
 
+constexpr const char* kExpansionMacros = R"(
+#define CLVERDICT_QUOTE(x) #x
+#define CLVERDICT_TEXT(x) "=" CLVERDICT_QUOTE(x)
+#define CLVERDICT_COPY(text) for (uint i = 0; i < sizeof text && i < CLVERDICT_SLOT - 1; ++i) out[i] = text[i]
+)";
+
 std::string expansionSource(const std::set<std::string>& names) {
-  std::string source = "#define CLVERDICT_QUOTE(x) #x\n#define CLVERDICT_TEXT(x) \"=\" CLVERDICT_QUOTE(x)\n";
-  std::string body;
-  size_t slot = 0;
+  std::ostringstream texts, body;
   for (const std::string& name : names) {
-    const std::string variable = "clverdict_text" + std::to_string(slot);
-    source +=
-        "#ifdef " + name + "\nconstant char " + variable + "[] = CLVERDICT_TEXT(" + name + ");\n#endif\n";
-    body += "#ifdef " + name + "\n  for (uint i = 0; i < sizeof " + variable + " && i < " +
-            std::to_string(kExpansionBytes - 1) + "; ++i) out[" + std::to_string(slot * kExpansionBytes) +
-            " + i] = " + variable + "[i];\n#endif\n";
-    ++slot;
+    texts << "#ifdef " << name << "\nconstant char clverdict_" << name << "[] = CLVERDICT_TEXT(" << name
+          << ");\n#endif\n";
+    body << "#ifdef " << name << "\n  CLVERDICT_COPY(clverdict_" << name
+         << ");\n#endif\n  out += CLVERDICT_SLOT;\n";
   }
-  return source + "kernel void clverdict_probe(global char *out) {\n" + body + "  out[" +
-         std::to_string(slot * kExpansionBytes) + "] = 1;\n}\n";
+  return "#define CLVERDICT_SLOT " + std::to_string(kExpansionBytes) + kExpansionMacros + texts.str() +
+         "kernel void clverdict_probe(global char *out) {\n" + body.str() + "  *out = 1;\n}\n";
 }
 
 // Integer literals and operators only.

@@ -115,7 +115,8 @@ class CorpusFormat(lit.formats.ShTest):
         }
 
     def dataset_tests(self, dataset: Path) -> dict[str, str]:
-        script = "RUN: %check %{kernel} | FileCheck %{script}\nCHECK-NOT: {{^[^ ]+: (fail|build-error|crash|timeout)}}\n"
+        script = ("RUN: %check %{kernel} | FileCheck %{script}\n"
+                  "CHECK-NOT: {{^[^ ]+: (fail|build-error|crash|timeout)}}\n")
         return {f"dataset/{file.relative_to(dataset)}.test": script for file in sorted(dataset.rglob("*.cl"))}
 
     def execute(self, test: Any, lit_config: Any) -> Any:

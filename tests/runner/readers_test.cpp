@@ -113,6 +113,16 @@ TEST_F(Readers, ABadRowIsReportedAndTheRestGoOn) {
                                     HasSubstr("line 5 has a kernel_code that"), "", HasSubstr("line 7")));
 }
 
+TEST_F(Readers, ADatasetThatCannotBeReadAtAllGivesOneLine) {
+  for (const auto& [bytes, cause] :
+       {std::pair("\n"s, "no rows"), {"\xFF\xFE{\0\n\0{\0"s, "UTF-16"}, {"\1\0\n\2"s, "binary"}}) {
+    write("rows.jsonl", bytes);
+    const std::vector<WorkUnit> units = read({"rows.jsonl"});
+    ASSERT_THAT(idsOf(units), ElementsAre("rows.jsonl"));
+    EXPECT_THAT(problemOf(units[0]), HasSubstr(cause));
+  }
+}
+
 TEST(Selection, PrunesOnlyWhatCannotMatch) {
   const dataset::Selection selection{.filters = {"math/hy*", "a/k"}};
   for (const char* prefix : {"math", "math/hypot", "a"})
