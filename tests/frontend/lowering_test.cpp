@@ -109,9 +109,12 @@ TEST(Constants, VariablesHaveTheirSpaceAndContents) {
   EXPECT_EQ(variables[2].size, 32U);
 }
 
-const std::string kCounter =
-    "int next(int* s) { return ++*s; } int peek(int* s) { return *s; }"
-    "typedef struct { int a, b; } S; int bump(S* s) { return next(&s->a); }";
+// The body is on line 3.
+std::string withCounter(const std::string& body) {
+  return "int next(int* s) { return ++*s; } int peek(int* s) { return *s; }"
+         "typedef struct { int a, b; } S; int bump(S* s) { return next(&s->a); }" +
+         kernelWith("int x = 0; S s = {1, 2};\n" + body + "\ni[2] = x;");
+}
 
 TEST(Undefined, WhatClangHidesIsMarkedOnItsLine) {
   for (const auto& [body, message] : std::vector<std::pair<std::string, std::string>>{
@@ -125,7 +128,7 @@ TEST(Undefined, WhatClangHidesIsMarkedOnItsLine) {
            {"i[0] = bump(&s) * s.a;", "order"},
            {"i[0] = atomic_inc(i + 1) - atomic_inc(i + 1);", "order"},
        }) {
-    const Lowered lowered(kCounter + kernelWith("int x = 0; S s = {1, 2};\n" + body + "\ni[2] = x;"));
+    const Lowered lowered(withCounter(body));
     const Instruction marker = lowered.only(Op::Undefined);
     EXPECT_THAT(lowered.program.messages.at(marker.detail), HasSubstr(message));
     EXPECT_EQ(lowered.line(marker.location), 3U) << body;
@@ -136,8 +139,7 @@ TEST(Undefined, OrderedOrIndependentOperandsAreNot) {
   for (const std::string body :
        {"x = next(&x);", "i[0] = next(&x) && next(&x);", "i[0] = peek(&x) + peek(&x);",
         "i[0] = bump(&s) * s.b;", "i[atomic_inc(i)] = 1;", "i[0] = (next(&x), x);"}) {
-    EXPECT_TRUE(Lowered(kCounter + kernelWith("int x = 0; S s = {1, 2};" + body)).all(Op::Undefined).empty())
-        << body;
+    EXPECT_TRUE(Lowered(withCounter(body)).all(Op::Undefined).empty()) << body;
   }
 }
 
@@ -311,6 +313,7 @@ TEST(Signatures, LayoutsAreFlattened) {
           .program.kernels.at(0);
   using enum ir::ParameterKind;
   std::vector<ir::ParameterKind> kinds;
+  kinds.reserve(kernel.parameters.size());
   for (const ir::Parameter& parameter : kernel.parameters) kinds.push_back(parameter.kind);
   ASSERT_THAT(kinds, ElementsAre(Buffer, Struct, Buffer, Value, Image, Sampler, Buffer));
   EXPECT_EQ(kernel.parameters[0].layout, (ir::Layout{"Cell",
