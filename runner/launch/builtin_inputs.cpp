@@ -84,10 +84,9 @@ uint64_t inBinade(Scalar type, size_t number, Random& random) {
     const uint64_t magnitude = (uint64_t{1} << binade) | (random.bits() & maskOf(binade));
     return (negative ? -magnitude : magnitude) & maskOf(bitsOf(type));
   }
-  const Format format = formatOf(type);
-  const double significand = 1 + std::ldexp(static_cast<double>(random.bits() >> 12), -52);
-  const double magnitude = std::ldexp(significand, format.emin - format.precision + 1 + binade);
-  return encode(format, negative ? -magnitude : magnitude, Rounding::TowardZero);
+  const int fraction = std::min(binade, formatOf(type).precision - 1);  // a subnormal has fewer bits
+  const uint64_t magnitude = uint64_t{1U + binade - fraction} << fraction | (random.bits() & maskOf(fraction));
+  return negative ? magnitude | uint64_t{1} << (bitsOf(type) - 1) : magnitude;
 }
 
 uint64_t ordinaryValue(Scalar type, Random& random) {

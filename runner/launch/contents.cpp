@@ -83,6 +83,7 @@ Contents::Contents(const Content& content, ir::Layout layout, uint64_t seed, siz
       layout_(std::move(layout)),
       scalarsPerElement_(scalarCount(layout_)),
       key_(mixBits(mixBits(seed, argument), std::bit_cast<uint64_t>(content.hi))) {
+  if (mode_ == Mode::Raw) bytes_ = parseBytes(content.values.empty() ? "" : content.values[0]);
   if (mode_ == Mode::Builtin) {
     for (const ir::Field& field : layout_.fields) {
       if (!listed_.contains(field.scalar)) listed_[field.scalar] = builtinInputs(content, field.scalar, seed);
@@ -132,6 +133,13 @@ uint64_t Contents::scalar(uint64_t index, Scalar type) const {
       if (choice % 4 == 0) return edgeValue(random, type);
       return lo_ < hi_ ? inRange(random, type, false)
                        : bitsNear(static_cast<double>(random % 2001) / 16 - 62, type);
+    case Mode::Raw: {
+      const uint64_t offset = scalarAtIndex(layout_, index).offset;
+      uint64_t bits = 0;
+      for (unsigned byte = bytesOf(type); byte-- > 0;)
+        bits = bits << 8 | bytes_[(offset + byte) % bytes_.size()];
+      return bits;
+    }
     case Mode::Values:
     case Mode::Builtin: break;
   }
@@ -140,6 +148,10 @@ uint64_t Contents::scalar(uint64_t index, Scalar type) const {
 }
 
 void Contents::fill(uint64_t offset, std::span<uint8_t> bytes) const {
+  if (mode_ == Mode::Raw) {
+    for (uint8_t& byte : bytes) byte = bytes_[offset++ % bytes_.size()];
+    return;
+  }
   std::fill(bytes.begin(), bytes.end(), kPaddingByte);
   if (scalarsPerElement_ == 0) return;
   const uint64_t end = offset + bytes.size();

@@ -30,6 +30,7 @@ class Contents {
   uint64_t scalarsPerElement_;
   uint64_t key_;
   std::map<Scalar, std::vector<uint64_t>> listed_;  // Values and Builtin, by the type that they fill
+  std::vector<uint8_t> bytes_;                      // Raw
 };
 
 // The value of `type` nearest to `value`.

@@ -27,7 +27,8 @@ using Names = std::vector<std::pair<std::string_view, T>>;
 const Names<Mode> kModes{
     {"range", Mode::Range},   {"whole", Mode::Whole},           {"bits", Mode::Bits},
     {"sparse", Mode::Sparse}, {"increasing", Mode::Increasing}, {"permutation", Mode::Permutation},
-    {"edges", Mode::Edges},   {"values", Mode::Values},         {"builtin", Mode::Builtin}};
+    {"edges", Mode::Edges},   {"values", Mode::Values},         {"builtin", Mode::Builtin},
+    {"bytes", Mode::Raw}};
 const Names<ChannelOrder> kOrders{{"r", ChannelOrder::R},       {"a", ChannelOrder::A},
                                   {"rg", ChannelOrder::RG},     {"rgba", ChannelOrder::RGBA},
                                   {"bgra", ChannelOrder::BGRA}, {"depth", ChannelOrder::Depth}};
@@ -64,26 +65,6 @@ std::string_view nameIn(const Names<T>& names, T value) {
   const auto found =
       std::find_if(names.begin(), names.end(), [&](const auto& entry) { return entry.second == value; });
   return found == names.end() ? "?" : found->first;
-}
-
-// Double quotes keep blanks within a word.
-Words splitWords(std::string_view line) {
-  Words words;
-  bool quoted = false, inWord = false;
-  for (const char c : line) {
-    if (!quoted && kBlank.find(c) != std::string_view::npos) {
-      inWord = false;
-      continue;
-    }
-    if (!std::exchange(inWord, true)) words.emplace_back();
-    if (c == '"') {
-      quoted = !quoted;
-    } else {
-      words.back() += c;
-    }
-  }
-  if (quoted) refuse("a quotation mark is not closed");
-  return words;
 }
 
 // `key` or `key=item,item`.
@@ -130,6 +111,10 @@ Content parseContent(const Setting& setting) {
   if (content.mode == Mode::Values) {
     setting.expect(1, SIZE_MAX, "A[,B...]");
     if (std::count(setting.items.begin(), setting.items.end(), "") > 0) refuse("a value is empty");
+    content.values = setting.items;
+  } else if (content.mode == Mode::Raw) {
+    setting.expect(1, 1, "HEX");
+    parseBytes(setting.items[0]);
     content.values = setting.items;
   } else if (content.mode == Mode::Builtin) {
     setting.expect(2, SIZE_MAX, "NAME,PARAMETER[,TYPE...]");
@@ -270,7 +255,8 @@ void forEachLine(std::string_view text, std::string_view path, const Visit& visi
 
 std::string formatContent(const Content& content) {
   const std::string_view name = nameIn(kModes, content.mode);
-  if (content.mode == Mode::Values) return fmt::format("{}={}", name, fmt::join(content.values, ","));
+  if (content.mode == Mode::Values || content.mode == Mode::Raw)
+    return fmt::format("{}={}", name, fmt::join(content.values, ","));
   if (content.mode == Mode::Builtin) {
     std::string text = fmt::format("{}={},{}", name, content.builtin, content.parameter);
     for (const ValueType type : content.parameterTypes) text += "," + nameOf(type);
@@ -351,6 +337,41 @@ Directives SideFile::directivesFor(const std::string& relativePath) const {
     if (std::any_of(section.globs.begin(), section.globs.end(), matches)) all.merge(section.directives);
   }
   return all;
+}
+
+Words splitWords(std::string_view line) {
+  Words words;
+  bool quoted = false, inWord = false;
+  for (const char c : line) {
+    if (!quoted && kBlank.find(c) != std::string_view::npos) {
+      inWord = false;
+      continue;
+    }
+    if (!std::exchange(inWord, true)) words.emplace_back();
+    if (c == '"') {
+      quoted = !quoted;
+    } else {
+      words.back() += c;
+    }
+  }
+  if (quoted) refuse("a quotation mark is not closed");
+  return words;
+}
+
+std::optional<std::string> firstMissingFeature(const std::vector<std::string>& features,
+                                               const Profile& profile) {
+  for (const std::string& feature : features) {
+    if (feature == "CL2.0") {
+      if (profile.languageVersions.lower_bound(200) == profile.languageVersions.end())
+        return "OpenCL C 2.0 or later";
+    } else if (feature == "__opencl_c_images") {
+      if (profile.imageFormats.empty()) return "images";
+    } else if (!profile.has(feature) &&
+               !(feature == "cl_khr_subgroups" && profile.has("__opencl_c_subgroups"))) {
+      return feature;
+    }
+  }
+  return std::nullopt;
 }
 
 std::string formatImageFormat(ImageFormat format) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "reference/numeric/scalar.h"
+#include "reference/program/profile.h"
 #include "runner/launch/pins.h"
 
 namespace clv::launch {
@@ -66,11 +67,19 @@ class SideFile {
 // Comment lines, each with its newline, that parse to one launch with this very pin.
 std::string formatPin(const LaunchPin& pin);
 
+// Which of the features of a `requires` directive the device lacks, in words.
+std::optional<std::string> firstMissingFeature(const std::vector<std::string>& features,
+                                               const Profile& profile);
+
+// Double quotes keep blanks within a word. Throws std::invalid_argument if one is not closed.
+std::vector<std::string> splitWords(std::string_view line);
 // As `format=` takes it: "rgba,unorm_int8".
 std::string formatImageFormat(ImageFormat format);
 std::optional<ValueType> valueTypeNamed(std::string_view name);
 
 // The bits of one of Content::values. Throws std::invalid_argument if it is no value of `type`.
 uint64_t parseLiteral(std::string_view text, Scalar type);
+// Two hexadecimal digits each. Throws std::invalid_argument.
+std::vector<uint8_t> parseBytes(std::string_view digits);
 
 }  // namespace clv::launch

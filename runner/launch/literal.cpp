@@ -65,4 +65,15 @@ uint64_t parseLiteral(std::string_view text, Scalar type) {
       fmt::format("{} is not a value of type {}", builtins::quoteText(text), nameOf(type)));
 }
 
+std::vector<uint8_t> parseBytes(std::string_view digits) {
+  std::vector<uint8_t> bytes;
+  do {
+    const auto byte = digits.size() >= 2 ? parseDigits(digits.substr(0, 2), 16) : std::nullopt;
+    if (!byte) throw std::invalid_argument("write each byte as two hexadecimal digits");
+    bytes.push_back(static_cast<uint8_t>(*byte));
+    digits.remove_prefix(2);
+  } while (!digits.empty());
+  return bytes;
+}
+
 }  // namespace clv::launch

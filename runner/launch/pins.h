@@ -23,6 +23,7 @@ struct Content {
     Permutation,  // each run of 64 scalars is a shuffle of its own indices
     Edges,        // zeros, subnormals, infinities, NaN and integer limits, among ordinary values
     Values,       // `values`, a scalar each in the order of the type's fields, repeated as needed
+    Raw,          // `values[0]` has two hexadecimal digits for each byte, padding included; repeated too
     // Test inputs for the parameter `parameter` of `builtin`, or for an operator if that is empty:
     // special values, every binade and hard regions (builtin_inputs.h).
     Builtin,

@@ -1,0 +1,192 @@
+#include "reference/builtins/image.h"
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "reference/builtins/texel.h"
+#include "reference/numeric/float_set.h"
+#include "reference/numeric/int_ops.h"
+#include "reference/numeric/lane_ops.h"
+
+namespace clv::builtins {
+namespace {
+
+using enum Scalar;
+using What = ImageProblem::What;
+
+constexpr uint32_t kToEdge = sampler::kNearest | sampler::kClampToEdge,
+                   kToBorder = sampler::kNearest | sampler::kClamp;
+
+Lane f32(double value) { return Lane::exact(encode(kF32, value)); }
+Lane i32(int value) { return Lane::exact(static_cast<uint32_t>(value)); }
+Lane between(double lo, double hi) { return laneOf(kF32, FloatSet::between(kF32, lo, hi)); }
+
+// At first, each channel holds its own index.
+class Picture : public Texels {
+ public:
+  Picture(ImageKind kind, ImageFormat format, std::array<uint32_t, 3> size) : image{kind, format, size} {
+    for (unsigned i = 0; i < image.bytes() / bytesOf(format.scalar()); ++i) {
+      channels.push_back(isFloat(format.scalar()) ? f32(i) : i32(static_cast<int>(i)));
+    }
+  }
+
+  void read(uint64_t offset, std::span<Lane> into) override {
+    for (size_t i = 0; i < into.size(); ++i) into[i] = at(offset, i);
+  }
+  void write(uint64_t offset, std::span<const Lane> from) override {
+    for (size_t i = 0; i < from.size(); ++i) at(offset, i) = from[i];
+  }
+
+  std::optional<What> sample(Scalar coordinate, const std::vector<Lane>& where,
+                             std::optional<uint32_t> bits) {
+    const auto problem = readImage({image, mode, coordinate, where, colourType}, bits, *this, colour);
+    return problem ? std::optional(problem->what) : std::nullopt;
+  }
+  std::optional<What> store(const std::vector<Lane>& where) {
+    const auto problem = writeImage({image, mode, I32, where, colourType}, *this, colour);
+    return problem ? std::optional(problem->what) : std::nullopt;
+  }
+  Lane red(Scalar coordinate, const std::vector<Lane>& where, std::optional<uint32_t> bits) {
+    EXPECT_EQ(sample(coordinate, where, bits), std::nullopt);
+    return colour[0];
+  }
+  std::vector<uint64_t> colourBits() const {
+    return {colour[0].bits, colour[1].bits, colour[2].bits, colour[3].bits};
+  }
+
+  ImageDescription image;
+  FloatMode mode;
+  Scalar colourType = isFloat(image.format.scalar()) ? F32 : U32;
+  std::vector<Lane> channels;
+  std::array<Lane, 4> colour;
+
+ private:
+  Lane& at(uint64_t offset, size_t i) { return channels.at(offset / bytesOf(image.format.scalar()) + i); }
+};
+
+Picture counting(ImageKind kind, std::array<uint32_t, 3> size) {
+  return {kind, {ChannelOrder::R, ChannelType::UnsignedInt32}, size};
+}
+
+TEST(Image, AddressesEachKind) {
+  EXPECT_EQ(counting(ImageKind::Image1DBuffer, {9, 1, 1}).red(I32, {i32(7)}, {}), i32(7));
+  EXPECT_EQ(counting(ImageKind::Image2D, {5, 3, 1}).red(I32, {i32(4), i32(2)}, {}), i32(14));
+  const Lane ignored = Lane::voided(Cause::Uninitialised);
+  EXPECT_EQ(counting(ImageKind::Image3D, {5, 3, 2}).red(I32, {i32(1), i32(2), i32(1), ignored}, {}), i32(26));
+}
+
+TEST(Image, NearestFloorsAndClamps) {
+  Picture picture = counting(ImageKind::Image2D, {5, 3, 1});
+  EXPECT_EQ(picture.red(F32, {f32(1.99), f32(1)}, kToEdge), i32(6));
+  EXPECT_EQ(picture.red(F32, {f32(-0.5), f32(100)}, kToEdge), i32(10));
+  EXPECT_EQ(picture.red(F32, {f32(-0.5), f32(1)}, kToBorder), i32(0));
+  EXPECT_EQ(picture.red(I32, {i32(5), i32(1)}, kToBorder), i32(0));
+}
+
+TEST(Image, ALayerIsRoundedToEvenAndNeverTheBorder) {
+  Picture picture = counting(ImageKind::Image1DArray, {4, 4, 1});
+  EXPECT_EQ(picture.red(F32, {f32(1), f32(2.5)}, kToBorder), i32(9));
+  EXPECT_EQ(picture.red(F32, {f32(1), f32(0.75)}, kToBorder), i32(5));
+  EXPECT_EQ(picture.red(I32, {i32(1), i32(99)}, kToBorder), i32(13));
+  EXPECT_EQ(picture.sample(I32, {i32(1), i32(4)}, {}), What::OutOfRange);
+}
+
+TEST(Image, ChannelOrdersAndBorders) {
+  const auto colourOf = [](ChannelOrder order, int x) {
+    Picture picture(ImageKind::Image1D, {order, ChannelType::UnsignedInt8}, {4, 1, 1});
+    picture.red(I32, {i32(x)}, kToBorder);
+    return picture.colourBits();
+  };
+  using Bits = std::vector<uint64_t>;
+  EXPECT_EQ(colourOf(ChannelOrder::BGRA, 1), (Bits{6, 5, 4, 7}));
+  EXPECT_EQ(colourOf(ChannelOrder::RG, 2), (Bits{4, 5, 0, 1}));
+  EXPECT_EQ(colourOf(ChannelOrder::A, 3), (Bits{0, 0, 0, 3}));
+  EXPECT_EQ(colourOf(ChannelOrder::RG, -1), (Bits{0, 0, 0, 1}));
+  EXPECT_EQ(colourOf(ChannelOrder::RGBA, 4), (Bits{0, 0, 0, 0}));
+}
+
+TEST(Image, AnIntervalJoinsTheTexelsThatItMaySelect) {
+  Picture picture = counting(ImageKind::Image1D, {200, 1, 1});
+  EXPECT_EQ(picture.red(F32, {between(3.1, 3.9)}, kToEdge), i32(3));
+  EXPECT_EQ(picture.red(F32, {between(3.9, 5.1)}, kToEdge), intRange(32, 3, 5));
+  EXPECT_EQ(picture.red(F32, {between(1, 190)}, kToEdge).kind, Kind::Unknown);
+  EXPECT_EQ(picture.sample(I32, {intRange(32, 198, 200)}, {}), What::UndecidedCoordinate);
+  EXPECT_EQ(picture.store({intRange(32, 1, 2)}), What::UndecidedCoordinate);
+}
+
+TEST(Image, UnboundedSamplersPinOnlyAnImageOfOneColour) {
+  Picture picture(ImageKind::Image1D, {ChannelOrder::R, ChannelType::Float}, {4, 1, 1});
+  const uint32_t repeating = sampler::kNearest | sampler::kRepeat | sampler::kNormalised;
+  EXPECT_EQ(picture.red(F32, {f32(0.3)}, repeating).cause, Cause::NoAccuracyBound);
+  picture.channels.assign(4, f32(7));
+  EXPECT_EQ(picture.red(F32, {f32(0.3)}, repeating).bits, f32(7).bits);
+  EXPECT_EQ(picture.red(F32, {f32(0.3)}, kToBorder | sampler::kNormalised).cause, Cause::NoAccuracyBound);
+  EXPECT_EQ(picture.red(F32, {f32(1.5)}, sampler::kLinear | sampler::kClampToEdge).cause,
+            Cause::NoAccuracyBound);
+}
+
+TEST(Image, ReportsMisuse) {
+  Picture picture = counting(ImageKind::Image1D, {4, 1, 1});
+  EXPECT_EQ(picture.sample(I32, {i32(4)}, sampler::kNearest), What::OutOfRange);
+  EXPECT_EQ(picture.sample(F32, {f32(NAN)}, kToEdge), What::OutOfRange);
+  EXPECT_EQ(picture.sample(F32, {f32(1)}, sampler::kNearest | sampler::kRepeat), What::BadSampler);
+  EXPECT_EQ(picture.sample(I32, {Lane::voided(Cause::Uninitialised)}, kToEdge), What::VoidCoordinate);
+  EXPECT_TRUE(picture.red(I32, {i32(1)}, kToEdge | sampler::kNormalised).isVoid());
+  EXPECT_EQ(picture.store({i32(-1)}), What::OutOfRange);
+  picture.colourType = I32;
+  EXPECT_EQ(picture.sample(I32, {i32(0)}, kToEdge), What::WrongChannelType);
+}
+
+TEST(Image, AWriteSaturatesAndReorders) {
+  Picture picture(ImageKind::Image1D, {ChannelOrder::BGRA, ChannelType::UnsignedInt8}, {2, 1, 1});
+  picture.colour = {i32(300), i32(20), i32(30), i32(40)};
+  ASSERT_EQ(picture.store({i32(1)}), std::nullopt);
+  EXPECT_EQ(picture.channels,
+            (std::vector{i32(0), i32(1), i32(2), i32(3), i32(30), i32(20), i32(255), i32(40)}));
+}
+
+TEST(Image, Queries) {
+  std::array<Lane, 4> result;
+  queryImage(ImageQuery::Dim, {ImageKind::Image3D, {}, {5, 3, 2}}, result);
+  EXPECT_EQ(result, (std::array{i32(5), i32(3), i32(2), i32(0)}));
+  queryImage(ImageQuery::ArraySize, {ImageKind::Image1DArray, {}, {5, 3, 1}}, result);
+  EXPECT_EQ(result[0], i32(3));
+}
+
+TEST(Texel, EveryNormalisedByteIsReadWithinItsBoundAndWrittenBack) {
+  const ImageFormat format{ChannelOrder::R, ChannelType::UnormInt8};
+  for (int stored = 0; stored < 256; ++stored) {
+    const Lane read = readChannel(format, F32, {}, i32(stored));
+    const uint64_t nearest = f32(stored / 255.0).bits;
+    EXPECT_TRUE(allows(read, F32, nearest));
+    EXPECT_FALSE(allows(read, F32, nearest + 3) || allows(read, F32, nearest - 3)) << stored;
+    EXPECT_EQ(read.isExact(), stored == 0 || stored == 255);
+    EXPECT_EQ(writeChannel(format, F32, read), i32(stored));
+  }
+}
+
+TEST(Texel, ANormalisedWriteMayGoEitherWayNearATie) {
+  const ImageFormat unorm{ChannelOrder::R, ChannelType::UnormInt8},
+      snorm{ChannelOrder::R, ChannelType::SnormInt8};
+  EXPECT_EQ(writeChannel(unorm, F32, f32(10.45 / 255)), intRange(8, 10, 11));
+  EXPECT_EQ(writeChannel(unorm, F32, f32(10.35 / 255)), i32(10));
+  EXPECT_EQ(writeChannel(unorm, F32, f32(INFINITY)), i32(255));
+  EXPECT_EQ(writeChannel(unorm, F32, f32(NAN)), i32(0));
+  EXPECT_EQ(writeChannel(snorm, F32, f32(-2)), intRange(8, 0x80, 0x81));
+  EXPECT_EQ(readChannel(snorm, F32, {}, i32(0x80)).bits, f32(-1).bits);
+}
+
+TEST(Texel, FloatChannelsMayTruncateAndFlush) {
+  const Lane half = writeChannel({ChannelOrder::R, ChannelType::HalfFloat}, F32, f32(1 + 0x1.8p-11));
+  EXPECT_TRUE(allows(half, F16, 0x3c00) && allows(half, F16, 0x3c01));
+  EXPECT_FALSE(allows(half, F16, 0x3c02) || allows(half, F16, 0x3bff));
+  const Lane tiny = readChannel({ChannelOrder::R, ChannelType::Float}, F32, {}, i32(5));
+  EXPECT_TRUE(allows(tiny, F32, 5) && allows(tiny, F32, 0));
+  EXPECT_FALSE(allows(tiny, F32, 4));
+}
+
+}  // namespace
+}  // namespace clv::builtins

@@ -1,0 +1,1 @@
+clverdict_test(launch runner clverdict_launch clverdict_frontend)
