@@ -15,6 +15,7 @@ struct Options {
   std::string out;
   std::string idFolder;
   std::string baseline;
+  std::string sideFile;
   device::DeviceChoice choice;
   pipeline::Settings settings;
   std::vector<std::string> buildOptions;  // a word each

@@ -2,6 +2,7 @@
 #include <stdexcept>
 
 #include "runner/cli/commands.h"
+#include "runner/dataset/directed.h"
 
 namespace clv::cli {
 namespace {
@@ -23,6 +24,7 @@ dataset::InputRequest inputRequestOf(const Options& options) {
       .selection = options.settings.selection, .options = options.buildOptions, .idFolder = options.idFolder};
   for (const std::string& path : options.paths) request.roots.push_back({path, path});
   if (request.roots.empty()) request.roots.push_back({findCorpus(), "corpus"});
+  if (!options.sideFile.empty()) request.sideFile = dataset::readSideFile(options.sideFile);
   return request;
 }
 

@@ -108,6 +108,8 @@ class CommandLine {
     addRepeatable(command, "-D", "NAME[=VALUE]", macros_, "Define a macro");
     addRepeatable(command, "-I", "DIR", includeFolders_, "Look here for #include files");
     addRepeatable(command, "--build-options", "TEXT", rawBuildOptions_, "Options for clBuildProgram");
+    command.add_option("--directives", options_.sideFile, "Options, variants and launches, by file glob")
+        ->type_name("FILE");
   }
 
   void addJudgingOptions(CLI::App& command) {

@@ -5,6 +5,8 @@
 #include <set>
 #include <stdexcept>
 
+#include "runner/dataset/directed.h"
+#include "runner/dataset/generated.h"
 #include "runner/dataset/jsonl.h"
 #include "runner/text/text.h"
 
@@ -13,13 +15,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class FileKind : uint8_t { Kernel, Jsonl, OtherDataset, Unknown };
+enum class FileKind : uint8_t { Kernel, Template, Jsonl, OtherDataset, Unknown };
 
 FileKind kindOf(const fs::path& path) {
   static const std::set<std::string> kOtherDatasets{".arrow", ".csv", ".gz",  ".json", ".parquet",
                                                     ".tar",   ".tsv", ".zip", ".zst"};
   const std::string extension = text::lowerCase(path.extension().string());
-  if (extension == ".cl") return FileKind::Kernel;
+  if (extension == ".cl" || extension == ".program_test") return FileKind::Kernel;
+  if (extension == ".cltmpl") return FileKind::Template;
   if (extension == ".jsonl" || extension == ".ndjson") return FileKind::Jsonl;
   return kOtherDatasets.contains(extension) ? FileKind::OtherDataset : FileKind::Unknown;
 }
@@ -29,7 +32,8 @@ bool isWanted(const fs::directory_entry& entry) {
   // A broken link is kept, so that it is reported.
   if (entry.exists(ignored) && !entry.is_regular_file(ignored)) return false;
   const FileKind kind = kindOf(entry.path());
-  return kind == FileKind::Kernel || (kind == FileKind::Jsonl && mentionsKernelCode(entry.path()));
+  return kind == FileKind::Kernel || kind == FileKind::Template ||
+         (kind == FileKind::Jsonl && mentionsKernelCode(entry.path()));
 }
 
 std::vector<InputFile> filesOf(const InputRequest::Root& root) {
@@ -73,7 +77,9 @@ Inputs::Inputs(InputRequest request) : request_(std::move(request)) {
       const std::string stem = escapeId(fs::path(file.relative).replace_extension());
       file.id = stem;
       for (int copy = 2; !ids.insert(file.id).second; ++copy) file.id = stem + "~" + std::to_string(copy);
-      if (kindOf(file.path) != FileKind::Jsonl && !request_.selection.mayMatchUnder(file.id)) continue;
+      const bool namesItsCases =
+          kindOf(file.path) == FileKind::Jsonl || kindOf(file.path) == FileKind::Template;
+      if (!namesItsCases && !request_.selection.mayMatchUnder(file.id)) continue;
       files_.push_back(std::move(file));
     }
   }
@@ -81,10 +87,24 @@ Inputs::Inputs(InputRequest request) : request_(std::move(request)) {
 
 std::unique_ptr<UnitSource> Inputs::open(const InputFile& file) const {
   if (kindOf(file.path) == FileKind::Jsonl) return openJsonl(file.path, file.name);
+  if (kindOf(file.path) == FileKind::Template) return sourceOf(generateUnits(file, request_.selection));
   return openKernelFile(file);
 }
 
 std::optional<WorkUnit> Inputs::next() {
+  if (variants_.empty()) {
+    std::optional<WorkUnit> source = nextSource();
+    if (!source) return std::nullopt;
+    const launch::Directives outside = request_.sideFile.directivesFor(files_[opened_ - 1].relative);
+    for (WorkUnit& unit : applyDirectives(std::move(*source), outside)) variants_.push_back(std::move(unit));
+  }
+  WorkUnit unit = std::move(variants_.front());
+  variants_.pop_front();
+  unit.options.insert(unit.options.end(), request_.options.begin(), request_.options.end());
+  return unit;
+}
+
+std::optional<WorkUnit> Inputs::nextSource() {
   while (true) {
     std::optional<WorkUnit> unit = current_ ? current_->next() : std::nullopt;
     if (!unit) {
@@ -99,7 +119,6 @@ std::optional<WorkUnit> Inputs::next() {
         continue;
       }
     }
-    unit->options.insert(unit->options.end(), request_.options.begin(), request_.options.end());
     return unit;
   }
 }

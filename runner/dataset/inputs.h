@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <string>
 #include <unordered_set>
@@ -9,6 +10,7 @@
 
 #include "runner/dataset/kernel_file.h"
 #include "runner/dataset/unit.h"
+#include "runner/launch/directives.h"
 
 namespace clv::dataset {
 
@@ -21,6 +23,7 @@ struct InputRequest {
   Selection selection;
   std::vector<std::string> options;  // added to each unit's own
   std::string idFolder;              // if given, ids are relative to it and not to their root
+  launch::SideFile sideFile;
 };
 
 // Roots in their order, and the files of a folder sorted by path. No two units have the same id.
@@ -37,11 +40,13 @@ class Inputs final : public UnitSource {
 
  private:
   std::unique_ptr<UnitSource> open(const InputFile& file) const;
+  std::optional<WorkUnit> nextSource();
 
   InputRequest request_;
   std::vector<InputFile> files_;
   size_t opened_ = 0;
   std::unique_ptr<UnitSource> current_;
+  std::deque<WorkUnit> variants_;        // of the last source, not yet handed out
   std::unordered_set<size_t> rowsSeen_;  // hashes of ids
   uint64_t repeatedRows_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "runner/judge/judge.h"
+#include "runner/launch/directives.h"
 #include "runner/pipeline/cases.h"
 #include "runner/pipeline/outcomes.h"
 #include "runner/process/interrupt.h"
@@ -69,8 +70,16 @@ class UnitRun {
     }
   }
 
+  std::optional<Outcome> skipForFeature() const {
+    const auto missing = launch::firstMissingFeature(unit_.features, bench_.target.profile());
+    if (!missing) return std::nullopt;
+    return Outcome{Verdict::Skip, "the device lacks " + *missing};
+  }
+
   Outcome firstAttempt(const std::shared_ptr<Subject>& whole, const Case& each) {
     if (unit_.problem) return outcomeOf(*unit_.problem);
+    // Building a generated kernel for a device that cannot have it would show nothing.
+    if (const auto skip = each.ownSource != nullptr ? skipForFeature() : std::nullopt) return *skip;
     if (each.ownSource == nullptr || (build(whole, 1) && !whole->settled))
       return attempt(whole, each.kernel, 1);
 
@@ -110,9 +119,7 @@ class UnitRun {
     frontend::MacroValues& macros = subject.request.deviceMacros;
     for (int round = 0; round < kMacroRounds; ++round) {
       subject.reading = bench_.oracle.read(subject.request);
-      for (const std::string& feature : unit_.features) {
-        if (!bench_.target.profile().has(feature)) return {Verdict::Skip, "the device lacks " + feature};
-      }
+      if (const std::optional<Outcome> skip = skipForFeature()) return *skip;
       std::set<std::string> names = facts.macrosToProbe;
       for (const auto& [name, value] : macros) names.insert(name);
       if (!names.empty()) loaded_.reset();

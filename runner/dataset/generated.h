@@ -1,0 +1,14 @@
+// The cases of a template file, as units of work.
+#pragma once
+
+#include <vector>
+
+#include "runner/dataset/kernel_file.h"
+#include "runner/dataset/unit.h"
+
+namespace clv::dataset {
+
+// Cases that need the same of a device share a program, as a build costs far more than a launch.
+std::vector<WorkUnit> generateUnits(const InputFile& file, const Selection& selection);
+
+}  // namespace clv::dataset

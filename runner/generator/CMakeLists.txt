@@ -1,0 +1,2 @@
+clverdict_library(generator clverdict_launch)
+add_subdirectory(tool)

@@ -1,0 +1,117 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "reference/frontend/compile.h"
+#include "runner/dataset/inputs.h"
+#include "runner/generator/template.h"
+#include "runner/launch/search.h"
+
+namespace clv::generator {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+using testing::ThrowsMessage;
+
+std::vector<Case> casesOf(std::string_view text) {
+  return expandText(text, "t.cltmpl", [](const std::string&) { return true; });
+}
+
+TEST(Template, LoopsFiltersAndSubstitutes) {
+  const std::vector<Case> cases = casesOf(R"(%define types uchar ${double.vectors}
+%# A comment.
+%for name op in less <  more >
+%for T in ${types}
+%only ${T.lanes} in 1 \
+    3
+%when ${name} in more: %only ${T} not in u*
+%case compare/${name}.${T}
+${T.truth} ${kernel} = a ${op} b;
+%when ${T.scalar} in uchar: limit = ${T.max};
+%end
+)");
+  ASSERT_EQ(cases.size(), 3U);
+  EXPECT_EQ(cases[0].source, "int test_less_uchar = a < b;\n  limit = 255u;\n");
+  EXPECT_EQ(cases[2].id, "compare/more.double3");
+  EXPECT_EQ(cases[2].subject(), "more");
+  EXPECT_THAT(cases[2].features, ElementsAre("cl_khr_fp64"));
+  EXPECT_THAT(cases[2].source, HasSubstr("cl_khr_fp64 : enable\nlong3 test_more_double3 = a > b;\n"));
+}
+
+TEST(Template, AnErrorNamesItsLine) {
+  for (const std::string line : {"%case ${nothing}", "%case ${int.colour}", "%case ${int",
+                                 "%for a b in 1 2 3", "%only a", "%overloads pipes", "%sometimes"}) {
+    EXPECT_THAT([&] { casesOf("%let x 1\n" + line + "\n%end\n"); },
+                ThrowsMessage<std::invalid_argument>(StartsWith("t.cltmpl:2: ")));
+  }
+  EXPECT_THROW(casesOf("%case a/b.c\n"), std::invalid_argument);
+}
+
+std::vector<dataset::WorkUnit> corpus(const dataset::Selection& selection) {
+  dataset::Inputs inputs({.roots = {{TEMPLATES, "templates"}}, .selection = selection});
+  std::vector<dataset::WorkUnit> units;
+  while (auto unit = inputs.next()) units.push_back(std::move(*unit));
+  return units;
+}
+
+std::set<std::string> subjectsOf(const std::vector<dataset::WorkUnit>& units) {
+  std::set<std::string> subjects;
+  for (const dataset::WorkUnit& unit : units) {
+    for (const dataset::Member& member : unit.members)
+      subjects.insert(member.id.substr(0, member.id.find('.')));
+  }
+  return subjects;
+}
+
+TEST(Corpus, IdsAreDistinctAndQuickTouchesEverySubject) {
+  const std::vector<dataset::WorkUnit> units = corpus({});
+  std::set<std::string> ids;
+  for (const dataset::WorkUnit& unit : units) {
+    ASSERT_FALSE(unit.problem) << unit.problem->reason;
+    EXPECT_EQ(unit.pins.size(), unit.members.size()) << unit.id;
+    for (const dataset::Member& member : unit.members) EXPECT_TRUE(ids.insert(member.id).second) << member.id;
+  }
+  EXPECT_GE(ids.size(), 10000U);
+  EXPECT_TRUE(ids.contains("math/hypot.float4"));
+  EXPECT_EQ(subjectsOf(corpus({.quick = true})), subjectsOf(units));
+}
+
+TEST(Corpus, AFilterSelectsByName) {
+  const std::vector<dataset::WorkUnit> units = corpus({.filters = {"*tgamma*"}});
+  EXPECT_THAT(subjectsOf(units), ElementsAre("math/tgamma"));
+  EXPECT_EQ(units.size(), 3U);  // half, float and double need different features
+}
+
+bool hasNoBound(const std::string& id) {
+  for (const char* part : {"/native_", "/lgamma.", "_linear_clamp", "_linear_repeat", "_linear_mirrored"}) {
+    if (id.find(part) != std::string::npos) return true;
+  }
+  return false;
+}
+
+// Without a device: one case of each subject compiles, is defined, and pins something.
+TEST(Corpus, EachQuickCaseIsCheckable) {
+  const Profile profile = everyFeatureProfile();
+  for (const dataset::WorkUnit& unit : corpus({.quick = true})) {
+    const frontend::Compilation compiled = frontend::compile({unit.path, unit.source, unit.options, profile});
+    ASSERT_EQ(compiled.facts.status, frontend::SourceFacts::Status::Valid)
+        << unit.id << compiled.facts.diagnostics;
+    for (size_t i = 0; i < unit.members.size(); ++i) {
+      const dataset::Member& member = unit.members[i];
+      const launch::Plan plan = launch::findPlan({.program = compiled.program,
+                                                  .kernel = compiled.program.kernels.at(i),
+                                                  .profile = profile,
+                                                  .limits = {.subGroupSizes = {{64, 16}}},
+                                                  .pins = unit.pins.at(member.kernel)});
+      using enum launch::Plan::Outlook;
+      EXPECT_TRUE(plan.outlook == Pass || (plan.outlook == Undetermined && hasNoBound(member.id)))
+          << member.id << ": " << plan.reason;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace clv::generator
