@@ -15,7 +15,7 @@ using Outlook = Plan::Outlook;
 constexpr uint64_t kMaxPrivateBytes = 1 << 20;
 
 // What the device lacks for every launch of the kernel.
-std::optional<std::string> findShortage(const SearchSpace& space) {
+std::optional<std::string> findShortage(const SearchSpace& space, const LaunchPin& pin) {
   const SearchRequest& request = space.request;
   if (request.limits.localMemoryBytes > request.profile.localMemoryBytes)
     return "needs " + std::to_string(request.limits.localMemoryBytes) + " bytes of local memory";
@@ -38,6 +38,10 @@ std::optional<std::string> findShortage(const SearchSpace& space) {
     if (items > request.limits.maxGroupSize)
       return "needs a work-group of " + std::to_string(items) + " work-items";
   }
+  uint64_t room = request.limits.maxGroupSize;
+  for (const uint64_t size : pin.local) room /= size;
+  if (room == 0)
+    return "needs a work-group of more than " + std::to_string(request.limits.maxGroupSize) + " work-items";
   return std::nullopt;
 }
 
@@ -126,7 +130,7 @@ Plan findPlan(const SearchRequest& request) {
   }
   for (const LaunchPin& pin : request.pins.empty() ? std::vector<LaunchPin>(1) : request.pins) {
     const SearchSpace space(request, kernel, use, pin);
-    if (const std::optional<std::string> shortage = findShortage(space)) {
+    if (const std::optional<std::string> shortage = findShortage(space, pin)) {
       builder.conclude(Outlook::Skip, {*shortage, *shortage + "\n"});
       continue;
     }
