@@ -29,6 +29,12 @@ class Lit(EndToEnd):
             "mad_sat_long_negative": "XFAIL", "restrict_helper": "XFAIL", "rotate_by_shifts": "XFAIL",
             "barrier_tree_sum": "PASS"})
 
+    def test_a_builtin_is_one_test_of_its_generated_cases(self) -> None:
+        self.assert_statuses(self.lit("--filter=generated/.*/(popcount|hypot)[.]", "--param=options=--quick"), 0,
+                             {"popcount": "PASS", "hypot": "PASS"})
+        self.use_shim("corrupt", match="popcount")
+        self.assert_statuses(self.lit("--filter=generated/.*/popcount[.]"), 1, {"popcount": "FAIL"})
+
     def test_a_dataset_of_plain_files(self) -> None:
         for name in "known", "new", "worse":
             self.write(f"{name}.cl", kernel("victim"))

@@ -1,0 +1,32 @@
+"""Generated kernels share a program, yet each is judged as if it were alone."""
+from harness import EndToEnd, kernel
+
+
+class SharedPrograms(EndToEnd):
+    def write_members(self, middle: str) -> None:
+        values = {"first": "in[i] + 1", "middle": middle, "last": "in[i] + 3"}
+        self.write("t.cltmpl", "".join(f"%case t/{name}.uint\n{kernel('${kernel}', value)}%end\n"
+                                       for name, value in values.items()))
+
+    def assert_middle(self, code: int, verdict: str) -> None:
+        run = self.run_kernels()
+        self.assert_run(run, code, {"t/first.uint": "pass", "t/middle.uint": verdict, "t/last.uint": "pass"})
+
+    def test_one_member_that_breaks_the_build_does_not_take_the_others(self) -> None:
+        self.write_members("in[i] + 777")
+        for fault, verdict in [("refuse-build", "build-error"), ("crash-build", "crash")]:
+            with self.subTest(fault):
+                self.use_shim(fault, match="777")
+                self.assert_middle(1, verdict)
+
+    def test_one_invalid_member_does_not_take_the_others(self) -> None:
+        self.write_members("undeclared")
+        self.assert_middle(0, "invalid")
+
+    def test_a_fault_counts_only_if_the_kernel_shows_it_alone(self) -> None:
+        self.write_members("in[i] + 777")
+        for fault, verdict in [("corrupt", "fail"), ("crash", "crash")]:
+            with self.subTest(fault):
+                self.use_shim(fault, match="777")
+                self.assert_middle(1, verdict)
+                self.assertEqual([result.get("flaky") for result in self.run_kernels().results], [True, None, True])
