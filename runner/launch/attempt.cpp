@@ -66,7 +66,7 @@ machine::Invocation prepare(const SearchSpace& space, Attempt& attempt, uint64_t
     } else if (parameter.kind == ParameterKind::Sampler) {
       argument.lanes = {Lane::exact(*pin.sampler)};
     } else if (parameter.kind == ParameterKind::Image) {
-      argument.image = {parameter.imageKind, *pin.imageFormat, *pin.imageSize};
+      argument.image = imageOf(parameter, pin);
       argument.size = argument.image->bytes();
     } else if (parameter.kind == ParameterKind::Buffer) {
       argument.size = roomFor(request, parameter, pin);
@@ -188,7 +188,7 @@ Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t
   Attempt attempt{.guess = std::move(guess), .setup = std::move(setup)};
   attempt.execution = machine::execute(space.prepared, prepare(space, attempt, stepBudget));
   attempt.coverage = coverageOf(space.prepared, attempt.execution.reachedBlocks);
-  if (!attempt.execution.finding) measureMemory(space, attempt);
+  if (attempt.execution.arguments.size() == space.parameters.size()) measureMemory(space, attempt);
   const size_t variety = attempt.isDefined() ? weighOutputs(attempt) : 0;
   if (!attempt.isDefined()) attempt.execution.arguments.clear();
   attempt.score = scoreOf(space, attempt, variety);

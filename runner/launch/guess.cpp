@@ -66,6 +66,11 @@ unsigned dimensionsOf(ImageKind kind) {
   return kind == ImageKind::Image1DArray || kind == ImageKind::Image2D ? 2 : 3;
 }
 
+std::optional<ImageDescription> imageOf(const ir::Parameter& parameter, const ArgumentPin& argument) {
+  if (parameter.kind != ir::ParameterKind::Image) return std::nullopt;
+  return ImageDescription{parameter.imageKind, *argument.imageFormat, *argument.imageSize};
+}
+
 ir::Layout layoutOf(const ir::Parameter& parameter, const ArgumentPin& argument) {
   return argument.imageFormat ? texelLayout(*argument.imageFormat) : parameter.layout;
 }

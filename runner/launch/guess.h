@@ -76,6 +76,8 @@ class SearchSpace {
 };
 
 unsigned dimensionsOf(ImageKind kind);
+// Nothing for an argument of another kind.
+std::optional<ImageDescription> imageOf(const ir::Parameter& parameter, const ArgumentPin& argument);
 // What the scalars of an argument are: for an image, its texels.
 ir::Layout layoutOf(const ir::Parameter& parameter, const ArgumentPin& argument);
 

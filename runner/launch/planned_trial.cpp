@@ -90,32 +90,41 @@ AllowedMemory allowedIn(machine::Object& object, const ir::Layout& layout, const
 
 }  // namespace
 
-PlannedTrial planTrial(const SearchSpace& space, Attempt& attempt) {
-  PlannedTrial planned{.printed = attempt.execution.printed,
-                       .description = formatPin(space.pinOf(attempt.setup)),
-                       .steps = attempt.execution.steps};
-  planned.trial.needsFreshProgram = attempt.execution.changesProgramVariables;
+Trial trialOf(const SearchSpace& space, const Attempt& attempt) {
+  Trial trial{.needsFreshProgram = attempt.execution.changesProgramVariables};
   Launch launch{.kernel = space.request.kernel.name, .range = attempt.setup.range};
   for (size_t i = 0; i < space.parameters.size(); ++i) {
     const ir::Parameter& parameter = space.parameters[i];
-    machine::Object& object = attempt.execution.arguments[i];
+    const ArgumentPin& pin = attempt.setup.arguments[i];
     Argument& argument = launch.arguments.emplace_back();
     if (parameter.kind == ParameterKind::Value || parameter.kind == ParameterKind::Struct) {
       argument.value = bytesOf(*attempt.contents[i], parameter.layout.size);
     } else if (parameter.kind == ParameterKind::Sampler) {
-      argument = {.kind = Argument::Kind::Sampler, .number = *attempt.setup.arguments[i].sampler};
+      argument = {.kind = Argument::Kind::Sampler, .number = *pin.sampler};
     } else if (parameter.space == ir::Space::Local) {
       argument = {.kind = Argument::Kind::Local, .number = attempt.bytes[i]};
     } else {
-      argument = {.kind = Argument::Kind::Memory, .number = planned.trial.memory.size()};
-      const uint64_t size = attempt.bytes[i] + (object.image ? 0 : kGuardBytes);
-      planned.trial.memory.push_back(
-          {bytesOf(*attempt.contents[i], size), object.image, parameter.imageAccess});
-      planned.allowed.push_back(
-          allowedIn(object, attempt.contents[i]->layout(), planned.trial.memory.back().contents));
+      argument = {.kind = Argument::Kind::Memory, .number = trial.memory.size()};
+      const std::optional<ImageDescription> image = imageOf(parameter, pin);
+      const uint64_t size = attempt.bytes[i] + (image ? 0 : kGuardBytes);
+      trial.memory.push_back({bytesOf(*attempt.contents[i], size), image, parameter.imageAccess});
     }
   }
-  planned.trial.launches.push_back(std::move(launch));
+  trial.launches.push_back(std::move(launch));
+  return trial;
+}
+
+PlannedTrial planTrial(const SearchSpace& space, Attempt& attempt) {
+  PlannedTrial planned{.trial = trialOf(space, attempt),
+                       .printed = attempt.execution.printed,
+                       .description = formatPin(space.pinOf(attempt.setup)),
+                       .steps = attempt.execution.steps};
+  const std::vector<Argument>& arguments = planned.trial.launches.front().arguments;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].kind != Argument::Kind::Memory) continue;
+    planned.allowed.push_back(allowedIn(attempt.execution.arguments[i], attempt.contents[i]->layout(),
+                                        planned.trial.memory[arguments[i].number].contents));
+  }
   return planned;
 }
 

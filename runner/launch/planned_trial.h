@@ -6,6 +6,7 @@
 
 namespace clv::launch {
 
+Trial trialOf(const SearchSpace& space, const Attempt& attempt);
 PlannedTrial planTrial(const SearchSpace& space, Attempt& attempt);
 
 }  // namespace clv::launch
