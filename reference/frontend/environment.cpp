@@ -4,6 +4,8 @@
 #include <cctype>
 #include <string_view>
 
+#include "reference/frontend/device_constants.h"
+
 namespace clv::frontend {
 namespace {
 
@@ -145,7 +147,7 @@ std::string prelude(const Dialect& dialect) {
   for (const auto& [name, value] : dialect.deviceMacros) {
     if (isIdentifier(name) && !dialect.options.definedMacros.contains(name)) text += deviceMacro(name, value);
   }
-  return text;
+  return text + defineDeviceConstants(dialect);
 }
 
 }  // namespace clv::frontend

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "reference/frontend/device_constants.h"
 #include "reference/frontend/lowered_builtins.h"
 #include "reference/frontend/stages.h"
 
@@ -88,12 +89,13 @@ class DirectiveWatcher : public clang::PPCallbacks {
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& macro, clang::SourceRange,
                     const clang::MacroArgs*) override {
     const std::string_view word = name.getIdentifierInfo()->getName();
+    noteConstant(name);
     if (isOneOf(word, {"__FILE__", "__DATE__", "__TIME__"})) {
       attempt_.undefinedPoints.emplace(pointOf(sources_, name.getLocation()),
                                        "the value of " + std::string(word) + " is implementation-defined");
     } else if (word.starts_with("__") || word.starts_with("cl_") || word.starts_with("FP_") ||
                dialect_.deviceMacros.contains(std::string(word))) {
-      // The specification fixes the values of the header's other macros, or their meaning.
+      // The specification fixes the values of the header's other macros, apart from the CLK_ constants.
       noteRead(name, macro);
     }
   }
@@ -131,8 +133,15 @@ class DirectiveWatcher : public clang::PPCallbacks {
   }
 
  private:
+  void noteConstant(const clang::Token& name) {
+    const std::optional<Family> family = familyOf(name.getIdentifierInfo()->getName());
+    if (family && isSpelledByUser(sources_, sources_.getExpansionLoc(name.getLocation())))
+      askForValues(*family, dialect_, attempt_);
+  }
+
   void noteRead(const clang::Token& name, const clang::MacroDefinition& macro) {
     if (!isSpelledByUser(sources_, name.getLocation())) return;
+    noteConstant(name);
     const std::string word = name.getIdentifierInfo()->getName().str();
     const clang::MacroInfo* definition = macro.getMacroInfo();
     if (definition && isSpelledByUser(sources_, definition->getDefinitionLoc())) return;

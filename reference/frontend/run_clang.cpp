@@ -38,6 +38,7 @@ class LoweringAction : public clang::ASTFrontendAction {
     if (attempt_.failure) return;
     checkEvaluationOrder(context, attempt_);
     describeFunctions();
+    translateDeviceConstants(*generator_->GetModule(), dialect_, attempt_);
     lowerModule(*generator_->GetModule(), dialect_, attempt_);
   }
 

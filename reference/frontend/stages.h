@@ -36,6 +36,9 @@ void checkEvaluationOrder(clang::ASTContext& context, Attempt& attempt);
 ir::Kernel describeKernel(const clang::FunctionDecl& kernel);
 Prototype describePrototype(const clang::FunctionDecl& function);
 
+// Asks for the device's values of the CLK_ constants that the builtins take or give, and converts them.
+void translateDeviceConstants(llvm::Module& module, const Dialect& dialect, Attempt& attempt);
+
 // Checks that the program is whole, and lowers what its kernels can reach.
 void lowerModule(llvm::Module& module, const Dialect& dialect, Attempt& attempt);
 

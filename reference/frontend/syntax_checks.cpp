@@ -6,6 +6,7 @@
 
 #include <cctype>
 
+#include "reference/frontend/device_constants.h"
 #include "reference/frontend/lowered_builtins.h"
 #include "reference/frontend/stages.h"
 
@@ -34,6 +35,12 @@ bool isReservedTypeName(llvm::StringRef name) {
 bool isReservedIdentifier(llvm::StringRef name) {
   return name.size() > 1 && name[0] == '_' &&
          (name[1] == '_' || std::isupper(static_cast<unsigned char>(name[1])));
+}
+
+// A numeral in the place of a memory_order or a memory_scope, the only enums that builtins take.
+bool isNumberedOrdering(const clang::Expr* argument) {
+  return argument->getType()->isEnumeralType() &&
+         llvm::isa<clang::IntegerLiteral>(argument->IgnoreParenCasts());
 }
 
 class SyntaxChecker {
@@ -145,6 +152,7 @@ class SyntaxChecker {
         refuse(expression.getExprLoc(), "OpenCL C has no subscript on a vector");
     }
     if (const auto* cast = dyn_cast<clang::AsTypeExpr>(&expression)) checkReinterpretation(*cast);
+    if (const auto* cast = dyn_cast<clang::ImplicitCastExpr>(&expression)) checkSampler(*cast);
     // Clang checks a scalar half itself, and `&halves[i]` is always allowed.
     if (llvm::isa<clang::CallExpr, clang::ExplicitCastExpr, clang::ArraySubscriptExpr>(expression) &&
         !(expression.isLValue() && expression.getType()->isHalfType())) {
@@ -157,6 +165,22 @@ class SyntaxChecker {
     if (source.getType()->isPointerType() || source.getType()->isRecordType())
       refuse(cast.getExprLoc(), "as_type takes only scalars and vectors");
     if (isConstantNan(source)) undefined(cast.getExprLoc(), "the bits of a NaN are implementation-defined");
+  }
+
+  // A driver may refuse a value that is no sampler to it, even one that nothing uses.
+  void checkSampler(const clang::ImplicitCastExpr& cast) {
+    const clang::Expr& number = *cast.getSubExpr();
+    clang::Expr::EvalResult bits;
+    if (cast.getCastKind() == clang::CK_IntToOCLSampler && number.EvaluateAsInt(bits, context_)) {
+      askForValues(Family::Sampler, dialect_, attempt_);
+      const Translation samplers = translationOf(Family::Sampler, dialect_);
+      const auto value = static_cast<uint32_t>(bits.Val.getInt().getZExtValue());
+      if (!samplers.empty() && !samplers.contains(value)) {
+        attempt_.failure.give(
+            "no sampler has the value " + std::to_string(value) + " with this device's CLK_ constants",
+            pointOf(sources_, cast.getExprLoc()).line);
+      }
+    }
   }
 
   bool isConstantNan(const clang::Expr& expression) const {
@@ -202,6 +226,11 @@ class SyntaxChecker {
     }
     if (name == "vloada_half" || name == "vstorea_half" || name.starts_with("vstorea_half_"))
       refuse(call.getExprLoc(), name + " is not OpenCL C");
+    if (llvm::any_of(call.arguments(), isNumberedOrdering)) {
+      const std::string reason = "the values of memory orders and scopes are implementation-defined";
+      refuse(call.getExprLoc(), reason);
+      undefined(call.getExprLoc(), reason);
+    }
     if (name == "printf" && !llvm::isa<clang::StringLiteral>(call.getArg(0)->IgnoreParenImpCasts()))
       refuse(call.getExprLoc(), "the format of printf is not a literal");
   }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <iterator>
 #include <numeric>
+#include <span>
 #include <sstream>
 #include <stdexcept>
 
@@ -122,16 +124,48 @@ bool isPlainDecimal(const std::string& expansion) {
          (expansion == "0" || expansion[0] != '0');
 }
 
-// Has the device work out the value of each of these macros.
-bool evaluate(Driver& driver, const std::vector<std::string>& names, const std::vector<std::string>& options,
+bool isExpression(const std::string& name) { return name.starts_with('('); }
+
+// Has the device work out the value of each of these expressions. One that it refuses gets none.
+bool evaluate(Driver& driver, std::span<const std::string> names, const std::vector<std::string>& options,
               double seconds, MacroValues& values) {
   std::string source = "kernel void clverdict_probe(global long *out) {\n";
   for (const std::string& name : names) source += "  *out++ = " + name + ";\n";
-  if (!driver.build(source + "}\n", options, seconds).done()) return false;
+  const Answer built = driver.build(source + "}\n", options, seconds);
+  if (!built.done()) {
+    if (built.workerLost() || built.reply.refusal->lacksResources) return false;
+    if (names.size() == 1) {
+      values[names.front()] = std::nullopt;
+      return isExpression(names.front());  // a macro comes here only if it is defined
+    }
+    const size_t half = names.size() / 2;
+    return evaluate(driver, names.first(half), options, seconds, values) &&
+           evaluate(driver, names.subspan(half), options, seconds, values);
+  }
   const std::optional<Bytes> numbers = runProbe(driver, Bytes(names.size() * sizeof(int64_t)), 1, seconds);
   for (size_t i = 0; numbers && i < names.size(); ++i)
     values[names[i]] = std::to_string(wordAt<int64_t>(*numbers, i));
   return numbers.has_value();
+}
+
+// Finds out which macros are defined. Those whose expansions need working out go to `toEvaluate`.
+bool expand(Driver& driver, const std::set<std::string>& names, const std::vector<std::string>& options,
+            double seconds, MacroValues& values, std::vector<std::string>& toEvaluate) {
+  if (!driver.build(expansionSource(names), options, seconds).done()) return false;
+  const std::optional<Bytes> slots = runProbe(driver, Bytes(names.size() * kExpansionBytes + 1), 1, seconds);
+  if (!slots || slots->back() != 1) return false;
+
+  const char* slot = reinterpret_cast<const char*>(slots->data());
+  for (const std::string& name : names) {
+    std::optional<std::string>& value = values[name];
+    if (slot[0] == '=') {
+      const std::string expansion(slot + 1, strnlen(slot + 1, kExpansionBytes - 1));
+      value = isPlainDecimal(expansion) ? expansion : "";
+      if (value->empty() && isIntegerExpression(expansion)) toEvaluate.push_back(name);
+    }
+    slot += kExpansionBytes;
+  }
+  return true;
 }
 
 }  // namespace
@@ -143,22 +177,13 @@ void probeBehaviour(Driver& driver, Profile& profile, double seconds) {
 
 std::optional<MacroValues> probeMacros(Driver& driver, const std::set<std::string>& names,
                                        const std::vector<std::string>& options, double seconds) {
-  if (!driver.build(expansionSource(names), options, seconds).done()) return std::nullopt;
-  const std::optional<Bytes> slots = runProbe(driver, Bytes(names.size() * kExpansionBytes + 1), 1, seconds);
-  if (!slots || slots->back() != 1) return std::nullopt;
+  std::set<std::string> macros = names;
+  std::erase_if(macros, isExpression);
+  std::vector<std::string> toEvaluate;
+  std::copy_if(names.begin(), names.end(), std::back_inserter(toEvaluate), isExpression);
 
   MacroValues values;
-  std::vector<std::string> toEvaluate;
-  const char* slot = reinterpret_cast<const char*>(slots->data());
-  for (const std::string& name : names) {
-    std::optional<std::string>& value = values[name];
-    if (slot[0] == '=') {
-      const std::string expansion(slot + 1, strnlen(slot + 1, kExpansionBytes - 1));
-      value = isPlainDecimal(expansion) ? expansion : "";
-      if (value->empty() && isIntegerExpression(expansion)) toEvaluate.push_back(name);
-    }
-    slot += kExpansionBytes;
-  }
+  if (!macros.empty() && !expand(driver, macros, options, seconds, values, toEvaluate)) return std::nullopt;
   if (!toEvaluate.empty() && !evaluate(driver, toEvaluate, options, seconds, values)) return std::nullopt;
   return values;
 }

@@ -20,6 +20,7 @@ void probeBehaviour(Driver& driver, Profile& profile, double seconds);
 using MacroValues = std::map<std::string, std::optional<std::string>>;
 
 // What the driver's compiler predefines under these options; nothing if the probe itself fails.
+// A name in parentheses asks for the value of a constant that need not be a macro, such as an enumerator.
 std::optional<MacroValues> probeMacros(Driver& driver, const std::set<std::string>& names,
                                        const std::vector<std::string>& options, double seconds);
 

@@ -17,8 +17,9 @@ using testing::HasSubstr;
 
 class Lowered {
  public:
-  explicit Lowered(const std::string& source, const Profile& profile = everyFeatureProfile()) {
-    Compilation compilation = compileSource(source, {}, profile);
+  explicit Lowered(const std::string& source, const Profile& profile = everyFeatureProfile(),
+                   const MacroValues& macros = {}) {
+    Compilation compilation = compileSource(source, {}, profile, macros);
     EXPECT_EQ(compilation.facts.status, SourceFacts::Status::Valid) << compilation.facts.diagnostics;
     program = std::move(compilation.program);
   }
@@ -290,6 +291,90 @@ TEST(Builtins, ASamplerIsAnInteger) {
       "kernel void k(read_only image2d_t m, global float4* f) { *f = read_imagef(m, s, f->xy); }");
   EXPECT_EQ(lowered.constant(lowered.only(Op::ImageRead).c).bits, sampler::kClamp | sampler::kLinear);
   EXPECT_EQ(lowered.only(Op::ImageRead).from, (ValueType{Scalar::F32, 2}));
+}
+
+// The samplers are NVIDIA's.
+MacroValues otherConstants() {
+  return {{"(CLK_NORMALIZED_COORDS_FALSE)", "0"},
+          {"(CLK_NORMALIZED_COORDS_TRUE)", "8"},
+          {"(CLK_ADDRESS_NONE)", "0"},
+          {"(CLK_ADDRESS_CLAMP)", "1"},
+          {"(CLK_ADDRESS_CLAMP_TO_EDGE)", "2"},
+          {"(CLK_ADDRESS_REPEAT)", "3"},
+          {"(CLK_ADDRESS_MIRRORED_REPEAT)", "4"},
+          {"(CLK_FILTER_NEAREST)", "0"},
+          {"(CLK_FILTER_LINEAR)", "16"},
+          {"(CLK_LOCAL_MEM_FENCE)", "2"},
+          {"(CLK_GLOBAL_MEM_FENCE)", "1"},
+          {"(CLK_R)", "70"},
+          {"(CLK_RGBA)", "71"}};
+}
+
+std::string readingThrough(const std::string& sampler) {
+  return "constant sampler_t s = " + sampler + ";\n" +
+         "kernel void k(read_only image2d_t m, global float4* f) { *f = read_imagef(m, s, f->xy); }";
+}
+
+TEST(DeviceConstants, ASamplerMeansWhatItDoesToTheDevice) {
+  using namespace sampler;
+  for (const auto& [spelling, bits] : std::vector<std::pair<std::string, uint32_t>>{
+           {"CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST", kClamp | kNearest},
+           {"CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR",
+            kNormalised | kRepeat | kLinear},
+           {"0 | 2 | 0x10", kClampToEdge | kLinear},
+           {"1 | CLK_FILTER_NEAREST", kClamp | kNearest},
+       }) {
+    const Lowered lowered(readingThrough(spelling), everyFeatureProfile(), otherConstants());
+    EXPECT_EQ(lowered.constant(lowered.only(Op::ImageRead).c).bits, bits) << spelling;
+  }
+}
+
+TEST(DeviceConstants, AValueThatIsNoSamplerNeedsAnotherDevice) {
+  for (const std::string& source :
+       {readingThrough("0x22"), "constant sampler_t s = 0x22;" + kernelWith("")}) {
+    EXPECT_THAT(compileSource(source).facts.macrosToProbe, testing::Contains("(CLK_FILTER_LINEAR)"));
+    const SourceFacts facts = compileSource(source, {}, everyFeatureProfile(), otherConstants()).facts;
+    EXPECT_EQ(facts.status, SourceFacts::Status::NeedsFeature);
+    EXPECT_THAT(facts.reason, HasSubstr("line 1: no sampler has the value 34"));
+  }
+}
+
+TEST(DeviceConstants, FenceFlagsAreTranslated) {
+  const std::string source = kernelWith("barrier(CLK_LOCAL_MEM_FENCE); barrier(1); barrier(3); barrier(4);");
+  EXPECT_THAT(compileSource(kernelWith("barrier(1);")).facts.macrosToProbe,
+              ElementsAre("(CLK_GLOBAL_MEM_FENCE)", "(CLK_LOCAL_MEM_FENCE)"));
+  const Lowered lowered(source, everyFeatureProfile(), otherConstants());
+  std::vector<uint64_t> flags;
+  for (const Instruction& barrier : lowered.all(Op::Barrier))
+    flags.push_back(lowered.constant(barrier.a).bits);
+  EXPECT_THAT(flags, ElementsAre(ir::kLocalFence, ir::kGlobalFence, ir::kLocalFence | ir::kGlobalFence,
+                                 testing::Gt(ir::kLocalFence | ir::kGlobalFence | ir::kImageFence)));
+}
+
+TEST(DeviceConstants, AQueryGivesTheDevicesValue) {
+  const Lowered lowered(
+      "kernel void k(read_only image2d_t m, global int* i) { *i = get_image_channel_order(m); }",
+      everyFeatureProfile(), otherConstants());
+  const Instruction last = lowered.all(Op::Select).at(1);
+  EXPECT_EQ(lowered.constant(last.b).bits, 71U);
+  EXPECT_EQ(lowered.only(Op::Store).b, last.result);
+}
+
+TEST(DeviceConstants, AnEnumeratorIsNoMacro) {
+  MacroValues macros = otherConstants();
+  macros["CLK_FILTER_LINEAR"] = std::nullopt;
+  const std::string source =
+      "#ifndef CLK_FILTER_LINEAR\n" + kernelWith("i[0] = CLK_FILTER_LINEAR;") + "#endif\n";
+  const Lowered lowered(source, everyFeatureProfile(), macros);
+  EXPECT_EQ(lowered.constant(lowered.only(Op::Store).b).bits, 16U);
+}
+
+TEST(DeviceConstants, ANumeralIsNoMemoryScope) {
+  const auto barrierAt = [](const std::string& scope) {
+    return Lowered(kernelWith("work_group_barrier(CLK_LOCAL_MEM_FENCE, " + scope + ");")).all(Op::Undefined);
+  };
+  EXPECT_EQ(barrierAt("1").size(), 1U);
+  EXPECT_EQ(barrierAt("memory_scope_work_group").size(), 0U);
 }
 
 TEST(Unsupported, NamesWhatItStandsFor) {

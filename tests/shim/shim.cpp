@@ -134,7 +134,10 @@ cl_program createProgram(cl_context context, cl_uint count, const char** strings
   for (cl_uint i = 0; i < count; ++i)
     shim.source.append(strings[i],
                        lengths != nullptr && lengths[i] != 0 ? lengths[i] : std::strlen(strings[i]));
-  return shim.real.clCreateProgramWithSource(context, count, strings, lengths, status);
+  const std::string whole = setting("PREAMBLE") + shim.source;
+  const char* text = whole.c_str();
+  const size_t length = whole.size();
+  return shim.real.clCreateProgramWithSource(context, 1, &text, &length, status);
 }
 
 cl_int buildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
