@@ -27,7 +27,8 @@ CLVERDICT_FIELDS(clv::launch::AllowedMemory, name, element, exact, loose, writte
 CLVERDICT_FIELDS(clv::launch::PlannedTrial, trial, allowed, printed, description, steps)
 CLVERDICT_FIELDS(clv::launch::Plan, outlook, reason, diagnostic, trials, workItems, coverage, checked)
 
-CLVERDICT_FIELDS(clv::oracle::Reading, facts, instructions, requiredGroupSizes, excessiveMemory)
+CLVERDICT_FIELDS(clv::oracle::Reading, facts, instructions, squaredMathLanes, requiredGroupSizes,
+                 excessiveMemory)
 CLVERDICT_FIELDS(clv::oracle::PlanRequest, kernel, limits, seed, pins)
 CLVERDICT_FIELDS(clv::oracle::Reply, error, clangVersion, reading, plan)
 

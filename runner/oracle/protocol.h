@@ -14,7 +14,8 @@ namespace clv::oracle {
 // What the runner needs to know of a compiled source; the program itself stays in the worker.
 struct Reading {
   frontend::SourceFacts facts;
-  uint64_t instructions = 0;                 // a measure for time limits
+  uint64_t instructions = 0;      // a measure for time limits
+  uint64_t squaredMathLanes = 0;  // another: the sum, over the kernels, of their inlined math lanes squared
   std::vector<uint64_t> requiredGroupSizes;  // of the kernels that have one
   std::string excessiveMemory;               // why a driver may lack the resources to build it, or empty
 };

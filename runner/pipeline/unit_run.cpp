@@ -17,6 +17,8 @@ using judge::Verdict;
 
 // Each of these adds one more --timeout to a limit.
 constexpr double kSourceBytesPerTimeout = 50e3, kInstructionsPerTimeout = 10e3, kStepsPerTimeout = 2e6;
+// NVIDIA's compiler takes a time that grows with the square of a kernel's math calls, counted by lanes.
+constexpr double kSquaredMathLanesPerTimeout = 48 * 48, kMostTimeoutsForMath = 4;
 // A slow driver is not to be taken for a hung one.
 constexpr double kPatienceOnRetry = 2;
 // Each round can uncover macros that the last one's conditions hid.
@@ -31,6 +33,10 @@ struct Subject {
   bool buildFailedOnRetry = false;
   std::string buildLog;
 };
+
+double timeoutsForMath(const Subject& subject) {
+  return static_cast<double>(subject.reading.squaredMathLanes) / kSquaredMathLanesPerTimeout;
+}
 
 class UnitRun {
  public:
@@ -140,7 +146,8 @@ class UnitRun {
     const double size = std::max(static_cast<double>(subject.request.source.size()) / kSourceBytesPerTimeout,
                                  static_cast<double>(subject.reading.instructions) / kInstructionsPerTimeout);
     return bench_.settings.timeoutSeconds * patience *
-           (1 + size + static_cast<double>(steps) / kStepsPerTimeout);
+           (1 + size + std::min(timeoutsForMath(subject), kMostTimeoutsForMath) +
+            static_cast<double>(steps) / kStepsPerTimeout);
   }
 
   std::vector<std::string> driverOptionsFor(const Subject& subject) const {
@@ -169,6 +176,11 @@ class UnitRun {
     Outcome outcome;
     if (!build(subject, patience)) {
       outcome = outcomeOfFailedBuild(*subject->failedBuild, subject->reading, subject->settled);
+      // It was not given all the time that a sound compiler may need, which can be hours.
+      if (outcome.verdict == Verdict::Timeout && timeoutsForMath(*subject) > kMostTimeoutsForMath) {
+        outcome.verdict = Verdict::Skip;
+        outcome.reason = "a program with so many math calls may need a larger --timeout; " + outcome.reason;
+      }
     } else {
       outcome = subject->settled ? *subject->settled : launchKernel(*subject, kernel, patience);
     }

@@ -9,6 +9,15 @@ from pathlib import Path
 from harness import CLVERDICT, POCL, EndToEnd, kernel
 
 EXP = "kernel void k(global float *out) { out[get_global_id(0)] = exp(1.0f + get_global_id(0) % 7); }"
+# A driver with enumerators of its own in place of some of Clang's macros, and without one of them.
+RENUMBERED = """
+#undef CLK_LOCAL_MEM_FENCE
+#undef CLK_GLOBAL_MEM_FENCE
+#undef CLK_FILTER_NEAREST
+#undef CLK_ADDRESS_MIRRORED_REPEAT
+enum { CLK_LOCAL_MEM_FENCE = 4, CLK_GLOBAL_MEM_FENCE = 8, CLK_FILTER_NEAREST = 0x40 };
+#define barrier(flags) barrier((flags) >> 2)
+"""
 
 
 def wait_until(condition: Callable[[], bool]) -> None:
@@ -51,6 +60,26 @@ class BadDrivers(EndToEnd):
                 self.assertRegex(run["b/victim"]["reason"], reason)
                 self.assertFalse(any("flaky" in result for result in run.results))
                 self.assertEqual(list(self.scratch.iterdir()), [])
+
+    def test_a_slow_build_is_a_fault_only_if_it_had_the_time_that_its_math_may_need(self) -> None:
+        for name, (builtin, calls) in {"few": ("sin", 1), "cheap": ("fabs", 4), "many": ("sin", 4)}.items():
+            self.write(f"{name}.cl", f"float16 twice(float16 x) {{ return {builtin}({builtin}(x)); }}\n"
+                                     f"kernel void k(global float16 *p) {{ {'*p = twice(*p);' * calls} }}")
+        self.use_shim("spin-build")
+        run = self.run_kernels("--timeout", "0.2")
+        self.assert_run(run, 1, {"few/k": "timeout", "cheap/k": "timeout", "many/k": "skip"})
+        self.assertIn("may need a larger --timeout", run["many/k"]["reason"])
+
+    def test_the_values_of_the_constants_are_the_drivers_own(self) -> None:
+        self.use_shim("", preamble=RENUMBERED)
+        reverse = ("kernel void k(global int *p) {{ local int t[8]; size_t i = get_local_id(0); t[i] = p[i];\n"
+                   "barrier({}); p[i] = t[7 - i] + CLK_LOCAL_MEM_FENCE; }}\n// clverdict: launch global=8 local=8\n")
+        self.write("named.cl", reverse.format("CLK_LOCAL_MEM_FENCE"))
+        self.write("theirs.cl", reverse.format("4"))
+        self.write("clangs.cl", reverse.format("1"))
+        self.write("sampler.cl", "constant sampler_t unused = 0x12;\n" + kernel())
+        self.assert_run(self.run_kernels(), 0,
+                        {"named/k": "pass", "theirs/k": "pass", "clangs/k": "undefined", "sampler/k": "skip"})
 
     def test_a_fault_that_does_not_come_back_is_flaky(self) -> None:
         self.write("a.cl", kernel())

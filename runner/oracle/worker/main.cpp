@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <map>
 #include <stdexcept>
 
 #include "runner/oracle/protocol.h"
@@ -27,6 +28,27 @@ std::string excessiveMemoryOf(const ir::Program& program, const Profile& profile
   if (constantBytes > profile.constantBufferBytes)
     return std::to_string(constantBytes) + " bytes of constant memory";
   return privateBytes > kPrivateBytes ? std::to_string(privateBytes) + " bytes of private memory" : "";
+}
+
+// Those with an error bound are approximated by long code; the others are an instruction or a few.
+bool isLongCode(const ir::BuiltinCall& call) {
+  const builtins::Builtin& builtin = builtins::declarationOf(*call.builtin, call.signature);
+  if (builtin.section != builtins::Section::Math || !builtin.accuracy) return false;
+  const std::string bound = builtin.accuracy(Scalar::F32);
+  return bound.ends_with(" ulp") && !bound.starts_with('0');
+}
+
+// How many copies of such code a function holds once its calls are inlined and its vectors taken apart.
+uint64_t mathLanesOf(const ir::Program& program, uint32_t index, std::map<uint32_t, uint64_t>& known) {
+  constexpr uint64_t kMost = 1 << 20;  // nested calls multiply
+  if (const auto found = known.find(index); found != known.end()) return found->second;
+  uint64_t lanes = 0;
+  for (const ir::Instruction& instruction : program.functions[index].code) {
+    if (instruction.op == ir::Op::Call) lanes += mathLanesOf(program, instruction.detail, known);
+    if (instruction.op == ir::Op::Builtin && isLongCode(program.builtinCalls[instruction.detail]))
+      lanes += instruction.type.lanes;
+  }
+  return known[index] = std::min(lanes, kMost);
 }
 
 class Worker {
@@ -56,7 +78,10 @@ class Worker {
     reading.facts = std::move(compilation.facts);
     reading.excessiveMemory = excessiveMemoryOf(program_, request.profile);
     for (const ir::Function& function : program_.functions) reading.instructions += function.code.size();
+    std::map<uint32_t, uint64_t> mathLanes;
     for (const ir::Kernel& kernel : program_.kernels) {
+      const uint64_t lanes = mathLanesOf(program_, kernel.function, mathLanes);
+      reading.squaredMathLanes += lanes * lanes;
       if (const auto& size = kernel.requiredGroupSize) reading.requiredGroupSizes.push_back((*size)[0]);
     }
   }
