@@ -1,0 +1,6 @@
+find_path(CLVERDICT_PIGLIT generated_tests/cl PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/piglit
+          DOC "piglit's folder, whose expected values check the reference")
+
+clverdict_test(piglit runner clverdict_dataset clverdict_frontend)
+target_compile_definitions(piglit_test PRIVATE PIGLIT="${CLVERDICT_PIGLIT}"
+                                               EXCEPTIONS="${CMAKE_CURRENT_SOURCE_DIR}/exceptions.txt")
