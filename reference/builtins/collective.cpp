@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "reference/builtins/passed_floats.h"
 #include "reference/builtins/reduction.h"
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
@@ -151,7 +152,8 @@ void receive(const CollectiveCall& call, unsigned id, const Lane& source) {
   for (uint64_t from = lo; from <= hi; ++from) {
     const Member& sender = call.members[from];
     for (unsigned lane = 0; lane < type.lanes; ++lane) {
-      const Lane value = sender.result != nullptr ? sender.arguments[0][lane] : kUndefinedValue;
+      const Lane value =
+          sender.result != nullptr ? orQuieted(type.scalar, sender.arguments[0][lane]) : kUndefinedValue;
       result[lane] = from == lo ? value : join(type.scalar, result[lane], value);
     }
   }

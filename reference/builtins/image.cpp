@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "reference/builtins/flushing.h"
+#include "reference/builtins/passed_floats.h"
 #include "reference/builtins/texel.h"
 #include "reference/numeric/float_set.h"
 #include "reference/numeric/int_ops.h"

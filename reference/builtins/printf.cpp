@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "reference/builtins/flushing.h"
+#include "reference/builtins/passed_floats.h"
 #include "reference/builtins/printf_conversion.h"
 #include "reference/numeric/int_ops.h"
 #include "reference/numeric/lane_ops.h"

@@ -6,7 +6,7 @@
 #include <limits>
 #include <optional>
 
-#include "reference/builtins/flushing.h"
+#include "reference/builtins/passed_floats.h"
 #include "reference/numeric/float_set.h"
 #include "reference/numeric/int_ops.h"
 #include "reference/numeric/lane_ops.h"

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "reference/builtins/lanewise.h"
+#include "reference/builtins/passed_floats.h"
 #include "reference/builtins/sections.h"
 #include "reference/numeric/float_operand.h"
 #include "reference/numeric/float_ops.h"
@@ -136,7 +137,7 @@ Lane select(const LaneCall& call) {
   const Lane second = call.signature.result.lanes > 1
                           ? topBit(call.type(2), call[2])
                           : intCompare(IntPredicate::Ne, bitsOf(call.type(2)), call[2], Lane::exact(0));
-  return choose(call.type(), second, call[1], call[0]);
+  return orQuieted(call.type(), choose(call.type(), second, call[1], call[0]));
 }
 
 Lane bitselect(const LaneCall& call) {

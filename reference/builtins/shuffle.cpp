@@ -1,5 +1,6 @@
 // "Miscellaneous Vector Functions". vec_step is the compiler's.
 #include "reference/builtins/lanewise.h"
+#include "reference/builtins/passed_floats.h"
 #include "reference/builtins/sections.h"
 #include "reference/numeric/int_ops.h"
 #include "reference/numeric/lane_ops.h"
@@ -25,6 +26,7 @@ void shuffle(const Call& call) {
     call.result[lane] = element(indices.lo);
     for (uint64_t i = indices.lo + 1; i <= indices.hi; ++i)
       call.result[lane] = join(source.scalar, call.result[lane], element(i));
+    call.result[lane] = orQuieted(source.scalar, call.result[lane]);
   }
 }
 

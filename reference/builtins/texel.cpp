@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reference/builtins/flushing.h"
+#include "reference/builtins/passed_floats.h"
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/float_set.h"
 #include "reference/numeric/int_ops.h"

@@ -117,8 +117,12 @@ void addAddressSpaceBuiltins(LoweringTable& table) {
   const auto castTo = [](ir::Space space) {
     return [space](const CallSite& call) {
       ProgramBuilder& shared = call.out.shared();
-      return call.out.select(shared.addressType(), pointsInto(call, space), call.arguments[0],
-                             shared.integer(0));
+      // The result is null unless the device "can cast" the pointer. One with a single flat memory always
+      // can, and the CTS never asks for null.
+      const Operand ofOtherSpace =
+          call.out.select(shared.addressType(), pointsInto(call, ir::Space::Generic), shared.integer(0),
+                          shared.constant(Lane::unknown(Cause::ImplementationDefined)));
+      return call.out.select(shared.addressType(), pointsInto(call, space), call.arguments[0], ofOtherSpace);
     };
   };
   add("to_global", castTo(ir::Space::Global));

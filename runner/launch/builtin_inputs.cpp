@@ -9,6 +9,7 @@
 
 #include "reference/builtins/builtin.h"
 #include "reference/numeric/format.h"
+#include "runner/launch/random.h"
 
 namespace clv::launch {
 namespace {
@@ -22,17 +23,11 @@ constexpr size_t kRowMultiple = 192;  // whole blocks, and whole work-groups of 
 constexpr size_t kMostCrossedRows = 1800;
 constexpr size_t kRandomRows = 576, kOrdinaryRows = 384;
 
-// SplitMix64, since the standard distributions differ between libraries.
-class Random {
+class Draws {
  public:
-  explicit Random(uint64_t seed) : state_(seed) {}
+  explicit Draws(uint64_t seed) : seed_(seed) {}
 
-  uint64_t bits() {
-    uint64_t z = state_ += 0x9e3779b97f4a7c15;
-    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
-    z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
-    return z ^ (z >> 31);
-  }
+  uint64_t bits() { return mixBits(seed_, drawn_++); }
   uint64_t below(uint64_t limit) { return bits() % limit; }
   int between(int lo, int hi) { return lo + static_cast<int>(below(hi - lo + 1)); }
   double fraction() { return std::ldexp(static_cast<double>(bits() >> 11), -53); }
@@ -43,7 +38,8 @@ class Random {
   }
 
  private:
-  uint64_t state_;
+  uint64_t seed_;
+  uint64_t drawn_ = 0;
 };
 
 // The most telling come first, for builtins with too many parameters to cross them all.
@@ -77,7 +73,7 @@ size_t binadesOf(Scalar type) {
 }
 
 // Even numbers give a positive value in the binade `number / 2`, and odd ones a negative value.
-uint64_t inBinade(Scalar type, size_t number, Random& random) {
+uint64_t inBinade(Scalar type, size_t number, Draws& random) {
   const auto binade = static_cast<int>(number / 2);
   const bool negative = number % 2 != 0;
   if (!isFloat(type)) {
@@ -85,11 +81,12 @@ uint64_t inBinade(Scalar type, size_t number, Random& random) {
     return (negative ? -magnitude : magnitude) & maskOf(bitsOf(type));
   }
   const int fraction = std::min(binade, formatOf(type).precision - 1);  // a subnormal has fewer bits
-  const uint64_t magnitude = uint64_t{1U + binade - fraction} << fraction | (random.bits() & maskOf(fraction));
+  const uint64_t magnitude =
+      uint64_t{1U + binade - fraction} << fraction | (random.bits() & maskOf(fraction));
   return negative ? magnitude | uint64_t{1} << (bitsOf(type) - 1) : magnitude;
 }
 
-uint64_t ordinaryValue(Scalar type, Random& random) {
+uint64_t ordinaryValue(Scalar type, Draws& random) {
   if (!isFloat(type)) {
     return static_cast<uint64_t>(random.between(isSignedInt(type) ? -40 : 0, 70)) & maskOf(bitsOf(type));
   }
@@ -100,7 +97,7 @@ uint64_t ordinaryValue(Scalar type, Random& random) {
 }
 
 // At or next to a value with few bits set: ties of every rounding, carries, and the limits of other types.
-uint64_t nearFewBits(Scalar type, Random& random) {
+uint64_t nearFewBits(Scalar type, Draws& random) {
   const int top = random.between(0, isFloat(type) ? std::min(formatOf(type).emax, 65) : bitsOf(type) - 1);
   const int low = top - random.between(0, isFloat(type) ? formatOf(type).precision - 1 : top);
   const int odd = random.between(-3, 3);
@@ -114,7 +111,7 @@ uint64_t nearFewBits(Scalar type, Random& random) {
   return (sign < 0 ? -magnitude : magnitude) & maskOf(bitsOf(type));
 }
 
-uint64_t randomValue(Scalar type, Random& random) {
+uint64_t randomValue(Scalar type, Draws& random) {
   switch (random.below(4)) {
     case 0: return ordinaryValue(type, random);
     case 1: return nearFewBits(type, random);
@@ -166,7 +163,7 @@ class ColumnBuilder {
         parameter_(parameter),
         type_(overload.types[parameter]),
         order_(seed),
-        values_(Random(seed + parameter + 1).bits()) {}
+        values_(mixBits(seed, ~uint64_t{parameter})) {}
 
   Column build() {
     addCrossedSpecials();
@@ -230,8 +227,8 @@ class ColumnBuilder {
   const Overload& overload_;
   unsigned parameter_;
   Scalar type_;
-  Random order_;  // the same stream for every parameter
-  Random values_;
+  Draws order_;  // the same stream for every parameter
+  Draws values_;
   Column rows_;
 };
 

@@ -277,6 +277,14 @@ TEST(RelationalBuiltins, CompareAsTheirNamesSay) {
   EXPECT_EQ(callScalar("isfinite", F32, {floatRange(kF32, -1, 1)}), word(1));
 }
 
+TEST(RelationalBuiltins, SelectMayQuietASignallingNan) {
+  const Lane signalling = callScalar("select", F32, words({0x7f800001, 0, 0}));
+  EXPECT_TRUE(allows(signalling, F32, 0x7f800001) && allows(signalling, F32, 0x7fc00001));
+  EXPECT_FALSE(allows(signalling, F32, 0x7f800000));
+  EXPECT_EQ(callScalar("select", F32, words({0x7fc00001, 0, 0})), word(0x7fc00001));
+  EXPECT_EQ(callScalar("select", I32, words({0x7f800001, 0, 0})), word(0x7f800001));
+}
+
 TEST(RelationalBuiltins, VectorsGoByTheTopBitAndAScalarSelectByZero) {
   EXPECT_EQ(callScalar("select", I32, words({10, 20, 1})), word(20));
   EXPECT_EQ(callVector("select", I32, {words({10, 11}), words({20, 21}), words({1, -2})}), words({10, 21}));

@@ -13,6 +13,12 @@ TEST(Machine, RunsLoopsCallsAndSwitches) {
   EXPECT_EQ(run.exactInt(0), 100 + 1 + 2 + 20 + 4);
 }
 
+TEST(Machine, LetsADeviceCastAPointerToAnotherSpace) {
+  KernelRun run("int own = 7; int* p = &own; out[0] = *to_private(p); out[1] = to_global(p) != 0;");
+  EXPECT_EQ(run.exactInt(0), 7);
+  EXPECT_TRUE(run.allowsInt(1, 0) && run.allowsInt(1, 1));
+}
+
 TEST(Machine, SwapsLoopVariablesAllAtOnce) {
   KernelRun run(
       "int a = 1, b = 2; for (int i = 0; i < 3; ++i) { int t = a; a = b; b = t; } out[0] = a * 10 + b;");
