@@ -93,6 +93,13 @@ std::optional<uint32_t> deviceValue(const Constant& constant, const Dialect& dia
   return static_cast<uint32_t>(std::stoll(text));
 }
 
+std::string declare(const std::string& name, uint32_t value, bool asEnumerator) {
+  const std::string number = std::to_string(static_cast<int32_t>(value));
+  return "#undef " + name + "\n" +
+         (asEnumerator ? "enum { " + name + " = " + number + " };\n"
+                       : "#define " + name + " (" + number + ")\n");
+}
+
 }  // namespace
 
 std::optional<Family> familyOf(std::string_view name) {
@@ -120,13 +127,10 @@ std::string defineDeviceConstants(const Dialect& dialect) {
       const std::string name = constant.name;
       const std::optional<uint32_t> value = deviceValue(constant, dialect);
       if (!value || dialect.options.definedMacros.contains(name)) continue;
-      const std::string number = std::to_string(static_cast<int32_t>(*value));
       // It is known not to be a macro only if the source tests that.
       const auto macro = dialect.deviceMacros.find(name);
       const bool isEnumerator = macro != dialect.deviceMacros.end() && !macro->second;
-      text += "#undef " + name + "\n";
-      text += isEnumerator ? "enum { " + name + " = " + number + " };\n"
-                           : "#define " + name + " (" + number + ")\n";
+      text += declare(name, *value, isEnumerator);
     }
   }
   return text;
