@@ -34,7 +34,7 @@ std::string limitOf(Scalar scalar, bool greatest) {
 
 std::string propertyOf(ValueType type, std::string_view property) {
   const unsigned bits = bitsOf(type.scalar);
-  const std::string scalar(nameOf(type.scalar));
+  std::string scalar(nameOf(type.scalar));
   if (property == "scalar") return scalar;
   if (property == "lanes") return std::to_string(type.lanes);
   if (property == "suffix") return type.lanes > 1 ? std::to_string(type.lanes) : "";
