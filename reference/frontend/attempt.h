@@ -47,6 +47,12 @@ class Reason {
   std::string text_;
 };
 
+// What Clang's code would hide.
+struct Hazard {
+  ir::Op op;  // Undefined or Unspecified
+  std::string message;
+};
+
 struct Attempt {
   Reason failure;  // why this is no whole program in this dialect
   Reason notPortable;
@@ -61,10 +67,10 @@ struct Attempt {
 
   // From the syntax tree.
   std::vector<std::string> kernelNames;
-  std::map<std::string, ir::Kernel> kernels;           // by symbol
-  std::map<std::string, Prototype> prototypes;         // of the functions without a body, by symbol
-  std::map<SourcePoint, std::string> undefinedPoints;  // what Clang's code would hide
-  std::map<SourcePoint, bool> mayContract;             // of each float operator
+  std::map<std::string, ir::Kernel> kernels;    // by symbol
+  std::map<std::string, Prototype> prototypes;  // of the functions without a body, by symbol
+  std::map<SourcePoint, Hazard> hazards;
+  std::map<SourcePoint, bool> mayContract;  // of each float operator
 
   ir::Program program;
 };

@@ -133,6 +133,7 @@ Operand FunctionBuilder::swapBytes(ValueType type, Operand integer) {
 Operand FunctionBuilder::load(const MemoryAccess& access, Operand address) {
   return value({.op = Op::Load,
                 .variant = access.aliasClass,
+                .flags = access.loadsBool ? ir::kLoadsBool : uint8_t{0},
                 .type = access.type,
                 .a = address,
                 .detail = access.alignment});

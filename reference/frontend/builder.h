@@ -49,6 +49,7 @@ struct MemoryAccess {
   ValueType type;
   uint32_t alignment = 1;
   uint8_t aliasClass = 0;
+  bool loadsBool = false;
 };
 
 class FunctionBuilder {

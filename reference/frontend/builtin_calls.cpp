@@ -68,8 +68,10 @@ void addSynchronisationBuiltins(LoweringTable& table) {
   table.add({"sub_group_barrier", section, "cl_khr_subgroups", 200},
             [](const CallSite& call) { return lowerBarrier(call, builtins::Scope::SubGroup); });
 
-  // A fence changes no value. Accesses that only a fence could order are reported as a race.
-  const auto fence = [](const CallSite&) { return ir::kNoOperand; };
+  // Accesses by different work-items that only a fence could order are reported as a race.
+  const auto fence = [](const CallSite& call) {
+    return call.out.value({.op = Op::Fence, .type = kNoValue, .a = call.arguments[0]});
+  };
   for (const char* name : {"mem_fence", "read_mem_fence", "write_mem_fence"})
     table.add({name, "Legacy Explicit Memory Fence Functions"}, fence);
   table.add({"atomic_work_item_fence", "Atomic Functions", "", 200}, fence);

@@ -90,7 +90,8 @@ class DiagnosticWatcher : public clang::DiagnosticConsumer {
       return;
     }
     if (allowsRefusal(diagnostic.getID())) attempt_.notPortable.give(text, point.line);
-    if (hidesUndefinedBehaviour(diagnostic.getID())) attempt_.undefinedPoints.emplace(point, text);
+    if (hidesUndefinedBehaviour(diagnostic.getID()))
+      attempt_.hazards.insert_or_assign(point, Hazard{ir::Op::Undefined, text});
   }
 
  private:

@@ -165,9 +165,9 @@ class OrderChecker {
            ++a) {
         if (!conflict(*a, b)) continue;
         const std::string name = b.place[0] ? "'" + b.place[0]->getNameAsString() + "'" : "printf";
-        attempt_.undefinedPoints.emplace(
-            pointOf(sources_, expression.getExprLoc()),
-            "the order of two uses of " + name + " is unspecified, and one changes it");
+        attempt_.hazards.emplace(pointOf(sources_, expression.getExprLoc()),
+                                 Hazard{ir::Op::Unspecified, "the order of two uses of " + name +
+                                                                 " is unspecified, and one changes it"});
         return;
       }
     }

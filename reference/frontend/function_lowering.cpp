@@ -11,6 +11,7 @@
 #include "reference/frontend/joins.h"
 #include "reference/frontend/llvm_queries.h"
 #include "reference/frontend/module_lowering.h"
+#include "reference/frontend/padding.h"
 #include "reference/frontend/prepare.h"
 
 namespace clv::frontend {
@@ -38,7 +39,7 @@ class FunctionLowering {
         shared_(module.builder()),
         function_(function),
         out_(shared_, function),
-        preparation_(prepare(source, module.attempt().undefinedPoints)) {}
+        preparation_(prepare(source, module.attempt().hazards)) {}
 
   void run() {
     if (preparation_.irreducible)
@@ -258,9 +259,8 @@ class FunctionLowering {
   }
 
   Operand lowerPlaceholder(const Llvm& instruction) {
-    if (const auto found = preparation_.undefinedIfReached.find(&instruction);
-        found != preparation_.undefinedIfReached.end()) {
-      out_.report(Op::Undefined, found->second);
+    if (const auto found = preparation_.hazards.find(&instruction); found != preparation_.hazards.end()) {
+      out_.report(found->second.op, found->second.message);
       return ir::kNoOperand;
     }
     const auto found = preparation_.voids.find(&instruction);
@@ -347,7 +347,8 @@ class FunctionLowering {
           cast<llvm::MDString>(cast<llvm::MDNode>(tag->getOperand(1))->getOperand(0))->getString();
       if (name != "omnipotent char") aliasClass = shared_.aliasClass(name);
     }
-    return {typeOf(value), static_cast<uint32_t>(alignment.value()), aliasClass};
+    return {typeOf(value), static_cast<uint32_t>(alignment.value()), aliasClass,
+            access.hasMetadata(llvm::LLVMContext::MD_range)};
   }
 
   Operand lowerCall(const llvm::CallInst& call) {
@@ -384,21 +385,33 @@ class FunctionLowering {
     return lowerBuiltinCall(site);
   }
 
+  Operand lowerCopyOrFill(const llvm::MemIntrinsic& block) {
+    llvm::Align alignment = block.getDestAlign().valueOrOne();
+    const auto* copy = dyn_cast<llvm::MemTransferInst>(&block);
+    if (copy) alignment = std::min(alignment, copy->getSourceAlign().valueOrOne());
+    const Operand target = operand(block.getArgOperand(0));
+    out_.effect({.op = copy ? Op::Copy : Op::Fill,
+                 .type = kNoValue,
+                 .from = typeOf(block.getLength()),
+                 .a = target,
+                 .b = operand(block.getArgOperand(1)),
+                 .c = operand(block.getLength()),
+                 .detail = static_cast<uint32_t>(alignment.value())});
+    for (const Gap& gap : paddingOf(block, module_.layout())) {
+      out_.effect({.op = Op::Fill,
+                   .type = kNoValue,
+                   .from = {Scalar::U64},
+                   .a = out_.offset(target, shared_.integer(gap.offset), {Scalar::U64}, 1),
+                   .b = shared_.constant(Lane::voided(Cause::Padding, out_.location())),
+                   .c = shared_.integer(gap.bytes)});
+    }
+    return ir::kNoOperand;
+  }
+
   Operand lowerIntrinsic(const llvm::IntrinsicInst& call) {
     const auto argument = [&](unsigned i) { return operand(call.getArgOperand(i)); };
     if (call.isLifetimeStartOrEnd()) return lowerLifetime(call);
-    if (const auto* block = dyn_cast<llvm::MemIntrinsic>(&call)) {
-      llvm::Align alignment = block->getDestAlign().valueOrOne();
-      const auto* copy = dyn_cast<llvm::MemTransferInst>(block);
-      if (copy) alignment = std::min(alignment, copy->getSourceAlign().valueOrOne());
-      return out_.value({.op = copy ? Op::Copy : Op::Fill,
-                         .type = kNoValue,
-                         .from = typeOf(block->getLength()),
-                         .a = argument(0),
-                         .b = argument(1),
-                         .c = argument(2),
-                         .detail = static_cast<uint32_t>(alignment.value())});
-    }
+    if (const auto* block = dyn_cast<llvm::MemIntrinsic>(&call)) return lowerCopyOrFill(*block);
     if (const char* name = builtinOf(call.getIntrinsicID())) {
       const DeclaredType type{typeOf(&call)};
       return lowerBuiltin(call, {name, type, std::vector(call.arg_size(), type)});

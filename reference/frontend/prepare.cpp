@@ -49,19 +49,18 @@ llvm::Instruction* instructionAt(const std::vector<llvm::Instruction*>& instruct
   return nearest;
 }
 
-void markUndefinedPoints(llvm::Function& function, const std::map<SourcePoint, std::string>& points,
-                         Preparation& preparation) {
+void markHazards(llvm::Function& function, const std::map<SourcePoint, Hazard>& points,
+                 Preparation& preparation) {
   const llvm::DISubprogram* scope = function.getSubprogram();
   if (points.empty() || !scope) return;
   const std::vector<llvm::Instruction*> instructions = instructionsOf(function);
-  for (const auto& [point, message] : points) {
+  for (const auto& [point, hazard] : points) {
     if (point.line < scope->getLine()) continue;
     if (llvm::Instruction* found = instructionAt(instructions, point)) {
       const llvm::DebugLoc location = llvm::DILocation::get(function.getContext(), point.line, point.column,
                                                             found->getDebugLoc()->getScope());
-      preparation
-          .undefinedIfReached[placeholder(llvm::Type::getInt1Ty(function.getContext()), found, location)] =
-          message;
+      preparation.hazards[placeholder(llvm::Type::getInt1Ty(function.getContext()), found, location)] =
+          hazard;
     }
   }
 }
@@ -221,11 +220,11 @@ SourcePoint pointOf(const llvm::Instruction& instruction) {
   return SourcePoint::at(location->getFilename(), location->getLine(), location->getColumn());
 }
 
-Preparation prepare(llvm::Function& function, const std::map<SourcePoint, std::string>& undefinedPoints) {
+Preparation prepare(llvm::Function& function, const std::map<SourcePoint, Hazard>& hazards) {
   Preparation preparation;
   threadCleanups(function);
   llvm::EliminateUnreachableBlocks(function, nullptr, /*KeepOneInputPHIs=*/true);
-  markUndefinedPoints(function, undefinedPoints, preparation);
+  markHazards(function, hazards, preparation);
   recoverVectorSelects(function);
 
   llvm::DominatorTree dominators(function);

@@ -17,13 +17,13 @@ namespace clv::frontend {
 // Placeholders that LLVM's utilities cannot fold, as they would `undef`.
 struct Preparation {
   std::map<const llvm::Instruction*, Cause> voids;
-  std::map<const llvm::Instruction*, std::string> undefinedIfReached;
+  std::map<const llvm::Instruction*, Hazard> hazards;
   bool irreducible = false;
 };
 
 // Afterwards every block is reachable, variables whose address is never taken are in registers, and no
 // operand is a constant expression.
-Preparation prepare(llvm::Function& function, const std::map<SourcePoint, std::string>& undefinedPoints);
+Preparation prepare(llvm::Function& function, const std::map<SourcePoint, Hazard>& hazards);
 
 // Line 0 if it has none.
 SourcePoint pointOf(const llvm::Instruction& instruction);

@@ -91,8 +91,9 @@ class DirectiveWatcher : public clang::PPCallbacks {
     const std::string_view word = name.getIdentifierInfo()->getName();
     noteConstant(name);
     if (isOneOf(word, {"__FILE__", "__DATE__", "__TIME__"})) {
-      attempt_.undefinedPoints.emplace(pointOf(sources_, name.getLocation()),
-                                       "the value of " + std::string(word) + " is implementation-defined");
+      attempt_.hazards.emplace(
+          pointOf(sources_, name.getLocation()),
+          Hazard{ir::Op::Unspecified, "the value of " + std::string(word) + " is implementation-defined"});
     } else if (word.starts_with("__") || word.starts_with("cl_") || word.starts_with("FP_") ||
                dialect_.deviceMacros.contains(std::string(word))) {
       // The specification fixes the values of the header's other macros, apart from the CLK_ constants.

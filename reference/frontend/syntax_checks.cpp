@@ -84,8 +84,8 @@ class SyntaxChecker {
       if (!function.hasAttr<clang::OpenCLKernelAttr>()) continue;
       const QualType type = parameter->getType();
       if (type->isPointerType() && holdsBool(type->getPointeeType()))
-        undefined(function.getBody()->getBeginLoc(),
-                  "a buffer holds bool, whose size is implementation-defined");
+        unspecified(function.getBody()->getBeginLoc(),
+                    "a buffer holds bool, whose size is implementation-defined");
       if (type->isEnumeralType())
         refuse(parameter->getLocation(), "the size of an enum is implementation-defined");
     }
@@ -145,7 +145,7 @@ class SyntaxChecker {
     if (const auto* size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&expression)) {
       const QualType type = size->getTypeOfArgument();
       if (type->isOpenCLSpecificType() || holdsBool(type))
-        undefined(size->getExprLoc(), "the size of " + type.getAsString() + " is implementation-defined");
+        unspecified(size->getExprLoc(), "the size of " + type.getAsString() + " is implementation-defined");
     }
     if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(&expression)) {
       if (subscript->getBase()->getType()->isVectorType())
@@ -164,7 +164,7 @@ class SyntaxChecker {
     const clang::Expr& source = *cast.getSrcExpr()->IgnoreParenImpCasts();
     if (source.getType()->isPointerType() || source.getType()->isRecordType())
       refuse(cast.getExprLoc(), "as_type takes only scalars and vectors");
-    if (isConstantNan(source)) undefined(cast.getExprLoc(), "the bits of a NaN are implementation-defined");
+    if (isConstantNan(source)) unspecified(cast.getExprLoc(), "the bits of a NaN are implementation-defined");
   }
 
   // A driver may refuse a value that is no sampler to it, even one that nothing uses.
@@ -202,7 +202,7 @@ class SyntaxChecker {
     const clang::FunctionDecl* definition = callee->getDefinition();
     if (!definition) return checkBuiltinCall(call, name);
     if (kernelsWithLocals_.contains(definition))
-      undefined(call.getExprLoc(), "calling a kernel that has local variables is implementation-defined");
+      unspecified(call.getExprLoc(), "calling a kernel that has local variables is implementation-defined");
     // Where a driver declares the builtin beside it, the call may resolve to either.
     const auto converted = [&](const clang::Expr* argument) {
       const QualType written = argument->IgnoreImpCasts()->getType();
@@ -210,7 +210,7 @@ class SyntaxChecker {
     };
     if (isBuiltinName(name) &&
         (callee->hasAttr<clang::OverloadableAttr>() || llvm::any_of(call.arguments(), converted)))
-      undefined(call.getExprLoc(), "the call may mean the source's " + name + " or the builtin");
+      unspecified(call.getExprLoc(), "the call may mean the source's " + name + " or the builtin");
   }
 
   void checkBuiltinCall(const clang::CallExpr& call, const std::string& name) {
@@ -229,7 +229,7 @@ class SyntaxChecker {
     if (llvm::any_of(call.arguments(), isNumberedOrdering)) {
       const std::string reason = "the values of memory orders and scopes are implementation-defined";
       refuse(call.getExprLoc(), reason);
-      undefined(call.getExprLoc(), reason);
+      unspecified(call.getExprLoc(), reason);
     }
     if (name == "printf" && !llvm::isa<clang::StringLiteral>(call.getArg(0)->IgnoreParenImpCasts()))
       refuse(call.getExprLoc(), "the format of printf is not a literal");
@@ -269,8 +269,8 @@ class SyntaxChecker {
   void lack(clang::SourceLocation location, const std::string& feature) {
     attempt_.failure.give("the device lacks " + feature, pointOf(sources_, location).line);
   }
-  void undefined(clang::SourceLocation location, const std::string& message) {
-    attempt_.undefinedPoints.emplace(pointOf(sources_, location), message);
+  void unspecified(clang::SourceLocation location, const std::string& message) {
+    attempt_.hazards.emplace(pointOf(sources_, location), Hazard{ir::Op::Unspecified, message});
   }
 
   const clang::ASTContext& context_;

@@ -1,4 +1,4 @@
-// Finds a value that is stored as one type and loaded as another, which a compiler may reorder.
+// Finds accesses of different types to one place, which a compiler may reorder.
 #pragma once
 
 #include <span>
@@ -6,20 +6,39 @@
 #include <vector>
 
 #include "reference/machine/observer.h"
+#include "reference/machine/timeline.h"
 
 namespace clv::machine {
 
+// A load must have the type of the last store. A store may give memory a new type, but only across a
+// barrier or from another work-item, since only there is it safe from reordering.
 class AliasChecker : public Observer {
  public:
-  explicit AliasChecker(std::span<const std::string> classNames) : classNames_(classNames) {}
+  AliasChecker(std::span<const std::string> classNames, const Timeline& timeline)
+      : classNames_(classNames), timeline_(timeline) {}
   void onAccess(const Access& access) override;
   void onReset(ir::ObjectId id) override;
 
  private:
-  using Page = std::array<uint8_t, kPageBytes>;  // the alias class of each byte's last store
+  // Two bytes, the least that a type other than char takes.
+  struct Unit {
+    SliceId usedIn = 0;
+    uint8_t usedAs = 0, storedAs = 0;
+  };
+  struct Page {
+    uint64_t generation = 0;
+    std::array<Unit, kPageBytes / 2> units;
+  };
+  struct Shadow {
+    uint64_t generation = 0;
+    PageTable<Page> pages;
+  };
+
+  void visit(Unit& unit, const Access& access) const;
 
   std::span<const std::string> classNames_;
-  std::vector<PageTable<Page>> shadows_;  // by object
+  const Timeline& timeline_;
+  std::vector<Shadow> shadows_;  // by object
 };
 
 }  // namespace clv::machine

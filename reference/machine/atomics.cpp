@@ -36,49 +36,55 @@ Lane combine(AtomicOp op, Scalar type, const Lane& old, const Lane& value) {
   }
 }
 
-Place placeOf(const Lane& address) { return {ir::objectOf(address), ir::pointerOf(address).offset}; }
-
 }  // namespace
 
-void Atomics::checkScope(Meeting& meeting, uint64_t scope, const Object& object) const {
-  if (widthOfScope(scope) < widthOfScope(meeting.narrowestScope)) meeting.narrowestScope = scope;
-  for (SliceId other : {meeting.first, meeting.last}) {
-    if (timeline_.happensBeforeNow(other, object)) continue;
-    const int needed = timeline_.isInThisSubGroup(other) ? 1 : timeline_.isInThisGroup(other) ? 2 : 3;
-    if (widthOfScope(meeting.narrowestScope) < needed && meeting.family) {
-      stop(Problem::Race, "the scope of an atomic on `" + std::string(object.name) +
-                              "` leaves out a work-item that also uses it");
-    }
-  }
+void Atomics::Meeting::add(const ir::Instruction& instruction, uint64_t scope) {
+  if (widthOfScope(scope) < widthOfScope(narrowestScope)) narrowestScope = scope;
+  const auto op = static_cast<AtomicOp>(instruction.variant);
+  if (op == AtomicOp::Load) return;
+  const bool signMatters = op == AtomicOp::Min || op == AtomicOp::Max;
+  const Scalar updated =
+      signMatters ? instruction.type.scalar : unsignedOfBits(bitsOf(instruction.type.scalar));
+  mixed |= family && (family != familyOf(op) || type != updated);
+  family = familyOf(op);
+  type = updated;
 }
 
-bool Atomics::attend(Meeting& meeting, const ir::Instruction& instruction, const AtomicOperands& operands) {
-  const auto op = static_cast<AtomicOp>(instruction.variant);
-  const Object& object = memory_.object(ir::objectOf(operands.address));
+void Atomics::attend(const Place& place, const ir::Instruction& instruction, uint64_t scope, Order& order) {
+  const Object& object = memory_.object(place.first);
+  History& history = histories_[place];
+  Meeting &near = history.sinceBarrier, &far = history.acrossGroups;
   const auto isOver = [&](SliceId slice) {
-    return slice == 0 || timeline_.isFencedOff(slice, object) ||
-           (object.space == ir::Space::Local && !timeline_.isInThisGroup(slice));
+    return !timeline_.isInThisGroup(slice) || timeline_.isFencedOff(slice, object);
   };
-  if (isOver(meeting.first) && isOver(meeting.last))
-    meeting = {.first = timeline_.now(), .last = timeline_.now(), .valueSeen = meeting.valueSeen};
+  if (isOver(near.first) && isOver(near.last)) near = {.first = timeline_.now(), .last = timeline_.now()};
+  if (far.first == 0 || object.space == ir::Space::Local) far = {.first = timeline_.now()};
+  near.add(instruction, scope);
+  far.add(instruction, scope);
 
-  if (op != AtomicOp::Load) {
-    const bool ordering = op == AtomicOp::Min || op == AtomicOp::Max;
-    const Scalar type = ordering ? instruction.type.scalar : unsignedOfBits(bitsOf(instruction.type.scalar));
-    meeting.mixed |= meeting.family && (meeting.family != familyOf(op) || meeting.type != type);
-    meeting.family = familyOf(op);
-    meeting.type = type;
+  far.crowded = !timeline_.isInThisGroup(far.first);
+  bool tooNarrow = far.crowded && far.family && widthOfScope(far.narrowestScope) < widthOfScope(kDeviceScope);
+  for (SliceId other : {near.first, near.last}) {
+    if (timeline_.happensBeforeNow(other, object)) continue;
+    near.crowded = true;
+    const uint64_t needed = timeline_.isInThisSubGroup(other) ? kSubGroupScope : kWorkGroupScope;
+    tooNarrow |= near.family && widthOfScope(near.narrowestScope) < widthOfScope(needed);
   }
-  checkScope(meeting, operands.scope, object);
-  meeting.crowded |=
-      !timeline_.happensBeforeNow(meeting.first, object) || !timeline_.happensBeforeNow(meeting.last, object);
-  meeting.last = timeline_.now();
+  near.last = timeline_.now();
+  if (tooNarrow) {
+    stop(Problem::Race, "the scope of an atomic on `" + std::string(object.name) +
+                            "` leaves out a work-item that also uses it");
+  }
 
-  const Place place = placeOf(operands.address);
-  if (meeting.crowded && meeting.family && contended_.insert(place).second)
-    needsAnotherRun_ |= meeting.valueSeen;
-  meeting.valueSeen |= (instruction.flags & ir::kResultUsed) != 0 || op == AtomicOp::CompareExchange;
-  return contended_.contains(place);
+  for (const Meeting* meeting : {&near, &far}) {
+    if (!meeting->crowded || !meeting->family) continue;
+    order.crowded = true;
+    order.mixed |= meeting->mixed;
+    if (contended_.insert(place).second) needsAnotherRun_ |= history.valueSeen;
+  }
+  history.valueSeen |= (instruction.flags & ir::kResultUsed) != 0 ||
+                       static_cast<AtomicOp>(instruction.variant) == AtomicOp::CompareExchange;
+  order.contended |= contended_.contains(place);
 }
 
 void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& operands, Lane* result) {
@@ -90,19 +96,12 @@ void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& 
   Lane old;
   memory_.load(operands.address, type, style, &old);
   const ir::Pointer pointer = ir::pointerOf(operands.address);
-  bool contended = false, mixed = false, crowded = false;
-  for (unsigned alternative = 0; alternative <= pointer.alternatives; ++alternative) {
-    AtomicOperands single = operands;
-    single.address =
-        ir::pointerLane(ir::objectOf(operands.address),
-                        {.offset = pointer.offset + static_cast<int32_t>(alternative * pointer.stride)});
-    Meeting& meeting = meetings_[placeOf(single.address)];
-    contended |= attend(meeting, instruction, single);
-    mixed |= meeting.mixed;
-    crowded |= meeting.crowded;
-  }
+  Order order;
+  for (int alternative = 0; alternative <= pointer.alternatives; ++alternative)
+    attend({ir::objectOf(operands.address), pointer.offset + alternative * pointer.stride}, instruction,
+           operands.scope, order);
   const Lane unordered = old.isVoid() ? old : Lane::unknown(Cause::AtomicOrder, instruction.location);
-  const Lane seen = contended ? unordered : old;
+  const Lane seen = order.contended ? unordered : old;
 
   Lane next = combine(op, type.scalar, old, operands.value);
   Lane stored = Lane::exact(1);
@@ -111,9 +110,9 @@ void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& 
     if ((instruction.flags & ir::kWeak) != 0) stored = join(Scalar::Bool, stored, Lane::exact(0));
     next = choose(type.scalar, stored, operands.value, old);
   }
-  if (crowded && mixed) {
+  if (order.mixed) {
     next = unordered;
-  } else if (crowded && familyOf(op) == AtomicOp::Exchange) {
+  } else if (order.crowded && familyOf(op) == AtomicOp::Exchange) {
     next = joinValues(type.scalar, old, next);
   }
   if (op != AtomicOp::Load) memory_.store(operands.address, type, style, &next);

@@ -34,25 +34,33 @@ class Atomics {
   bool mayHaveSynchronised() const { return sawOrdering_ && !contended_.empty(); }
 
  private:
-  // The atomics at one place since a barrier last ordered all earlier ones.
+  // Atomics at one place that may happen in any order.
   struct Meeting {
     SliceId first = 0, last = 0;
     std::optional<ir::AtomicOp> family;  // of the updates so far
     Scalar type = Scalar::U32;
-    bool mixed = false;  // the updates do not commute
-    bool crowded = false;
+    bool mixed = false;    // the updates do not commute
+    bool crowded = false;  // two of them are unordered
     uint64_t narrowestScope = kDeviceScope;
-    bool valueSeen = false;  // in this meeting or an earlier one
+
+    void add(const ir::Instruction& instruction, uint64_t scope);
+  };
+  struct History {
+    Meeting sinceBarrier;
+    Meeting acrossGroups;  // no barrier orders one group with another
+    bool valueSeen = false;
+  };
+  struct Order {
+    bool contended = false;  // at any time in the launch
+    bool crowded = false, mixed = false;
   };
 
-  // Returns whether the place is contended.
-  bool attend(Meeting& meeting, const ir::Instruction& instruction, const AtomicOperands& operands);
-  void checkScope(Meeting& meeting, uint64_t scope, const Object& object) const;
+  void attend(const Place& place, const ir::Instruction& instruction, uint64_t scope, Order& order);
 
   Memory& memory_;
   const Timeline& timeline_;
   std::set<Place>& contended_;
-  std::map<Place, Meeting> meetings_;
+  std::map<Place, History> histories_;
   bool needsAnotherRun_ = false;
   bool sawOrdering_ = false;
 };

@@ -76,6 +76,12 @@ void Interpreter::runUntil(const Meeting& meeting) {
   }
 }
 
+void Interpreter::checkBudget() const {
+  const uint64_t budget = state_.invocation.stepBudget;
+  if (state_.result.steps > budget)
+    stop(Problem::OutOfSteps, "the launch takes more than " + std::to_string(budget) + " steps");
+}
+
 void Interpreter::execute(const Instruction& instruction) {
   const ir::Program& program = state_.program;
   const ir::Function& function = *frame_->function->code;
@@ -92,7 +98,7 @@ void Interpreter::execute(const Instruction& instruction) {
     case Op::Repack: repack(state_.invocation.asTypeKeepsBytes, instruction, registers_); break;
     case Op::Select: selectLanes(instruction, registers_); break;
     case Op::IntBinary: computeInteger(state_, instruction, registers_); break;
-    case Op::IntCompare: compareIntegers(instruction, registers_); break;
+    case Op::IntCompare: compareIntegers(state_.memory, instruction, registers_); break;
     case Op::Truncate:
     case Op::ZeroExtend:
     case Op::SignExtend: resizeInteger(instruction, registers_); break;
@@ -113,8 +119,16 @@ void Interpreter::execute(const Instruction& instruction) {
     case Op::Query: query(instruction); break;
     case Op::Unreachable: stop(Problem::UndefinedOperation, "code that must be unreachable is reached");
     case Op::Undefined: stop(Problem::UndefinedOperation, program.messages[instruction.detail]);
+    case Op::Unspecified: stop(Problem::Undecided, program.messages[instruction.detail]);
+    case Op::Fence:
+      if ((requireExact(*registers_.in(instruction.a), "a fence") & ir::kImageFence) != 0)
+        state_.timeline.fenceOwnImages();
+      break;
     case Op::Unsupported: stop(Problem::Unsupported, program.messages[instruction.detail]);
-    default: accessMemory(instruction);
+    default:
+      accessMemory(instruction);
+      state_.result.steps += state_.memory.takeSteps();
+      checkBudget();
   }
 }
 
@@ -130,6 +144,7 @@ void Interpreter::accessMemory(const Instruction& instruction) {
   switch (instruction.op) {
     case Op::Load:
       memory.load(*registers_.in(instruction.a), instruction.type, style, registers_.out(instruction.result));
+      if ((instruction.flags & ir::kLoadsBool) != 0) requireBool(*registers_.out(instruction.result));
       break;
     case Op::Store:
       memory.store(*registers_.in(instruction.a), instruction.type, style, registers_.in(instruction.b));
@@ -142,7 +157,6 @@ void Interpreter::accessMemory(const Instruction& instruction) {
       } else {
         memory.fill(in(instruction.a), bytes, in(instruction.b));
       }
-      state_.result.steps += bytes / 4;
       break;
     }
     case Op::StartVariable:

@@ -30,6 +30,7 @@ class Interpreter {
 
   void runUntil(const Meeting& meeting);
   bool hasReached(const Meeting& meeting) const;
+  void checkBudget() const;
   void execute(const ir::Instruction& instruction);
   void accessMemory(const ir::Instruction& instruction);
   void query(const ir::Instruction& instruction);

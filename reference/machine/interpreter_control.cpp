@@ -52,9 +52,7 @@ void Interpreter::enterBlock(uint32_t block) {
 }
 
 void Interpreter::takeEdge(uint32_t edge) {
-  if (state_.result.steps > state_.invocation.stepBudget)
-    stop(Problem::OutOfSteps,
-         "the launch takes more than " + std::to_string(state_.invocation.stepBudget) + " steps");
+  checkBudget();
   const PreparedFunction& function = *frame_->function;
   const std::vector<ir::LaneCopy>& copies = function.code->edges[edge].copies;
   if (phiValues_.size() < copies.size()) phiValues_.resize(copies.size());
@@ -99,6 +97,7 @@ void Interpreter::followBothSides(std::span<const uint32_t> edges, const Meeting
   if (edges.size() == 1) return follow(edges[0]);
 
   const Frame atBranch = *frame_;
+  const std::vector<uint64_t> loopRounds = item_->workspace->loopRounds;
   const std::vector<Scalar>& types = frame_->function->code->registers;
   const std::span<Lane> registers(registers_.out(0), types.size());
   std::vector<Lane> other(registers.begin(), registers.end());
@@ -109,6 +108,7 @@ void Interpreter::followBothSides(std::span<const uint32_t> edges, const Meeting
   state_.memory.switchToSecondSide();
   std::swap_ranges(registers.begin(), registers.end(), other.begin());
   *frame_ = atBranch;
+  item_->workspace->loopRounds = loopRounds;
   followBothSides(edges.subspan(1), meeting);
   state_.memory.joinFork();
 
@@ -126,9 +126,7 @@ void Interpreter::call(const Instruction& instruction) {
   const std::vector<ir::FunctionParameter>& parameters = callee.code->parameters;
   for (size_t i = 0; i < parameters.size(); ++i)
     requireDefinedArgument(caller.in(operands[i]), parameters[i].type.lanes);
-  // A tree of calls can be exponential without a single loop.
-  if (state_.result.steps > state_.invocation.stepBudget)
-    stop(Problem::OutOfSteps, "the launch makes too many calls");
+  checkBudget();  // a tree of calls can be exponential without a single loop
 
   pushFrame(callee);
   for (size_t i = 0; i < parameters.size(); ++i) {

@@ -19,7 +19,7 @@ struct LaunchState {
         program(prepared.program),
         invocation(launch),
         races(timeline),
-        aliasing(program.aliasClasses),
+        aliasing(program.aliasClasses, timeline),
         atomics(memory, timeline, contended) {
     memory.observe(races);
     memory.observe(aliasing);

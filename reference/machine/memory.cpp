@@ -7,7 +7,7 @@
 namespace clv::machine {
 namespace {
 
-constexpr uint64_t kMaxPages = 100'000;
+constexpr uint64_t kMaxPages = 100'000, kStepsPerPage = 96;
 
 unsigned alternativesOf(const Lane& address) {
   if (address.kind == Kind::Pointer) return ir::pointerOf(address).alternatives + 1U;
@@ -61,15 +61,21 @@ uint64_t Memory::admit(const Lane& address, unsigned alternative, uint64_t bytes
   target.extent = std::max(target.extent, end);
   target.written |= writes;
   if (target.comesFromHost()) ++hostAccesses_;
-  if (pagesTouched_ > kMaxPages) stop(Problem::OutOfMemory, "the launch touches too much memory");
+  steps_ += (alternative > 0 ? 2 : 0) + bytes / 8;
   return offset;
+}
+
+void Memory::addPages(uint64_t pages) {
+  pagesTouched_ += pages;
+  steps_ += pages * kStepsPerPage;
+  if (pagesTouched_ > kMaxPages) stop(Problem::OutOfMemory, "the launch touches too much memory");
 }
 
 Lane Memory::read(ir::ObjectId id, uint64_t offset, unsigned bytes) {
   Storage& storage = object(id).storage;
   const uint64_t pages = storage.pagesTouched();
   const Lane lane = storage.load(offset, bytes);
-  pagesTouched_ += storage.pagesTouched() - pages;
+  addPages(storage.pagesTouched() - pages);
   return lane;
 }
 
@@ -87,7 +93,7 @@ void Memory::write(ir::ObjectId id, uint64_t offset, Scalar type, Lane lane, boo
     lane.origin = location_;
   const uint64_t pages = target.storage.pagesTouched();
   target.storage.store(offset, bytes, lane);
-  pagesTouched_ += target.storage.pagesTouched() - pages;
+  addPages(target.storage.pagesTouched() - pages);
 }
 
 void Memory::load(const Lane& address, ValueType type, const AccessStyle& style, Lane* result) {
@@ -105,8 +111,11 @@ void Memory::store(const Lane& address, ValueType type, const AccessStyle& style
   const unsigned bytes = bytesOf(type.scalar), alternatives = alternativesOf(address);
   for (unsigned alternative = 0; alternative < alternatives; ++alternative) {
     const uint64_t offset = admit(address, alternative, bytes * type.lanes, true, style);
-    for (unsigned i = 0; i < type.lanes; ++i)
+    for (unsigned i = 0; i < type.lanes; ++i) {
+      // Clang stores to one lane by storing the whole vector, but the others are not values that it wrote.
+      if (type.lanes > 1 && read(ir::objectOf(address), offset + i * bytes, bytes) == value[i]) continue;
       write(ir::objectOf(address), offset + i * bytes, type.scalar, value[i], alternatives == 1);
+    }
   }
 }
 
@@ -128,6 +137,7 @@ void Memory::copy(const Lane& to, const Lane& from, uint64_t bytes, uint64_t ali
       offset += piece.bytes;
     }
   }
+  steps_ += pieces.size() * (sources + targets - 2) + pieces.size() / 2;
   for (unsigned alternative = 0; alternative < targets; ++alternative) {
     uint64_t offset = admit(to, alternative, bytes, true, style);
     for (const Piece& piece : pieces) {
@@ -142,6 +152,7 @@ void Memory::fill(const Lane& to, uint64_t bytes, const Lane& byte) {
   const unsigned targets = alternativesOf(to);
   for (unsigned alternative = 0; alternative < targets; ++alternative) {
     const uint64_t offset = admit(to, alternative, bytes, true, {});
+    steps_ += bytes / 2;
     for (uint64_t i = 0; i < bytes; ++i) write(ir::objectOf(to), offset + i, Scalar::U8, byte, targets == 1);
   }
 }

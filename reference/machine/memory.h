@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "reference/machine/object.h"
@@ -46,6 +47,8 @@ class Memory {
   void joinFork();
   unsigned forkDepth() const { return static_cast<unsigned>(forks_.size()); }
 
+  // The work since the last call, beyond the step that every instruction costs.
+  uint64_t takeSteps() { return std::exchange(steps_, 0); }
   uint64_t hostAccesses() const { return hostAccesses_; }
 
  private:
@@ -63,6 +66,7 @@ class Memory {
   // Checks one alternative of an address, and tells the observers. Returns its offset.
   uint64_t admit(const Lane& address, unsigned alternative, uint64_t bytes, bool writes,
                  const AccessStyle& style);
+  void addPages(uint64_t pages);
   Lane read(ir::ObjectId id, uint64_t offset, unsigned bytes);
   void write(ir::ObjectId id, uint64_t offset, Scalar type, Lane lane, bool certain);
   // The present values of the places changed since the innermost fork began, which are then put back.
@@ -73,6 +77,7 @@ class Memory {
   LocationId location_ = 0;
   std::vector<Fork> forks_;
   std::vector<Change> undoLog_;
+  uint64_t steps_ = 0;
   uint64_t hostAccesses_ = 0;
   uint64_t pagesTouched_ = 0;
 };

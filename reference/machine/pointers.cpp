@@ -97,11 +97,8 @@ Lane addressBinary(IntOp op, unsigned bits, const Lane& a, const Lane& b, uint64
 Lane addressCompare(IntPredicate predicate, const Lane& a, const Lane& b) {
   if (a.isVoid() || b.isVoid()) return a.isVoid() ? a : b;
   const bool bothPointers = isPointer(a) && isPointer(b);
-  if (bothPointers && ir::objectOf(a) == ir::objectOf(b)) {
-    if (ir::pointerOf(a).offset == Pointer::kWild || ir::pointerOf(b).offset == Pointer::kWild)
-      return Lane::voided(Cause::Address);
+  if (bothPointers && ir::objectOf(a) == ir::objectOf(b))
     return intCompare(predicate, 64, offsetOf(a), offsetOf(b));
-  }
   const auto isNull = [](const Lane& lane) { return lane.isExact() && lane.bits == 0; };
   const bool equality = predicate == IntPredicate::Eq || predicate == IntPredicate::Ne;
   if (equality && (bothPointers || isNull(a) || isNull(b))) return Lane::exact(predicate == IntPredicate::Ne);

@@ -39,6 +39,9 @@ void RaceChecker::onAccess(const Access& access) {
 void RaceChecker::visit(Page& page, unsigned granule, const Access& access) {
   Granule& plain = page.plain[granule];
   check(plain.write, "write", access);
+  if (access.object.image && !access.writes() &&
+      !timeline_.isVisibleInImage(plain.write.slice, access.object))
+    throw findingAt(access, Problem::ImageMisuse, " follows the work-item's own write with no image fence");
   if (access.writes()) {
     for (const Stamp& read : plain.reads) check(read, "read", access);
   }

@@ -149,7 +149,7 @@ void Rendezvous::copyAsync(std::span<WorkItem> members, const Instruction& instr
   for (uint64_t i = 0; i < count.bits; ++i) {
     state_.memory.copy(offsetPointer(to, Lane::exact(i * toStride.bits), 64, bytes),
                        offsetPointer(from, Lane::exact(i * fromStride.bits), 64, bytes), bytes, bytes);
-    state_.result.steps += 2 + bytes / 4;
+    state_.result.steps += 2 + state_.memory.takeSteps();
   }
   for (WorkItem& member : members) {
     if (instruction.result != ir::kNoOperand)

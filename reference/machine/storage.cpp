@@ -47,7 +47,7 @@ void Storage::initialise(Page& page, uint64_t start) {
   if (page.generation == 0) ++pagesTouched_;
   page.generation = generation_;
   page.state.fill(source_ ? kPlain : kUninitialised);
-  page.written.reset();
+  page.written.fill(0);
   if (source_) source_(start, std::span(page.data).first(kPageBytes));
 }
 
@@ -97,6 +97,7 @@ void Storage::storeAligned(Page& page, unsigned at, unsigned bytes, const Lane& 
     for (size_t i = 0; i < page.cells.size(); ++i) narrow[i << page.cellShift] = page.cells[i];
     page.cells = std::move(narrow);
     page.cellShift = 0;
+    pagesTouched_ += 3;
   }
   if (page.cells.empty()) page.cells.resize(kPageBytes >> page.cellShift);
   page.cells[at >> page.cellShift] = lane;
@@ -111,7 +112,7 @@ void Storage::store(uint64_t offset, unsigned bytes, const Lane& lane) {
   Page& page = pageAt(offset);
   const unsigned at = offset % kPageBytes;
   storeAligned(page, at, bytes, lane);
-  for (unsigned i = 0; i < bytes; ++i) page.written[at + i] = true;
+  writeWord(&page.written[at], bytes, kByteIndices + kEveryByte);
 }
 
 Piece Storage::pieceAt(uint64_t offset, uint64_t limit) {
@@ -129,17 +130,15 @@ Piece Storage::pieceAt(uint64_t offset, uint64_t limit) {
 
 void Storage::forEachWritten(const std::function<void(uint64_t, const Piece&)>& visit) {
   pages_.forEach([&](uint64_t start, const Page& page) {
-    if (page.generation != generation_ || page.written.none()) return;
-    for (unsigned at = 0; at < kPageBytes;) {
-      unsigned run = 0;
-      while (run < 8 && at + run < kPageBytes && page.written[at + run]) ++run;
-      if (run == 0) {
-        ++at;
-        continue;
-      }
-      const Piece piece = pieceAt(start + at, run);
+    if (page.generation != generation_) return;
+    for (unsigned at = 0; at < kPageBytes; ++at) {
+      if (page.written[at] == 0) continue;
+      unsigned run = 1;
+      while (page.written[at + run] == page.written[at] + run) ++run;
+      const bool wholeStore = page.written[at] == 1 && std::has_single_bit(run);
+      const Piece piece = wholeStore ? Piece{run, load(start + at, run)} : pieceAt(start + at, run);
       visit(start + at, piece);
-      at += piece.bytes;
+      at += piece.bytes - 1;
     }
   });
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <bitset>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -36,16 +35,17 @@ class Storage {
   // Back to the initial contents.
   void reset();
 
-  // Calls visit(offset, piece) for all that was ever stored, in order of offset.
+  // Calls visit(offset, piece) for what is left of each store, in order of offset.
   void forEachWritten(const std::function<void(uint64_t, const Piece&)>& visit);
+  // A page with lanes narrower than a word counts several times.
   uint64_t pagesTouched() const { return pagesTouched_; }
 
  private:
   struct Page {
-    // Both have room to read a whole word at any offset.
+    // All three have room to read a whole word at any offset.
     std::array<uint8_t, kPageBytes + 8> data;
     std::array<uint8_t, kPageBytes + 8> state;
-    std::bitset<kPageBytes> written;
+    std::array<uint8_t, kPageBytes + 8> written;  // 1 + the index of each byte in its last store, or 0
     std::vector<Lane> cells;  // the lanes that are more than their bits, by offset >> cellShift
     unsigned cellShift = 2;
     uint64_t generation = 0;
@@ -54,8 +54,8 @@ class Storage {
   Page& pageAt(uint64_t offset);
   void initialise(Page& page, uint64_t start);
   Lane byteAt(uint64_t offset);
-  static void storeAligned(Page& page, unsigned at, unsigned bytes, const Lane& lane);
-  static void shatter(Page& page, unsigned at);
+  void storeAligned(Page& page, unsigned at, unsigned bytes, const Lane& lane);
+  void shatter(Page& page, unsigned at);
 
   ContentSource source_;
   LocationId declaration_ = 0;

@@ -10,6 +10,7 @@ void Timeline::beginGroup(unsigned subGroups) {
 
 uint32_t Timeline::addWorkItem(const GlobalId& id) {
   workItems_.push_back(id);
+  ownImageFences_.push_back(0);
   return static_cast<uint32_t>(workItems_.size() - 1);
 }
 
@@ -25,6 +26,17 @@ void Timeline::fence(uint32_t flags, std::optional<uint32_t> subGroup) {
   for (unsigned bit = 0; bit < fences.size(); ++bit) {
     if ((flags >> bit & 1) != 0) fences[bit] = now();
   }
+}
+
+void Timeline::fenceOwnImages() {
+  const Slice running = slices_.back();
+  ownImageFences_[running.actor] = now();
+  slices_.push_back(running);
+}
+
+bool Timeline::isVisibleInImage(SliceId write, const Object& image) const {
+  return write == 0 || isFencedOff(write, image) ||
+         (isMine(write) && write <= ownImageFences_[slices_.back().actor]);
 }
 
 bool Timeline::isFencedOff(SliceId slice, const Object& object) const {

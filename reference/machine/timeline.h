@@ -24,10 +24,14 @@ class Timeline {
   // `flags` are those of a barrier. With no sub-group, it is the work-group's.
   void fence(uint32_t flags, std::optional<uint32_t> subGroup);
 
+  void fenceOwnImages();
+
   SliceId now() const { return static_cast<SliceId>(slices_.size() - 1); }
   bool happensBeforeNow(SliceId slice, const Object& object) const {
     return slice == 0 || slice == now() || isMine(slice) || isFencedOff(slice, object);
   }
+  // A work-item sees its own write to an image only after a fence.
+  bool isVisibleInImage(SliceId write, const Object& image) const;
   // Ordered before the present slice by more than program order.
   bool isFencedOff(SliceId slice, const Object& object) const;
   bool isInThisGroup(SliceId slice) const { return slice >= groupStart_; }
@@ -51,6 +55,7 @@ class Timeline {
 
   std::vector<Slice> slices_{Slice{}};
   std::vector<GlobalId> workItems_;
+  std::vector<SliceId> ownImageFences_;  // by work-item
   SliceId groupStart_ = 1;
   Fences groupFences_{};
   std::vector<Fences> subGroupFences_;

@@ -43,6 +43,24 @@ void checkDivision(IntOp op, unsigned bits, const Lane& a, const Lane& b) {
        text(a) + symbol + text(b) + " does not fit in " + std::string(nameOf(signedOfBits(bits))));
 }
 
+// A pointer has a value only from the start of its object to its end, which may be the start of another.
+Lane comparePointers(Memory& memory, IntPredicate predicate, const Lane& a, const Lane& b) {
+  bool atStart = false, atEnd = false;
+  for (const Lane* lane : {&a, &b}) {
+    if (lane->kind != Kind::Pointer) continue;
+    const ir::Pointer pointer = ir::pointerOf(*lane);
+    Object& object = memory.object(ir::objectOf(*lane));
+    const uint64_t last = pointer.offset + int64_t{pointer.stride} * pointer.alternatives;
+    if (pointer.offset < 0 || last > object.size) return Lane::voided(Cause::Address);
+    object.extent = std::max(object.extent, last);  // a buffer must reach that far
+    atStart |= pointer.offset == 0;
+    atEnd |=
+        last == object.size || (object.argument && object.space == ir::Space::Local && pointer.offset > 0);
+  }
+  const bool twoObjects = a.kind == b.kind && ir::objectOf(a) != ir::objectOf(b);
+  return twoObjects && atStart && atEnd ? Lane::unknown(Cause::Address) : addressCompare(predicate, a, b);
+}
+
 Lane chooseValue(Scalar type, const Lane& condition, const Lane& a, const Lane& b) {
   if (condition.isExact()) return condition.bits != 0 ? a : b;
   return condition.isVoid() ? condition : joinValues(type, a, b);
@@ -84,12 +102,12 @@ void computeInteger(LaunchState& state, const Instruction& instruction, const Re
   });
 }
 
-void compareIntegers(const Instruction& instruction, const Registers& registers) {
+void compareIntegers(Memory& memory, const Instruction& instruction, const Registers& registers) {
   const auto predicate = static_cast<IntPredicate>(instruction.variant);
   const Lane *a = registers.in(instruction.a), *b = registers.in(instruction.b);
   mapLanes(instruction, registers, [&](unsigned i) {
     if (a[i].kind == Kind::Pointer || b[i].kind == Kind::Pointer)
-      return addressCompare(predicate, a[i], b[i]);
+      return comparePointers(memory, predicate, a[i], b[i]);
     return intCompare(predicate, bitsOf(instruction.from.scalar), a[i], b[i]);
   });
 }
@@ -181,6 +199,12 @@ void repack(bool keepsBytes, const Instruction& instruction, const Registers& re
     const Lane lane = fromBytes(std::span(bytes).first(toWidth));
     return keepsBytes || lane.isVoid() ? lane : Lane::unknown(Cause::ImplementationDefined);
   });
+}
+
+void requireBool(Lane& loaded) {
+  if (loaded.isVoid() || unsignedBounds(8, loaded).hi <= 1) return;
+  if (loaded.isExact()) stop(Problem::UndefinedOperation, "a bool holds " + std::to_string(loaded.bits));
+  loaded = Lane::voided(Cause::PossiblyUndefined);
 }
 
 void requireDefinedArgument(const Lane* lanes, unsigned count) {

@@ -7,7 +7,7 @@
 namespace clv::machine {
 
 void computeInteger(LaunchState& state, const ir::Instruction& instruction, const Registers& registers);
-void compareIntegers(const ir::Instruction& instruction, const Registers& registers);
+void compareIntegers(Memory& memory, const ir::Instruction& instruction, const Registers& registers);
 void resizeInteger(const ir::Instruction& instruction, const Registers& registers);
 void computeFloat(const FloatMode& mode, const ir::Instruction& instruction, const Registers& registers);
 void convertLanes(const FloatMode& mode, const ir::Instruction& instruction, const Registers& registers);
@@ -19,6 +19,8 @@ void repack(bool keepsBytes, const ir::Instruction& instruction, const Registers
 uint64_t callBuiltin(const ir::Program& program, const ir::Function& function,
                      const ir::Instruction& instruction, const Registers& registers);
 
+// Compilers assume that a byte loaded as a bool is 0 or 1.
+void requireBool(Lane& loaded);
 // Compilers may take a call with an argument that has no value at all to be unreachable.
 void requireDefinedArgument(const Lane* lanes, unsigned count);
 

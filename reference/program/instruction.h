@@ -70,7 +70,10 @@ enum class Op : uint8_t {
   ImageQuery,  // variant: builtins::ImageQuery; a
   Printf,      // detail: Program::printfCalls; a: the index of the argument list, the format first
 
-  Undefined,  // detail: Program::messages, which says what is undefined about reaching it; not a terminator
+  // Neither is a terminator. detail: Program::messages, which says what is wrong with reaching it.
+  Undefined,
+  Unspecified,  // drivers may differ in what it does
+  Fence,        // a: the flags. It orders a work-item's own accesses to images
 };
 
 enum class Query : uint8_t {
@@ -103,6 +106,7 @@ constexpr uint8_t kKeepsSubnormals = 8;  // the half side of vload_half and vsto
 // A CompareExchange that may fail spuriously. Its result has a second lane: a Bool, whether it stored.
 constexpr uint8_t kWeak = 16;
 constexpr uint8_t kOrdersMemory = 32;  // a memory order other than relaxed
+constexpr uint8_t kLoadsBool = 64;     // a Load that is undefined unless it gives 0 or 1
 
 constexpr uint32_t kLocalFence = 1, kGlobalFence = 2, kImageFence = 4;
 

@@ -4,6 +4,8 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <charconv>
+#include <cmath>
 #include <iostream>
 
 #include "runner/cli/commands.h"
@@ -23,6 +25,19 @@ constexpr const char* kExamples = R"(Examples:
 Exit codes: 0 no driver fault beyond the baseline, 1 a driver fault, 2 the job could not be done.)";
 
 constexpr const char* kFileHelp = "Leave it out to choose from the built-in corpus with --filter";
+
+// CLI11 would wrap a negative or huge number, and finds NaN within any range.
+template <typename T>
+CLI::Validator wellFormed(const std::string& expected) {
+  const auto complaint = [=](const std::string& word) {
+    T value{};
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    const bool read =
+        error == std::errc{} && end == word.data() + word.size() && !std::isnan(static_cast<double>(value));
+    return read ? "" : word + " is not " + expected;
+  };
+  return {complaint, ""};
+}
 
 unsigned usableCores() {
   cpu_set_t cores;
@@ -56,6 +71,7 @@ class CommandLine {
     explain_ = app_.add_subcommand("explain", "With no device: show the launches and the allowed outputs");
     explain_->add_option("FILE", options_.paths, kFileHelp);
     explain_->add_option("--values", options_.valuesShown, "How many allowed values to show for each buffer")
+        ->check(wellFormed<size_t>("a count"))
         ->type_name("N")
         ->capture_default_str();
     addSourceOptions(*explain_);
@@ -103,6 +119,7 @@ class CommandLine {
     command.add_flag("--quick", selection.quick,
                      "Of the generated corpus, a subset that touches every builtin");
     command.add_option("--seed", options_.settings.seed, "Chooses the inputs")
+        ->check(wellFormed<uint64_t>("a whole number from 0 to 2^64 - 1"))
         ->type_name("N")
         ->capture_default_str();
     addRepeatable(command, "-D", "NAME[=VALUE]", macros_, "Define a macro");
@@ -122,6 +139,7 @@ class CommandLine {
         ->type_name("N");
     command
         .add_option("--timeout", settings.timeoutSeconds, "CPU seconds for a small kernel's build or launch")
+        ->check(wellFormed<double>("a number"))
         ->check(CLI::Range(0.01, 1e6).description(""))
         ->type_name("S")
         ->capture_default_str();

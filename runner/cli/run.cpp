@@ -43,14 +43,18 @@ int run(const Options& options) {
   report::Tally tally = tallyFor(devices, options);
   const std::string clangVersion = oracle::Oracle().clangVersion();
   pipeline::Pipeline pipeline(devices, options.settings);
-  report::ResultFiles files(
-      options.out, {options.paths, options.buildOptions, options.baseline, options.choice, options.settings,
-                    clangVersion, pipeline.devices()});
+  // Opened at the first result, so that a run that selects nothing leaves earlier results alone.
+  std::optional<report::ResultFiles> files;
 
   report::ProgressBar bar(report::ProgressBar::isVisible() ? inputs.estimateSize() : 0);
   uint64_t notable = 0;
   const auto record = [&](const judge::Result& result) {
-    files.add(result);
+    if (!files) {
+      files.emplace(options.out,
+                    report::RunRecord{options.paths, options.buildOptions, options.baseline, options.choice,
+                                      options.settings, clangVersion, pipeline.devices()});
+    }
+    files->add(result);
     if (!tally.add(result) || ++notable > kLinesShown) return;
     bar.erase();
     const std::string where = devices.size() > 1 ? " on " + devices[result.device].name : "";
@@ -64,7 +68,7 @@ int run(const Options& options) {
   if (!tally.empty()) std::cout << tally.table() << '\n';
   if (inputs.repeatedRows() > 0)
     std::cout << "Rows that repeat an earlier one, and share its case: " << inputs.repeatedRows() << '\n';
-  std::cout << "Results are in " << text::printableLine(options.out) << ".\n";
+  if (files) std::cout << "Results are in " << text::printableLine(options.out) << ".\n";
   return conclude(tally);
 }
 

@@ -101,7 +101,15 @@ void measureMemory(const SearchSpace& space, Attempt& attempt) {
     attempt.shortage = "needs " + std::to_string(constant) + " bytes of constant memory";
   if (total > kMaxLaunchBytes)
     attempt.shortage = "needs " + std::to_string(total) + " bytes of global memory";
+  // A driver may buffer the arguments in place of the text, so this leaves room for both.
+  uint64_t printed = 0;
+  for (const builtins::Printed& call : attempt.execution.printed)
+    printed += builtins::describe(call).size() + 32 * call.pieces.size();
+  if (printed > profile.printfBufferBytes) attempt.shortage = "prints more than the device's buffer holds";
   const NDRange& range = attempt.setup.range;
+  const uint64_t privateBytes = range.groupSize() * space.prepared.privateBytes;
+  if (privateBytes > kPrivateBytesPerGroup)
+    attempt.shortage = "a work-group needs " + std::to_string(privateBytes) + " bytes of private memory";
   bool fits = range.groupSize() <= space.request.limits.maxGroupSize;
   for (unsigned d = 0; d < 3; ++d) fits = fits && range.local[d] <= profile.maxWorkItemSizes[d];
   if (!fits) attempt.shortage = "needs a work-group of " + std::to_string(range.groupSize()) + " work-items";

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <stdexcept>
+#include <utility>
 
 #include "reference/numeric/format.h"
 #include "runner/launch/builtin_inputs.h"
@@ -84,6 +85,8 @@ Contents::Contents(const Content& content, ir::Layout layout, uint64_t seed, siz
       scalarsPerElement_(scalarCount(layout_)),
       key_(mixBits(mixBits(seed, argument), std::bit_cast<uint64_t>(content.hi))) {
   if (mode_ == Mode::Raw) bytes_ = parseBytes(content.values.empty() ? "" : content.values[0]);
+  for (uint64_t count = 0; const ir::Field& field : layout_.fields)
+    firstScalars_.push_back(std::exchange(count, count + field.count));
   if (mode_ == Mode::Builtin) {
     for (const ir::Field& field : layout_.fields) {
       if (!listed_.contains(field.scalar)) listed_[field.scalar] = builtinInputs(content, field.scalar, seed);
@@ -115,6 +118,15 @@ uint64_t Contents::inRange(uint64_t random, Scalar type, bool whole) const {
   return (lo + (span == ~uint64_t{0} ? random : random % (span + 1))) & mask;
 }
 
+uint64_t Contents::offsetOfScalar(uint64_t index) const {
+  const uint64_t position = index % scalarsPerElement_;
+  const size_t f =
+      std::upper_bound(firstScalars_.begin(), firstScalars_.end(), position) - firstScalars_.begin() - 1;
+  const ir::Field& field = layout_.fields[f];
+  return index / scalarsPerElement_ * layout_.size + field.offset +
+         (position - firstScalars_[f]) * bytesOf(field.scalar);
+}
+
 uint64_t Contents::scalar(uint64_t index, Scalar type) const {
   const uint64_t random = mixBits(key_, index), choice = mixBits(random, 0);
   switch (mode_) {
@@ -134,7 +146,7 @@ uint64_t Contents::scalar(uint64_t index, Scalar type) const {
       return lo_ < hi_ ? inRange(random, type, false)
                        : bitsNear(static_cast<double>(random % 2001) / 16 - 62, type);
     case Mode::Raw: {
-      const uint64_t offset = scalarAtIndex(layout_, index).offset;
+      const uint64_t offset = offsetOfScalar(index);
       uint64_t bits = 0;
       for (unsigned byte = bytesOf(type); byte-- > 0;)
         bits = bits << 8 | bytes_[(offset + byte) % bytes_.size()];
@@ -156,9 +168,12 @@ void Contents::fill(uint64_t offset, std::span<uint8_t> bytes) const {
   if (scalarsPerElement_ == 0) return;
   const uint64_t end = offset + bytes.size();
   for (uint64_t element = offset / layout_.size; element * layout_.size < end; ++element) {
-    uint64_t index = element * scalarsPerElement_;
-    for (const ir::Field& field : layout_.fields) {
-      const uint64_t start = element * layout_.size + field.offset, width = bytesOf(field.scalar);
+    const uint64_t base = element * layout_.size;
+    for (size_t f = base < offset ? firstFieldEndingAfter(layout_, offset - base) : 0;
+         f < layout_.fields.size(); ++f) {
+      const ir::Field& field = layout_.fields[f];
+      const uint64_t index = element * scalarsPerElement_ + firstScalars_[f];
+      const uint64_t start = base + field.offset, width = bytesOf(field.scalar);
       if (start >= end) break;
       for (uint64_t k = start < offset ? (offset - start) / width : 0;
            k < field.count && start + k * width < end; ++k) {
@@ -167,7 +182,6 @@ void Contents::fill(uint64_t offset, std::span<uint8_t> bytes) const {
           if (at >= offset && at < end) bytes[at - offset] = static_cast<uint8_t>(value);
         }
       }
-      index += field.count;
     }
   }
 }

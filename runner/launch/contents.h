@@ -22,12 +22,14 @@ class Contents {
   void fill(uint64_t offset, std::span<uint8_t> bytes) const;
 
  private:
+  uint64_t offsetOfScalar(uint64_t index) const;
   uint64_t inRange(uint64_t random, Scalar type, bool whole) const;
 
   Content::Mode mode_;
   double lo_, hi_;
   ir::Layout layout_;
   uint64_t scalarsPerElement_;
+  std::vector<uint64_t> firstScalars_;  // of each field
   uint64_t key_;
   std::map<Scalar, std::vector<uint64_t>> listed_;  // Values and Builtin, by the type that they fill
   std::vector<uint8_t> bytes_;                      // Raw

@@ -177,13 +177,13 @@ Flow DataFlow::loadFrom(const Flow& pointer, uint64_t offset) {
     if (parameter.space == ir::Space::Local) continue;
     Input input{index};
     if (pointer.offset >= 0) {
-      const std::optional<ScalarPlace> place = scalarAtOffset(parameter.layout, pointer.offset + offset);
-      if (!place) continue;
+      const std::optional<uint64_t> scalar = scalarIndexAt(parameter.layout, pointer.offset + offset);
+      if (!scalar) continue;
       // Leaves room for an input that stands for all of each parameter.
       const bool room = inputs_.size() + kernel_.kernel.parameters.size() < kMaxInputs;
-      const Input single{index, static_cast<uint32_t>(place->index)};
+      const Input single{index, static_cast<uint32_t>(*scalar)};
       const bool known = std::find(inputs_.begin(), inputs_.end(), single) != inputs_.end();
-      if (place->index < kMaxSeparateScalars && (room || known)) input = single;
+      if (*scalar < kMaxSeparateScalars && (room || known)) input = single;
     }
     flow.add(flowFrom(input));
   }

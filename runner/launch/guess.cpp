@@ -10,8 +10,6 @@
 namespace clv::launch {
 namespace {
 
-// CPU drivers keep a whole group's private memory on one thread's stack, and no query gives the limit.
-constexpr uint64_t kPrivateBytesPerGroup = 1 << 20;
 constexpr uint64_t kMaxWorkItems = 1 << 16;
 
 Scalar colourOf(ChannelType type) {
@@ -183,7 +181,7 @@ Content SearchSpace::withKnobs(const Guess& guess, const NDRange& range, size_t 
     set[*use.knobs[k].input.scalar] =
         number.times > 0 ? std::max(1.0, number.valueIn(range)) : number.valueIn(range);
   }
-  constexpr uint64_t kMaxSpeltOut = 4096;
+  constexpr uint64_t kMaxSpeltOut = 1024;
   if (parameter.kind != ir::ParameterKind::Value && (set.empty() || perElement > kMaxSpeltOut))
     return content;
 
@@ -191,7 +189,7 @@ Content SearchSpace::withKnobs(const Guess& guess, const NDRange& range, size_t 
   Content listed{.mode = Content::Mode::Values};
   const uint64_t elements = set.empty() ? 1 : set.rbegin()->first / perElement + 1;
   for (uint64_t i = 0; i < elements * perElement; ++i) {
-    const Scalar type = scalarAtIndex(parameter.layout, i).type;
+    const Scalar type = typeOfScalar(parameter.layout, i);
     listed.values.push_back(
         literalOf(set.contains(i) ? bitsNear(set[i], type) : contents.scalar(i, type), type));
   }

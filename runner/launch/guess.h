@@ -12,6 +12,9 @@
 
 namespace clv::launch {
 
+// CPU drivers keep a whole group's private memory on one thread's stack, and no query gives the limit.
+constexpr uint64_t kPrivateBytesPerGroup = 1 << 20;
+
 // times * (the product of the basis over some dimensions) + plus
 struct Number {
   enum class Basis : uint8_t { Global, Local, Groups };

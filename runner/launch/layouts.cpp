@@ -1,5 +1,7 @@
 #include "runner/launch/layouts.h"
 
+#include <algorithm>
+
 namespace clv::launch {
 
 uint64_t scalarCount(const ir::Layout& layout) {
@@ -8,33 +10,37 @@ uint64_t scalarCount(const ir::Layout& layout) {
   return count;
 }
 
-std::optional<ScalarPlace> scalarAtOffset(const ir::Layout& layout, uint64_t offset) {
-  if (layout.size == 0) return std::nullopt;
-  const uint64_t element = offset / layout.size, within = offset % layout.size;
-  uint64_t before = 0;
-  for (const ir::Field& field : layout.fields) {
-    if (within < field.offset) break;
-    const uint64_t bytes = bytesOf(field.scalar), position = (within - field.offset) / bytes;
-    if (position < field.count) {
-      return ScalarPlace{element * scalarCount(layout) + before + position,
-                         element * layout.size + field.offset + position * bytes, field.scalar};
-    }
-    before += field.count;
-  }
-  return std::nullopt;
+size_t firstFieldEndingAfter(const ir::Layout& layout, uint64_t offset) {
+  const auto endsEarlier = [&](const ir::Field& field) {
+    return field.offset + field.count * bytesOf(field.scalar) <= offset;
+  };
+  return std::partition_point(layout.fields.begin(), layout.fields.end(), endsEarlier) -
+         layout.fields.begin();
 }
 
-ScalarPlace scalarAtIndex(const ir::Layout& layout, uint64_t index) {
-  const uint64_t perElement = scalarCount(layout);
-  uint64_t position = perElement == 0 ? 0 : index % perElement;
-  for (const ir::Field& field : layout.fields) {
-    if (position < field.count) {
-      return {index, index / perElement * layout.size + field.offset + position * bytesOf(field.scalar),
-              field.scalar};
-    }
+const ir::Field* fieldAt(const ir::Layout& layout, uint64_t offset) {
+  if (layout.size == 0) return nullptr;
+  const size_t index = firstFieldEndingAfter(layout, offset % layout.size);
+  return index < layout.fields.size() && layout.fields[index].offset <= offset % layout.size
+             ? &layout.fields[index]
+             : nullptr;
+}
+
+std::optional<uint64_t> scalarIndexAt(const ir::Layout& layout, uint64_t offset) {
+  const ir::Field* found = fieldAt(layout, offset);
+  if (found == nullptr) return std::nullopt;
+  uint64_t index = (offset % layout.size - found->offset) / bytesOf(found->scalar);
+  for (const ir::Field* field = layout.fields.data(); field != found; ++field) index += field->count;
+  return offset < layout.size ? index : index + offset / layout.size * scalarCount(layout);
+}
+
+Scalar typeOfScalar(const ir::Layout& layout, uint64_t index) {
+  for (uint64_t position = index % std::max<uint64_t>(1, scalarCount(layout));
+       const ir::Field& field : layout.fields) {
+    if (position < field.count) return field.scalar;
     position -= field.count;
   }
-  return {};
+  return Scalar::U8;
 }
 
 ir::Layout texelLayout(const ImageFormat& format) {

@@ -11,15 +11,14 @@ namespace clv::launch {
 
 uint64_t scalarCount(const ir::Layout& layout);
 
+// `offset` is within one element.
+size_t firstFieldEndingAfter(const ir::Layout& layout, uint64_t offset);
+// Null for padding.
+const ir::Field* fieldAt(const ir::Layout& layout, uint64_t offset);
+
 // Scalars are numbered in field order, on through consecutive elements.
-struct ScalarPlace {
-  uint64_t index = 0;
-  uint64_t offset = 0;
-  Scalar type = Scalar::U8;
-};
-// Nothing for padding.
-std::optional<ScalarPlace> scalarAtOffset(const ir::Layout& layout, uint64_t offset);
-ScalarPlace scalarAtIndex(const ir::Layout& layout, uint64_t index);
+std::optional<uint64_t> scalarIndexAt(const ir::Layout& layout, uint64_t offset);
+Scalar typeOfScalar(const ir::Layout& layout, uint64_t index);
 
 ir::Layout texelLayout(const ImageFormat& format);
 

@@ -11,9 +11,9 @@ namespace clv::launch {
 
 struct Output {
   uint64_t offset = 0;
-  Scalar type = Scalar::U8;  // as it is best read; an exact output may span several scalars, or part of one
+  Scalar type = Scalar::U8;  // as it is best read
   Lane allowed;
-  double values = 0;  // how many of the argument's scalars it stands for; none for padding
+  double values = 0;  // one, less for a part of a scalar, and none for padding
 };
 
 void forEachOutput(machine::Object& object, const ir::Layout& layout,

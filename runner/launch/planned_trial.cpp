@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "runner/launch/directives.h"
 #include "runner/launch/outputs.h"
@@ -36,39 +37,33 @@ std::vector<ByteRange> paddingOf(const ir::Layout& layout) {
   return gaps;
 }
 
-// A store to any member leaves the padding of the whole element unspecified.
+// A store to any member leaves the padding of the whole element unspecified. What the kernel itself stores
+// there, through another type, stands.
 void loosenPadding(AllowedMemory& allowed) {
   const std::vector<ByteRange> gaps = paddingOf(allowed.element);
   if (gaps.empty()) return;
   const uint64_t size = allowed.element.size;
-  std::vector<bool> isPadding(allowed.exact.size());
-  std::vector<ByteRange> ranges = allowed.written;
+  const std::vector<ByteRange> stored = std::exchange(allowed.written, {});
+  std::vector<bool> isWritten(allowed.exact.size());
+  for (const ByteRange& range : stored) {
+    for (uint64_t at = range.begin; at < range.end; ++at) isWritten[at] = true;
+  }
   uint64_t element = 0;
-  for (const ByteRange& range : allowed.written) {
+  for (const ByteRange& range : stored) {
     for (element = std::max(element, range.begin / size); element * size < range.end; ++element) {
       for (const ByteRange& gap : gaps) {
-        const ByteRange bytes{element * size + gap.begin,
-                              std::min<uint64_t>(element * size + gap.end, isPadding.size())};
-        for (uint64_t at = bytes.begin; at < bytes.end; ++at) isPadding[at] = true;
-        if (bytes.begin < bytes.end) ranges.push_back(bytes);
+        const uint64_t end = std::min<uint64_t>(element * size + gap.end, isWritten.size());
+        for (uint64_t at = element * size + gap.begin; at < end; ++at) {
+          if (!isWritten[at]) allowed.loose.push_back({at, Scalar::U8, Lane::voided(Cause::Padding)});
+          isWritten[at] = true;
+        }
       }
     }
   }
-  // A value that overlaps padding is lost with it.
-  std::erase_if(allowed.loose, [&](const LooseValue& value) {
-    const auto first = isPadding.begin() + static_cast<ptrdiff_t>(value.offset),
-               last = first + clv::bytesOf(value.type);
-    if (std::find(first, last, true) == last) return false;
-    std::fill(first, last, true);
-    return true;
-  });
-  for (uint64_t at = 0; at < isPadding.size(); ++at) {
-    if (isPadding[at]) allowed.loose.push_back({at, Scalar::U8, Lane::voided(Cause::Padding)});
-  }
   std::sort(allowed.loose.begin(), allowed.loose.end(), [](auto& a, auto& b) { return a.offset < b.offset; });
-  std::sort(ranges.begin(), ranges.end(), [](auto& a, auto& b) { return a.begin < b.begin; });
-  allowed.written.clear();
-  for (const ByteRange& range : ranges) markWritten(allowed.written, range.begin, range.end);
+  for (uint64_t at = 0; at < isWritten.size(); ++at) {
+    if (isWritten[at]) markWritten(allowed.written, at, at + 1);
+  }
 }
 
 AllowedMemory allowedIn(machine::Object& object, const ir::Layout& layout, const Bytes& initial) {

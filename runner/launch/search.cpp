@@ -11,14 +11,17 @@ namespace {
 
 using Outlook = Plan::Outlook;
 
-// No query tells how much private memory a device has, and a CPU driver crashes when its stack runs out.
-constexpr uint64_t kMaxPrivateBytes = 1 << 20;
-
 // What the device lacks for every launch of the kernel.
 std::optional<std::string> findShortage(const SearchSpace& space, const LaunchPin& pin) {
   const SearchRequest& request = space.request;
   if (request.limits.localMemoryBytes > request.profile.localMemoryBytes)
     return "needs " + std::to_string(request.limits.localMemoryBytes) + " bytes of local memory";
+  for (const ir::Variable& variable : request.program.variables) {
+    // A driver may leave out what it finds unused, but then what it keeps is not known.
+    if (variable.space == ir::Space::Local && variable.size > request.profile.localMemoryBytes &&
+        request.program.kernels.size() == 1)
+      return "needs " + std::to_string(variable.size) + " bytes of local memory";
+  }
   uint64_t constantArguments = 0, parameterBytes = 0;
   for (size_t i = 0; i < space.parameters.size(); ++i) {
     const ir::Parameter& parameter = space.parameters[i];
@@ -122,7 +125,7 @@ Plan findPlan(const SearchRequest& request) {
   const machine::PreparedKernel kernel(request.program, request.kernel);
   const KernelUse use(kernel);
   PlanBuilder builder(kernel);
-  if (kernel.privateBytes > kMaxPrivateBytes) {
+  if (kernel.privateBytes > kPrivateBytesPerGroup) {
     const std::string reason = "memory budget spent: a work-item has " + std::to_string(kernel.privateBytes) +
                                " bytes of private memory";
     builder.conclude(Outlook::Undetermined, {reason, reason + "\n"});

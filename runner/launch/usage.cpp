@@ -163,7 +163,7 @@ void findKnobs(const ir::Kernel& kernel, const std::vector<InputUse>& uses, Kern
     const bool decides = uses[i].isSize() || uses[i].steers;
     const bool separable = parameter.kind == ir::ParameterKind::Struct || !readAnywhere;
     if (inputs[i].scalar && (parameter.kind == ir::ParameterKind::Value || (decides && separable))) {
-      use.knobs.push_back({inputs[i], scalarAtIndex(parameter.layout, *inputs[i].scalar).type, uses[i]});
+      use.knobs.push_back({inputs[i], typeOfScalar(parameter.layout, *inputs[i].scalar), uses[i]});
     } else {
       use.parameters[index].contents.add(uses[i]);
     }

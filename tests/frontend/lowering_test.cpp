@@ -130,7 +130,8 @@ TEST(Undefined, WhatClangHidesIsMarkedOnItsLine) {
            {"i[0] = atomic_inc(i + 1) - atomic_inc(i + 1);", "order"},
        }) {
     const Lowered lowered(withCounter(body));
-    const Instruction marker = lowered.only(Op::Undefined);
+    const bool undefined = message == "unsequenced" || message == "overflow";
+    const Instruction marker = lowered.only(undefined ? Op::Undefined : Op::Unspecified);
     EXPECT_THAT(lowered.program.messages.at(marker.detail), HasSubstr(message));
     EXPECT_EQ(lowered.line(marker.location), 3U) << body;
   }
@@ -140,7 +141,8 @@ TEST(Undefined, OrderedOrIndependentOperandsAreNot) {
   for (const std::string body :
        {"x = next(&x);", "i[0] = next(&x) && next(&x);", "i[0] = peek(&x) + peek(&x);",
         "i[0] = bump(&s) * s.b;", "i[atomic_inc(i)] = 1;", "i[0] = (next(&x), x);"}) {
-    EXPECT_TRUE(Lowered(withCounter(body)).all(Op::Undefined).empty()) << body;
+    const Lowered lowered(withCounter(body));
+    EXPECT_TRUE(lowered.all(Op::Undefined).empty() && lowered.all(Op::Unspecified).empty()) << body;
   }
 }
 
@@ -371,7 +373,7 @@ TEST(DeviceConstants, AnEnumeratorIsNoMacro) {
 
 TEST(DeviceConstants, ANumeralIsNoMemoryScope) {
   const auto barrierAt = [](const std::string& scope) {
-    return Lowered(kernelWith("work_group_barrier(CLK_LOCAL_MEM_FENCE, " + scope + ");")).all(Op::Undefined);
+    return Lowered(kernelWith("work_group_barrier(CLK_LOCAL_MEM_FENCE, " + scope + ");")).all(Op::Unspecified);
   };
   EXPECT_EQ(barrierAt("1").size(), 1U);
   EXPECT_EQ(barrierAt("memory_scope_work_group").size(), 0U);

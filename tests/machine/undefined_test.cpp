@@ -39,6 +39,12 @@ TEST(Undefined, Accesses) {
        "int* p; int a = 1; { p = &a; } out[0] = *p;"},
       {"type-based aliasing", "fout[0] = 1; out[0] = *(global int*)fout;",
        "fout[0] = 1; out[0] = *(global char*)fout;"},
+      {"type-based aliasing", "*(global int*)fout = 1; fout[0] = 1;",
+       "*(global int*)fout = 1;" + kGlobalFence + "fout[0] = 1;"},
+      {"undefined operation", "out[0] = *(global const bool*)(in + 2);",
+       "out[0] = *(global const bool*)(in + 1);"},
+      {"undefined value", "int a[2]; for (int* p = a + 1; p >= a; --p) *p = 0;",
+       "int a[2]; for (int* p = a; p < a + 2; ++p) *p = 0;"},
       {"broken restrict",
        "f(out, out);",
        "f(out, out + 1);",
@@ -60,6 +66,7 @@ TEST(Undefined, Arithmetic) {
        "f(in[0]); out[0] = f(in[1]);",
        {},
        "int f(int x) { if (x) return 1; }"},
+      {"undecided", "out[0] = sizeof(bool);", "out[0] = sizeof(char);"},
       {"step budget spent", "while (in[1]) out[0] = 1;", "while (in[0]) out[0] = 1;"},
   });
 }

@@ -114,6 +114,29 @@ TEST(Atomics, AnyExchangeMayWinAndMixedUpdatesDoNotCommute) {
   EXPECT_TRUE(run.allowsInt(1, 5) && run.allowsInt(1, 8));
 }
 
+TEST(Atomics, ABarrierDoesNotOrderThemWithAnotherGroup) {
+  const std::string resetThenCount =
+      "if (g == 0) atomic_xchg(out, 0); barrier(CLK_GLOBAL_MEM_FENCE); atomic_inc(out);";
+  EXPECT_EQ(KernelRun(resetThenCount, {4, 4}).exactInt(0), 4);
+  EXPECT_TRUE(KernelRun(resetThenCount, {8, 4}).allowsInt(0, 4));
+}
+
+TEST(Machine, ACopyOfAStructLeavesItsPaddingFree) {
+  KernelRun run("S s = {1, 2, (int3)(3)}; *(global S*)out = s;", {},
+                "typedef struct { char c; int i; int3 v; } S;");
+  EXPECT_EQ(run.exactInt(1), 2);
+  EXPECT_EQ(run.exactInt(6), 3);
+  for (int word : {0, 2, 3, 7}) EXPECT_TRUE(run.allowsInt(word, 0x7701)) << word;
+}
+
+TEST(UndecidedBranch, CountsARoundOfALoopOnce) {
+  const KernelRun run(kUndecided +
+                          "for (int i = 0; i++ < 2;) { barrier(CLK_LOCAL_MEM_FENCE); if (l == 0 && u == 1) "
+                          "continue; out[g] = 1; }",
+                      {2, 2});
+  EXPECT_EQ(run.outcome(), "defined");
+}
+
 TEST(Atomics, AreExactWhereTheyDoNotMeet) {
   KernelRun run("atomic_add(out + g, 3); out[8 + g] = atomic_inc(out + g);", {4, 2});
   EXPECT_EQ(run.exactInt(1), 4);

@@ -121,6 +121,42 @@ TEST(Search, RefusesAPinThatDoesNotFit) {
     EXPECT_THROW(planOf("// clverdict: " + std::string(pin) + "\n" + source), std::invalid_argument) << pin;
 }
 
+TEST(Search, CountsEachStoredValueOnce) {
+  const std::string pins = "// clverdict: launch global=4 local=4\n";
+  EXPECT_EQ(
+      planOf(pins + kernel("global float4* a, global int* b", "a[x].x = native_sin(x); b[x] = x;")).checked,
+      0.5);
+  EXPECT_EQ(
+      planOf(pins + kernel("global float* a, global uchar* b", "a[x] = native_sin(x); b[x] = x;")).checked,
+      0.5);
+}
+
+TEST(Search, JudgesWhatIsStoredInPaddingThroughAnotherType) {
+  const Plan plan = planOf("kernel void k(global float3* a) { ((global float*)a)[3] = 1; }");
+  EXPECT_EQ(plan.outlook, Outlook::Pass);
+  EXPECT_TRUE(plan.trials.front().allowed.front().loose.empty());
+}
+
+TEST(Search, AsksNoMoreOfADeviceThanItMustGive) {
+  const std::string bigGroup = "__attribute__((reqd_work_group_size(64, 1, 1))) " +
+                               kernel("global int* a", "int t[30000]; t[x] = x; a[x] = t[x];");
+  EXPECT_EQ(planOf(bigGroup).outlook, Outlook::Skip);
+  EXPECT_EQ(planOf("kernel void k() { for (int i = 0; i < 4000; ++i) printf(\"%500d\", i); }").outlook,
+            Outlook::Skip);
+}
+
+TEST(Search, ReadsATexelBackOnlyAfterAFence) {
+  const auto readBack = [](const std::string& fence) {
+    return planOf(kernel("read_write image1d_t m, global int4* a",
+                         "write_imagei(m, x, x);" + fence + "a[x] = read_imagei(m, x);"))
+        .outlook;
+  };
+  EXPECT_EQ(readBack(""), Outlook::Undefined);
+  EXPECT_EQ(
+      readBack("atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);"),
+      Outlook::Pass);
+}
+
 TEST(Search, LeavesPaddingFreeAndGuardsTheEnd) {
   const Plan plan = planOf("typedef struct { char c; int i; } S; kernel void k(global S* s) { s[1].c = 1; }");
   const AllowedMemory& allowed = plan.trials.front().allowed.front();
