@@ -335,8 +335,11 @@ void normalize(const Geometric& function, const Call& call) {
   const auto allZero = [](const Gaps& gaps) {
     return std::all_of(gaps.begin(), gaps.end(), [](const Gap& gap) { return gap.estimate() == 0; });
   };
-  const bool mayReturnOperand =
-      function.fast ? sumOfSquares(extent.least) < kSquaresUnderflow : allZero(extent.least);
+  // fast_normalize "is computed as" p times the reciprocal root of a sum that may by then have underflowed.
+  if (function.fast && sumOfSquares(extent.least) < kSquaresUnderflow &&
+      !(operands.exact && operands.greatest == 0))
+    return fillWith(Lane::unknown(Cause::NoAccuracyBound));
+  const bool mayReturnOperand = allZero(extent.least);
   for (unsigned i = 0; i < operands.width; ++i) {
     FloatSet allowed = allZero(extent.greatest) ? FloatSet{} : directionsOf(function, operands, extent, i);
     if (mayReturnOperand) allowed.add(operands.p[i]);
