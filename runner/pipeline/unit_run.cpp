@@ -18,7 +18,9 @@ using judge::Verdict;
 // Each of these adds one more --timeout to a limit.
 constexpr double kSourceBytesPerTimeout = 50e3, kInstructionsPerTimeout = 10e3, kStepsPerTimeout = 2e6;
 // NVIDIA's compiler takes a time that grows with the square of a kernel's math calls, counted by lanes.
-constexpr double kSquaredMathLanesPerTimeout = 48 * 48, kMostTimeoutsForMath = 4;
+constexpr double kSquaredMathLanesPerTimeout = 48 * 48;
+// A sound compiler may need hours for a program beyond this, so it cannot be told from a hung one.
+constexpr double kMostTimeoutsForSize = 4;
 // A slow driver is not to be taken for a hung one.
 constexpr double kPatienceOnRetry = 2;
 // Each round can uncover macros that the last one's conditions hid.
@@ -34,8 +36,10 @@ struct Subject {
   std::string buildLog;
 };
 
-double timeoutsForMath(const Subject& subject) {
-  return static_cast<double>(subject.reading.squaredMathLanes) / kSquaredMathLanesPerTimeout;
+double timeoutsForSize(const Subject& subject) {
+  return std::max(static_cast<double>(subject.request.source.size()) / kSourceBytesPerTimeout,
+                  static_cast<double>(subject.reading.instructions) / kInstructionsPerTimeout) +
+         static_cast<double>(subject.reading.squaredMathLanes) / kSquaredMathLanesPerTimeout;
 }
 
 class UnitRun {
@@ -143,10 +147,8 @@ class UnitRun {
   }
 
   double secondsFor(const Subject& subject, uint64_t steps, double patience) const {
-    const double size = std::max(static_cast<double>(subject.request.source.size()) / kSourceBytesPerTimeout,
-                                 static_cast<double>(subject.reading.instructions) / kInstructionsPerTimeout);
     return bench_.settings.timeoutSeconds * patience *
-           (1 + size + std::min(timeoutsForMath(subject), kMostTimeoutsForMath) +
+           (1 + std::min(timeoutsForSize(subject), kMostTimeoutsForSize) +
             static_cast<double>(steps) / kStepsPerTimeout);
   }
 
@@ -176,13 +178,15 @@ class UnitRun {
     Outcome outcome;
     if (!build(subject, patience)) {
       outcome = outcomeOfFailedBuild(*subject->failedBuild, subject->reading, subject->settled);
-      // It was not given all the time that a sound compiler may need, which can be hours.
-      if (outcome.verdict == Verdict::Timeout && timeoutsForMath(*subject) > kMostTimeoutsForMath) {
-        outcome.verdict = Verdict::Skip;
-        outcome.reason = "a program with so many math calls may need a larger --timeout; " + outcome.reason;
-      }
     } else {
       outcome = subject->settled ? *subject->settled : launchKernel(*subject, kernel, patience);
+    }
+    // PoCL compiles in the first launch, so this holds for launches too. A shared program is tried again in
+    // parts.
+    const bool shared = !unit_.members.empty() && subject->request.source == unit_.source;
+    if (outcome.verdict == Verdict::Timeout && !shared && timeoutsForSize(*subject) > kMostTimeoutsForSize) {
+      outcome.verdict = Verdict::Skip;
+      outcome.reason = "so large a program may need a larger --timeout; " + outcome.reason;
     }
     outcome.details.options = text::join(subject->reading.facts.driverOptions, " ");
     outcome.details.buildLog = subject->buildLog;
