@@ -86,13 +86,14 @@ TEST(Corpus, AFilterSelectsByName) {
 }
 
 bool hasNoBound(const std::string& id) {
-  for (const char* part : {"/native_", "/lgamma.", "_linear_clamp", "_linear_repeat", "_linear_mirrored"}) {
+  for (const char* part : {"/native_", "_linear_clamp", "_linear_repeat", "_linear_mirrored"}) {
     if (id.find(part) != std::string::npos) return true;
   }
   return false;
 }
 
-// Without a device: one case of each subject compiles, is defined, and pins something.
+// Without a device, and within the smallest work-group limit that we know: one case
+// of each subject compiles, is defined, and pins something.
 TEST(Corpus, EachQuickCaseIsCheckable) {
   const Profile profile = everyFeatureProfile();
   for (const dataset::WorkUnit& unit : corpus({.quick = true})) {
@@ -104,7 +105,7 @@ TEST(Corpus, EachQuickCaseIsCheckable) {
       const launch::Plan plan = launch::findPlan({.program = compiled.program,
                                                   .kernel = compiled.program.kernels.at(i),
                                                   .profile = profile,
-                                                  .limits = {.subGroupSizes = {{64, 16}}},
+                                                  .limits = {.maxGroupSize = 32, .subGroupSizes = {{32, 16}}},
                                                   .pins = unit.pins.at(member.kernel)});
       using enum launch::Plan::Outlook;
       EXPECT_TRUE(plan.outlook == Pass || (plan.outlook == Undetermined && hasNoBound(member.id)))
