@@ -4,6 +4,7 @@
 #include <set>
 
 #include "reference/frontend/compile.h"
+#include "runner/dataset/directed.h"
 #include "runner/dataset/inputs.h"
 #include "runner/generator/template.h"
 #include "runner/launch/search.h"
@@ -48,6 +49,21 @@ TEST(Template, AnErrorNamesItsLine) {
                 ThrowsMessage<std::invalid_argument>(StartsWith("t.cltmpl:2: ")));
   }
   EXPECT_THROW(casesOf("%case a/b.c\n"), std::invalid_argument);
+}
+
+TEST(Units, TakeTheirOwnDirectivesAndThenASideFiles) {
+  const launch::SideFile side("files *.cl\nvariant a -DA\nvariant b -DB\nlaunch global=8\n", "side");
+  const auto unitsOf = [&](const std::string& source) {
+    return dataset::applyDirectives({.id = "f", .file = "f.cl", .source = source},
+                                    side.directivesFor("f.cl"));
+  };
+  const std::vector<dataset::WorkUnit> units =
+      unitsOf("// clverdict: options -DOWN\n// clverdict: launch global=4\n");
+  ASSERT_EQ(units.size(), 2U);
+  EXPECT_EQ(dataset::caseId(units[1], "k"), "f/k.b");
+  EXPECT_THAT(units[1].options, ElementsAre("-DOWN", "-DB"));
+  EXPECT_THAT(units[1].pins.at(""), ElementsAre(launch::LaunchPin{.global = {8}}));
+  EXPECT_THAT(unitsOf("// clverdict: lunch\n").at(0).problem.value().reason, StartsWith("f.cl:1: "));
 }
 
 std::vector<dataset::WorkUnit> corpus(const dataset::Selection& selection) {
