@@ -18,7 +18,7 @@ namespace {
 constexpr const char* kIntroduction = R"(# Builtins
 
 `clverdict-corpus coverage corpus/templates/*` writes this page from the declarations in `reference/`.
-Pipes and device-side enqueue are not modelled. Accuracy is that of the full profile; In a name, `N`
+Pipes and device-side enqueue are not modelled. Accuracy is that of the full profile. In a name, `N`
 stands for each width and `[_rt*]` for each rounding. The half and double overloads need
 `cl_khr_fp16` and `cl_khr_fp64`.
 )";
