@@ -343,6 +343,8 @@ void normalize(const Geometric& function, const Call& call) {
   for (unsigned i = 0; i < operands.width; ++i) {
     FloatSet allowed = allZero(extent.greatest) ? FloatSet{} : directionsOf(function, operands, extent, i);
     if (mayReturnOperand) allowed.add(operands.p[i]);
+    // fast_normalize has only a bound in ulps, which says nothing of a zero's sign.
+    if (mayReturnOperand && function.fast) allowed.positiveZero = allowed.negativeZero = true;
     allowed.nan |= operands.mayBeNan;
     results[i] = operands.resultOf(allowed);
   }

@@ -277,6 +277,8 @@ TEST(GeometricEdgeCases, InfiniteAndTinyVectors) {
   EXPECT_EQ(normalize.at({-kInf, 5}), normalize.at({-1, 0}));
   EXPECT_FALSE(normalize.allowedAt({0x1p-70, 0}).contains(0x1p-70));
   EXPECT_TRUE(fast.allowedAt({0x1p-70, 0}).contains(0x1p-70));
+  EXPECT_FALSE(normalize.allowedAt({-0.0, 0}).positiveZero);
+  EXPECT_TRUE(fast.allowedAt({-0.0, 0}).positiveZero);
   EXPECT_EQ(fast.allowedAt({3, 0}).lo, 1 - 8194 * 0x1p-24);
   EXPECT_TRUE(Overload("fast_length", Scalar::F32, 2).allowedAt({0x1p70, 1}).contains(kInf));
   EXPECT_EQ(Overload("fast_distance", Scalar::F32, 2).allowedAt({4, 5, 1, 1}).hi, 5 + 8195 * 0x1p-21);
