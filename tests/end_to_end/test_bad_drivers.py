@@ -65,9 +65,10 @@ class BadDrivers(EndToEnd):
         for name, (builtin, calls) in {"few": ("sin", 1), "cheap": ("fabs", 4), "many": ("sin", 4)}.items():
             self.write(f"{name}.cl", f"float16 twice(float16 x) {{ return {builtin}({builtin}(x)); }}\n"
                                      f"kernel void k(global float16 *p) {{ {'*p = twice(*p);' * calls} }}")
+        self.write("dear.cl", "kernel void k(global float16 *p) { *p = sincos(sincos(*p, p + 1), p + 2); }")
         self.use_shim("spin-build")
         run = self.run_kernels("--timeout", "0.2")
-        self.assert_run(run, 1, {"few/k": "timeout", "cheap/k": "timeout", "many/k": "skip"})
+        self.assert_run(run, 1, {"few/k": "timeout", "cheap/k": "timeout", "many/k": "skip", "dear/k": "skip"})
         self.assertIn("may need a larger --timeout", run["many/k"]["reason"])
 
     def test_the_values_of_the_constants_are_the_drivers_own(self) -> None:

@@ -31,11 +31,13 @@ std::string excessiveMemoryOf(const ir::Program& program, const Profile& profile
 }
 
 // Those with an error bound are approximated by long code; the others are an instruction or a few.
-bool isLongCode(const ir::BuiltinCall& call) {
+uint64_t copiesOfLongCode(const ir::BuiltinCall& call) {
   const builtins::Builtin& builtin = builtins::declarationOf(*call.builtin, call.signature);
-  if (builtin.section != builtins::Section::Math || !builtin.accuracy) return false;
+  if (builtin.section != builtins::Section::Math || !builtin.accuracy) return 0;
+  // It is two functions, and rusticl needs over half a minute for 16 lanes of it.
+  if (builtin.name == "sincos") return 4;
   const std::string bound = builtin.accuracy(Scalar::F32);
-  return bound.ends_with(" ulp") && !bound.starts_with('0');
+  return bound.ends_with(" ulp") && !bound.starts_with('0') ? 1 : 0;
 }
 
 // How many copies of such code a function holds once its calls are inlined and its vectors taken apart.
@@ -45,8 +47,8 @@ uint64_t mathLanesOf(const ir::Program& program, uint32_t index, std::map<uint32
   uint64_t lanes = 0;
   for (const ir::Instruction& instruction : program.functions[index].code) {
     if (instruction.op == ir::Op::Call) lanes += mathLanesOf(program, instruction.detail, known);
-    if (instruction.op == ir::Op::Builtin && isLongCode(program.builtinCalls[instruction.detail]))
-      lanes += instruction.type.lanes;
+    if (instruction.op == ir::Op::Builtin)
+      lanes += instruction.type.lanes * copiesOfLongCode(program.builtinCalls[instruction.detail]);
   }
   return known[index] = std::min(lanes, kMost);
 }
