@@ -75,7 +75,10 @@ class Results(EndToEnd):
         run = self.run_kernels()
         self.assert_run(run, 2, {"outside/k": "undefined"})
         self.assertIn("nothing was judged", run.stderr)
-        self.assert_run(self.run_kernels("--filter", "other*"), 2, {})
+        # A run that selects nothing leaves the earlier results alone.
+        self.assert_run(self.run_kernels("--filter", "other*"), 2, {"outside/k": "undefined"})
+        for bad in "--seed=-1", "--seed=99999999999999999999", "--timeout=nan":
+            self.assertIn("is not a", self.run_kernels(bad).stderr)
 
     def test_a_folder_that_cannot_be_written(self) -> None:
         run = self.clverdict("run", self.kernels, "--out", self.write("a.cl", kernel()))
