@@ -373,7 +373,8 @@ TEST(DeviceConstants, AnEnumeratorIsNoMacro) {
 
 TEST(DeviceConstants, ANumeralIsNoMemoryScope) {
   const auto barrierAt = [](const std::string& scope) {
-    return Lowered(kernelWith("work_group_barrier(CLK_LOCAL_MEM_FENCE, " + scope + ");")).all(Op::Unspecified);
+    return Lowered(kernelWith("work_group_barrier(CLK_LOCAL_MEM_FENCE, " + scope + ");"))
+        .all(Op::Unspecified);
   };
   EXPECT_EQ(barrierAt("1").size(), 1U);
   EXPECT_EQ(barrierAt("memory_scope_work_group").size(), 0U);
