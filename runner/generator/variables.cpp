@@ -14,7 +14,7 @@
 namespace clv::generator {
 namespace {
 
-constexpr unsigned kGroupSize = 32, kLanesOfVectorCase = 1024;
+constexpr unsigned kGroupSize = 32, kLanesOfVectorCase = 1536;
 
 // A scalar case takes every input row, and a vector case a sample.
 std::string workItemsFor(const std::string& builtin, const std::vector<ValueType>& parameters) {

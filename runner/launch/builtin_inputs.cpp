@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <stdexcept>
+#include <utility>
 
 #include "reference/builtins/builtin.h"
 #include "reference/numeric/format.h"
@@ -21,7 +22,7 @@ using Column = std::vector<uint64_t>;
 constexpr size_t kBlock = 48;
 constexpr size_t kRowMultiple = 192;  // whole blocks, and whole work-groups of 64
 constexpr size_t kMostCrossedRows = 1800;
-constexpr size_t kRandomRows = 576, kOrdinaryRows = 384;
+constexpr size_t kLeadingRows = 2 * kRowMultiple, kRandomRows = 576, kOrdinaryRows = 384;
 
 class Draws {
  public:
@@ -166,7 +167,7 @@ class ColumnBuilder {
         values_(mixBits(seed, ~uint64_t{parameter})) {}
 
   Column build() {
-    addCrossedSpecials();
+    addCrossedSpecials(kMostCrossedRows);
     addBinades();
     for (size_t i = 0; i < kRandomRows; ++i) rows_.push_back(randomValue(type_, values_));
     padTo(kBlock);
@@ -175,12 +176,25 @@ class ColumnBuilder {
     for (size_t i = 0; i < kOrdinaryRows; ++i) rows_.push_back(ordinaryValue(type_, values_));
     padTo(kRowMultiple);
     shuffleRuns(kBlock);
+    const Column rest = std::exchange(rows_, {});
+    addLeadingRows();
+    rows_.insert(rows_.end(), rest.begin(), rest.end());
     return std::move(rows_);
   }
 
  private:
-  void addCrossedSpecials() {
-    const double share = std::pow(kMostCrossedRows, 1.0 / static_cast<double>(overload_.types.size()));
+  // A vector case takes only the start of a column, which must not miss the most telling values by chance.
+  void addLeadingRows() {
+    addCrossedSpecials(kLeadingRows - 1);
+    const std::vector<builtins::InputRow>& hard = overload_.hardRows;
+    const size_t taken = std::min(hard.size(), kLeadingRows - rows_.size());
+    for (size_t i = 0; i < taken; ++i) rows_.push_back(hard[i * hard.size() / taken].at(parameter_));
+    padTo(kLeadingRows);
+    shuffleRuns(1);
+  }
+
+  void addCrossedSpecials(double mostRows) {
+    const double share = std::pow(mostRows, 1.0 / static_cast<double>(overload_.types.size()));
     size_t combinations = 1, stride = 1;
     Column own;
     for (size_t parameter = 0; parameter < overload_.types.size(); ++parameter) {

@@ -37,6 +37,15 @@ TEST(BuiltinInputs, CrossesTheSpecialValues) {
   }
 }
 
+TEST(BuiltinInputs, StartsWithTheSpecialValuesUnderEverySeed) {
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    const std::vector<uint64_t> column = builtinInputs(parameterOf("", 0, {{F64}}), F64, seed);
+    const std::set<uint64_t> start(column.begin(), column.begin() + 512);
+    for (const double x : {0.0, -0.0, HUGE_VAL, -HUGE_VAL, std::nan(""), 0x1p-1074})
+      EXPECT_TRUE(start.contains(encode(kF64, x))) << x;
+  }
+}
+
 TEST(BuiltinInputs, ReachesEveryBinadeWithBothSigns) {
   for (const Scalar type : {F16, F32, F64}) {
     const Format format = formatOf(type);
