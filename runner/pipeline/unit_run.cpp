@@ -152,19 +152,11 @@ class UnitRun {
             static_cast<double>(steps) / kStepsPerTimeout);
   }
 
-  std::vector<std::string> driverOptionsFor(const Subject& subject) const {
-    std::vector<std::string> options = subject.reading.facts.driverOptions;
-    // A driver gets text and not a file, so it does not know where to look first.
-    if (subject.request.source.find("include") != std::string::npos)
-      options.insert(options.begin(), {"-I", unit_.path.substr(0, unit_.path.rfind('/') + 1) + "."});
-    return options;
-  }
-
   // Leaves the subject's program in the worker, unless its build fails or has failed.
   bool build(const std::shared_ptr<Subject>& subject, double patience) {
     if (subject->failedBuild) return false;
     if (loaded_ == subject && bench_.driver.hasProgram()) return true;
-    device::Answer answer = bench_.driver.build(subject->request.source, driverOptionsFor(*subject),
+    device::Answer answer = bench_.driver.build(subject->request.source, subject->reading.facts.driverOptions,
                                                 secondsFor(*subject, 0, patience));
     loaded_ = subject;
     subject->buildLog = answer.reply.log;
