@@ -5,7 +5,7 @@ add_executable(clverdict ${sources})
 target_link_libraries(clverdict PRIVATE clverdict_pipeline clverdict_program clverdict_report CLI11::CLI11)
 add_dependencies(clverdict clverdict-driver clverdict-reference)
 # Parsing a command line is slow to optimise and gains nothing from it.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0
                             COMPILE_DEFINITIONS CLVERDICT_VERSION="${PROJECT_VERSION}")
 
 # Lets a build folder outside the sources find the built-in corpus.

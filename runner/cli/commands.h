@@ -1,33 +1,15 @@
-// The commands. Each returns its exit code, and throws when it cannot do its job.
+// The commands, each in a file of its own.
 #pragma once
 
-#include <string>
-#include <vector>
+#include <memory>
 
-#include "runner/dataset/inputs.h"
-#include "runner/device/devices.h"
-#include "runner/pipeline/settings.h"
+#include "runner/cli/command_line.h"
 
 namespace clv::cli {
 
-struct Options {
-  std::vector<std::string> paths;  // none means the built-in corpus
-  std::string out;
-  std::string idFolder;
-  std::string baseline;
-  std::string sideFile;
-  device::DeviceChoice choice;
-  pipeline::Settings settings;
-  std::vector<std::string> buildOptions;  // a word each
-  size_t valuesShown = 4;
-};
-
-int listDevices(const Options& options);
-int run(const Options& options);
-int check(const Options& options);
-int listCases(const Options& options);
-int explain(const Options& options);
-
-dataset::InputRequest inputRequestOf(const Options& options);
+std::unique_ptr<Command> devicesCommand();
+std::unique_ptr<Command> runCommand();
+std::unique_ptr<Command> checkCommand();
+std::unique_ptr<Command> explainCommand();
 
 }  // namespace clv::cli

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "runner/cli/commands.h"
+#include "runner/cli/options.h"
 #include "runner/text/text.h"
 
 namespace clv::cli {
@@ -18,10 +19,8 @@ void printField(const char* label, const std::string& value) {
   std::cout << "  " << label << ": " << text::printableLine(value) << '\n';
 }
 
-}  // namespace
-
-int listDevices(const Options& options) {
-  for (const device::Device& device : device::findDevices(options.choice)) {
+int listDevices(const device::DeviceChoice& choice) {
+  for (const device::Device& device : device::findDevices(choice)) {
     const device::Description& description = device.description;
     const Profile& profile = description.profile;
     std::cout << text::printableLine(device.name) << '\n';
@@ -34,5 +33,25 @@ int listDevices(const Options& options) {
   }
   return 0;
 }
+
+class DevicesCommand final : public Command {
+ public:
+  Help help() const override {
+    return {
+        "devices",
+        "List the devices that can be tested",
+        {{"clverdict devices", "What the ICD loader shows"},
+         {"clverdict devices --icd build/libmydriver.so", "Whether a driver that is not installed loads"}}};
+  }
+  void declare(Parser& parser) override { addDeviceOptions(parser, choice_); }
+  int execute(const Parser& /*parser*/) override { return listDevices(choice_); }
+
+ private:
+  device::DeviceChoice choice_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> devicesCommand() { return std::make_unique<DevicesCommand>(); }
 
 }  // namespace clv::cli

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runner/cli/commands.h"
+#include "runner/cli/options.h"
 #include "runner/judge/places.h"
 #include "runner/oracle/oracle.h"
 #include "runner/pipeline/cases.h"
@@ -106,6 +107,49 @@ std::pair<Outcome, launch::Plan> planCase(const dataset::WorkUnit& unit, const p
   }
 }
 
+int explain(const Options& options, size_t valuesShown) {
+  oracle::Oracle oracle;
+  int exitCode = report::kExitClean;
+  const char* separator = "";
+  forEachUnit(options, oracle, [&](const dataset::WorkUnit& unit, const Survey& found) {
+    for (const pipeline::Case& each : found.cases) {
+      const auto [outcome, plan] =
+          found.settled ? std::pair(*found.settled, launch::Plan()) : planCase(unit, each, options, oracle);
+      std::cout << std::exchange(separator, "\n");
+      printOutcome(outcome, each.id);
+      printTrials(plan, valuesShown);
+      std::cout.flush();
+      if (outcome.verdict == judge::Verdict::Error) exitCode = report::kExitTrouble;
+    }
+  });
+  return exitCode;
+}
+
+class ExplainCommand final : public Command {
+ public:
+  Help help() const override {
+    return {"explain",
+            "With no device: show the launches and the allowed outputs",
+            {{"clverdict explain kernel.cl", "How a kernel is launched, or why it cannot be"},
+             {"clverdict explain kernel.cl -D TILE=8 --values 16", "With a macro, and more of the outputs"}}};
+  }
+
+  void declare(Parser& parser) override {
+    addFileArgument(parser, options_);
+    parser.add({"--values", "N", "How many allowed values to show for each buffer"}, valuesShown_);
+    addSourceOptions(parser, options_);
+  }
+
+  int execute(const Parser& /*parser*/) override {
+    requireFileOrFilter(options_);
+    return explain(options_, valuesShown_);
+  }
+
+ private:
+  Options options_;
+  uint64_t valuesShown_ = 4;
+};
+
 }  // namespace
 
 int listCases(const Options& options) {
@@ -116,22 +160,6 @@ int listCases(const Options& options) {
   return report::kExitClean;
 }
 
-int explain(const Options& options) {
-  oracle::Oracle oracle;
-  int exitCode = report::kExitClean;
-  const char* separator = "";
-  forEachUnit(options, oracle, [&](const dataset::WorkUnit& unit, const Survey& found) {
-    for (const pipeline::Case& each : found.cases) {
-      const auto [outcome, plan] =
-          found.settled ? std::pair(*found.settled, launch::Plan()) : planCase(unit, each, options, oracle);
-      std::cout << std::exchange(separator, "\n");
-      printOutcome(outcome, each.id);
-      printTrials(plan, options.valuesShown);
-      std::cout.flush();
-      if (outcome.verdict == judge::Verdict::Error) exitCode = report::kExitTrouble;
-    }
-  });
-  return exitCode;
-}
+std::unique_ptr<Command> explainCommand() { return std::make_unique<ExplainCommand>(); }
 
 }  // namespace clv::cli

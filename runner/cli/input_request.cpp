@@ -1,7 +1,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "runner/cli/commands.h"
+#include "runner/cli/options.h"
 #include "runner/dataset/directed.h"
 
 namespace clv::cli {
@@ -20,8 +20,9 @@ std::string findCorpus() {
 }  // namespace
 
 dataset::InputRequest inputRequestOf(const Options& options) {
-  dataset::InputRequest request{
-      .selection = options.settings.selection, .options = options.buildOptions, .idFolder = options.idFolder};
+  dataset::InputRequest request{.selection = options.settings.selection,
+                                .options = options.buildOptions(),
+                                .idFolder = options.idFolder};
   for (const std::string& path : options.paths) request.roots.push_back({path, path});
   if (request.roots.empty()) request.roots.push_back({findCorpus(), "corpus"});
   if (!options.sideFile.empty()) request.sideFile = dataset::readSideFile(options.sideFile);

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "runner/cli/commands.h"
+#include "runner/cli/options.h"
 #include "runner/oracle/oracle.h"
 #include "runner/pipeline/pipeline.h"
 #include "runner/report/result_files.h"
@@ -35,9 +36,7 @@ int conclude(const report::Tally& tally) {
   return tally.exitCode();
 }
 
-}  // namespace
-
-int run(const Options& options) {
+int run(const Options& options, const std::string& out) {
   dataset::Inputs inputs(inputRequestOf(options));
   const std::vector<device::Device> devices = device::findDevices(options.choice);
   report::Tally tally = tallyFor(devices, options);
@@ -50,8 +49,8 @@ int run(const Options& options) {
   uint64_t notable = 0;
   const auto record = [&](const judge::Result& result) {
     if (!files) {
-      files.emplace(options.out,
-                    report::RunRecord{options.paths, options.buildOptions, options.baseline, options.choice,
+      files.emplace(out,
+                    report::RunRecord{options.paths, options.buildOptions(), options.baseline, options.choice,
                                       options.settings, clangVersion, pipeline.devices()});
     }
     files->add(result);
@@ -68,7 +67,7 @@ int run(const Options& options) {
   if (!tally.empty()) std::cout << tally.table() << '\n';
   if (inputs.repeatedRows() > 0)
     std::cout << "Rows that repeat an earlier one, and share its case: " << inputs.repeatedRows() << '\n';
-  if (files) std::cout << "Results are in " << text::printableLine(options.out) << ".\n";
+  if (files) std::cout << "Results are in " << text::printableLine(out) << ".\n";
   return conclude(tally);
 }
 
@@ -89,5 +88,63 @@ int check(const Options& options) {
       .run(inputs, {.onUnitDone = [] { std::cout.flush(); }, .onResult = show});
   return conclude(tally);
 }
+
+class RunCommand final : public Command {
+ public:
+  Help help() const override {
+    return {"run",
+            "Judge kernels on devices, and write the results",
+            {{"clverdict run --quick --out out", "Part of the built-in corpus, on every device"},
+             {"clverdict run kernels/ --device pocl --out out", "Your own .cl files, on one driver"},
+             {"clverdict run rows.jsonl --out out", "A dataset with a kernel_code column"}}};
+  }
+
+  void declare(Parser& parser) override {
+    parser.add({"PATH", "", ".cl files, folders and datasets; none for the built-in corpus"}, options_.paths);
+    parser.add({"-o,--out", "DIR", "The folder for the results"}, out_);
+    parser.add({"--list", "", "Print the ids of the selected cases, and run nothing"}, list_);
+    addJudgingOptions(parser, options_);
+  }
+
+  int execute(const Parser& /*parser*/) override {
+    if (list_) return listCases(options_);
+    if (out_.empty()) throwUsageError("--out is required");
+    return run(options_, out_);
+  }
+
+ private:
+  Options options_;
+  std::string out_;
+  bool list_ = false;
+};
+
+class CheckCommand final : public Command {
+ public:
+  Help help() const override {
+    return {"check",
+            "Judge one file, and print each verdict with its details",
+            {{"clverdict check kernel.cl", "One file, on every device"},
+             {"clverdict check --filter 'math/exp.float*' --device pocl", "Some of the built-in corpus"}}};
+  }
+
+  void declare(Parser& parser) override {
+    addFileArgument(parser, options_);
+    parser.add({"--root", "DIR", "Name the cases as `run DIR` would"}, options_.idFolder);
+    addJudgingOptions(parser, options_);
+  }
+
+  int execute(const Parser& /*parser*/) override {
+    requireFileOrFilter(options_);
+    return check(options_);
+  }
+
+ private:
+  Options options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> runCommand() { return std::make_unique<RunCommand>(); }
+std::unique_ptr<Command> checkCommand() { return std::make_unique<CheckCommand>(); }
 
 }  // namespace clv::cli

@@ -80,7 +80,7 @@ class Job {
     std::vector<judge::Result> all;
     PlanStore plans;
     for (auto target = targets_.begin(); target != targets_.end(); ++target) {
-      if (!settings_.sharePlans) plans = {};
+      if (settings_.noCache) plans = {};
       const bool likeDeviceFollows = std::any_of(target + 1, targets_.end(), [&](const Target& later) {
         return later.profile() == target->profile();
       });

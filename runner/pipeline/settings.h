@@ -11,7 +11,7 @@ struct Settings {
   uint64_t seed = 0;
   unsigned jobs = 1;
   double timeoutSeconds = 15;  // of CPU time, for one build or one trial of a small kernel
-  bool sharePlans = true;      // between devices that look the same to the reference
+  bool noCache = false;        // otherwise devices that look the same to the reference share their plans
   dataset::Selection selection;
 };
 

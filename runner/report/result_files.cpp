@@ -72,7 +72,7 @@ Json jsonOf(const RunRecord& record) {
   options["baseline"] = record.baseline;
   options["jobs"] = record.settings.jobs;
   options["timeout"] = record.settings.timeoutSeconds;
-  options["no_cache"] = !record.settings.sharePlans;
+  options["no_cache"] = record.settings.noCache;
   for (const device::Device& device : record.devices) json["devices"].push_back(jsonOf(device));
   return json;
 }

@@ -1,0 +1,103 @@
+#include "runner/cli/command_line.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+
+#include "runner/report/tally.h"
+
+namespace clv::cli {
+namespace {
+
+constexpr const char* kExitCodes =
+    "Exit codes: 0 no driver fault beyond the baseline, 1 a driver fault, 2 the job could not be done.";
+
+// CLI11 would wrap a negative or huge number, and finds NaN within any range.
+template <typename T>
+CLI::Validator within(T least, T most, const std::string& expected) {
+  const auto complaint = [=](const std::string& word) {
+    T value{};
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    const bool read = error == std::errc{} && end == word.data() + word.size();
+    return read && value >= least && value <= most ? "" : word + " is not " + expected;
+  };
+  return {complaint, ""};
+}
+
+template <typename T>
+CLI::Option* addValue(CLI::App& command, const Flag& flag, T& value) {
+  return command.add_option(flag.names, value, flag.help)->type_name(flag.type)->required(flag.required);
+}
+
+template <typename T>
+void addCount(CLI::App& command, const Flag& flag, T& count, Bounds bounds) {
+  const std::string most = bounds.most == Bounds().most ? "2^64 - 1" : std::to_string(bounds.most);
+  const std::string expected = "a whole number from " + std::to_string(bounds.least) + " to " + most;
+  CLI::Option* option = addValue(command, flag, count)->check(within(bounds.least, bounds.most, expected));
+  if (count >= bounds.least) option->capture_default_str();
+}
+
+std::string linesOf(const std::vector<Example>& examples) {
+  std::string lines = "Examples:";
+  for (const Example& example : examples) lines += "\n  # " + example.purpose + "\n  " + example.command;
+  return lines;
+}
+
+}  // namespace
+
+void Parser::add(const Flag& flag, bool& isSet) { command_->add_flag(flag.names, isSet, flag.help); }
+void Parser::add(const Flag& flag, std::string& value) { addValue(*command_, flag, value); }
+
+void Parser::add(const Flag& flag, std::vector<std::string>& values) {
+  CLI::Option* option = addValue(*command_, flag, values);
+  if (option->nonpositional()) option->allow_extra_args(false)->take_all();
+}
+
+void Parser::add(const Flag& flag, uint64_t& count, Bounds bounds) {
+  addCount(*command_, flag, count, bounds);
+}
+
+void Parser::add(const Flag& flag, unsigned& count, Bounds bounds) {
+  addCount(*command_, flag, count, bounds);
+}
+
+void Parser::addSeconds(const Flag& flag, double& seconds) {
+  CLI::Option* option =
+      addValue(*command_, flag, seconds)->check(within(0.01, 1e6, "a number from 0.01 to 1000000"));
+  if (seconds > 0) option->capture_default_str();
+}
+
+bool Parser::given(const std::string& name) const { return command_->count(name) > 0; }
+
+void throwUsageError(const std::string& message) { throw CLI::ValidationError(message); }
+
+int dispatch(const std::vector<std::unique_ptr<Command>>& commands, int argc, char** argv) {
+  CLI::App app("Judges OpenCL drivers against what the specification allows.", "clverdict");
+  app.set_version_flag("--version", "clverdict " CLVERDICT_VERSION);
+  // A later option overrides an earlier one, such as that of a wrapper script.
+  app.option_defaults()->take_last();
+  app.require_subcommand(1);
+
+  std::vector<Example> firstExamples;
+  for (const std::unique_ptr<Command>& command : commands) {
+    const Help help = command->help();
+    Parser parser(*app.add_subcommand(help.name, help.summary)->footer(linesOf(help.examples)));
+    command->declare(parser);
+    firstExamples.push_back(help.examples.at(0));
+  }
+  app.footer(linesOf(firstExamples) + "\n\n" + kExitCodes);
+
+  try {
+    app.parse(argc, argv);
+    for (const std::unique_ptr<Command>& command : commands) {
+      CLI::App& own = *app.get_subcommand(command->help().name);
+      if (own.parsed()) return command->execute(Parser(own));
+    }
+    throw CLI::RequiredError("A subcommand");
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? report::kExitClean : report::kExitTrouble;
+  }
+}
+
+}  // namespace clv::cli

@@ -1,0 +1,69 @@
+#include "runner/cli/options.h"
+
+#include <sched.h>
+
+#include "runner/text/text.h"
+
+namespace clv::cli {
+namespace {
+
+unsigned usableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+}  // namespace
+
+std::vector<std::string> Options::buildOptions() const {
+  std::vector<std::string> words = text::splitOptions(text::join(rawBuildOptions, " "));
+  for (const std::string& macro : macros) words.push_back("-D" + macro);
+  for (const std::string& folder : includeFolders) words.push_back("-I" + folder);
+  return words;
+}
+
+void addDeviceOptions(Parser& parser, device::DeviceChoice& choice) {
+  parser.add({"--device", "TEXT", "Only devices whose driver or name has this text"}, choice.text);
+  parser.add({"--icd", "LIBRARY", "Load only this driver, installed or not"}, choice.library);
+  parser.add({"--label", "TEXT", "The device's name in the results"}, choice.label);
+}
+
+void addWorkerOptions(Parser& parser, pipeline::Settings& settings) {
+  settings.jobs = usableCores();
+  parser.add({"-j,--jobs", "N", "Programs to work on at a time; one for each core by default"}, settings.jobs,
+             {1, 1024});
+  parser.addSeconds({"--timeout", "S", "CPU seconds for a small kernel's build or launch"},
+                    settings.timeoutSeconds);
+}
+
+void addSourceOptions(Parser& parser, Options& options) {
+  dataset::Selection& selection = options.settings.selection;
+  parser.add({"--filter", "GLOB", "Only cases whose id matches"}, selection.filters);
+  parser.add({"--quick", "", "Of the generated corpus, a subset that touches every builtin"},
+             selection.quick);
+  parser.add({"--seed", "N", "Chooses the inputs"}, options.settings.seed);
+  parser.add({"-D", "NAME[=VALUE]", "Define a macro"}, options.macros);
+  parser.add({"-I", "DIR", "Look here for #include files"}, options.includeFolders);
+  parser.add({"--build-options", "TEXT", "Options for clBuildProgram"}, options.rawBuildOptions);
+  parser.add({"--directives", "FILE", "Options, variants and launches, by file glob"}, options.sideFile);
+}
+
+void addJudgingOptions(Parser& parser, Options& options) {
+  addDeviceOptions(parser, options.choice);
+  addSourceOptions(parser, options);
+  addWorkerOptions(parser, options.settings);
+  parser.add({"--baseline", "PATH", "Known faults: a file, or a folder of DRIVER/baseline.csv"},
+             options.baseline);
+  parser.add({"--no-cache", "", "Find each plan anew, even for devices that are alike"},
+             options.settings.noCache);
+}
+
+void addFileArgument(Parser& parser, Options& options) {
+  parser.add({"FILE", "", "Leave it out to choose from the built-in corpus with --filter"}, options.paths);
+}
+
+void requireFileOrFilter(const Options& options) {
+  if (options.paths.empty() && options.settings.selection.filters.empty())
+    throwUsageError("FILE is required");
+}
+
+}  // namespace clv::cli

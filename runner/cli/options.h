@@ -1,0 +1,43 @@
+// The options that several commands share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runner/cli/command_line.h"
+#include "runner/dataset/inputs.h"
+#include "runner/device/devices.h"
+#include "runner/pipeline/settings.h"
+
+namespace clv::cli {
+
+struct Options {
+  std::vector<std::string> paths;  // none means the built-in corpus
+  std::string idFolder;
+  std::string baseline;
+  std::string sideFile;
+  device::DeviceChoice choice;
+  pipeline::Settings settings;
+  std::vector<std::string> macros, includeFolders, rawBuildOptions;
+
+  // Those three together, a word each.
+  std::vector<std::string> buildOptions() const;
+};
+
+void addDeviceOptions(Parser& parser, device::DeviceChoice& choice);
+// --jobs and --timeout.
+void addWorkerOptions(Parser& parser, pipeline::Settings& settings);
+// Those that choose the cases and their inputs.
+void addSourceOptions(Parser& parser, Options& options);
+// All of the above, and the baseline.
+void addJudgingOptions(Parser& parser, Options& options);
+
+// The FILE of `check` and `explain`, which a filter can stand for.
+void addFileArgument(Parser& parser, Options& options);
+void requireFileOrFilter(const Options& options);
+
+dataset::InputRequest inputRequestOf(const Options& options);
+// `run --list`, which needs no device.
+int listCases(const Options& options);
+
+}  // namespace clv::cli
