@@ -49,12 +49,29 @@ struct Details {
   std::string standardError;
 };
 
+// How near a case that tests one builtin came to the exact results.
+struct Accuracy {
+  std::string builtin, type;  // "hypot", "float4"
+  double worstUlps = 0;       // may be infinite
+  double allowedUlps = 0;     // infinite where the specification sets no bound
+};
+
+// What the device was given and gave back, for `run --replay` and `diff`.
+struct Trace {
+  std::optional<bool> built;        // nothing if the driver was not asked
+  std::vector<std::string> trials;  // directives that pin each trial of the plan
+  std::string inputsHash;           // of their ranges, arguments and buffers
+  std::string outputsHash;          // of the defined bytes that came back, if every trial was right
+};
+
 struct Outcome {
   Verdict verdict = Verdict::Error;
   std::string reason;
   bool flaky = false;
   std::optional<Measures> measures;  // if it was launched
   Details details;
+  std::optional<Accuracy> accuracy;
+  Trace trace;
 };
 
 struct Result {
