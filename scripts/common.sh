@@ -4,10 +4,16 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export root
+# Lets another checkout, such as the one that the install test clones, reuse this one's objects.
+export CCACHE_BASEDIR=$root
 
 die() {
   echo "${0##*/}: $*" >&2
   exit 2
+}
+
+is_installed() {
+  [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2> /dev/null) =~ (^|$'\n')installed ]]
 }
 
 # Installs those of the Debian packages that are missing, as root or through sudo.
@@ -18,8 +24,7 @@ install_packages() {
   fi
   local package missing=() as_root=()
   for package in "$@"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2> /dev/null) =~ (^|$'\n')installed ]] ||
-      missing+=("$package")
+    is_installed "$package" || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
   if ((EUID != 0)); then
@@ -31,6 +36,20 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq >&2 || true
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
     -o DPkg::Lock::Timeout=300 "${missing[@]}" > /dev/null || die "could not install ${missing[*]}"
+}
+
+# Slurm's packages enable three services. The tests start daemons of their own, and need none of those.
+install_slurm() {
+  local service new=()
+  for service in munge slurmctld slurmd; do
+    is_installed "$service" || new+=("$service")
+  done
+  install_packages slurm-wlm munge iproute2
+  for service in "${new[@]}"; do
+    is_installed "$service" || continue
+    update-rc.d "$service" disable
+    invoke-rc.d --quiet "$service" stop || echo "${0##*/}: could not stop the service $service" >&2
+  done
 }
 
 # configure FOLDER [CMAKE_ARGUMENT...]: installs what a build needs, and runs CMake if there is a reason to.

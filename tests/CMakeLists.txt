@@ -1,4 +1,9 @@
-find_package(GTest REQUIRED)
+find_package(GTest)
+find_package(Python3 3.11 COMPONENTS Interpreter)
+if(NOT TARGET GTest::gmock OR NOT (Python3_FOUND OR CLVERDICT_BUILTINS_ONLY))
+  message(WARNING "The tests are left out: they need GoogleTest, GoogleMock and Python 3.11")
+  return()
+endif()
 
 if(CLVERDICT_BUILTINS_ONLY)
   add_subdirectory(numeric)

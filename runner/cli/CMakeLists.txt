@@ -7,8 +7,3 @@ add_dependencies(clverdict clverdict-driver clverdict-reference)
 # Parsing a command line is slow to optimise and gains nothing from it.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0
                             COMPILE_DEFINITIONS CLVERDICT_VERSION="${PROJECT_VERSION}")
-
-# Lets a build folder outside the sources find the built-in corpus.
-if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/corpus SYMBOLIC)
-endif()

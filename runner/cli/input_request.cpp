@@ -10,8 +10,8 @@ namespace {
 std::string findCorpus() {
   namespace fs = std::filesystem;
   const fs::path binaries = fs::read_symlink("/proc/self/exe").parent_path();
-  // In a checkout, behind the link that the build makes, or installed.
-  for (const char* place : {"../../corpus", "../corpus", "../share/clverdict/corpus"}) {
+  // Installed, in a checkout, or the copy that the build makes.
+  for (const char* place : {"corpus", "../../corpus", "../share/clverdict/corpus"}) {
     if (fs::is_directory(binaries / place / "faults")) return fs::canonical(binaries / place);
   }
   throw std::runtime_error("cannot find the built-in corpus near " + binaries.string() + "; give a PATH");

@@ -1,0 +1,27 @@
+# The Debian package that `cpack` makes.
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+# Not the Arrow reader: it needs a conda environment, on which no package can depend.
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} clverdict core /)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
+                                                WORLD_READ WORLD_EXECUTE)
+
+set(CPACK_PACKAGE_CONTACT "The clverdict project" CACHE STRING "The package's maintainer")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "OpenCL conformance suite that judges any kernel")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "clverdict works out how to launch an OpenCL C kernel, computes every result
+that the specification allows, runs the kernel on each device, and says
+whether the driver stayed inside. It comes with a corpus of kernels.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+
+# Clang's OpenCL header is compiled in, so beyond the libraries only the scripts' interpreter is needed.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS python3)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, slurm-client")
+
+# A source package would take in the build folders: `git archive` does that job.
+set(CPACK_SOURCE_GENERATOR "")
+include(CPack)
