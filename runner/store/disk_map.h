@@ -27,6 +27,7 @@ class DiskMap {
 
  private:
   bool step(sqlite3_stmt* statement) const;
+  void close();
 
   sqlite3* database_ = nullptr;
   sqlite3_stmt *insert_ = nullptr, *find_ = nullptr, *all_ = nullptr;

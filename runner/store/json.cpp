@@ -1,0 +1,394 @@
+#include "runner/store/json.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "runner/text/text.h"
+
+namespace clv::store {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr size_t kReasonLimit = 1000, kDetailLimit = 16 << 10;
+constexpr int kDepthLimit = 16;
+
+// ASCII only, whatever bytes the strings hold.
+std::string textOf(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
+}
+
+double toFourPlaces(double number) { return std::round(number * 1e4) / 1e4; }
+
+// Calls `read` with the object in `text`.
+template <class Read>
+auto parsed(const std::string& text, Read read) {
+  const auto refuseDepth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    if (depth > kDepthLimit) throw std::invalid_argument("it is nested too deeply");
+    return true;
+  };
+  const Json json = Json::parse(text, refuseDepth, /*allow_exceptions=*/false);
+  if (!json.is_object()) throw std::invalid_argument("it is not a JSON object");
+  try {
+    return read(json);
+  } catch (const Json::exception& error) {
+    const std::string message = error.what();
+    throw std::invalid_argument(message.substr(message.find("] ") + 2));
+  }
+}
+
+// A field that may be absent.
+template <class T>
+void take(const Json& json, const char* field, T& value) {
+  if (const auto found = json.find(field); found != json.end() && !found->is_null()) value = found->get<T>();
+}
+
+template <class Enum, size_t kCount>
+Enum named(const Json& json, const char* field, const std::array<std::string_view, kCount>& names) {
+  const std::string name = json.at(field);
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) throw std::invalid_argument("`" + name + "` is no " + field);
+  return static_cast<Enum>(found - names.begin());
+}
+
+// A list of fields is written once, as calls of one of these two.
+struct Put {
+  Json& json;
+  template <class T>
+  void operator()(const char* field, const T& value) const {
+    json[field] = value;
+  }
+};
+
+struct Take {
+  const Json& json;
+  template <class T>
+  void operator()(const char* field, T& value) const {
+    take(json, field, value);
+  }
+};
+
+struct PutUnlessEmpty {
+  Json& json;
+  template <class T>
+  void operator()(const char* field, const T& value) const {
+    if (value != T{}) json[field] = value;
+  }
+};
+
+void supportFields(auto field, auto& support) {
+  field("may_flush", support.mayFlush);
+  field("truncates", support.truncates);
+  field("inf_nan", support.infNan);
+}
+
+void deviceFields(auto field, auto& device) {
+  auto& description = device.description;
+  auto& profile = description.profile;
+  field("device", device.name);
+  field("driver", device.driver);
+  field("platform", description.platform);
+  field("platform_version", description.platformVersion);
+  field("name", description.name);
+  field("vendor", description.vendor);
+  field("type", description.type);
+  field("version", description.version);
+  field("driver_version", description.driverVersion);
+  field("embedded", profile.floats.embedded);
+  field("language_versions", profile.languageVersions);
+  field("features", profile.features);
+  field("address_bits", profile.addressBits);
+  field("max_work_group_size", profile.maxWorkGroupSize);
+  field("local_memory_bytes", profile.localMemoryBytes);
+  field("constant_buffer_bytes", profile.constantBufferBytes);
+  field("as_type_keeps_bytes", profile.asTypeKeepsBytes);
+  field("linear_sub_groups", profile.linearSubGroups);
+}
+
+void optionFields(auto field, auto& options) {
+  field("paths", options.paths);
+  field("filter", options.filters);
+  field("quick", options.quick);
+  field("device", options.choice.text);
+  field("icd", options.choice.library);
+  field("label", options.choice.label);
+  field("build_options", options.buildOptions);
+  field("baseline", options.baseline);
+  field("skips", options.skips);
+  field("flakes", options.flakes);
+  field("allow_improvements", options.allowImprovements);
+  field("replay", options.replay);
+  field("failed", options.failedOnly);
+  field("jobs", options.jobs);
+  field("timeout", options.timeoutSeconds);
+  field("no_cache", options.noCache);
+  field("others", options.others);
+}
+
+void detailTexts(auto field, auto& details) {
+  field("options", details.options);
+  field("launch", details.launch);
+  field("diagnostic", details.diagnostic);
+  field("build_log", details.buildLog);
+  field("stderr", details.standardError);
+}
+
+void programFields(auto field, auto& program) {
+  field("path", program.path);
+  field("options", program.options);
+  field("features", program.features);
+  field("generated", program.generated);
+  field("directory", program.directory);
+}
+
+void launchFields(auto field, auto& record) {
+  auto& trace = record.result.outcome.trace;
+  field("pins", record.pins);
+  field("trials", trace.trials);
+  field("inputs_hash", trace.inputsHash);
+  field("outputs_hash", trace.outputsHash);
+}
+
+Json jsonOf(const device::Device& device) {
+  const Profile& profile = device.description.profile;
+  Json json;
+  deviceFields(Put{json}, device);
+  if (profile.has("cl_khr_fp16")) supportFields(Put{json["half"]}, profile.floats.f16);
+  supportFields(Put{json["float"]}, profile.floats.f32);
+  if (profile.has("cl_khr_fp64")) supportFields(Put{json["double"]}, profile.floats.f64);
+  json["image_formats"] = profile.imageFormats.size();
+  return json;
+}
+
+device::Device deviceOf(const Json& json) {
+  device::Device device{.name = json.at("device")};
+  Profile& profile = device.description.profile;
+  deviceFields(Take{json}, device);
+  if (json.contains("half")) supportFields(Take{json["half"]}, profile.floats.f16);
+  if (json.contains("float")) supportFields(Take{json["float"]}, profile.floats.f32);
+  if (json.contains("double")) supportFields(Take{json["double"]}, profile.floats.f64);
+  profile.imageFormats.resize(json.value<uint16_t>("image_formats", 0));
+  return device;
+}
+
+Json jsonOf(const Run& run) {
+  Json json;
+  json["format_version"] = kFormatVersion;
+  json["clverdict_version"] = run.clverdictVersion.empty() ? CLVERDICT_VERSION : run.clverdictVersion;
+  json["clang_version"] = run.clangVersion;
+  json["seed"] = run.seed;
+  optionFields(Put{json["options"]}, run.options);
+  json["shard"]["index"] = run.shard.index;
+  json["shard"]["count"] = run.shard.count;
+  json["devices"] = Json::array();
+  for (const device::Device& device : run.devices) json["devices"].push_back(jsonOf(device));
+  PutUnlessEmpty{json}("merged_from", run.mergedFrom);
+  json["finished"] = run.finished;
+  if (run.exitCode) json["exit_code"] = *run.exitCode;
+  return json;
+}
+
+Run runOf(const Json& json) {
+  if (const int64_t version = json.at("format_version"); version > kFormatVersion) {
+    throw std::invalid_argument("it has format_version " + std::to_string(version) +
+                                ", and this clverdict reads " + std::to_string(kFormatVersion) +
+                                "; use a newer clverdict");
+  }
+  Run run{.finished = true};
+  take(json, "clverdict_version", run.clverdictVersion);
+  take(json, "clang_version", run.clangVersion);
+  take(json, "seed", run.seed);
+  if (json.contains("options")) optionFields(Take{json["options"]}, run.options);
+  if (json.contains("shard")) run.shard = {json["shard"].at("index"), json["shard"].at("count")};
+  if (run.shard.index < 1 || run.shard.index > run.shard.count)
+    throw std::invalid_argument("it has a bad shard");
+  for (const Json& device : json.at("devices")) run.devices.push_back(deviceOf(device));
+  take(json, "merged_from", run.mergedFrom);
+  take(json, "finished", run.finished);
+  if (json.contains("exit_code")) run.exitCode = json["exit_code"].get<int>();
+  return run;
+}
+
+Json jsonOf(const Extent& extent) {
+  Json json;
+  json["offset"] = extent.offset;
+  json["size"] = extent.size;
+  json["hash"] = extent.hash;
+  return json;
+}
+
+Extent extentOf(const Json& json) { return {json.at("offset"), json.at("size"), json.at("hash")}; }
+
+double ulpsOf(const Json& json) {
+  return json.is_null() ? std::numeric_limits<double>::infinity() : json.get<double>();
+}
+
+Json headOf(const Record& record, const std::string& device) {
+  Json json;
+  json["case"] = record.result.id;
+  json["device"] = device;
+  json["verdict"] = nameOf(record.result.outcome.verdict);
+  return json;
+}
+
+Row rowOf(const Json& json) {
+  Row row{.device = json.at("device")};
+  row.record.result.id = json.at("case");
+  row.record.result.outcome.verdict = named<judge::Verdict>(json, "verdict", judge::kVerdictNames);
+  return row;
+}
+
+std::optional<std::string> differenceOf(const std::string& name, const Json& earlier, const Json& later) {
+  if (textOf(earlier) == textOf(later)) return std::nullopt;
+  const bool likeLists = name == "devices" && earlier.size() == later.size();
+  for (size_t i = 0; likeLists && i < later.size(); ++i) {
+    if (auto found = differenceOf("", earlier[i], later[i])) return found;
+  }
+  if (earlier.is_object() && later.is_object()) {
+    for (const Json* side : {&earlier, &later}) {
+      for (auto field = side->begin(); field != side->end(); ++field) {
+        const std::string& key = field.key();
+        if (auto found = differenceOf(key, earlier.value(key, Json()), later.value(key, Json())))
+          return found;
+      }
+    }
+  }
+  if (name == "devices")
+    return "it had " + std::to_string(earlier.size()) + " devices, and now there are " +
+           std::to_string(later.size());
+  return "`" + name + "` was " + text::abridged(textOf(earlier), kReasonLimit) + ", and now it is " +
+         text::abridged(textOf(later), kReasonLimit);
+}
+
+}  // namespace
+
+std::string formatRun(const Run& run) { return textOf(jsonOf(run), 2) + "\n"; }
+
+std::string formatResult(const Record& record, const std::string& device) {
+  const judge::Result& result = record.result;
+  const judge::Outcome& outcome = result.outcome;
+  Json json;
+  json["case"] = result.id;
+  json["file"] = result.file;
+  json["kernel"] = result.kernel;
+  json["device"] = device;
+  json["verdict"] = nameOf(outcome.verdict);
+  json["reason"] = text::printableLine(text::abridged(outcome.reason, kReasonLimit));
+  if (outcome.measures) {
+    json["work_items"] = outcome.measures->workItems;
+    json["coverage"] = toFourPlaces(outcome.measures->coverage);
+    json["checked"] = toFourPlaces(outcome.measures->checked);
+  }
+  if (outcome.flaky) json["flaky"] = true;
+  return textOf(json) + "\n";
+}
+
+bool hasDetails(const judge::Outcome& outcome) {
+  return outcome.verdict != judge::Verdict::Pass || outcome.flaky;
+}
+
+std::string formatDetails(const Record& record, const std::string& device) {
+  const judge::Details& details = record.result.outcome.details;
+  Json json = headOf(record, device);
+  detailTexts(
+      [&](const char* field, const std::string& value) {
+        if (!text::trimmed(value).empty()) json[field] = text::abridged(value, kDetailLimit);
+      },
+      details);
+  PutUnlessEmpty{json}("mismatches", details.mismatches);
+  return textOf(json) + "\n";
+}
+
+std::string formatCase(const Record& record, const std::string& device,
+                       const std::optional<StoredProgram>& program) {
+  const judge::Outcome& outcome = record.result.outcome;
+  Json json = headOf(record, device);
+  json["status"] = nameOf(record.status);
+  json["seconds"] = toFourPlaces(record.seconds);
+  json["seed"] = record.seed;
+  if (outcome.trace.built) json["built"] = *outcome.trace.built;
+  if (program) {
+    Json& stored = json["program"];
+    programFields(PutUnlessEmpty{stored}, *program);
+    stored["source"] = jsonOf(program->source);
+    for (const auto& [path, extent] : program->includes) stored["includes"][path] = jsonOf(extent);
+  }
+  launchFields(PutUnlessEmpty{json}, record);
+  if (const std::optional<judge::Accuracy>& accuracy = outcome.accuracy) {
+    Json& stored = json["accuracy"];
+    stored["builtin"] = accuracy->builtin;
+    stored["type"] = accuracy->type;
+    stored["worst_ulps"] = accuracy->worstUlps;  // infinity is written as null
+    stored["allowed_ulps"] = accuracy->allowedUlps;
+  }
+  return textOf(json) + "\n";
+}
+
+Run parseRun(const std::string& text) { return parsed(text, runOf); }
+
+Row parseResult(const std::string& line) {
+  return parsed(line, [](const Json& json) {
+    Row row = rowOf(json);
+    judge::Outcome& outcome = row.record.result.outcome;
+    take(json, "file", row.record.result.file);
+    take(json, "kernel", row.record.result.kernel);
+    take(json, "reason", outcome.reason);
+    take(json, "flaky", outcome.flaky);
+    if (json.contains("work_items")) {
+      outcome.measures = judge::Measures{.workItems = json["work_items"]};
+      take(json, "coverage", outcome.measures->coverage);
+      take(json, "checked", outcome.measures->checked);
+    }
+    return row;
+  });
+}
+
+Row parseDetails(const std::string& line) {
+  return parsed(line, [](const Json& json) {
+    Row row = rowOf(json);
+    judge::Details& details = row.record.result.outcome.details;
+    detailTexts(Take{json}, details);
+    take(json, "mismatches", details.mismatches);
+    return row;
+  });
+}
+
+Row parseCase(const std::string& line) {
+  return parsed(line, [](const Json& json) {
+    Row row = rowOf(json);
+    judge::Outcome& outcome = row.record.result.outcome;
+    row.record.status = named<Status>(json, "status", kStatusNames);
+    take(json, "seconds", row.record.seconds);
+    take(json, "seed", row.record.seed);
+    if (json.contains("built")) outcome.trace.built = json["built"].get<bool>();
+    if (const auto stored = json.find("program"); stored != json.end()) {
+      row.program = StoredProgram{.source = extentOf(stored->at("source"))};
+      programFields(Take{*stored}, *row.program);
+      const Json includes = stored->value("includes", Json::object());
+      for (auto file = includes.begin(); file != includes.end(); ++file)
+        row.program->includes[file.key()] = extentOf(*file);
+    }
+    launchFields(Take{json}, row.record);
+    if (const auto stored = json.find("accuracy"); stored != json.end()) {
+      outcome.accuracy =
+          judge::Accuracy{stored->at("builtin"), stored->at("type"), ulpsOf(stored->at("worst_ulps")),
+                          ulpsOf(stored->at("allowed_ulps"))};
+    }
+    return row;
+  });
+}
+
+std::optional<std::string> firstDifference(const Run& earlier, const Run& later) {
+  Run comparable = later;
+  comparable.options.jobs = earlier.options.jobs;
+  comparable.options.noCache = earlier.options.noCache;
+  comparable.finished = earlier.finished;
+  comparable.exitCode = earlier.exitCode;
+  // Through text, as the earlier one went.
+  return differenceOf("", jsonOf(earlier), jsonOf(parseRun(formatRun(comparable))));
+}
+
+}  // namespace clv::store

@@ -1,0 +1,187 @@
+#include "runner/store/reader.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <sstream>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+#include "runner/store/digest.h"
+#include "runner/store/disk_map.h"
+#include "runner/store/files.h"
+#include "runner/store/json.h"
+#include "runner/text/text.h"
+
+namespace clv::store {
+namespace {
+
+std::string keyOf(const Row& row) { return row.record.result.id + "\n" + row.device; }
+
+class RowFile {
+ public:
+  using Parse = Row (*)(const std::string&);
+
+  RowFile(std::string path, Parse parse, bool mayBeTorn)
+      : path_(std::move(path)), file_(path_, std::ios::binary), parse_(parse), mayBeTorn_(mayBeTorn) {}
+
+  bool exists() const { return file_.is_open(); }
+
+  std::optional<Row> next() {
+    for (std::string line; std::getline(file_, line);) {
+      ++lineNumber_;
+      if (mayBeTorn_ && file_.eof()) break;
+      if (text::trimmed(line).empty()) continue;
+      try {
+        return parse_(line);
+      } catch (const std::invalid_argument& error) {
+        reject(error.what());
+      }
+    }
+    if (file_.bad()) throw std::runtime_error("cannot read " + path_);
+    return std::nullopt;
+  }
+
+  // As written, the wanted row is the next one. Someone may have sorted or filtered results.jsonl since.
+  std::optional<Row> find(const std::string& key) {
+    if (!exists()) return std::nullopt;
+    if (!offsets_) {
+      if (std::optional<Row> row = next(); row && keyOf(*row) == key) return row;
+      index();
+    }
+    const std::optional<std::string> offset = offsets_->find(key);
+    if (!offset) return std::nullopt;
+    seek(std::stoll(*offset));
+    return next();
+  }
+
+  [[noreturn]] void reject(const std::string& why) const {
+    throw std::runtime_error(path_ + ":" + std::to_string(lineNumber_) + ": the line is damaged: " + why);
+  }
+
+ private:
+  void seek(std::streamoff offset) {
+    file_.clear();
+    file_.seekg(offset);
+  }
+
+  void index() {
+    offsets_ = std::make_unique<DiskMap>();
+    seek(0);
+    lineNumber_ = 0;
+    for (std::streamoff offset = 0; const std::optional<Row> row = next(); offset = file_.tellg())
+      offsets_->insert(keyOf(*row), std::to_string(offset));
+  }
+
+  std::string path_;
+  std::ifstream file_;
+  Parse parse_;
+  bool mayBeTorn_;
+  uint64_t lineNumber_ = 0;
+  std::unique_ptr<DiskMap> offsets_;
+};
+
+}  // namespace
+
+Run readRun(const std::string& folder) {
+  const std::string path = folder + kRunFile;
+  std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    throw std::system_error(errno, std::generic_category(),
+                            folder + " is not a folder of results from `clverdict run`: cannot read " + path);
+  }
+  std::ostringstream text;
+  text << file.rdbuf();
+  try {
+    return parseRun(text.str());
+  } catch (const std::invalid_argument& error) {
+    throw std::runtime_error("cannot read " + path + ": " + error.what());
+  }
+}
+
+class Reader::Files {
+ public:
+  Files(const std::string& folder, Programs programs)
+      : run(readRun(folder)),
+        cases(folder + kStreamFiles[kCases], parseCase, !run.finished),
+        programs_(programs),
+        results_(folder + kStreamFiles[kResults], parseResult, !run.finished),
+        details_(folder + kStreamFiles[kDetails], parseDetails, !run.finished),
+        sourcesPath_(folder + kStreamFiles[kSources]),
+        sources_(sourcesPath_, std::ios::binary) {
+    if (run.finished && !results_.exists())
+      throw std::runtime_error("cannot read " + folder + kStreamFiles[kResults]);
+  }
+
+  std::optional<Record> next() {
+    std::optional<Row> row = results_.next();
+    if (!row) return std::nullopt;
+    const auto device = std::find_if(run.devices.begin(), run.devices.end(),
+                                     [&](const device::Device& each) { return each.name == row->device; });
+    if (device == run.devices.end()) results_.reject("run.json has no device `" + row->device + "`");
+    Record& record = row->record;
+    judge::Outcome& outcome = record.result.outcome;
+    record.result.device = device - run.devices.begin();
+    record.status = statusOf(outcome);
+    record.seed = run.seed;
+    if (std::optional<Row> more = hasDetails(outcome) ? details_.find(keyOf(*row)) : std::nullopt)
+      outcome.details = std::move(more->record.result.outcome.details);
+    if (std::optional<Row> more = cases.find(keyOf(*row))) complete(record, std::move(*more));
+    return std::move(record);
+  }
+
+  const Run run;
+  RowFile cases;
+
+ private:
+  void complete(Record& record, Row more) {
+    judge::Outcome &outcome = record.result.outcome, &theirs = more.record.result.outcome;
+    if (theirs.verdict == outcome.verdict) record.status = more.record.status;
+    record.seconds = more.record.seconds;
+    record.seed = more.record.seed;
+    record.pins = std::move(more.record.pins);
+    outcome.trace = std::move(theirs.trace);
+    outcome.accuracy = std::move(theirs.accuracy);
+    if (more.program && programs_ == Programs::Load) record.program = load(*more.program);
+  }
+
+  std::shared_ptr<const Program> load(const StoredProgram& stored) {
+    if (lastProgram_ && stored == lastStored_) return lastProgram_;
+    Program program{stored.path,     bytesAt(stored.source), stored.source.hash, stored.options,
+                    stored.features, stored.generated,       stored.directory};
+    for (const auto& [path, extent] : stored.includes) program.includes[path] = bytesAt(extent);
+    lastStored_ = stored;
+    return lastProgram_ = std::make_shared<Program>(std::move(program));
+  }
+
+  std::string bytesAt(const Extent& extent) {
+    const std::streamoff size = sources_.seekg(0, std::ios::end).tellg();
+    if (size >= 0 && extent.size <= static_cast<uint64_t>(size)) {
+      std::string bytes(extent.size, '\0');
+      sources_.seekg(static_cast<std::streamoff>(extent.offset));
+      if (sources_.read(bytes.data(), std::ssize(bytes)) && hashOf(bytes) == extent.hash) return bytes;
+    }
+    throw std::runtime_error(sourcesPath_ + " is missing or damaged at byte " +
+                             std::to_string(extent.offset));
+  }
+
+  Programs programs_;
+  RowFile results_, details_;
+  std::string sourcesPath_;
+  std::ifstream sources_;
+  StoredProgram lastStored_;
+  std::shared_ptr<const Program> lastProgram_;
+};
+
+Reader::Reader(const std::string& folder, Programs programs)
+    : files_(std::make_unique<Files>(folder, programs)) {}
+Reader::Reader(Reader&&) noexcept = default;
+Reader& Reader::operator=(Reader&&) noexcept = default;
+Reader::~Reader() = default;
+
+const Run& Reader::run() const { return files_->run; }
+bool Reader::hasPrograms() const { return files_->cases.exists(); }
+std::optional<Record> Reader::next() { return files_->next(); }
+
+}  // namespace clv::store

@@ -1,0 +1,19 @@
+#include "runner/store/record.h"
+
+namespace clv::store {
+
+Status statusOf(const judge::Outcome& outcome) {
+  using judge::Verdict;
+  switch (outcome.verdict) {
+    case Verdict::Fail:
+    case Verdict::BuildError: return Status::Fail;
+    case Verdict::Crash: return Status::Crash;
+    case Verdict::Timeout: return Status::Timeout;
+    case Verdict::Error: return Status::Missing;
+    default: break;
+  }
+  if (outcome.flaky) return Status::Flake;
+  return outcome.verdict == Verdict::Pass ? Status::Pass : Status::Skip;
+}
+
+}  // namespace clv::store
