@@ -16,9 +16,10 @@ whether the driver stayed inside. It comes with a corpus of kernels.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 
-# Clang's OpenCL header is compiled in, so beyond the libraries only the scripts' interpreter is needed.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS python3)
+# dpkg-shlibdeps misses the scripts' interpreter, and LLVM, which it reaches through a link in a -dev package.
+# Clang's OpenCL header is compiled in.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3, libllvm${CLVERDICT_LLVM_VERSION}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, slurm-client")
 
