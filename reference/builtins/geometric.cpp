@@ -1,7 +1,7 @@
 // Geometric Functions.
 #include <fmt/core.h>
 
-#include "reference/builtins/math_function.h"
+#include "reference/builtins/math_declarations.h"
 #include "reference/builtins/sections.h"
 
 namespace clv::builtins {
@@ -443,6 +443,17 @@ constexpr std::array kGeometric{
               .fast = true}};
 
 }  // namespace
+
+GeometricRule geometricRuleOf(std::string_view name, ValueType operand) {
+  using enum GeometricRule::Quantity;
+  const Geometric& function = *std::find_if(kGeometric.begin(), kGeometric.end(),
+                                            [&](const Geometric& each) { return each.name == name; });
+  const bool product = !function.absoluteBound.empty();
+  const LinearBound& bound = function.of(formatOf(operand.scalar));
+  return {function.vectorResult ? (product ? Cross : Direction) : (product ? Dot : Distance),
+          bound.base + bound.perLane * operand.lanes, function.fast};
+}
+
 }  // namespace math
 
 std::vector<Builtin> geometricBuiltins() {

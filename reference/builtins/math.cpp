@@ -55,7 +55,12 @@ Builtin halfForm(Function function, bool (*undefined)(const Point&)) {
 
 // Its error, its domain and so its edge cases are implementation-defined.
 Builtin nativeForm(const Function& function) {
-  return withPrefix("native_", {.name = function.name, .shape = function.shape, .accuracy = kUnbounded});
+  return withPrefix("native_", {.name = function.name,
+                                .shape = function.shape,
+                                .host = function.host,
+                                .precise = function.precise,
+                                .accuracy = kUnbounded,
+                                .alwaysMayFlush = true});
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Makes a Builtin of a Function: its overloads, its lanes, its row of the coverage table and its inputs.
 #include <fmt/core.h>
 
-#include "reference/builtins/math_function.h"
+#include "reference/builtins/math_declarations.h"
 
 namespace clv::builtins::math {
 namespace {
@@ -26,6 +26,11 @@ std::string describeAccuracy(const Function& function, Scalar type) {
 }
 
 }  // namespace
+
+void LanewiseEvaluator::operator()(const Call& call) const {
+  evaluateLanes(function, call, call.result);
+  if (second && call.secondResult != nullptr) evaluateLanes(*second, call, call.secondResult);
+}
 
 std::string describeUlps(double ulps) {
   if (ulps == kNoBound) return "no bound";
@@ -63,10 +68,7 @@ Builtin declare(Section section, const Function& function, const std::optional<F
     }
     return signatures;
   };
-  builtin.evaluate = [function, second](const Call& call) {
-    evaluateLanes(function, call, call.result);
-    if (second && call.secondResult != nullptr) evaluateLanes(*second, call, call.secondResult);
-  };
+  builtin.evaluate = LanewiseEvaluator{function, second};
   if (function.precise != nullptr || function.accuracy.f64 != kCorrectlyRounded)
     builtin.accuracy = [function](Scalar type) { return describeAccuracy(function, type); };
   builtin.hardInputs = [function](const Signature& signature) {

@@ -1,5 +1,5 @@
 // Evaluates a Function over sets: cuts the arguments into boxes, and takes the extremes of each.
-#include "reference/builtins/math_function.h"
+#include "reference/builtins/math_declarations.h"
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
 
@@ -79,14 +79,6 @@ bool isFinite(const FloatSet& set) { return !set.nan && set.lo != -kInfinity && 
 
 bool rounds(const Function& function) {
   return function.precise != nullptr || function.accuracy.f64 != kCorrectlyRounded || function.divides;
-}
-
-Tolerance declaredTolerance(const Function& function, const Context& context) {
-  if (function.roundedOnRequest && context.mode.correctlyRoundedDivideSqrt && context.format == kF32 &&
-      !context.mode.unsafeMath) {
-    return {kCorrectlyRounded};
-  }
-  return {function.accuracy.of(context.format, context.mode.embedded), function.absoluteError};
 }
 
 // The union of the results over the boxes of one call.
@@ -259,6 +251,14 @@ Lane joinDerivation(const Function& function, const Context& context, std::span<
 }
 
 }  // namespace
+
+Tolerance declaredTolerance(const Function& function, const Context& context) {
+  if (function.roundedOnRequest && context.mode.correctlyRoundedDivideSqrt && context.format == kF32 &&
+      !context.mode.unsafeMath) {
+    return {kCorrectlyRounded};
+  }
+  return {function.accuracy.of(context.format, context.mode.embedded), function.absoluteError};
+}
 
 void includeResult(const Function& function, const Point& point, Image& image) {
   if (image.tolerance().ulps == kNoBound) return image.include(0);

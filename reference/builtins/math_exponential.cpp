@@ -214,12 +214,14 @@ constexpr Function kTgamma{.name = "tgamma",
                            .interior = tgammaInterior,
                            .inputs = gammaInputs};
 
-// It has no bound, so only its edge cases are ever computed.
+// It has no bound, so only its edge cases are ever judged.
 constexpr Function kLgamma{
     .name = "lgamma",
-    .host = [](const Point& p) { return std::isnan(p.x)        ? kNan
-                                        : p.x == 1 || p.x == 2 ? 0
-                                                               : kInfinity; },
+    .host =
+        [](const Point& p) {
+          int sign = 0;
+          return ::lgamma_r(p.x, &sign);
+        },
     .accuracy = kUnbounded,
     .prescribed = [](const Point& p) { return atEdgeOrOne(p) || p.x == 2 || atPoleOfGamma(p.x); },
     .interior = [](const Box&, Image& image) { image.include(0); },

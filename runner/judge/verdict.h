@@ -51,9 +51,15 @@ struct Details {
 
 // How near a case that tests one builtin came to the exact results.
 struct Accuracy {
-  std::string builtin, type;  // "hypot", "float4"
-  double worstUlps = 0;       // may be infinite
-  double allowedUlps = 0;     // infinite where the specification sets no bound
+  std::string builtin, type;      // "hypot", "float4"
+  std::string unit;               // "ulp", "absolute" or "scaled"
+  double worst = 0;               // over the values that are finite, and should be
+  std::optional<double> allowed;  // nothing where the specification sets no single bound
+  std::string worstCall;
+  uint64_t values = 0;
+  uint64_t excused = 0;         // allowed by another rule than the bound, and so not in `worst`
+  uint64_t wrongNonFinite = 0;  // with a NaN or an infinity on either side
+  uint64_t wrongEdgeCases = 0;  // within the bound, but not the prescribed result
 };
 
 // What the device was given and gave back, for `run --replay` and `diff`.

@@ -28,7 +28,7 @@ CLVERDICT_FIELDS(clv::launch::PlannedTrial, trial, allowed, printed, description
 CLVERDICT_FIELDS(clv::launch::Plan, outlook, reason, diagnostic, trials, workItems, coverage, checked)
 
 CLVERDICT_FIELDS(clv::oracle::Reading, facts, instructions, squaredMathLanes, requiredGroupSizes,
-                 excessiveMemory)
+                 excessiveMemory, floats)
 CLVERDICT_FIELDS(clv::oracle::PlanRequest, kernel, limits, seed, pins)
 CLVERDICT_FIELDS(clv::oracle::Reply, error, clangVersion, reading, plan)
 

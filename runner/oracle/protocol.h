@@ -18,6 +18,7 @@ struct Reading {
   uint64_t squaredMathLanes = 0;  // another: the sum, over the kernels, of their inlined math lanes squared
   std::vector<uint64_t> requiredGroupSizes;  // of the kernels that have one
   std::string excessiveMemory;               // why a driver may lack the resources to build it, or empty
+  FloatMode floats;                          // the device's, with the build options applied
 };
 
 struct VersionRequest {};

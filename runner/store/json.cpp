@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
@@ -152,6 +151,18 @@ void launchFields(auto field, auto& record) {
   field("outputs_hash", trace.outputsHash);
 }
 
+void accuracyFields(auto field, auto& accuracy) {
+  field("builtin", accuracy.builtin);
+  field("type", accuracy.type);
+  field("unit", accuracy.unit);
+  field("worst", accuracy.worst);
+  field("worst_call", accuracy.worstCall);
+  field("values", accuracy.values);
+  field("excused", accuracy.excused);
+  field("wrong_non_finite", accuracy.wrongNonFinite);
+  field("wrong_edge_cases", accuracy.wrongEdgeCases);
+}
+
 Json jsonOf(const device::Device& device) {
   const Profile& profile = device.description.profile;
   Json json;
@@ -186,6 +197,8 @@ Json jsonOf(const Run& run) {
   json["devices"] = Json::array();
   for (const device::Device& device : run.devices) json["devices"].push_back(jsonOf(device));
   PutUnlessEmpty{json}("merged_from", run.mergedFrom);
+  PutUnlessEmpty{json}("notes", run.notes);
+  PutUnlessEmpty{json}("machine", run.machine);
   json["finished"] = run.finished;
   if (run.exitCode) json["exit_code"] = *run.exitCode;
   return json;
@@ -207,6 +220,8 @@ Run runOf(const Json& json) {
     throw std::invalid_argument("it has a bad shard");
   for (const Json& device : json.at("devices")) run.devices.push_back(deviceOf(device));
   take(json, "merged_from", run.mergedFrom);
+  take(json, "notes", run.notes);
+  take(json, "machine", run.machine);
   take(json, "finished", run.finished);
   if (json.contains("exit_code")) run.exitCode = json["exit_code"].get<int>();
   return run;
@@ -221,10 +236,6 @@ Json jsonOf(const Extent& extent) {
 }
 
 Extent extentOf(const Json& json) { return {json.at("offset"), json.at("size"), json.at("hash")}; }
-
-double ulpsOf(const Json& json) {
-  return json.is_null() ? std::numeric_limits<double>::infinity() : json.get<double>();
-}
 
 Json headOf(const Record& record, const std::string& device) {
   Json json;
@@ -319,10 +330,8 @@ std::string formatCase(const Record& record, const std::string& device,
   launchFields(PutUnlessEmpty{json}, record);
   if (const std::optional<judge::Accuracy>& accuracy = outcome.accuracy) {
     Json& stored = json["accuracy"];
-    stored["builtin"] = accuracy->builtin;
-    stored["type"] = accuracy->type;
-    stored["worst_ulps"] = accuracy->worstUlps;  // infinity is written as null
-    stored["allowed_ulps"] = accuracy->allowedUlps;
+    accuracyFields(Put{stored}, *accuracy);
+    stored["allowed"] = accuracy->allowed ? Json(*accuracy->allowed) : Json();
   }
   return textOf(json) + "\n";
 }
@@ -373,9 +382,9 @@ Row parseCase(const std::string& line) {
     }
     launchFields(Take{json}, row.record);
     if (const auto stored = json.find("accuracy"); stored != json.end()) {
-      outcome.accuracy =
-          judge::Accuracy{stored->at("builtin"), stored->at("type"), ulpsOf(stored->at("worst_ulps")),
-                          ulpsOf(stored->at("allowed_ulps"))};
+      accuracyFields(Take{*stored}, outcome.accuracy.emplace());
+      if (stored->value("allowed", Json()).is_number())
+        outcome.accuracy->allowed = stored->at("allowed").get<double>();
     }
     return row;
   });
@@ -385,6 +394,7 @@ std::optional<std::string> firstDifference(const Run& earlier, const Run& later)
   Run comparable = later;
   comparable.options.jobs = earlier.options.jobs;
   comparable.options.noCache = earlier.options.noCache;
+  comparable.machine = earlier.machine;
   comparable.finished = earlier.finished;
   comparable.exitCode = earlier.exitCode;
   // Through text, as the earlier one went.

@@ -97,6 +97,8 @@ struct Run {
   // When read, a profile has only what run.json lists; of `imageFormats`, only the size is right.
   std::vector<device::Device> devices;
   std::vector<std::string> mergedFrom;  // the folders, if `report` made this one
+  std::vector<std::string> notes;       // what `report` found amiss among them
+  std::string machine;  // the writer puts its host's name in place of an empty one, unless it merges
   bool finished = false;
   std::optional<int> exitCode;  // once finished
 };

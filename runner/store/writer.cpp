@@ -1,6 +1,7 @@
 #include "runner/store/writer.h"
 
 #include <sys/stat.h>
+#include <sys/utsname.h>
 
 #include <cstdio>
 #include <deque>
@@ -38,6 +39,8 @@ class Writer::Files {
       : folder_(folder.path()), run_(std::move(run)) {
     run_.finished = false;
     run_.exitCode.reset();
+    if (utsname host{}; run_.machine.empty() && run_.mergedFrom.empty() && uname(&host) == 0)
+      run_.machine = host.nodename;
     writeRun();
     journal_.emplace(folder_ + kJournalFile, checkpoint.journalSize);
     for (size_t i = 0; i < kStreamFiles.size(); ++i)

@@ -1,0 +1,45 @@
+// The worst error that a device showed in a generated case of a float builtin.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "reference/builtins/error_gauge.h"
+#include "runner/judge/verdict.h"
+#include "runner/launch/pins.h"
+#include "runner/launch/plan.h"
+
+namespace clv::judge {
+
+class AccuracyMeter {
+ public:
+  // Nothing unless the kernel stores a float builtin of its test inputs, as those of builtins.cltmpl do.
+  static std::optional<AccuracyMeter> forKernel(std::string_view source,
+                                                const std::vector<launch::LaunchPin>& pins,
+                                                const FloatMode& mode);
+
+  // `memory` is what findMismatches() has accepted for this trial.
+  void add(const launch::PlannedTrial& planned, const std::vector<launch::Bytes>& memory);
+  // Nothing until a value has been compared.
+  std::optional<Accuracy> result() const;
+
+ private:
+  struct Sighting {
+    const builtins::ArgumentValues& arguments;
+    size_t output;
+    unsigned lane;
+    double seen;
+    bool allowed;
+  };
+
+  void addOutput(const launch::PlannedTrial& planned, size_t output, const launch::Bytes& seen);
+  void add(const Sighting& sighting);
+  std::string describe(const Sighting& sighting, double exact) const;
+
+  builtins::Signature signature_;
+  std::vector<builtins::ErrorGauge> gauges_;  // one for each of the kernel's first buffers
+  Accuracy accuracy_;
+};
+
+}  // namespace clv::judge
