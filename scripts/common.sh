@@ -58,7 +58,8 @@ configure() {
   shift
   install_packages g++ cmake ninja-build ccache llvm-16-dev libclang-16-dev libclang-cpp16-dev \
     libclang-common-16-dev libmpfr-dev libcli11-dev libfmt-dev nlohmann-json3-dev libcereal-dev libmd-dev \
-    libsqlite3-dev libre2-dev ocl-icd-opencl-dev opencl-clhpp-headers libgtest-dev libgmock-dev python3
+    libsqlite3-dev libre2-dev zlib1g-dev \
+    ocl-icd-opencl-dev opencl-clhpp-headers libgtest-dev libgmock-dev python3
   if [[ ! -f $folder/CMakeCache.txt ]]; then
     set -- -G Ninja "$@"
     if command -v ccache > /dev/null; then set -- -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "$@"; fi

@@ -1,0 +1,58 @@
+// Builds the page's elements. Results only ever become text nodes and attribute values, never markup.
+
+function element(tag, attributes, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name, value);
+    else node.setAttribute(name, value);
+  }
+  node.append(...children.flat().filter(Boolean));
+  return node;
+}
+
+const part = (id) => document.getElementById(id);
+const countText = (count) => count.toLocaleString("en");
+const plural = (count, noun) => `${countText(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+// All that is shown follows from the URL's fragment, so that any view can be linked to.
+const currentState = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const fragmentOf = (state) => `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
+
+const casesLink = (filters, attributes, ...children) =>
+  element("a", { href: fragmentOf({ view: "cases", ...filters }), ...attributes }, ...children);
+
+// Opens a case over the view that `state` describes.
+const caseLink = (state, result, attributes, ...children) =>
+  element("a", { href: fragmentOf({ ...state, case: result.id, on: result.device.label }), ...attributes }, ...children);
+
+function toneOf(verdict) {
+  if (FAULTS.has(verdict)) return "fault";
+  return verdict === "pass" ? "pass" : verdict === "error" ? "warn" : "other";
+}
+
+function badgeOf(result) {
+  const improved = result.status.startsWith("Unexpected");
+  const remark = isFlaky(result) ? ", flaky" : isKnown(result) ? ", known" : improved ? ", unexpected" : "";
+  return element("span", { class: `badge ${toneOf(result.verdict)}` }, result.verdict + remark);
+}
+
+const headRow = (cells) => element("thead", {}, element("tr", {}, cells));
+const heading = (text, attributes = {}) => element("th", { scope: "col", ...attributes }, text);
+
+function factList(facts) {
+  return element("dl", {}, facts.filter(([, value]) => value).map(([name, value]) =>
+    element("div", {}, element("dt", {}, name), element("dd", {}, value))));
+}
+
+// A table that starts with `first` rows, and grows on request.
+function growingTable(attributes, head, items, first, rowOf) {
+  const body = element("tbody", {});
+  const more = element("button", { type: "button", class: "more", click: () => grow(100) });
+  function grow(count) {
+    body.append(...items.slice(body.rows.length, body.rows.length + count).map(rowOf));
+    more.textContent = `Show more (${countText(items.length - body.rows.length)} left)`;
+    more.hidden = body.rows.length === items.length;
+  }
+  grow(first);
+  return [element("div", { class: "scroll" }, element("table", attributes, head, body)), more];
+}

@@ -1,0 +1,14 @@
+// report.md: a page or so for each device.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runner/page/summary.h"
+
+namespace clv::page {
+
+// `summaries` has one for each of the run's devices.
+std::string markdownOf(const store::Run& run, const std::vector<Summary>& summaries);
+
+}  // namespace clv::page
