@@ -48,12 +48,13 @@ Survey survey(const dataset::WorkUnit& unit, const dataset::Selection& selection
 template <class Visit>
 void forEachUnit(const Options& options, oracle::Oracle& oracle, Visit visit) {
   dataset::Inputs inputs(inputRequestOf(options));
-  bool any = false;
-  while (const std::optional<dataset::WorkUnit> unit = inputs.next()) {
+  const std::unique_ptr<pipeline::TaskSource> tasks = pipeline::tasksOf(inputs, options.shard);
+  bool any = options.shard.count > 1;  // a shard may be empty
+  while (const std::optional<pipeline::Task> task = tasks->next()) {
     process::throwIfInterrupted();
-    const Survey found = survey(*unit, options.settings.selection, oracle);
+    const Survey found = survey(task->unit, options.settings.selection, oracle);
     any = any || !found.cases.empty();
-    visit(*unit, found);
+    visit(task->unit, found);
   }
   if (!any) throw std::runtime_error("no case was selected; check PATH and --filter");
 }

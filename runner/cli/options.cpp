@@ -2,6 +2,7 @@
 
 #include <sched.h>
 
+#include "runner/store/reader.h"
 #include "runner/text/text.h"
 
 namespace clv::cli {
@@ -53,8 +54,30 @@ void addJudgingOptions(Parser& parser, Options& options) {
   addWorkerOptions(parser, options.settings);
   parser.add({"--baseline", "PATH", "Known faults: a file, or a folder of DRIVER/baseline.csv"},
              options.baseline);
+  parser.add({"--skips", "PATH", "Cases not to run: a regular expression a line"}, options.skips);
+  parser.add({"--flakes", "PATH", "Cases that cannot fail the run: a regular expression a line"},
+             options.flakes);
+  parser.add({"--allow-improvements", "", "A known fault that now passes does not fail the run"},
+             options.allowImprovements);
+  parser.add({"--replay", "DIR", "Repeat the launches that an earlier run recorded"}, options.replay);
+  parser.add({"--failed", "", "With --replay: only the driver faults"}, options.failedOnly);
   parser.add({"--no-cache", "", "Find each plan anew, even for devices that are alike"},
              options.settings.noCache);
+}
+
+void completeReplayOptions(const Parser& parser, Options& options) {
+  if (options.replay.empty()) {
+    if (options.failedOnly || parser.given("--replay")) throwUsageError("give --replay the folder of a run");
+    return;
+  }
+  if (!options.paths.empty()) throwUsageError("--replay takes its sources from the run, so give no PATH");
+  for (const std::string name : {"--quick", "--seed", "-D", "-I", "--build-options", "--directives"}) {
+    if (parser.given(name))
+      throwUsageError(name + " cannot be used with --replay, which repeats what was recorded");
+  }
+  const store::Run recorded = store::readRun(options.replay);
+  options.settings.seed = recorded.seed;
+  if (!parser.given("--timeout")) options.settings.timeoutSeconds = recorded.options.timeoutSeconds;
 }
 
 void addFileArgument(Parser& parser, Options& options) {
@@ -62,7 +85,7 @@ void addFileArgument(Parser& parser, Options& options) {
 }
 
 void requireFileOrFilter(const Options& options) {
-  if (options.paths.empty() && options.settings.selection.filters.empty())
+  if (options.paths.empty() && options.replay.empty() && options.settings.selection.filters.empty())
     throwUsageError("FILE is required");
 }
 

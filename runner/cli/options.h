@@ -8,6 +8,7 @@
 #include "runner/dataset/inputs.h"
 #include "runner/device/devices.h"
 #include "runner/pipeline/settings.h"
+#include "runner/store/record.h"
 
 namespace clv::cli {
 
@@ -15,6 +16,11 @@ struct Options {
   std::vector<std::string> paths;  // none means the built-in corpus
   std::string idFolder;
   std::string baseline;
+  std::vector<std::string> skips, flakes;
+  bool allowImprovements = false;
+  std::string replay;
+  bool failedOnly = false;
+  store::Shard shard;
   std::string sideFile;
   device::DeviceChoice choice;
   pipeline::Settings settings;
@@ -29,8 +35,11 @@ void addDeviceOptions(Parser& parser, device::DeviceChoice& choice);
 void addWorkerOptions(Parser& parser, pipeline::Settings& settings);
 // Those that choose the cases and their inputs.
 void addSourceOptions(Parser& parser, Options& options);
-// All of the above, and the baseline.
+// All of the above, the baseline, and --replay.
 void addJudgingOptions(Parser& parser, Options& options);
+
+// After parsing those: refuses what does not go with --replay, and takes its time limit.
+void completeReplayOptions(const Parser& parser, Options& options);
 
 // The FILE of `check` and `explain`, which a filter can stand for.
 void addFileArgument(Parser& parser, Options& options);

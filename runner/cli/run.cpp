@@ -1,13 +1,16 @@
-// `run` and `check`: the same pipeline, for a folder of results and for a reader.
+// `run`: judges kernels, and keeps the results in a folder.
+#include <sys/stat.h>
+
+#include <charconv>
 #include <iostream>
 
 #include "runner/cli/commands.h"
-#include "runner/cli/options.h"
+#include "runner/cli/recording.h"
+#include "runner/cli/session.h"
 #include "runner/oracle/oracle.h"
-#include "runner/pipeline/pipeline.h"
-#include "runner/report/result_files.h"
-#include "runner/report/tally.h"
 #include "runner/report/terminal.h"
+#include "runner/store/files.h"
+#include "runner/store/reader.h"
 #include "runner/text/text.h"
 
 namespace clv::cli {
@@ -15,136 +18,148 @@ namespace {
 
 constexpr uint64_t kLinesShown = 50;
 
-// A column is headed by the driver alone where that is enough to tell it from the others.
-report::Tally tallyFor(const std::vector<device::Device>& devices, const Options& options) {
-  std::set<std::string> drivers;
-  for (const device::Device& device : devices) drivers.insert(device.driver);
-  const bool brief = devices.size() > 1 && drivers.size() == devices.size() && options.choice.label.empty();
-  report::Tally tally;
-  for (const device::Device& device : devices) {
-    tally.addDevice(brief ? device.driver : device.name,
-                    options.baseline.empty() ? report::Baseline()
-                                             : report::Baseline::load(options.baseline, device.driver));
+struct Destination {
+  std::string folder;
+  bool resume = false, overwrite = false;
+};
+
+store::Shard parseShard(const std::string& text) {
+  store::Shard shard{0, 0};
+  const char* end = text.data() + text.size();
+  const char* slash = std::from_chars(text.data(), end, shard.index).ptr;
+  const bool read = slash != end && *slash == '/' && std::from_chars(slash + 1, end, shard.count).ptr == end;
+  if (!read || shard.index < 1 || shard.index > shard.count)
+    throwUsageError("--shard: " + text::printableLine(text) + " is not K/N with K from 1 to N, such as 1/4");
+  return shard;
+}
+
+std::optional<std::pair<dev_t, ino_t>> identityOf(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return std::pair(status.st_dev, status.st_ino);
+}
+
+// The totals, and a line for each of the first cases that fail the run.
+class Summary {
+ public:
+  explicit Summary(const store::Run& run) : tally(run), run_(run) {}
+
+  void add(const store::Record& record, report::ProgressBar* bar) {
+    tally.add(record);
+    if (!store::failsTheJob(record.status) || ++notable_ > kLinesShown) return;
+    if (bar != nullptr) bar->erase();
+    const judge::Result& result = record.result;
+    const std::string where = run_.devices.size() > 1 ? " on " + run_.devices[result.device].name : "";
+    const bool improved = record.status == store::Status::UnexpectedImprovement;
+    std::cout << report::lineOf(result.outcome, result.id + where)
+              << (improved ? ", but the baseline lists it" : "") << std::endl;
   }
-  return tally;
-}
 
-int conclude(const report::Tally& tally) {
-  std::cout.flush();
-  for (const std::string& trouble : tally.troubles()) std::cerr << "clverdict: " << trouble << '\n';
-  if (tally.newFaults() > 0) std::cerr << "clverdict: new driver faults: " << tally.newFaults() << '\n';
-  return tally.exitCode();
-}
-
-int run(const Options& options, const std::string& out) {
-  dataset::Inputs inputs(inputRequestOf(options));
-  const std::vector<device::Device> devices = device::findDevices(options.choice);
-  report::Tally tally = tallyFor(devices, options);
-  const std::string clangVersion = oracle::Oracle().clangVersion();
-  pipeline::Pipeline pipeline(devices, options.settings);
-  // Opened at the first result, so that a run that selects nothing leaves earlier results alone.
-  std::optional<report::ResultFiles> files;
-
-  report::ProgressBar bar(report::ProgressBar::isVisible() ? inputs.estimateSize() : 0);
-  uint64_t notable = 0;
-  const auto record = [&](const judge::Result& result) {
-    if (!files) {
-      files.emplace(out,
-                    report::RunRecord{options.paths, options.buildOptions(), options.baseline, options.choice,
-                                      options.settings, clangVersion, pipeline.devices()});
+  void print() const {
+    if (notable_ > kLinesShown) std::cout << "... and " << notable_ - kLinesShown << " more\n";
+    if (notable_ > 0) std::cout << '\n';
+    if (!tally.empty()) {
+      std::cout << tally.table() << '\n';
+    } else if (tally.mayBeEmpty()) {
+      std::cout << (run_.shard.count > 1 ? "This shard has no case.\n" : "There is no fault to replay.\n");
     }
-    files->add(result);
-    if (!tally.add(result) || ++notable > kLinesShown) return;
-    bar.erase();
-    const std::string where = devices.size() > 1 ? " on " + devices[result.device].name : "";
-    std::cout << report::lineOf(result.outcome, result.id + where) << std::endl;
-  };
-  pipeline.run(inputs, {.onUnitDone = [&] { bar.advance(tally.newFaults()); }, .onResult = record});
-  bar.erase();
+  }
 
-  if (notable > kLinesShown) std::cout << "... and " << notable - kLinesShown << " more\n";
-  if (notable > 0) std::cout << '\n';
-  if (!tally.empty()) std::cout << tally.table() << '\n';
-  if (inputs.repeatedRows() > 0)
-    std::cout << "Rows that repeat an earlier one, and share its case: " << inputs.repeatedRows() << '\n';
-  if (files) std::cout << "Results are in " << text::printableLine(out) << ".\n";
-  return conclude(tally);
+  report::Tally tally;
+
+ private:
+  const store::Run& run_;
+  uint64_t notable_ = 0;
+};
+
+void addEarlierRecords(const std::string& folder, Summary& summary) {
+  store::Reader reader(folder, store::Reader::Programs::Leave);
+  uint64_t count = 0;
+  for (; const std::optional<store::Record> record = reader.next(); ++count) summary.add(*record, nullptr);
+  std::cout << (reader.run().finished ? "The run had finished." : "Resuming.") << " Results kept: " << count
+            << std::endl;
 }
 
-int check(const Options& options) {
-  dataset::Inputs inputs(inputRequestOf(options));
-  const std::vector<device::Device> devices = device::findDevices(options.choice);
-  report::Tally tally = tallyFor(devices, options);
-  const auto show = [&](const judge::Result& result) {
-    const judge::Outcome& outcome = result.outcome;
-    tally.add(result);
-    std::cout << report::lineOf(outcome, result.id) << '\n';
-    std::cout << "  on " << text::printableLine(devices[result.device].name);
-    std::cout << (outcome.measures ? ": " + report::lineOf(*outcome.measures) : "") << '\n';
-    if (outcome.verdict != judge::Verdict::Pass || outcome.flaky)
-      std::cout << report::linesOf(outcome.details);
-  };
-  pipeline::Pipeline(devices, options.settings)
-      .run(inputs, {.onUnitDone = [] { std::cout.flush(); }, .onResult = show});
-  return conclude(tally);
+int run(const Options& options, const Destination& out) {
+  Session session(options);
+  const store::Folder folder(out.folder);
+  if (!options.replay.empty() && identityOf(options.replay) == identityOf(out.folder))
+    throwUsageError("--out must be another folder than that of --replay");
+  const bool resumes = out.resume && identityOf(out.folder + store::kRunFile);
+  if (!resumes && !out.overwrite) folder.requireNoResults();
+
+  store::Run run = session.start();
+  run.clangVersion = oracle::Oracle().clangVersion();
+  const uint64_t size = report::ProgressBar::isVisible() ? session.tasks().estimateSize() : 0;
+  Recording recording(folder, run);
+  Summary summary(run);
+  uint64_t done = 0;
+  if (resumes) {
+    done = recording.resume(session.tasks());
+    addEarlierRecords(out.folder, summary);
+  } else if (run.options.filters.empty()) {
+    recording.open();  // a filter may select nothing, which is to leave earlier results alone
+  }
+
+  if (!recording.wasFinished()) {
+    report::ProgressBar bar(size - std::min(size, done));
+    const auto keep = [&](const std::vector<store::Record>& records, const std::string& fingerprint) {
+      recording.add(records, fingerprint);
+      for (const store::Record& record : records) summary.add(record, &bar);
+    };
+    session.judge({[&] { bar.advance(summary.tally.newFaults()); }, keep});
+  }
+
+  summary.print();
+  std::cout << session.remarks();
+  if (!summary.tally.empty() || summary.tally.mayBeEmpty()) {
+    recording.finish(summary.tally.exitCode());
+    std::cout << "Results are in " << text::printableLine(out.folder) << ".\n";
+  }
+  return conclude(summary.tally);
 }
 
 class RunCommand final : public Command {
  public:
   Help help() const override {
-    return {"run",
-            "Judge kernels on devices, and write the results",
-            {{"clverdict run --quick --out out", "Part of the built-in corpus, on every device"},
-             {"clverdict run kernels/ --device pocl --out out", "Your own .cl files, on one driver"},
-             {"clverdict run rows.jsonl --out out", "A dataset with a kernel_code column"}}};
+    return {
+        "run",
+        "Judge kernels on devices, and write the results",
+        {{"clverdict run --quick --out out", "Part of the built-in corpus, on every device"},
+         {"clverdict run kernels/ --device pocl --out out", "Your own .cl files, on one driver"},
+         {"clverdict run rows.jsonl --out out", "A dataset with a kernel_code column"},
+         {"clverdict run --baseline fails.csv --flakes flakes.txt --out out", "Fail only on what is new"},
+         {"clverdict run --shard 2/8 --resume --out out2", "An eighth of the corpus, from where it stopped"},
+         {"clverdict run --replay out --failed --out again", "The launches that showed a fault"}}};
   }
 
   void declare(Parser& parser) override {
     parser.add({"PATH", "", ".cl files, folders and datasets; none for the built-in corpus"}, options_.paths);
-    parser.add({"-o,--out", "DIR", "The folder for the results"}, out_);
+    parser.add({"-o,--out", "DIR", "The folder for the results"}, out_.folder);
+    parser.add({"--overwrite", "", "Replace the results that the folder holds"}, out_.overwrite);
+    parser.add({"--resume", "", "Finish the run that the folder holds, if it holds one"}, out_.resume);
+    parser.add({"--shard", "K/N", "Only the Kth of N parts, from 1"}, shard_);
     parser.add({"--list", "", "Print the ids of the selected cases, and run nothing"}, list_);
     addJudgingOptions(parser, options_);
   }
 
-  int execute(const Parser& /*parser*/) override {
-    if (list_) return listCases(options_);
-    if (out_.empty()) throwUsageError("--out is required");
+  int execute(const Parser& parser) override {
+    options_.shard = parseShard(shard_);
+    completeReplayOptions(parser, options_);
+    if (list_) return options_.replay.empty() ? listCases(options_) : listRecordedCases(options_);
+    if (out_.folder.empty()) throwUsageError("--out is required");
     return run(options_, out_);
   }
 
  private:
   Options options_;
-  std::string out_;
+  Destination out_;
+  std::string shard_ = "1/1";
   bool list_ = false;
-};
-
-class CheckCommand final : public Command {
- public:
-  Help help() const override {
-    return {"check",
-            "Judge one file, and print each verdict with its details",
-            {{"clverdict check kernel.cl", "One file, on every device"},
-             {"clverdict check --filter 'math/exp.float*' --device pocl", "Some of the built-in corpus"}}};
-  }
-
-  void declare(Parser& parser) override {
-    addFileArgument(parser, options_);
-    parser.add({"--root", "DIR", "Name the cases as `run DIR` would"}, options_.idFolder);
-    addJudgingOptions(parser, options_);
-  }
-
-  int execute(const Parser& /*parser*/) override {
-    requireFileOrFilter(options_);
-    return check(options_);
-  }
-
- private:
-  Options options_;
 };
 
 }  // namespace
 
 std::unique_ptr<Command> runCommand() { return std::make_unique<RunCommand>(); }
-std::unique_ptr<Command> checkCommand() { return std::make_unique<CheckCommand>(); }
 
 }  // namespace clv::cli

@@ -12,8 +12,6 @@ namespace {
 
 using generator::Case;
 
-constexpr size_t kCasesPerProgram = 32;
-
 // Among the cases that most devices can run: scalar float, which has every input, or else one that the
 // subject's name picks, so that the subset has all types and widths.
 const Case& representativeOf(std::vector<const Case*> cases) {

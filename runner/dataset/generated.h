@@ -8,6 +8,8 @@
 
 namespace clv::dataset {
 
+constexpr size_t kCasesPerProgram = 32;
+
 // Cases that need the same of a device share a program, as a build costs far more than a launch.
 std::vector<WorkUnit> generateUnits(const InputFile& file, const Selection& selection);
 

@@ -16,6 +16,18 @@ std::vector<Case> casesOf(const dataset::WorkUnit& unit, const std::vector<std::
   return cases;
 }
 
+std::vector<Case> casesOf(const Task& task, const std::vector<std::string>& kernelNames,
+                          const dataset::Selection& selection) {
+  if (task.recorded.empty()) return casesOf(task.unit, kernelNames, selection);
+  std::vector<Case> cases;
+  for (size_t i = 0; i < task.recorded.size(); ++i) {
+    const RecordedCase& each = task.recorded[i];
+    cases.push_back(
+        {each.id, each.kernel, task.unit.members.empty() ? nullptr : &task.unit.members[i].source, &each});
+  }
+  return cases;
+}
+
 std::vector<launch::LaunchPin> pinsFor(const dataset::WorkUnit& unit, const std::string& kernel) {
   auto found = unit.pins.find(kernel);
   if (found == unit.pins.end()) found = unit.pins.find("");

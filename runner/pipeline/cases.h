@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/dataset/unit.h"
+#include "runner/pipeline/task.h"
 
 namespace clv::pipeline {
 
@@ -12,10 +12,15 @@ struct Case {
   std::string id;
   std::string kernel;                      // empty where no kernel could be read
   const std::string* ownSource = nullptr;  // for a member of a shared program
+  const RecordedCase* recorded = nullptr;  // in a replay
 };
 
 // The selected cases, given the kernels that the reference found in the unit's source.
 std::vector<Case> casesOf(const dataset::WorkUnit& unit, const std::vector<std::string>& kernelNames,
+                          const dataset::Selection& selection);
+
+// The same, or those that the task repeats.
+std::vector<Case> casesOf(const Task& task, const std::vector<std::string>& kernelNames,
                           const dataset::Selection& selection);
 
 std::vector<launch::LaunchPin> pinsFor(const dataset::WorkUnit& unit, const std::string& kernel);

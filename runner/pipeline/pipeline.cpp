@@ -1,10 +1,12 @@
 #include "runner/pipeline/pipeline.h"
 
 #include <algorithm>
+#include <condition_variable>
 #include <deque>
 #include <map>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "runner/pipeline/unit_run.h"
 #include "runner/process/interrupt.h"
@@ -12,32 +14,65 @@
 namespace clv::pipeline {
 namespace {
 
-// Hands out units, and passes their results on in the same order.
+// How much may wait behind a slow task before the other jobs pause.
+constexpr size_t kWaitingBytes = 3 << 20, kWaitingBytesPerJob = 256 << 10;
+
+// Roughly.
+size_t bytesOf(const std::vector<store::Record>& records) {
+  constexpr size_t kOverhead = 256;
+  size_t bytes = kOverhead;
+  const store::Program* program = nullptr;
+  for (const store::Record& record : records) {
+    const judge::Outcome& outcome = record.result.outcome;
+    const judge::Details& details = outcome.details;
+    bytes += sizeof record + kOverhead + outcome.reason.size() + details.diagnostic.size() +
+             details.buildLog.size() + details.standardError.size();
+    for (const auto* texts : {&record.pins, &outcome.trace.trials, &details.mismatches}) {
+      for (const std::string& text : *texts) bytes += text.size();
+    }
+    if (!record.program || std::exchange(program, record.program.get()) == record.program.get()) continue;
+    bytes += sizeof *program + program->source.size();
+    for (const auto& [path, text] : program->includes) bytes += text.size();
+  }
+  return bytes;
+}
+
+// Hands out tasks, and passes their records on in the same order.
 class Queue {
  public:
   struct Ticket {
     uint64_t number;
-    dataset::WorkUnit unit;
+    Task task;
   };
 
-  Queue(dataset::UnitSource& source, const Listener& listener) : source_(source), listener_(listener) {}
+  Queue(TaskSource& source, const Listener& listener, unsigned jobs)
+      : source_(source), listener_(listener), jobs_(jobs) {}
 
   std::optional<Ticket> take() {
+    std::unique_lock lock(mutex_);
+    hasRoom_.wait(lock, [&] {
+      return failure_ || waiting_.size() < jobs_ ||
+             waitingBytes_ < kWaitingBytes + kWaitingBytesPerJob * jobs_;
+    });
     process::throwIfInterrupted();
-    const std::lock_guard lock(mutex_);
-    std::optional<dataset::WorkUnit> unit = source_.next();
-    if (!unit) return std::nullopt;
-    return Ticket{taken_++, std::move(*unit)};
+    std::optional<Task> task = source_.next();
+    if (!task) return std::nullopt;
+    return Ticket{taken_++, std::move(*task)};
   }
 
-  void finish(uint64_t number, std::vector<judge::Result> results) {
+  void finish(const Ticket& ticket, std::vector<store::Record> records) {
+    const size_t bytes = bytesOf(records);
+    Finished finished{std::move(records), fingerprintOf(ticket.task), bytes};
     const std::lock_guard lock(mutex_);
-    waiting_.emplace(number, std::move(results));
+    waiting_.emplace(ticket.number, std::move(finished));
+    waitingBytes_ += bytes;
     while (auto next = waiting_.extract(delivered_)) {
-      for (const judge::Result& result : next.mapped()) listener_.onResult(result);
+      listener_.onRecords(next.mapped().records, next.mapped().fingerprint);
+      waitingBytes_ -= next.mapped().bytes;
       ++delivered_;
+      hasRoom_.notify_all();
     }
-    listener_.onUnitDone();
+    if (listener_.onTaskDone) listener_.onTaskDone();
   }
 
   // Stops every job; the first failure is the one to report.
@@ -45,6 +80,7 @@ class Queue {
     const std::lock_guard lock(mutex_);
     if (!failure_) failure_ = std::move(failure);
     process::interrupt();
+    hasRoom_.notify_all();
   }
 
   void rethrowFailure() const {
@@ -52,11 +88,20 @@ class Queue {
   }
 
  private:
-  dataset::UnitSource& source_;
+  struct Finished {
+    std::vector<store::Record> records;
+    std::string fingerprint;
+    size_t bytes;
+  };
+
+  TaskSource& source_;
   const Listener& listener_;
+  unsigned jobs_;
   std::mutex mutex_;
+  std::condition_variable hasRoom_;
   uint64_t taken_ = 0, delivered_ = 0;
-  std::map<uint64_t, std::vector<judge::Result>> waiting_;
+  std::map<uint64_t, Finished> waiting_;
+  size_t waitingBytes_ = 0;
   std::exception_ptr failure_;
 };
 
@@ -69,23 +114,25 @@ class Job {
   void work(Queue& queue, std::optional<Queue::Ticket> ticket) {
     try {
       if (!ticket) ticket = queue.take();
-      for (; ticket; ticket = queue.take()) queue.finish(ticket->number, runOnEachDevice(ticket->unit));
+      for (; ticket; ticket = queue.take()) queue.finish(*ticket, runOnEachDevice(ticket->task));
     } catch (...) {
       queue.fail(std::current_exception());
     }
   }
 
  private:
-  std::vector<judge::Result> runOnEachDevice(const dataset::WorkUnit& unit) {
-    std::vector<judge::Result> all;
+  std::vector<store::Record> runOnEachDevice(const Task& task) {
+    std::vector<store::Record> all;
     PlanStore plans;
     for (auto target = targets_.begin(); target != targets_.end(); ++target) {
+      const std::vector<size_t>& only = task.devices;
+      if (!only.empty() && std::find(only.begin(), only.end(), target->index()) == only.end()) continue;
       if (settings_.noCache) plans = {};
       const bool likeDeviceFollows = std::any_of(target + 1, targets_.end(), [&](const Target& later) {
         return later.profile() == target->profile();
       });
       const Bench bench{settings_, *target, drivers_[target->index()], oracle_, plans, likeDeviceFollows};
-      for (judge::Result& result : runUnit(unit, bench)) all.push_back(std::move(result));
+      for (store::Record& record : runUnit(task, bench)) all.push_back(std::move(record));
     }
     return all;
   }
@@ -117,10 +164,10 @@ std::vector<device::Driver> Pipeline::newDrivers() const {
   return drivers;
 }
 
-void Pipeline::run(dataset::UnitSource& source, const Listener& listener) {
+void Pipeline::run(TaskSource& source, const Listener& listener) {
   std::deque<Target> targets;
   for (const device::Device& device : devices_) targets.emplace_back(device, targets.size());
-  Queue queue(source, listener);
+  Queue queue(source, listener, settings_.jobs);
   std::optional<Queue::Ticket> first = queue.take();
   {
     std::vector<std::jthread> others;

@@ -4,18 +4,19 @@
 #include <functional>
 #include <vector>
 
-#include "runner/dataset/unit.h"
 #include "runner/device/devices.h"
 #include "runner/device/driver.h"
-#include "runner/judge/verdict.h"
 #include "runner/pipeline/settings.h"
+#include "runner/pipeline/task.h"
 
 namespace clv::pipeline {
 
 // Called by one thread at a time. If one throws, the run stops.
 struct Listener {
-  std::function<void()> onUnitDone;                    // as soon as it is
-  std::function<void(const judge::Result&)> onResult;  // in the order of the units, whatever the jobs
+  // As soon as it is. May be empty.
+  std::function<void()> onTaskDone;
+  // A task's records, in the order of the tasks whatever the jobs, with fingerprintOf() the task.
+  std::function<void(std::vector<store::Record>& records, const std::string& fingerprint)> onRecords;
 };
 
 class Pipeline {
@@ -25,7 +26,7 @@ class Pipeline {
 
   const std::vector<device::Device>& devices() const { return devices_; }
   // Once only, and on the thread that made the pipeline.
-  void run(dataset::UnitSource& source, const Listener& listener);
+  void run(TaskSource& source, const Listener& listener);
 
  private:
   std::vector<device::Driver> newDrivers() const;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <string>
 
 #include "runner/dataset/unit.h"
 
@@ -13,6 +15,7 @@ struct Settings {
   double timeoutSeconds = 15;  // of CPU time, for one build or one trial of a small kernel
   bool noCache = false;        // otherwise devices that look the same to the reference share their plans
   dataset::Selection selection;
+  std::function<bool(size_t device, const std::string& id)> isSkipped;  // may be empty
 };
 
 }  // namespace clv::pipeline

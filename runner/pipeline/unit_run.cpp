@@ -1,11 +1,17 @@
 #include "runner/pipeline/unit_run.h"
 
+#include <algorithm>
+#include <chrono>
 #include <memory>
+#include <utility>
 
 #include "runner/judge/judge.h"
 #include "runner/launch/directives.h"
 #include "runner/pipeline/cases.h"
+#include "runner/pipeline/interference.h"
 #include "runner/pipeline/outcomes.h"
+#include "runner/pipeline/replay.h"
+#include "runner/pipeline/trace.h"
 #include "runner/process/interrupt.h"
 #include "runner/text/text.h"
 
@@ -42,30 +48,85 @@ double timeoutsForSize(const Subject& subject) {
          static_cast<double>(subject.reading.squaredMathLanes) / kSquaredMathLanesPerTimeout;
 }
 
+// What is left is the path that the file once had.
+void hideRestoredPaths(const std::string& root, Outcome& outcome) {
+  judge::Details& details = outcome.details;
+  for (std::string* text : {&outcome.reason, &details.options, &details.diagnostic, &details.buildLog}) {
+    for (size_t at = text->find(root); at != std::string::npos; at = text->find(root, at))
+      text->erase(at, root.size());
+  }
+}
+
+bool missesRecordedLaunches(const Case& each, const launch::Plan& plan) {
+  return each.recorded != nullptr && !each.recorded->inputsHash.empty() &&
+         each.recorded->inputsHash != inputsHashOf(plan);
+}
+
 class UnitRun {
  public:
-  UnitRun(const dataset::WorkUnit& unit, const Bench& bench) : unit_(unit), bench_(bench) {}
+  UnitRun(const Task& task, const Bench& bench) : task_(task), unit_(task.unit), bench_(bench) {}
 
-  std::vector<judge::Result> run() {
-    const std::shared_ptr<Subject> whole = read(unit_.source);
+  std::vector<store::Record> run() {
+    wholeSource_ = unit_.members.empty() ? unit_.source : "";
+    for (const dataset::Member& member : unit_.members)
+      wholeSource_ += isSkipped(member.id) ? "" : member.source;
+    const std::shared_ptr<Subject> whole = read(wholeSource_);
     const std::vector<Case> cases =
-        casesOf(unit_, whole->reading.facts.kernelNames, bench_.settings.selection);
-    std::vector<judge::Result> results;
-    results.reserve(cases.size());
+        casesOf(task_, whole->reading.facts.kernelNames, bench_.settings.selection);
+    std::vector<store::Record> records;
+    records.reserve(cases.size());
     for (const Case& each : cases) {
-      Outcome outcome = guarded([&] { return firstAttempt(whole, each); });
-      results.push_back({each.id, unit_.file, each.kernel, bench_.target.index(), std::move(outcome)});
+      store::Record& record = records.emplace_back(recordFor(each));
+      record.result.outcome = guarded([&] { return firstAttempt(whole, each); });
+      record.seconds = takeSeconds();
     }
     // Retries come last, so that a program that many kernels share is built only once.
     for (size_t i = 0; i < cases.size(); ++i) {
-      Outcome& outcome = results[i].outcome;
-      if (!judge::isDriverFault(outcome.verdict)) continue;
-      outcome = outcomeOfRetry(outcome, guarded([&] { return retry(whole, cases[i]); }));
+      Outcome& outcome = records[i].result.outcome;
+      ruleOutInterference(outcome);
+      if (judge::isDriverFault(outcome.verdict)) {
+        outcome = outcomeOfRetry(outcome, guarded([&] { return retry(whole, cases[i]); }));
+        records[i].seconds += takeSeconds();
+        ruleOutInterference(outcome);
+      }
+      if (task_.restoredFiles) hideRestoredPaths(task_.restoredFiles->path(), outcome);
+      records[i].status = store::statusOf(outcome);
     }
-    return results;
+    return records;
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  double takeSeconds() {
+    const Clock::time_point start = std::exchange(lastReading_, Clock::now());
+    return std::chrono::duration<double>(lastReading_ - start).count();
+  }
+
+  bool isSkipped(const std::string& id) const {
+    return bench_.settings.isSkipped && bench_.settings.isSkipped(bench_.target.index(), id);
+  }
+
+  uint64_t seedOf(const Case& each) const {
+    return each.recorded != nullptr ? each.recorded->seed : bench_.settings.seed;
+  }
+
+  store::Record recordFor(const Case& each) const {
+    store::Record record{.result = {each.id, unit_.file, each.kernel, bench_.target.index()},
+                         .seed = seedOf(each),
+                         .program = task_.program};
+    for (const launch::LaunchPin& pin : pinsFor(unit_, each.kernel))
+      record.pins.push_back(launch::formatPin(pin));
+    if (each.ownSource != nullptr) {
+      record.program = std::make_shared<store::Program>(store::Program{.path = unit_.path,
+                                                                       .source = *each.ownSource,
+                                                                       .options = unit_.options,
+                                                                       .features = unit_.features,
+                                                                       .generated = true});
+    }
+    return record;
+  }
+
   template <class Attempt>
   Outcome guarded(Attempt attempt) {
     try {
@@ -87,17 +148,17 @@ class UnitRun {
   }
 
   Outcome firstAttempt(const std::shared_ptr<Subject>& whole, const Case& each) {
+    if (isSkipped(each.id)) return {Verdict::Skip, "it matches --skips"};
     if (unit_.problem) return outcomeOf(*unit_.problem);
     // Building a generated kernel for a device that cannot have it would show nothing.
     if (const auto skip = each.ownSource != nullptr ? skipForFeature() : std::nullopt) return *skip;
-    if (each.ownSource == nullptr || (build(whole, 1) && !whole->settled))
-      return attempt(whole, each.kernel, 1);
+    if (each.ownSource == nullptr || (build(whole, 1) && !whole->settled)) return attempt(whole, each, 1);
 
     // What is wrong with the shared program may be another member's doing.
     const std::shared_ptr<Subject> own = read(*each.ownSource);
     const bool driverSurvived = !whole->failedBuild || !whole->failedBuild->workerLost();
     if (driverSurvived && own->settled && own->settled->verdict == Verdict::Skip) return *own->settled;
-    return attempt(own, each.kernel, 1);
+    return attempt(own, each, 1);
   }
 
   Outcome retry(const std::shared_ptr<Subject>& whole, const Case& each) {
@@ -107,7 +168,7 @@ class UnitRun {
       bench_.driver.replaceWorker();
       alone->failedBuild.reset();
     }
-    Outcome outcome = attempt(alone, each.kernel, kPatienceOnRetry);
+    Outcome outcome = attempt(alone, each, kPatienceOnRetry);
     alone->buildFailedOnRetry = alone->failedBuild.has_value();
     if (judge::isDriverFault(outcome.verdict)) bench_.driver.replaceWorker();
     return outcome;
@@ -166,22 +227,24 @@ class UnitRun {
     return false;
   }
 
-  Outcome attempt(const std::shared_ptr<Subject>& subject, const std::string& kernel, double patience) {
+  Outcome attempt(const std::shared_ptr<Subject>& subject, const Case& each, double patience) {
     Outcome outcome;
-    if (!build(subject, patience)) {
+    const bool built = build(subject, patience);
+    if (!built) {
       outcome = outcomeOfFailedBuild(*subject->failedBuild, subject->reading, subject->settled);
     } else {
-      outcome = subject->settled ? *subject->settled : launchKernel(*subject, kernel, patience);
+      outcome = subject->settled ? *subject->settled : launchKernel(*subject, each, patience);
     }
     // PoCL compiles in the first launch, so this holds for launches too. A shared program is tried again in
     // parts.
-    const bool shared = !unit_.members.empty() && subject->request.source == unit_.source;
+    const bool shared = !unit_.members.empty() && subject->request.source == wholeSource_;
     if (outcome.verdict == Verdict::Timeout && !shared && timeoutsForSize(*subject) > kMostTimeoutsForSize) {
       outcome.verdict = Verdict::Skip;
       outcome.reason = "so large a program may need a larger --timeout; " + outcome.reason;
     }
     outcome.details.options = text::join(subject->reading.facts.driverOptions, " ");
     outcome.details.buildLog = subject->buildLog;
+    outcome.trace.built = built;
     return outcome;
   }
 
@@ -196,7 +259,11 @@ class UnitRun {
     return sizes;
   }
 
-  Outcome launchKernel(const Subject& subject, const std::string& kernel, double patience) {
+  Outcome launchKernel(const Subject& subject, const Case& each, double patience) {
+    const std::string& kernel = each.kernel;
+    const std::vector<std::string>& names = subject.reading.facts.kernelNames;
+    if (each.recorded != nullptr && std::find(names.begin(), names.end(), kernel) == names.end())
+      return {Verdict::Skip, "on this device the source has other kernels than the recorded one"};
     const device::Answer limits = bench_.driver.limits({kernel, groupSizesToAskAbout(subject, kernel)},
                                                        secondsFor(subject, 0, patience));
     if (!limits.done()) {
@@ -207,21 +274,36 @@ class UnitRun {
     const PlanKey key{kernel, limits.reply.limits, subject.reading.facts.driverOptions,
                       subject.request.deviceMacros, subject.request.profile};
     PlanStore::PlanPointer plan = bench_.plans.find(key);
-    if (!plan) {
-      plan = std::make_shared<launch::Plan>(bench_.oracle.plan(
-          subject.request, {kernel, key.limits, bench_.settings.seed, pinsFor(unit_, kernel)}));
-    }
+    if (!plan) plan = std::make_shared<launch::Plan>(findPlan(subject, each, key.limits));
     Outcome outcome = runTrials(subject, *plan, patience);
+    for (const launch::PlannedTrial& planned : plan->trials)
+      outcome.trace.trials.push_back(planned.description);
+    outcome.trace.inputsHash = inputsHashOf(*plan);
+    // A fault is a fault under any launch, but a pass would say that the recorded ones passed.
+    if (!judge::isDriverFault(outcome.verdict) && missesRecordedLaunches(each, *plan)) {
+      const std::string why = outcome.reason.empty() ? "" : ": " + outcome.reason;
+      outcome = {Verdict::Skip, "the recorded launches cannot be repeated on this device" + why};
+    }
     if (bench_.keepEveryPlan || judge::isDriverFault(outcome.verdict)) bench_.plans.keep(key, plan);
     return outcome;
+  }
+
+  launch::Plan findPlan(const Subject& subject, const Case& each, const launch::KernelLimits& limits) {
+    oracle::PlanRequest request{each.kernel, limits, seedOf(each), pinsFor(unit_, each.kernel)};
+    launch::Plan plan = bench_.oracle.plan(subject.request, request);
+    if (!missesRecordedLaunches(each, plan)) return plan;
+    // Another device's limits lead the search elsewhere.
+    request.pins = parsePins(each.recorded->trials);
+    return bench_.oracle.plan(subject.request, request);
   }
 
   Outcome runTrials(const Subject& subject, const launch::Plan& plan, double patience) {
     Outcome outcome = outcomeOf(plan);
     std::optional<Outcome> skipped;
+    store::Digest outputs;
     for (const launch::PlannedTrial& planned : plan.trials) {
       if (!bench_.driver.hasProgram() && !build(loaded_, patience)) break;  // after a skipped trial
-      std::optional<Outcome> trouble = runTrial(subject, planned, patience);
+      std::optional<Outcome> trouble = runTrial(subject, planned, patience, outputs);
       if (!trouble) continue;
       trouble->details.launch = planned.description;
       if (!judge::isDriverFault(trouble->verdict)) {
@@ -231,12 +313,13 @@ class UnitRun {
       trouble->measures = outcome.measures;
       return *trouble;
     }
+    if (!skipped && !plan.trials.empty()) outcome.trace.outputsHash = outputs.take();
     return skipped && outcome.verdict != Verdict::Unsupported ? *skipped : outcome;
   }
 
   // Nothing if the device got it right.
   std::optional<Outcome> runTrial(const Subject& subject, const launch::PlannedTrial& planned,
-                                  double patience) {
+                                  double patience, store::Digest& outputs) {
     const device::Answer answer =
         bench_.driver.run(planned.trial, secondsFor(subject, planned.steps, patience));
     if (!answer.done()) {
@@ -246,6 +329,7 @@ class UnitRun {
     std::optional<std::string_view> printed;
     if (subject.reading.facts.usesPrintf) printed = answer.standardOutput;
     judge::Mismatches wrong = judge::findMismatches(planned, answer.reply.memory, printed);
+    addOutputs(outputs, planned, answer.reply.memory, printed.value_or(""));
     if (wrong.count == 0) return std::nullopt;
     // The other members of a shared program go on in this worker, unless its memory may be damaged.
     if (unit_.members.empty() || wrong.strayWrites > 0) bench_.driver.replaceWorker();
@@ -254,15 +338,18 @@ class UnitRun {
                    .details = {.mismatches = wrong.first, .standardError = answer.standardError}};
   }
 
+  const Task& task_;
   const dataset::WorkUnit& unit_;
   const Bench& bench_;
+  std::string wholeSource_;  // without the members that are skipped
+  Clock::time_point lastReading_ = Clock::now();
   std::shared_ptr<Subject> loaded_;  // whose program the driver was given last
 };
 
 }  // namespace
 
-std::vector<judge::Result> runUnit(const dataset::WorkUnit& unit, const Bench& bench) {
-  return UnitRun(unit, bench).run();
+std::vector<store::Record> runUnit(const Task& task, const Bench& bench) {
+  return UnitRun(task, bench).run();
 }
 
 }  // namespace clv::pipeline

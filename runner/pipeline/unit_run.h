@@ -3,13 +3,12 @@
 
 #include <vector>
 
-#include "runner/dataset/unit.h"
 #include "runner/device/driver.h"
-#include "runner/judge/verdict.h"
 #include "runner/oracle/oracle.h"
 #include "runner/pipeline/plan_store.h"
 #include "runner/pipeline/settings.h"
 #include "runner/pipeline/target.h"
+#include "runner/pipeline/task.h"
 
 namespace clv::pipeline {
 
@@ -22,7 +21,8 @@ struct Bench {
   bool keepEveryPlan = false;  // a like device follows
 };
 
-// A result for each selected case. Whatever goes wrong is a result too, save process::Interrupted.
-std::vector<judge::Result> runUnit(const dataset::WorkUnit& unit, const Bench& bench);
+// A record for each selected case, with its status before any baseline. Whatever goes wrong is a verdict too,
+// save process::Interrupted and a full disk.
+std::vector<store::Record> runUnit(const Task& task, const Bench& bench);
 
 }  // namespace clv::pipeline

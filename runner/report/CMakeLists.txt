@@ -1,5 +1,11 @@
-find_package(nlohmann_json REQUIRED)
+find_path(CLVERDICT_RE2_HEADERS re2/re2.h REQUIRED)
+# Static like the other small libraries, unless it is a later RE2, which brings Abseil along.
+file(STRINGS ${CLVERDICT_RE2_HEADERS}/re2/re2.h abseil_includes REGEX "include \"absl/")
+if(NOT abseil_includes)
+  find_library(CLVERDICT_RE2_LIBRARY libre2.a)
+endif()
+find_library(CLVERDICT_RE2_LIBRARY re2 REQUIRED)
 
-clverdict_library(report clverdict_text)
-target_link_libraries(clverdict_report PRIVATE fmt::fmt-header-only nlohmann_json::nlohmann_json)
-target_compile_definitions(clverdict_report PRIVATE CLVERDICT_VERSION="${PROJECT_VERSION}")
+clverdict_library(report clverdict_store clverdict_text)
+target_include_directories(clverdict_report SYSTEM PRIVATE ${CLVERDICT_RE2_HEADERS})
+target_link_libraries(clverdict_report PRIVATE fmt::fmt-header-only ${CLVERDICT_RE2_LIBRARY})

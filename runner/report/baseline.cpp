@@ -1,54 +1,154 @@
 #include "runner/report/baseline.h"
 
+#include <re2/re2.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <set>
+#include <sstream>
 #include <stdexcept>
 #include <system_error>
 
+#include "runner/store/digest.h"
 #include "runner/text/text.h"
 
 namespace clv::report {
+namespace {
 
-std::string_view statusOf(judge::Verdict verdict) {
-  if (verdict == judge::Verdict::Crash) return "Crash";
-  if (verdict == judge::Verdict::Timeout) return "Timeout";
-  return judge::isDriverFault(verdict) ? "Fail" : "";
-}
+using store::Status;
 
-Baseline::Baseline(std::istream& lines, const std::string& name) {
+constexpr size_t kQuotedLimit = 200;
+
+// Calls `read` with each line that is neither blank nor a comment. It throws std::invalid_argument for a bad
+// one.
+void forEachLine(std::istream& lines, const std::string& name, const auto& read) {
   int number = 0;
   for (std::string raw; std::getline(lines, raw);) {
-    if (++number == 1 && raw.starts_with("\xEF\xBB\xBF")) raw.erase(0, 3);
-    const std::string_view line = text::trimmed(raw);
-    if (line.empty() || line.starts_with('#')) continue;
-    const auto reject = [&](const std::string& why) {
-      throw std::runtime_error(text::join({name, std::to_string(number), " " + why}, ":"));
-    };
-    const std::vector<std::string> fields = text::split(line, ",");
-    if (fields.size() < 2) reject("expected `name,Status`");
-    const std::string id(text::trimmed(fields[0])), status(text::trimmed(fields[1]));
-    if (status == "Pass" || status == "Skip") continue;
-    if (status != "Fail" && status != "Crash" && status != "Timeout")
-      reject("the status must be Fail, Crash or Timeout, not " + status);
-    if (!statuses_.emplace(id, status).second) reject(id + " is listed twice");
+    if (raw.starts_with("\xEF\xBB\xBF")) raw.erase(0, 3);
+    ++number;
+    try {
+      if (raw.find('\0') != std::string::npos)
+        throw std::invalid_argument("this is UTF-16 or binary; save it as UTF-8");
+      for (const std::string& piece : text::split(raw, "\r")) {
+        const std::string_view line = text::trimmed(piece);
+        if (!line.empty() && !line.starts_with('#')) read(line);
+      }
+    } catch (const std::invalid_argument& error) {
+      throw std::runtime_error(name + ":" + std::to_string(number) + ": " + error.what());
+    }
   }
 }
 
-Baseline Baseline::load(const std::string& path, const std::string& driver) {
-  struct stat status {};
-  const bool isFolder = stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
-  const std::string name = isFolder ? path + "/" + driver + "/baseline.csv" : path;
-  std::ifstream file(name);
-  if (file) return {file, name};
-  if (isFolder && errno == ENOENT) return {};
-  throw std::system_error(errno, std::generic_category(), "cannot read the baseline " + name);
+std::string quoted(std::string_view words) { return "`" + text::abridged(words, kQuotedLimit) + "`"; }
+
+// No id has a quotation mark or a comma, so the marks that a spreadsheet adds can simply go.
+std::vector<std::string> fieldsOf(std::string_view line) {
+  std::string plain(line);
+  std::erase(plain, '"');
+  std::vector<std::string> fields;
+  for (const std::string& field : text::split(plain.substr(0, plain.find('#')), ",")) {
+    if (!text::trimmed(field).empty()) fields.emplace_back(text::trimmed(field));
+  }
+  return fields;
 }
 
-bool Baseline::expects(const std::string& id, judge::Verdict verdict) const {
-  const auto found = statuses_.find(id);
-  return found != statuses_.end() && found->second == statusOf(verdict);
+// Any of deqp-runner's statuses; nothing for one that names no fault.
+std::optional<Status> faultNamed(const std::string& word) {
+  const std::string name = text::lowerCase(word);
+  for (size_t i = 0; i < store::kStatusNames.size(); ++i) {
+    const auto status = static_cast<Status>(i);
+    if (name != text::lowerCase(nameOf(status))) continue;
+    return status >= Status::ExpectedFail && status <= Status::Timeout ? std::optional(status) : std::nullopt;
+  }
+  if (name == "warn" || name.starts_with("unexpectedimprovement(")) return std::nullopt;
+  throw std::invalid_argument("the status must be Fail, Crash or Timeout, not " + quoted(word));
+}
+
+struct ListFile {
+  std::string name;
+  std::istringstream lines;
+};
+
+ListFile readList(const std::string& path, const std::string& withinFolder, store::Digest& digest) {
+  struct stat status {};
+  const bool isFolder = stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+  const std::string name = isFolder ? path + "/" + withinFolder : path;
+  std::ifstream file(name, std::ios::binary);
+  if (!file && !(isFolder && errno == ENOENT))
+    throw std::system_error(errno, std::generic_category(), "cannot read " + name);
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  digest.add(bytes.view());
+  return {name, std::istringstream(bytes.str())};
+}
+
+}  // namespace
+
+Baseline::Baseline(std::istream& lines, const std::string& name) {
+  std::set<std::string> ids;
+  forEachLine(lines, name, [&](std::string_view line) {
+    const std::vector<std::string> fields = fieldsOf(line);
+    if (fields.empty()) return;
+    if (fields.size() < 2)
+      throw std::invalid_argument("expected `name,Status`, with a comma, not " + quoted(line));
+    if (ids.empty() && text::lowerCase(fields[1]) == "status") return;  // a header
+    const std::optional<Status> fault = faultNamed(fields[1]);
+    if (!ids.insert(fields[0]).second)
+      throw std::invalid_argument(fields[0] + " is listed twice; remove the duplicate");
+    if (fault) faults_[fields[0]] = *fault;
+  });
+}
+
+bool Baseline::expects(const std::string& id, Status status) const {
+  const auto found = faults_.find(id);
+  return found != faults_.end() && (found->second == status || found->second == Status::ExpectedFail);
+}
+
+void Patterns::add(std::istream& lines, const std::string& name) {
+  forEachLine(lines, name, [&](std::string_view line) {
+    auto pattern = std::make_shared<re2::RE2>(std::string(line), re2::RE2::Quiet);
+    if (!pattern->ok())
+      throw std::invalid_argument(quoted(line) + " is no regular expression: " + pattern->error());
+    patterns_.push_back(std::move(pattern));
+  });
+}
+
+bool Patterns::matches(const std::string& id) const {
+  return std::any_of(patterns_.begin(), patterns_.end(),
+                     [&](const auto& pattern) { return re2::RE2::PartialMatch(id, *pattern); });
+}
+
+Expectations Expectations::load(const store::RunOptions& options, const std::string& driver) {
+  Expectations expectations{.allowImprovements = options.allowImprovements};
+  if (options.baseline.empty() && options.skips.empty() && options.flakes.empty()) return expectations;
+  store::Digest digest;
+  if (!options.baseline.empty()) {
+    ListFile file = readList(options.baseline, driver + "/baseline.csv", digest);
+    expectations.baseline = Baseline(file.lines, file.name);
+  }
+  const auto addAll = [&](Patterns& patterns, const std::vector<std::string>& paths, const char* name) {
+    for (const std::string& path : paths) {
+      ListFile file = readList(path, driver + name, digest);
+      patterns.add(file.lines, file.name);
+    }
+  };
+  addAll(expectations.skips, options.skips, "/skips.txt");
+  addAll(expectations.flakes, options.flakes, "/flakes.txt");
+  expectations.hash = digest.take();
+  return expectations;
+}
+
+Status Expectations::statusOf(const judge::Result& result) const {
+  Status status = store::statusOf(result.outcome);
+  if (status == Status::Missing) return status;  // nothing excuses a failure of our own
+  if (judge::isDriverFault(result.outcome.verdict) && baseline.expects(result.id, status))
+    return Status::ExpectedFail;
+  if (status == Status::Pass && baseline.lists(result.id) && !allowImprovements)
+    status = Status::UnexpectedImprovement;
+  const bool unsteady = store::failsTheJob(status) || status == Status::Flake;
+  return unsteady && flakes.matches(result.id) ? Status::KnownFlake : status;
 }
 
 }  // namespace clv::report

@@ -1,31 +1,56 @@
-// A driver's known faults, in the format of deqp-runner: a `name,Status` line for each.
+// What is known of a driver beforehand, in the files of deqp-runner: faults, cases to skip, and flakes.
 #pragma once
 
 #include <istream>
 #include <map>
+#include <memory>
 #include <string>
-#include <string_view>
+#include <vector>
 
-#include "runner/judge/verdict.h"
+#include "runner/store/record.h"
+
+namespace re2 {
+class RE2;
+}
 
 namespace clv::report {
 
-// Fail, Crash or Timeout for a driver fault; otherwise empty.
-std::string_view statusOf(judge::Verdict verdict);
-
+// In both classes `name` is for messages, and a bad line throws std::runtime_error.
 class Baseline {
  public:
   Baseline() = default;
-  // `name` is for messages. Throws std::runtime_error for a bad line.
+  // A `name,Status` line for each case.
   Baseline(std::istream& lines, const std::string& name);
-  // `path` is a file, or a folder in which DRIVER/baseline.csv is read if it exists.
-  static Baseline load(const std::string& path, const std::string& driver);
 
-  bool lists(const std::string& id) const { return statuses_.contains(id); }
-  bool expects(const std::string& id, judge::Verdict verdict) const;
+  size_t size() const { return faults_.size(); }
+  bool lists(const std::string& id) const { return faults_.contains(id); }
+  bool expects(const std::string& id, store::Status status) const;
 
  private:
-  std::map<std::string, std::string> statuses_;
+  std::map<std::string, store::Status> faults_;  // ExpectedFail stands for any
+};
+
+class Patterns {
+ public:
+  // An unanchored regular expression a line.
+  void add(std::istream& lines, const std::string& name);
+  bool matches(const std::string& id) const;
+
+ private:
+  std::vector<std::shared_ptr<const re2::RE2>> patterns_;
+};
+
+struct Expectations {
+  Baseline baseline;
+  Patterns skips, flakes;
+  bool allowImprovements = false;
+  std::string hash;  // of the files; empty if there are none
+
+  // Each path is a file, or a folder in which DRIVER/baseline.csv, skips.txt or flakes.txt is read if it
+  // exists.
+  static Expectations load(const store::RunOptions& options, const std::string& driver);
+
+  store::Status statusOf(const judge::Result& result) const;
 };
 
 }  // namespace clv::report

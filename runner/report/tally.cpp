@@ -1,6 +1,7 @@
 #include "runner/report/tally.h"
 
 #include <algorithm>
+#include <set>
 
 #include "runner/text/text.h"
 
@@ -8,6 +9,7 @@ namespace clv::report {
 namespace {
 
 using judge::Verdict;
+using store::Status;
 
 constexpr size_t kLabelWidth = 18, kLeastColumnWidth = 8;
 
@@ -17,22 +19,30 @@ std::string rightAligned(const std::string& text, size_t width) {
 
 }  // namespace
 
-void Tally::addDevice(const std::string& name, Baseline baseline) {
-  columns_.push_back({text::printableLine(name), std::move(baseline)});
+Tally::Tally(const store::Run& run)
+    : isShard_(run.shard.count > 1),
+      replaysAllFaults_(run.options.failedOnly && run.options.filters.empty()) {
+  // A column is headed by the driver alone where that is enough to tell it from the others.
+  std::set<std::string> drivers;
+  for (const device::Device& device : run.devices) drivers.insert(device.driver);
+  const bool brief =
+      drivers.size() > 1 && drivers.size() == run.devices.size() && run.options.choice.label.empty();
+  for (const device::Device& device : run.devices)
+    columns_.push_back({text::printableLine(brief ? device.driver : device.name)});
 }
 
-bool Tally::add(const judge::Result& result) {
-  Column& column = columns_.at(result.device);
-  const Verdict verdict = result.outcome.verdict;
+void Tally::add(const store::Record& record) {
+  Column& column = columns_.at(record.result.device);
+  const judge::Outcome& outcome = record.result.outcome;
   ++column.cases;
-  ++column.counts[static_cast<size_t>(verdict)];
-  if (result.outcome.flaky) ++column.flaky;
-  if (result.outcome.measures || judge::isDriverFault(verdict)) ++column.judged;
-  if (verdict == Verdict::Pass && column.baseline.lists(result.id)) ++column.nowPassing;
-  if (!judge::isDriverFault(verdict)) return verdict == Verdict::Error;
-  const bool known = column.baseline.expects(result.id, verdict);
-  ++(known ? column.knownFaults : column.newFaults);
-  return !known;
+  ++column.verdicts[static_cast<size_t>(outcome.verdict)];
+  ++column.statuses[static_cast<size_t>(record.status)];
+  if (outcome.flaky) ++column.flaky;
+  if (outcome.measures || judge::isDriverFault(outcome.verdict)) ++column.judged;
+}
+
+uint64_t Tally::Column::newFaults() const {
+  return count(Status::Fail) + count(Status::Crash) + count(Status::Timeout);
 }
 
 bool Tally::empty() const {
@@ -42,7 +52,13 @@ bool Tally::empty() const {
 
 uint64_t Tally::newFaults() const {
   uint64_t total = 0;
-  for (const Column& column : columns_) total += column.newFaults;
+  for (const Column& column : columns_) total += column.newFaults();
+  return total;
+}
+
+uint64_t Tally::improvements() const {
+  uint64_t total = 0;
+  for (const Column& column : columns_) total += column.count(Status::UnexpectedImprovement);
   return total;
 }
 
@@ -61,23 +77,27 @@ std::string Tally::table() const {
     table += '\n';
   };
   for (size_t i = 0; i < judge::kVerdictNames.size(); ++i)
-    addRow(judge::kVerdictNames[i], true, [i](const Column& column) { return column.counts[i]; });
+    addRow(judge::kVerdictNames[i], true, [i](const Column& column) { return column.verdicts[i]; });
   addRow("total", true, [](const Column& column) { return column.cases; });
   addRow("flaky", false, [](const Column& column) { return column.flaky; });
-  addRow("known faults", false, [](const Column& column) { return column.knownFaults; });
-  addRow("known, now passing", false, [](const Column& column) { return column.nowPassing; });
-  addRow("new faults", false, [](const Column& column) { return column.newFaults; });
+  addRow("known flakes", false, [](const Column& column) { return column.count(Status::KnownFlake); });
+  addRow("known faults", false, [](const Column& column) { return column.count(Status::ExpectedFail); });
+  addRow("known, now passing", false,
+         [](const Column& column) { return column.count(Status::UnexpectedImprovement); });
+  addRow("new faults", false, [](const Column& column) { return column.newFaults(); });
   return table;
 }
 
 std::vector<std::string> Tally::troubles() const {
-  if (empty()) return {"no case was selected; `clverdict run --list` shows the ids that --filter can match"};
+  if (empty() && !mayBeEmpty())
+    return {"no case was selected; `clverdict run --list` shows the ids that --filter can match"};
   std::vector<std::string> troubles;
   for (const Column& column : columns_) {
-    if (const uint64_t errors = column.counts[static_cast<size_t>(Verdict::Error)]; errors > 0)
+    if (const uint64_t errors = column.verdicts[static_cast<size_t>(Verdict::Error)]; errors > 0)
       troubles.push_back(column.name + ": the verdict is `error` for " + std::to_string(errors) +
                          " of the cases");
-    if (column.judged == 0)
+    // Only the merge can tell whether the shards together judged anything.
+    if (column.judged == 0 && !isShard_ && !(replaysAllFaults_ && column.cases == 0))
       troubles.push_back(column.name + ": nothing was judged, as no case could be launched");
   }
   return troubles;
@@ -85,7 +105,7 @@ std::vector<std::string> Tally::troubles() const {
 
 ExitCode Tally::exitCode() const {
   if (!troubles().empty()) return kExitTrouble;
-  return newFaults() > 0 ? kExitDriverFault : kExitClean;
+  return newFaults() + improvements() > 0 ? kExitDriverFault : kExitClean;
 }
 
 }  // namespace clv::report

@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/judge/verdict.h"
-#include "runner/report/baseline.h"
+#include "runner/store/record.h"
 
 namespace clv::report {
 
@@ -15,12 +14,15 @@ enum ExitCode : int { kExitClean = 0, kExitDriverFault = 1, kExitTrouble = 2 };
 
 class Tally {
  public:
-  void addDevice(const std::string& name, Baseline baseline);
-  // Whether the result needs attention: an error, or a fault beyond the baseline.
-  bool add(const judge::Result& result);
+  explicit Tally(const store::Run& run);
+
+  void add(const store::Record& record);
 
   bool empty() const;
+  // Whether a run with these options did its job even if it has no case.
+  bool mayBeEmpty() const { return isShard_ || replaysAllFaults_; }
   uint64_t newFaults() const;
+  uint64_t improvements() const;
   // A row for each verdict and a column for each device, then remarks.
   std::string table() const;
   // Why the run could not do its job, a line for each reason.
@@ -30,11 +32,15 @@ class Tally {
  private:
   struct Column {
     std::string name;
-    Baseline baseline;
-    std::array<uint64_t, judge::kVerdictNames.size()> counts{};
-    uint64_t cases = 0, judged = 0, newFaults = 0, knownFaults = 0, nowPassing = 0, flaky = 0;
+    std::array<uint64_t, judge::kVerdictNames.size()> verdicts{};
+    std::array<uint64_t, store::kStatusNames.size()> statuses{};
+    uint64_t cases = 0, judged = 0, flaky = 0;
+
+    uint64_t count(store::Status status) const { return statuses[static_cast<size_t>(status)]; }
+    uint64_t newFaults() const;
   };
   std::vector<Column> columns_;
+  bool isShard_, replaysAllFaults_;
 };
 
 }  // namespace clv::report

@@ -51,7 +51,6 @@ Checkpoint findCheckpoint(const Folder& folder, const std::function<void(const s
         return checkpoint;
     }
     onUnit(entry.fingerprint);
-    ++checkpoint.units;
     checkpoint.journalSize += line.size() + 1;
     for (size_t i = 0; i < files.size(); ++i) checkpoint.sizes[i] += entry.lengths[i];
   }

@@ -14,7 +14,6 @@ namespace clv::store {
 
 // The end of the last unit that is whole in every file.
 struct Checkpoint {
-  uint64_t units = 0;
   uint64_t journalSize = 0;
   std::array<uint64_t, kStreamFiles.size()> sizes{};
   bool isEnd = false;  // nothing follows it in any file

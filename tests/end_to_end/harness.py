@@ -80,7 +80,7 @@ class EndToEnd(unittest.TestCase):
         return self.command(CLVERDICT, *arguments)
 
     def run_kernels(self, *arguments: str | Path) -> Run:
-        return self.clverdict("run", self.kernels, "--out", self.out, *arguments)
+        return self.clverdict("run", self.kernels, "--out", self.out, "--overwrite", *arguments)
 
     def assert_run(self, run: Run, code: int, verdicts: dict[str, str]) -> None:
         self.assertEqual((run.code, run.verdicts), (code, verdicts), f"{run.stderr}{run.results}")

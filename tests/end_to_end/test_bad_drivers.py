@@ -171,7 +171,7 @@ class BadDrivers(EndToEnd):
             with self.subTest(ending.name):
                 mark = self.folder / ending.name
                 self.use_shim("hang", mark=str(mark))
-                command = [CLVERDICT, "run", self.kernels, "--out", self.out, "--timeout", "1000"]
+                command = [CLVERDICT, "run", self.kernels, "--out", self.out, "--overwrite", "--timeout", "1000"]
                 with subprocess.Popen(list(map(str, command)), env=self.environment) as runner:
                     wait_until(lambda: mark.is_symlink() or runner.poll() is not None)
                     runner.send_signal(ending)

@@ -89,8 +89,8 @@ class Results(EndToEnd):
         self.write("a.cl", kernel())
         self.assertEqual(self.run_kernels().stderr, "")
         screen, terminal = pty.openpty()
-        subprocess.run([CLVERDICT, "run", self.kernels, "--out", self.out], env=self.environment, check=True,
-                       stdout=subprocess.DEVNULL, stderr=terminal)
+        subprocess.run([CLVERDICT, "run", self.kernels, "--out", self.out, "--overwrite"], env=self.environment,
+                       check=True, stdout=subprocess.DEVNULL, stderr=terminal)
         self.assertRegex(os.read(screen, 4096).decode(), r"1/1 programs.* left")
         os.close(screen)
         os.close(terminal)

@@ -33,6 +33,19 @@ def command_line(*words: str) -> str:
     return " ".join(quoted).replace("\\", "\\\\")
 
 
+def known_faults(baseline: Path) -> set[str]:
+    """The cases that a baseline lists with a fault. `check` reports any line that is malformed."""
+    faults, listed = set(), set()
+    for line in baseline.read_text("utf-8-sig", "replace").splitlines() if baseline.exists() else []:
+        case, _, rest = (part.strip() for part in line.replace('"', "").partition("#")[0].partition(","))
+        if case and case in listed:
+            raise SetupError(f"{baseline}: {case} is listed twice")
+        listed.add(case)
+        if rest.partition(",")[0].strip().lower() in ("fail", "crash", "timeout", "expectedfail"):
+            faults.add(unquote(case))
+    return faults
+
+
 @dataclass
 class Setup:
     root: Path
@@ -41,6 +54,7 @@ class Setup:
     driver: str
     features: list[str]
     baseline: Path
+    known_faults: set[str]
     dataset: Path | None
     options: list[str]
 
@@ -54,23 +68,22 @@ class Setup:
         for line in lines[1:]:
             name, _, value = line.strip().partition(": ")
             fields.setdefault(name, value)
-        baseline = Path(parameters.get("baseline", root / "results" / fields["driver"] / "baseline.csv"))
+        baseline = Path(parameters.get("baseline", root / "results"))
         dataset = Path(parameters["dataset"]).resolve() if "dataset" in parameters else None
-        if "baseline" in parameters and not baseline.is_file():
-            raise SetupError(f"the baseline {baseline} is not a file")
+        if "baseline" in parameters and not baseline.exists():
+            raise SetupError(f"the baseline {baseline} does not exist")
+        if baseline.is_dir():
+            baseline = baseline / fields["driver"] / "baseline.csv"
         if dataset and not dataset.is_dir():
             raise SetupError(f"the dataset {dataset} is not a folder")
         return Setup(root, build, lines[0], fields["driver"], fields["features"].split(), baseline.resolve(),
-                     dataset, shlex.split(parameters.get("options", "")))
+                     known_faults(baseline), dataset, shlex.split(parameters.get("options", "")))
 
     def check_command(self) -> str:
-        baseline = ["--baseline", str(self.baseline)] if self.baseline.exists() else []
+        # To lit, a known fault that passes is an XPASS, so `check` must not fail for it.
+        baseline = ["--baseline", str(self.baseline), "--allow-improvements"] if self.baseline.exists() else []
         return command_line(str(self.build / "bin/clverdict"), "check", "--device", self.device, "--jobs", "1",
                             "--root", str(self.dataset or self.root / "corpus"), *baseline, *self.options)
-
-    def known_faults(self) -> set[str]:
-        lines = self.baseline.read_text().splitlines() if self.baseline.exists() else []
-        return {unquote(line.split(",")[0]) for line in lines if "," in line and not line.startswith("#")}
 
 
 def write_if_changed(path: Path, text: str) -> None:
@@ -83,7 +96,6 @@ class CorpusFormat(lit.formats.ShTest):
     def __init__(self, setup: Setup) -> None:
         super().__init__()
         self.setup = setup
-        self.known_faults = setup.known_faults()
 
     def getTestsInDirectory(self, suite: Any, path: tuple[str, ...], lit_config: Any,
                             config: Any) -> Iterator[Any]:
@@ -135,6 +147,6 @@ class CorpusFormat(lit.formats.ShTest):
         remarks = re.findall(r"^clverdict: .*?(nothing was judged|new driver faults|`error`)", result.output, re.M)
         if remarks == ["nothing was judged"] and is_written_out:
             return lit.Test.Result(lit.Test.UNSUPPORTED, result.output)
-        if not remarks and any(re.match(re.escape(subject) + "($|[/.])", case) for case in self.known_faults):
+        if not remarks and any(re.match(re.escape(subject) + "($|[/.])", case) for case in self.setup.known_faults):
             test.xfails = ["*"]
         return result

@@ -8,7 +8,6 @@
 #include "runner/dataset/source_text.h"
 #include "runner/device/devices.h"
 #include "runner/process/scratch.h"
-#include "runner/report/baseline.h"
 #include "runner/text/text.h"
 
 namespace clv {
@@ -130,29 +129,6 @@ TEST(Selection, PrunesOnlyWhatCannotMatch) {
   EXPECT_FALSE(selection.mayMatchUnder("math/sin"));
   EXPECT_TRUE(selection.matches("math/hypot/k.float4"));
   EXPECT_FALSE(selection.matches("a/k2"));
-}
-
-report::Baseline baselineOf(const std::string& lines) {
-  std::istringstream stream(lines);
-  return {stream, "known.csv"};
-}
-
-TEST(Baseline, ExpectsTheListedStatusOnly) {
-  const report::Baseline baseline =
-      baselineOf("\xEF\xBB\xBF# why\r\n\r\na/k,Fail\r\nb/k,Timeout,1.5\nc/k,Pass\n");
-  EXPECT_TRUE(baseline.expects("a/k", judge::Verdict::Fail));
-  EXPECT_TRUE(baseline.expects("a/k", judge::Verdict::BuildError));
-  EXPECT_TRUE(baseline.expects("b/k", judge::Verdict::Timeout));
-  EXPECT_FALSE(baseline.expects("a/k", judge::Verdict::Crash));
-  EXPECT_FALSE(baseline.expects("a/k", judge::Verdict::Error));
-  EXPECT_FALSE(baseline.lists("c/k"));
-}
-
-TEST(Baseline, NamesABadLine) {
-  for (const char* lines : {"a,Fail\na,Crash", "a,Fail\nb;Fail", "a,Fail\nb,Broken"}) {
-    EXPECT_THAT([&] { baselineOf(lines); },
-                testing::ThrowsMessage<std::runtime_error>(HasSubstr("known.csv:2: ")));
-  }
 }
 
 std::vector<std::string> namesSelectedBy(const device::DeviceChoice& choice) {

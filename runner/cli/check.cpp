@@ -1,0 +1,62 @@
+// `check`: the pipeline of `run`, for a reader.
+#include <iostream>
+
+#include "runner/cli/commands.h"
+#include "runner/cli/session.h"
+#include "runner/report/terminal.h"
+#include "runner/text/text.h"
+
+namespace clv::cli {
+namespace {
+
+int check(const Options& options) {
+  Session session(options);
+  const store::Run run = session.start();
+  report::Tally tally(run);
+  const auto show = [&](const std::vector<store::Record>& records, const std::string& /*fingerprint*/) {
+    for (const store::Record& record : records) {
+      const judge::Outcome& outcome = record.result.outcome;
+      tally.add(record);
+      std::cout << report::lineOf(outcome, record.result.id) << '\n';
+      std::cout << "  on " << text::printableLine(run.devices[record.result.device].name);
+      std::cout << (outcome.measures ? ": " + report::lineOf(*outcome.measures) : "") << '\n';
+      if (outcome.verdict != judge::Verdict::Pass || outcome.flaky)
+        std::cout << report::linesOf(outcome.details);
+    }
+    std::cout.flush();
+  };
+  session.judge({.onRecords = show});
+  return conclude(tally);
+}
+
+class CheckCommand final : public Command {
+ public:
+  Help help() const override {
+    return {"check",
+            "Judge one file, and print each verdict with its details",
+            {{"clverdict check kernel.cl", "One file, on every device"},
+             {"clverdict check --filter 'math/exp.float*' --device pocl", "Some of the built-in corpus"},
+             {"clverdict check --replay out --filter blur/k", "One case of an earlier run"}}};
+  }
+
+  void declare(Parser& parser) override {
+    addFileArgument(parser, options_);
+    parser.add({"--root", "DIR", "Name the cases as `run DIR` would"}, options_.idFolder);
+    addJudgingOptions(parser, options_);
+  }
+
+  int execute(const Parser& parser) override {
+    completeReplayOptions(parser, options_);
+    requireFileOrFilter(options_);
+    return check(options_);
+  }
+
+ private:
+  Options options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> checkCommand() { return std::make_unique<CheckCommand>(); }
+
+}  // namespace clv::cli

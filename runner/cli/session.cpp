@@ -1,0 +1,109 @@
+#include "runner/cli/session.h"
+
+#include <iostream>
+
+#include "runner/pipeline/replay.h"
+#include "runner/store/pairing.h"
+#include "runner/store/reader.h"
+#include "runner/text/text.h"
+
+namespace clv::cli {
+namespace {
+
+store::RunOptions runOptionsOf(const Options& options) {
+  const pipeline::Settings& settings = options.settings;
+  store::RunOptions recorded{.paths = options.paths,
+                             .filters = settings.selection.filters,
+                             .quick = settings.selection.quick,
+                             .choice = options.choice,
+                             .buildOptions = options.buildOptions(),
+                             .baseline = options.baseline,
+                             .skips = options.skips,
+                             .flakes = options.flakes,
+                             .allowImprovements = options.allowImprovements,
+                             .replay = options.replay,
+                             .failedOnly = options.failedOnly,
+                             .jobs = settings.jobs,
+                             .timeoutSeconds = settings.timeoutSeconds,
+                             .noCache = settings.noCache};
+  if (!options.sideFile.empty()) recorded.others["directives"] = options.sideFile;
+  return recorded;
+}
+
+pipeline::ReplayRequest replayRequestOf(const Options& options) {
+  return {options.replay, options.failedOnly, options.settings.selection, options.shard};
+}
+
+// Unless the user chooses, a replay keeps to the devices that it knows, if any of them is here.
+std::vector<device::Device> devicesFor(const Options& options) {
+  std::vector<device::Device> found = device::findDevices(options.choice);
+  if (options.replay.empty() || !options.choice.text.empty() || !options.choice.library.empty()) return found;
+  std::vector<device::Device> known;
+  for (const std::optional<size_t>& partner :
+       store::pairDevices(store::readRun(options.replay).devices, found)) {
+    if (partner) known.push_back(found[*partner]);
+  }
+  return known.empty() ? found : known;
+}
+
+}  // namespace
+
+Session::Session(const Options& options)
+    : options_(options),
+      run_{.seed = options.settings.seed, .options = runOptionsOf(options), .shard = options.shard} {
+  if (options.replay.empty()) inputs_.emplace(inputRequestOf(options));
+  run_.devices = devicesFor(options);
+  tasks_ = inputs_ ? pipeline::tasksOf(*inputs_, options.shard)
+                   : pipeline::openReplay(replayRequestOf(options), run_.devices);
+  for (const device::Device& device : run_.devices) {
+    const std::string& hash =
+        expectations_.emplace_back(report::Expectations::load(run_.options, device.driver)).hash;
+    if (!hash.empty()) run_.options.others["hash_of_baseline_skips_flakes"] += hash;
+  }
+}
+
+store::Run Session::start() {
+  pipeline::Settings settings = options_.settings;
+  settings.isSkipped = [this](size_t device, const std::string& id) {
+    return expectations_[device].skips.matches(id);
+  };
+  run_.devices = pipeline_.emplace(run_.devices, std::move(settings)).devices();
+  return run_;
+}
+
+void Session::judge(const pipeline::Listener& listener) {
+  const auto onRecords = [&](std::vector<store::Record>& records, const std::string& fingerprint) {
+    for (store::Record& record : records)
+      record.status = expectations_[record.result.device].statusOf(record.result);
+    listener.onRecords(records, fingerprint);
+  };
+  pipeline_->run(*tasks_, {listener.onTaskDone, onRecords});
+}
+
+std::string Session::remarks() const {
+  if (!inputs_ || inputs_->repeatedRows() == 0) return "";
+  return "Rows that repeat an earlier one, and share its case: " + std::to_string(inputs_->repeatedRows()) +
+         "\n";
+}
+
+int listRecordedCases(const Options& options) {
+  const std::unique_ptr<pipeline::TaskSource> tasks = pipeline::openReplay(replayRequestOf(options), {});
+  while (const std::optional<pipeline::Task> task = tasks->next()) {
+    for (const pipeline::RecordedCase& each : task->recorded)
+      std::cout << text::printableLine(each.id) << '\n';
+  }
+  return report::kExitClean;
+}
+
+int conclude(const report::Tally& tally) {
+  std::cout.flush();
+  for (const std::string& trouble : tally.troubles()) std::cerr << "clverdict: " << trouble << '\n';
+  if (tally.newFaults() > 0) std::cerr << "clverdict: new driver faults: " << tally.newFaults() << '\n';
+  if (tally.improvements() > 0) {
+    std::cerr << "clverdict: known faults that now pass: " << tally.improvements()
+              << "; take them out of the baseline, or add --allow-improvements\n";
+  }
+  return tally.exitCode();
+}
+
+}  // namespace clv::cli

@@ -1,0 +1,44 @@
+// What `run` and `check` share: the devices, the tasks, and what is expected of each device.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "runner/cli/options.h"
+#include "runner/pipeline/pipeline.h"
+#include "runner/report/baseline.h"
+#include "runner/report/tally.h"
+
+namespace clv::cli {
+
+class Session {
+ public:
+  // Finds what it can of the user's mistakes, and builds no kernel yet.
+  explicit Session(const Options& options);
+
+  // Probes the devices. The record lacks only Clang's version.
+  store::Run start();
+  pipeline::TaskSource& tasks() { return *tasks_; }
+  // After start(). The listener gets each record with its status under the baseline.
+  void judge(const pipeline::Listener& listener);
+
+  // What the user may want to know of the inputs, a line each.
+  std::string remarks() const;
+
+ private:
+  const Options& options_;
+  store::Run run_;
+  std::optional<dataset::Inputs> inputs_;
+  std::unique_ptr<pipeline::TaskSource> tasks_;
+  std::vector<report::Expectations> expectations_;  // by device
+  std::optional<pipeline::Pipeline> pipeline_;
+};
+
+// `run --list --replay`.
+int listRecordedCases(const Options& options);
+
+// Says on standard error why the exit code is not 0, and returns it.
+int conclude(const report::Tally& tally);
+
+}  // namespace clv::cli

@@ -1,0 +1,31 @@
+// From the records of an earlier run back to work.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "runner/pipeline/task.h"
+
+namespace clv::pipeline {
+
+// The record's case alone. Its unit has the source, options and pins, and finds its includes for as long as
+// the task lives. Throws std::runtime_error for a record that should have a program and has none.
+Task taskOf(const store::Record& record);
+
+// The pins of launches that were recorded as directive lines.
+std::vector<launch::LaunchPin> parsePins(const std::vector<std::string>& launches);
+
+struct ReplayRequest {
+  std::string folder;
+  bool failedOnly = false;
+  dataset::Selection selection;
+  store::Shard shard;
+};
+
+// A device repeats the cases of the recorded device that it pairs with. One that pairs with none repeats each
+// case of any device once, and so does an empty list of devices.
+std::unique_ptr<TaskSource> openReplay(const ReplayRequest& request,
+                                       const std::vector<device::Device>& devices);
+
+}  // namespace clv::pipeline

@@ -1,0 +1,77 @@
+#include "runner/pipeline/task.h"
+
+#include <algorithm>
+
+#include "runner/launch/directives.h"
+#include "runner/pipeline/includes.h"
+#include "runner/pipeline/sharing.h"
+#include "runner/store/digest.h"
+
+namespace clv::pipeline {
+namespace {
+
+class InputTasks final : public TaskSource {
+ public:
+  InputTasks(dataset::UnitSource& units, store::Shard shard) : units_(units), shard_(shard) {}
+
+  std::optional<Task> next() override {
+    while (std::optional<dataset::WorkUnit> unit = units_.next()) {
+      if (!keepOwnPart(*unit)) continue;
+      Task task{std::move(*unit)};
+      if (!task.unit.problem && task.unit.members.empty())
+        task.program = std::make_shared<store::Program>(programOf(task.unit));
+      return task;
+    }
+    return std::nullopt;
+  }
+
+  uint64_t estimateSize() override { return (units_.estimateSize() + shard_.count - 1) / shard_.count; }
+
+ private:
+  // Without the source of the members that go: shareProgramsAmong() writes it anew.
+  bool keepOwnPart(dataset::WorkUnit& unit) const {
+    if (unit.members.empty()) return isInShard(dataset::caseId(unit, ""), shard_);
+    std::erase_if(unit.members, [&](const dataset::Member& member) { return !isInShard(member.id, shard_); });
+    return !unit.members.empty();
+  }
+
+  dataset::UnitSource& units_;
+  store::Shard shard_;
+};
+
+void addAll(store::Digest& digest, const std::vector<std::string>& fields) {
+  digest.add(fields.size());
+  for (const std::string& field : fields) digest.add(field);
+}
+
+}  // namespace
+
+std::unique_ptr<TaskSource> tasksOf(dataset::UnitSource& units, store::Shard shard) {
+  auto tasks = std::make_unique<InputTasks>(units, shard);
+  if (shard.count == 1) return tasks;
+  return shareProgramsAmong(std::move(tasks));
+}
+
+bool isInShard(const std::string& id, store::Shard shard) {
+  return shard.count == 1 || std::stoull(store::hashOf(id), nullptr, 16) % shard.count == shard.index - 1;
+}
+
+std::string fingerprintOf(const Task& task) {
+  const dataset::WorkUnit& unit = task.unit;
+  store::Digest digest;
+  addAll(digest, {unit.id, unit.variant, unit.file, unit.problem ? unit.problem->reason : ""});
+  digest.add(unit.source);
+  addAll(digest, task.program ? task.program->options : unit.options);
+  addAll(digest, unit.features);
+  for (const auto& [kernel, pins] : unit.pins) {
+    for (const launch::LaunchPin& pin : pins) addAll(digest, {kernel, launch::formatPin(pin)});
+  }
+  for (const dataset::Member& member : unit.members) digest.add(member.id);
+  for (const RecordedCase& each : task.recorded) addAll(digest, {each.id, each.inputsHash});
+  if (task.program) {
+    for (const auto& [path, bytes] : task.program->includes) digest.add(bytes);
+  }
+  return digest.take();
+}
+
+}  // namespace clv::pipeline

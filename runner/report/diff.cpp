@@ -1,0 +1,187 @@
+#include "runner/report/diff.h"
+
+#include <algorithm>
+#include <array>
+
+#include "runner/store/disk_map.h"
+#include "runner/store/pairing.h"
+#include "runner/store/reader.h"
+#include "runner/text/text.h"
+
+namespace clv::report {
+namespace {
+
+using judge::Verdict;
+
+enum class Change : uint8_t { Regressed, NewFault, Fixed, Other, Added, Gone, Bytes, BuildsInvalid };
+
+constexpr std::array<const char*, 8> kHeadings{
+    "Regressions: passed before, and not now",
+    "Other new faults",
+    "Now passing",
+    "Other changes of verdict",
+    "New cases",
+    "Cases that are gone, and did not pass",
+    "For information: the output bytes changed, and are still allowed",
+    "For information: invalid kernels that the driver builds"};
+
+constexpr size_t kReasonLimit = 200;
+
+// What is compared of a case, as a DiskMap's value.
+struct Summary {
+  Verdict verdict;
+  bool refused;
+  std::string inputsHash, outputsHash;
+
+  static std::string encode(const judge::Outcome& outcome) {
+    return std::string{static_cast<char>(outcome.verdict), outcome.trace.built == false ? 'r' : '-'} +
+           outcome.trace.inputsHash + " " + outcome.trace.outputsHash;
+  }
+
+  static Summary decode(std::string_view bytes) {
+    const size_t space = bytes.find(' ', 2);
+    return {static_cast<Verdict>(bytes[0]), bytes[1] == 'r', std::string(bytes.substr(2, space - 2)),
+            std::string(bytes.substr(space + 1))};
+  }
+};
+
+// A pair of devices, or one that only one of the runs has.
+struct Section {
+  std::string title;
+  std::array<uint64_t, kHeadings.size()> counts{};
+  uint64_t unchanged = 0, otherInputs = 0;
+};
+
+class Diff {
+ public:
+  Diff(const std::string& oldFolder, const std::string& newFolder)
+      : old_(oldFolder, store::Reader::Programs::Leave), new_(newFolder, store::Reader::Programs::Leave) {
+    makeSections();
+    while (const std::optional<store::Record> record = old_.next()) {
+      const judge::Result& result = record->result;
+      before_.insert(keyOf(result.device, result.id), Summary::encode(result.outcome));
+    }
+    while (const std::optional<store::Record> record = new_.next())
+      compare(sectionOfNew_[record->result.device], record->result);
+    before_.forEach([&](std::string_view key, std::string_view value) {
+      if (seen_.find(key)) return;
+      const Verdict verdict = Summary::decode(value).verdict;
+      note(std::stoul(std::string(key)), verdict == Verdict::Pass ? Change::Regressed : Change::Gone,
+           std::string(key.substr(key.find(' ') + 1)), std::string(nameOf(verdict)) + " -> vanished");
+    });
+  }
+
+  uint64_t write(uint64_t linesShown, std::ostream& out) const {
+    for (const auto& [reader, name] : {std::pair(&old_, "old"), std::pair(&new_, "new")}) {
+      if (!reader->run().finished) out << "The " << name << " run is not finished.\n\n";
+    }
+    uint64_t regressions = 0;
+    for (size_t index = 0; index < sections_.size(); ++index) {
+      writeSection(index, linesShown, out);
+      regressions += sections_[index].counts[static_cast<size_t>(Change::Regressed)];
+    }
+    return regressions;
+  }
+
+ private:
+  static std::string keyOf(size_t section, const std::string& rest) {
+    return std::to_string(section) + " " + rest;
+  }
+
+  // An old device's section has its index.
+  void makeSections() {
+    const std::vector<device::Device>&before = old_.run().devices, &after = new_.run().devices;
+    const std::vector<std::optional<size_t>> partners = store::pairDevices(before, after);
+    for (size_t i = 0; i < before.size(); ++i) {
+      std::string title = before[i].name;
+      if (!partners[i]) {
+        title += ", only in the old run";
+      } else if (const device::Device& partner = after[*partners[i]]; partner.name != title) {
+        title += " -> " + partner.name;
+      } else if (partner.description.driverVersion != before[i].description.driverVersion) {
+        title +=
+            ", version " + before[i].description.driverVersion + " -> " + partner.description.driverVersion;
+      }
+      sections_.push_back({title});
+    }
+    for (size_t j = 0; j < after.size(); ++j) {
+      const auto partner = std::find(partners.begin(), partners.end(), j);
+      sectionOfNew_.push_back(partner != partners.end() ? partner - partners.begin() : sections_.size());
+      if (partner == partners.end()) sections_.push_back({after[j].name + ", only in the new run"});
+    }
+  }
+
+  void compare(size_t section, const judge::Result& result) {
+    const judge::Outcome& now = result.outcome;
+    const std::string key = keyOf(section, result.id);
+    if (!seen_.insert(key)) return;
+    const std::optional<std::string> found = before_.find(key);
+    const std::optional<Summary> was = found ? std::optional(Summary::decode(*found)) : std::nullopt;
+    const std::string reason = now.reason.empty() ? "" : ": " + text::abridged(now.reason, kReasonLimit);
+    if (now.verdict == Verdict::Invalid && now.trace.built == true)
+      note(section, Change::BuildsInvalid, result.id,
+           (was && was->refused ? "refused before" : "built") + reason);
+    if (was && was->verdict == now.verdict) return compareOutputs(section, *was, result);
+
+    Change change = was ? Change::Other : Change::Added;
+    if (was && now.verdict == Verdict::Pass) change = Change::Fixed;
+    if (judge::isDriverFault(now.verdict) && !(was && judge::isDriverFault(was->verdict)))
+      change = Change::NewFault;
+    if (was && was->verdict == Verdict::Pass) change = Change::Regressed;
+    const std::string from = was ? std::string(nameOf(was->verdict)) + " -> " : "";
+    note(section, change, result.id, from + std::string(nameOf(now.verdict)) + reason);
+  }
+
+  void compareOutputs(size_t section, const Summary& was, const judge::Result& result) {
+    const judge::Trace& now = result.outcome.trace;
+    ++sections_[section].unchanged;
+    if (was.outputsHash.empty() || now.outputsHash.empty()) return;
+    if (was.inputsHash != now.inputsHash) {
+      ++sections_[section].otherInputs;
+    } else if (was.outputsHash != now.outputsHash) {
+      note(section, Change::Bytes, result.id, std::string(nameOf(was.verdict)));
+    }
+  }
+
+  void note(size_t section, Change change, const std::string& id, const std::string& what) {
+    ++sections_[section].counts[static_cast<size_t>(change)];
+    lines_.insert(keyOf(section, static_cast<char>(change) + id), text::printableLine(id + ": " + what));
+  }
+
+  void writeSection(size_t index, uint64_t linesShown, std::ostream& out) const {
+    const Section& section = sections_[index];
+    out << text::printableLine(section.title) << '\n';
+    const std::string prefix = keyOf(index, "");
+    std::array<uint64_t, kHeadings.size()> passed{};
+    lines_.forEach([&](std::string_view key, std::string_view line) {
+      if (!key.starts_with(prefix)) return;
+      const size_t change = static_cast<unsigned char>(key[prefix.size()]);
+      const uint64_t count = section.counts[change], place = passed[change]++;
+      if (place == 0) out << "  " << kHeadings[change] << " (" << count << ")\n";
+      if (place < linesShown || change == static_cast<size_t>(Change::Regressed)) {
+        out << "    " << line << '\n';
+      } else if (place == linesShown) {
+        out << "    ... and " << count - place << " more; --all lists them\n";
+      }
+    });
+    out << "  Cases with the same verdict: " << section.unchanged << '\n';
+    if (section.otherInputs > 0)
+      out << "  Of those, with other inputs, so that their bytes were not compared: " << section.otherInputs
+          << '\n';
+    out << '\n';
+  }
+
+  store::Reader old_, new_;
+  std::vector<Section> sections_;
+  std::vector<size_t> sectionOfNew_;
+  store::DiskMap before_, seen_, lines_;
+};
+
+}  // namespace
+
+uint64_t writeDiff(const std::string& oldFolder, const std::string& newFolder, uint64_t linesShown,
+                   std::ostream& out) {
+  return Diff(oldFolder, newFolder).write(linesShown, out);
+}
+
+}  // namespace clv::report
