@@ -11,6 +11,7 @@ std::unique_ptr<Command> devicesCommand();
 std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> checkCommand();
 std::unique_ptr<Command> explainCommand();
+std::unique_ptr<Command> reportCommand();
 std::unique_ptr<Command> diffCommand();
 
 }  // namespace clv::cli

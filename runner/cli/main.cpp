@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
     commands.push_back(cli::runCommand());
     commands.push_back(cli::checkCommand());
     commands.push_back(cli::explainCommand());
+    commands.push_back(cli::reportCommand());
     commands.push_back(cli::diffCommand());
     return cli::dispatch(commands, argc, argv);
   } catch (const std::exception& error) {

@@ -1,5 +1,5 @@
 // `run`: judges kernels, and keeps the results in a folder.
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include <charconv>
 #include <iostream>
@@ -8,6 +8,7 @@
 #include "runner/cli/recording.h"
 #include "runner/cli/session.h"
 #include "runner/oracle/oracle.h"
+#include "runner/page/reports.h"
 #include "runner/report/terminal.h"
 #include "runner/store/files.h"
 #include "runner/store/reader.h"
@@ -31,12 +32,6 @@ store::Shard parseShard(const std::string& text) {
   if (!read || shard.index < 1 || shard.index > shard.count)
     throwUsageError("--shard: " + text::printableLine(text) + " is not K/N with K from 1 to N, such as 1/4");
   return shard;
-}
-
-std::optional<std::pair<dev_t, ino_t>> identityOf(const std::string& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return std::nullopt;
-  return std::pair(status.st_dev, status.st_ino);
 }
 
 // The totals, and a line for each of the first cases that fail the run.
@@ -83,9 +78,9 @@ void addEarlierRecords(const std::string& folder, Summary& summary) {
 int run(const Options& options, const Destination& out) {
   Session session(options);
   const store::Folder folder(out.folder);
-  if (!options.replay.empty() && identityOf(options.replay) == identityOf(out.folder))
+  if (!options.replay.empty() && store::isSameFolder(options.replay, out.folder))
     throwUsageError("--out must be another folder than that of --replay");
-  const bool resumes = out.resume && identityOf(out.folder + store::kRunFile);
+  const bool resumes = out.resume && access((out.folder + store::kRunFile).c_str(), F_OK) == 0;
   if (!resumes && !out.overwrite) folder.requireNoResults();
 
   store::Run run = session.start();
@@ -114,6 +109,7 @@ int run(const Options& options, const Destination& out) {
   std::cout << session.remarks();
   if (!summary.tally.empty() || summary.tally.mayBeEmpty()) {
     recording.finish(summary.tally.exitCode());
+    page::writeReports(folder);
     std::cout << "Results are in " << text::printableLine(out.folder) << ".\n";
   }
   return conclude(summary.tally);

@@ -112,6 +112,11 @@ void AccuracyMeter::add(const Sighting& sighting) {
     if (sighting.allowed && !same) ++accuracy_.excused;
     return;
   }
+  const auto isSpecial = [&](const auto& lanes) { return !std::isfinite(lanes[sighting.lane]); };
+  if (!sighting.allowed && std::any_of(sighting.arguments.begin(), sighting.arguments.end(), isSpecial)) {
+    ++accuracy_.wrongEdgeCases;
+    return;
+  }
   const double size = std::fmin(deviation.size, std::numeric_limits<float>::max());
   const bool beyond = gauge.bound && size > *gauge.bound * (sighting.allowed ? 1 + kDoubt : 1 - kDoubt);
   const bool roundedWell = sighting.seen == rounded && gauge.unit == builtins::ErrorGauge::Unit::Ulp;

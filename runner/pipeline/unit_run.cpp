@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include "runner/judge/accuracy.h"
 #include "runner/judge/judge.h"
 #include "runner/launch/directives.h"
 #include "runner/pipeline/cases.h"
@@ -275,7 +276,12 @@ class UnitRun {
                       subject.request.deviceMacros, subject.request.profile};
     PlanStore::PlanPointer plan = bench_.plans.find(key);
     if (!plan) plan = std::make_shared<launch::Plan>(findPlan(subject, each, key.limits));
-    Outcome outcome = runTrials(subject, *plan, patience);
+    std::optional<judge::AccuracyMeter> meter;
+    if (each.ownSource != nullptr)
+      meter =
+          judge::AccuracyMeter::forKernel(*each.ownSource, pinsFor(unit_, kernel), subject.reading.floats);
+    Outcome outcome = runTrials(subject, *plan, patience, meter);
+    if (meter) outcome.accuracy = meter->result();
     for (const launch::PlannedTrial& planned : plan->trials)
       outcome.trace.trials.push_back(planned.description);
     outcome.trace.inputsHash = inputsHashOf(*plan);
@@ -297,13 +303,14 @@ class UnitRun {
     return bench_.oracle.plan(subject.request, request);
   }
 
-  Outcome runTrials(const Subject& subject, const launch::Plan& plan, double patience) {
+  Outcome runTrials(const Subject& subject, const launch::Plan& plan, double patience,
+                    std::optional<judge::AccuracyMeter>& meter) {
     Outcome outcome = outcomeOf(plan);
     std::optional<Outcome> skipped;
     store::Digest outputs;
     for (const launch::PlannedTrial& planned : plan.trials) {
       if (!bench_.driver.hasProgram() && !build(loaded_, patience)) break;  // after a skipped trial
-      std::optional<Outcome> trouble = runTrial(subject, planned, patience, outputs);
+      std::optional<Outcome> trouble = runTrial(subject, planned, patience, outputs, meter);
       if (!trouble) continue;
       trouble->details.launch = planned.description;
       if (!judge::isDriverFault(trouble->verdict)) {
@@ -319,7 +326,8 @@ class UnitRun {
 
   // Nothing if the device got it right.
   std::optional<Outcome> runTrial(const Subject& subject, const launch::PlannedTrial& planned,
-                                  double patience, store::Digest& outputs) {
+                                  double patience, store::Digest& outputs,
+                                  std::optional<judge::AccuracyMeter>& meter) {
     const device::Answer answer =
         bench_.driver.run(planned.trial, secondsFor(subject, planned.steps, patience));
     if (!answer.done()) {
@@ -330,6 +338,7 @@ class UnitRun {
     if (subject.reading.facts.usesPrintf) printed = answer.standardOutput;
     judge::Mismatches wrong = judge::findMismatches(planned, answer.reply.memory, printed);
     addOutputs(outputs, planned, answer.reply.memory, printed.value_or(""));
+    if (meter) meter->add(planned, answer.reply.memory);
     if (wrong.count == 0) return std::nullopt;
     // The other members of a shared program go on in this worker, unless its memory may be damaged.
     if (unit_.members.empty() || wrong.strayWrites > 0) bench_.driver.replaceWorker();

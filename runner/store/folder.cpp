@@ -85,6 +85,11 @@ void Folder::removeResults() const {
   for (const std::string& own : deviceFolders) rmdir((path_ + "/" + own).c_str());  // only if it is empty
 }
 
+bool isSameFolder(const std::string& a, const std::string& b) {
+  std::error_code missing;
+  return fs::equivalent(a, b, missing);
+}
+
 std::vector<std::string> deviceFoldersOf(const Run& run) {
   if (run.devices.size() == 1) return {"."};
   std::vector<std::string> folders;

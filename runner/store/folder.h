@@ -27,6 +27,9 @@ class Folder {
   int lock_ = -1;
 };
 
+// Whether both exist and are one, by whatever paths.
+bool isSameFolder(const std::string& a, const std::string& b);
+
 // For each device, where its CSV files lie within the folder: "." for the only one, or else "pocl-3.1".
 std::vector<std::string> deviceFoldersOf(const Run& run);
 

@@ -17,7 +17,7 @@ function accuracyText({ worst, allowed, unit, call, values, excused, wrongNonFin
       (allowed === null ? "there is no single bound." : `${allowed} is allowed.`),
     call,
     wrongNonFinite && `Wrong, with a NaN or an infinity on either side: ${plural(wrongNonFinite, "value")}.`,
-    wrongEdgeCases && `Within the bound, but not the prescribed result: ${plural(wrongEdgeCases, "value")}.`,
+    wrongEdgeCases && `Wrong at an edge case, whatever the bound: ${plural(wrongEdgeCases, "value")}.`,
     excused && `Left out, as allowed by another rule such as flushing: ${plural(excused, "value")}.`,
   ].filter(Boolean).join("\n");
 }

@@ -1,0 +1,90 @@
+// `report`: merges runs into one, and writes its page, JUnit and Markdown.
+#include <algorithm>
+#include <iostream>
+
+#include "runner/cli/commands.h"
+#include "runner/cli/session.h"
+#include "runner/page/entry.h"
+#include "runner/page/merge.h"
+#include "runner/page/reports.h"
+#include "runner/store/reader.h"
+#include "runner/store/writer.h"
+#include "runner/text/text.h"
+
+namespace clv::cli {
+namespace {
+
+int finishReport(const store::Folder& folder, const store::Run& run, const report::Tally& tally,
+                 int exitCode) {
+  page::writeReports(folder, page::Markdown::Write);
+  if (!tally.empty()) std::cout << tally.table() << '\n';
+  std::cout << "The report is in " << text::printableLine(folder.path())
+            << ": index.html, junit.xml and report.md.\n";
+  conclude(tally);
+  for (const std::string& note : page::notesOf(run))
+    std::cerr << "clverdict: " << text::printableLine(note) << '\n';
+  return exitCode;
+}
+
+int reportInPlace(const std::string& path) {
+  store::readRun(path);  // so that no lock file is left in a folder that is no run
+  const store::Folder folder(path);
+  store::Reader reader(path, store::Reader::Programs::Leave);
+  report::Tally tally(reader.run());
+  while (const std::optional<store::Record> record = reader.next()) tally.add(*record);
+  const store::Run& run = reader.run();
+  return finishReport(folder, run, tally,
+                      run.finished ? run.exitCode.value_or(tally.exitCode()) : report::kExitTrouble);
+}
+
+int reportMerged(const std::vector<std::string>& folders, const std::string& out, bool overwrite) {
+  const page::Merge merge(folders);
+  const store::Folder folder(out);
+  if (!overwrite) folder.requireNoResults();
+  store::Writer writer(folder, merge.run());
+  report::Tally tally(merge.run());
+  merge.forEachRecord([&](const store::Record& record) {
+    writer.add(record);
+    tally.add(record);
+  });
+  const int exitCode = merge.isComplete() ? tally.exitCode() : report::kExitTrouble;
+  writer.finish(exitCode);
+  return finishReport(folder, merge.run(), tally, exitCode);
+}
+
+class ReportCommand final : public Command {
+ public:
+  Help help() const override {
+    return {"report",
+            "Merge runs, and write an HTML page, JUnit XML and Markdown",
+            {{"clverdict report shard-* --out all", "The shards of one run"},
+             {"clverdict report pocl-out gpu-out --out both", "Devices side by side"},
+             {"clverdict report out --out out", "Write the reports of one run into its own folder"}}};
+  }
+
+  void declare(Parser& parser) override {
+    parser.add({"DIR", "", "The folders of the runs", true}, folders_);
+    parser.add({"-o,--out", "DIR", "The folder for the merged run and its reports", true}, out_);
+    parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
+  }
+
+  int execute(const Parser& /*parser*/) override {
+    if (out_.empty()) throwUsageError("--out needs a folder");
+    const auto isOut = [&](const std::string& folder) { return store::isSameFolder(folder, out_); };
+    if (std::none_of(folders_.begin(), folders_.end(), isOut))
+      return reportMerged(folders_, out_, overwrite_);
+    if (folders_.size() > 1) throwUsageError("--out must not be one of the folders that are merged");
+    return reportInPlace(out_);
+  }
+
+ private:
+  std::vector<std::string> folders_;
+  std::string out_;
+  bool overwrite_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> reportCommand() { return std::make_unique<ReportCommand>(); }
+
+}  // namespace clv::cli
