@@ -9,8 +9,8 @@ namespace clv::dataset {
 
 std::string caseId(const WorkUnit& unit, const std::string& kernel) {
   std::string id = unit.id;
-  if (!kernel.empty()) id += "/" + escapeId(kernel);
-  if (!unit.variant.empty()) id += "." + escapeId(unit.variant);
+  if (!kernel.empty()) id += escapeId("/" + kernel);
+  if (!unit.variant.empty()) id += escapeId("." + unit.variant);
   return id;
 }
 
@@ -19,7 +19,9 @@ std::string escapeId(const std::string& text) {
   std::string id;
   for (char c : text) {
     const auto byte = static_cast<unsigned char>(c);
-    if (byte > ' ' && byte < 0x7F && kReserved.find(c) == std::string_view::npos) {
+    // A spreadsheet would take an id that starts so for a formula.
+    const bool startsFormula = id.empty() && (c == '=' || c == '+' || c == '-' || c == '@');
+    if (byte > ' ' && byte < 0x7F && kReserved.find(c) == std::string_view::npos && !startsFormula) {
       id += c;
     } else {
       id += {'%', kDigits[byte >> 4], kDigits[byte & 15]};

@@ -22,7 +22,6 @@ class Baseline {
   // A `name,Status` line for each case.
   Baseline(std::istream& lines, const std::string& name);
 
-  size_t size() const { return faults_.size(); }
   bool lists(const std::string& id) const { return faults_.contains(id); }
   bool expects(const std::string& id, store::Status status) const;
 

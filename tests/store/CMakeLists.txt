@@ -1,0 +1,1 @@
+clverdict_test(store runner clverdict_pipeline clverdict_report)
