@@ -27,7 +27,8 @@ dataset::InputProblem problemOf(const judge::Result& result) {
 void addCase(Task& task, const store::Record& record) {
   const judge::Result& result = record.result;
   const judge::Trace& trace = result.outcome.trace;
-  task.recorded.push_back({result.id, result.kernel, record.seed, trace.trials, trace.inputsHash});
+  task.recorded.push_back({result.id, result.kernel, record.seed, trace.trials, trace.inputsHash,
+                           result.outcome.reason == kSkippedOnRequest});
   task.unit.pins[result.kernel] = parsePins(record.pins);
 }
 
@@ -105,7 +106,7 @@ Task taskOf(const store::Record& record) {
   addCase(task, record);
   dataset::WorkUnit& unit = task.unit;
   if (!record.program) {
-    unit.problem = problemOf(result);
+    if (!task.recorded.front().skipped) unit.problem = problemOf(result);
     return task;
   }
   const store::Program& program = *record.program;

@@ -9,6 +9,9 @@
 
 namespace clv::pipeline {
 
+// The reason of a case that --skips left out. It may hang the machine, so a replay leaves it out too.
+constexpr const char* kSkippedOnRequest = "it matches --skips";
+
 // The record's case alone. Its unit has the source, options and pins, and finds its includes for as long as
 // the task lives. Throws std::runtime_error for a record that should have a program and has none.
 Task taskOf(const store::Record& record);

@@ -19,6 +19,7 @@ struct RecordedCase {
   uint64_t seed = 0;
   std::vector<std::string> trials;
   std::string inputsHash;
+  bool skipped = false;
 };
 
 struct Task {

@@ -105,6 +105,9 @@ class UnitRun {
   }
 
   bool isSkipped(const std::string& id) const {
+    for (const RecordedCase& each : task_.recorded) {
+      if (each.skipped && each.id == id) return true;
+    }
     return bench_.settings.isSkipped && bench_.settings.isSkipped(bench_.target.index(), id);
   }
 
@@ -149,7 +152,7 @@ class UnitRun {
   }
 
   Outcome firstAttempt(const std::shared_ptr<Subject>& whole, const Case& each) {
-    if (isSkipped(each.id)) return {Verdict::Skip, "it matches --skips"};
+    if (isSkipped(each.id)) return {Verdict::Skip, kSkippedOnRequest};
     if (unit_.problem) return outcomeOf(*unit_.problem);
     // Building a generated kernel for a device that cannot have it would show nothing.
     if (const auto skip = each.ownSource != nullptr ? skipForFeature() : std::nullopt) return *skip;

@@ -41,6 +41,7 @@ class Statuses(EndToEnd):
         run = self.clverdict("run", "--filter", "integer/popcount.uint[24]", "--out", self.out,
                              "--skips", self.write("skips.txt", "uint4$"))
         self.assert_run(run, 0, {"integer/popcount.uint2": "pass", "integer/popcount.uint4": "skip"})
+        self.assertEqual(self.clverdict("check", "--replay", self.out).code, 0)
         self.assertFalse((self.folder / "crashed").exists())
 
     def test_each_device_has_its_files(self) -> None:
