@@ -1,8 +1,10 @@
 #include <filesystem>
+#include <iostream>
 #include <stdexcept>
 
 #include "runner/cli/options.h"
 #include "runner/dataset/directed.h"
+#include "runner/text/text.h"
 
 namespace clv::cli {
 namespace {
@@ -17,12 +19,29 @@ std::string findCorpus() {
   throw std::runtime_error("cannot find the built-in corpus near " + binaries.string() + "; give a PATH");
 }
 
+// A folder may hold thousands of files that are no datasets.
+class NoticePrinter {
+ public:
+  void operator()(const std::string& message) {
+    constexpr uint64_t kMostShown = 20;
+    if (++count_ <= kMostShown) std::cerr << "clverdict: " << text::printableLine(message) << '\n';
+    if (count_ == kMostShown + 1) std::cerr << "clverdict: there are more such files\n";
+  }
+
+ private:
+  uint64_t count_ = 0;
+};
+
 }  // namespace
 
 dataset::InputRequest inputRequestOf(const Options& options) {
   dataset::InputRequest request{.selection = options.settings.selection,
                                 .options = options.buildOptions(),
-                                .idFolder = options.idFolder};
+                                .idFolder = options.idFolder,
+                                .column = options.column,
+                                .sampleSize = options.sampleSize,
+                                .seed = options.settings.seed,
+                                .onNotice = NoticePrinter()};
   for (const std::string& path : options.paths) request.roots.push_back({path, path});
   if (request.roots.empty()) request.roots.push_back({findCorpus(), "corpus"});
   if (!options.sideFile.empty()) request.sideFile = dataset::readSideFile(options.sideFile);

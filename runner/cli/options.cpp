@@ -41,6 +41,9 @@ void addSourceOptions(Parser& parser, Options& options) {
   parser.add({"--filter", "GLOB", "Only cases whose id matches"}, selection.filters);
   parser.add({"--quick", "", "Of the generated corpus, a subset that touches every builtin"},
              selection.quick);
+  parser.add({"--column", "NAME", "The column of a dataset that holds the sources"}, options.column);
+  parser.add({"--sample", "N", "A preview: only N of the rows and files, chosen by the seed"},
+             options.sampleSize, {1});
   parser.add({"--seed", "N", "Chooses the inputs"}, options.settings.seed);
   parser.add({"-D", "NAME[=VALUE]", "Define a macro"}, options.macros);
   parser.add({"-I", "DIR", "Look here for #include files"}, options.includeFolders);
@@ -71,7 +74,8 @@ void completeReplayOptions(const Parser& parser, Options& options) {
     return;
   }
   if (!options.paths.empty()) throwUsageError("--replay takes its sources from the run, so give no PATH");
-  for (const std::string name : {"--quick", "--seed", "-D", "-I", "--build-options", "--directives"}) {
+  for (const std::string name :
+       {"--quick", "--column", "--sample", "--seed", "-D", "-I", "--build-options", "--directives"}) {
     if (parser.given(name))
       throwUsageError(name + " cannot be used with --replay, which repeats what was recorded");
   }

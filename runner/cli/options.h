@@ -22,6 +22,8 @@ struct Options {
   bool failedOnly = false;
   store::Shard shard;
   std::string sideFile;
+  std::string column = dataset::kDefaultColumn;
+  uint64_t sampleSize = 0;  // 0 takes every source
   device::DeviceChoice choice;
   pipeline::Settings settings;
   std::vector<std::string> macros, includeFolders, rawBuildOptions;

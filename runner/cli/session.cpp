@@ -27,6 +27,8 @@ store::RunOptions runOptionsOf(const Options& options) {
                              .timeoutSeconds = settings.timeoutSeconds,
                              .noCache = settings.noCache};
   if (!options.sideFile.empty()) recorded.others["directives"] = options.sideFile;
+  if (options.column != dataset::kDefaultColumn) recorded.others["column"] = options.column;
+  if (options.sampleSize > 0) recorded.others["sample"] = std::to_string(options.sampleSize);
   return recorded;
 }
 

@@ -1,7 +1,7 @@
 #include "runner/dataset/directed.h"
 
-#include <fstream>
-
+#include "runner/dataset/bytes.h"
+#include "runner/dataset/limits.h"
 #include "runner/dataset/piglit.h"
 
 namespace clv::dataset {
@@ -41,9 +41,14 @@ std::vector<WorkUnit> applyDirectives(WorkUnit unit, const launch::Directives& o
 }
 
 launch::SideFile readSideFile(const std::string& path) {
-  std::ifstream stream(path);
   std::string text;
-  if (!std::getline(stream, text, '\0')) throw std::invalid_argument(path + " is empty, or cannot be read");
+  try {
+    text = readUpTo(*decodeText(std::make_unique<Reader>(std::make_unique<FileSource>(path))), kSourceLimit);
+  } catch (const ReadError& error) {
+    throw std::invalid_argument(path + ": " + error.what());
+  }
+  if (text.empty() || text.size() > kSourceLimit || text.find('\0') != std::string::npos)
+    throw std::invalid_argument(path + " is empty, binary or over " + mebibytes(kSourceLimit));
   return {text, path};
 }
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "runner/dataset/kernel_file.h"
+#include "runner/dataset/input_file.h"
 #include "runner/dataset/unit.h"
 
 namespace clv::dataset {

@@ -6,29 +6,30 @@
 
 namespace clv::dataset {
 
-void setSource(WorkUnit& unit, std::string bytes) {
+void setSource(WorkUnit& unit, std::string text) {
   using enum InputProblem::Kind;
-  if (isUtf16(bytes)) {
-    unit.problem = {NotAProgram, "the text is in UTF-16; save it as UTF-8"};
-  } else if (bytes.find('\0') != std::string::npos) {
-    unit.problem = {NotAProgram, "binary data, not OpenCL C source"};
-  } else if (bytes.size() > kSourceLimit) {
-    unit.problem = {OverLimit,
-                    "the source is over the limit of " + std::to_string(kSourceLimit >> 20) + " MiB"};
+  if (text.find('\0') != std::string::npos) {
+    unit.problem = {NotAProgram, "binary data, or UTF-16 without a byte-order mark; not OpenCL C source"};
+  } else if (text.size() > kSourceLimit) {
+    unit.problem = {OverLimit, "the source is over the limit of " + mebibytes(kSourceLimit)};
   } else {
-    if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
-    unit.source = std::move(bytes);
+    unit.source = std::move(text);
   }
-}
-
-bool isUtf16(std::string_view bytes) {
-  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
 }
 
 std::string contentHash(std::string_view bytes) {
   std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
   SHA256Data(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), digits.data());
   return {digits.data(), 16};
+}
+
+std::string sourceHash(std::string_view source) {
+  std::string plain;
+  for (size_t end = 0; (end = source.find('\r')) != std::string_view::npos;) {
+    plain.append(source.substr(0, end)) += '\n';
+    source.remove_prefix(end + (source.substr(end).starts_with("\r\n") ? 2 : 1));
+  }
+  return plain.empty() ? contentHash(source) : contentHash(plain.append(source));
 }
 
 }  // namespace clv::dataset

@@ -1,22 +1,20 @@
 // From the bytes of a file or a row to a program's source.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 
+#include "runner/dataset/limits.h"
 #include "runner/dataset/unit.h"
 
 namespace clv::dataset {
 
-constexpr size_t kSourceLimit = 16 << 20;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+// Sets the unit's source, or its problem if the text cannot be one.
+void setSource(WorkUnit& unit, std::string text);
 
-// Sets the unit's source, or its problem if the bytes cannot be one.
-void setSource(WorkUnit& unit, std::string bytes);
-
-bool isUtf16(std::string_view bytes);
 // The first 16 hex digits of the SHA-256.
 std::string contentHash(std::string_view bytes);
+// The same, with each line end taken as LF, since saving a table may change those within its cells.
+std::string sourceHash(std::string_view source);
 
 }  // namespace clv::dataset

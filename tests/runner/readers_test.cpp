@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "runner/dataset/inputs.h"
-#include "runner/dataset/source_text.h"
+#include "runner/dataset/limits.h"
 #include "runner/device/devices.h"
 #include "runner/process/scratch.h"
 #include "runner/text/text.h"
@@ -87,7 +87,7 @@ TEST_F(Readers, ASourceIsTextOfBoundedSize) {
   ASSERT_EQ(units.size(), 4);
   EXPECT_EQ(units[0].source, "int a;\r\n// caf\xE9");
   EXPECT_THAT(problemOf(units[1]), HasSubstr("binary"));
-  EXPECT_THAT(problemOf(units[2]), HasSubstr("UTF-16"));
+  EXPECT_EQ(units[2].source, "i");
   EXPECT_EQ(units[3].problem.value().kind, InputProblem::Kind::OverLimit);
 }
 
@@ -102,23 +102,33 @@ TEST_F(Readers, ARowIsNamedByItsContentHoweverItIsSaved) {
   }
 }
 
-TEST_F(Readers, ABadRowIsReportedAndTheRestGoOn) {
-  write("rows.jsonl",
-        "My kernels\n[1]\n\n{\"code\": \"x\"}\n{\"kernel_code\": null}\n{\"kernel_code\": \"abc\"}\n{\"ker");
-  std::vector<std::string> problems;
-  for (const WorkUnit& unit : read({"rows.jsonl"})) problems.push_back(problemOf(unit));
-  EXPECT_THAT(problems, ElementsAre(HasSubstr("line 1 is not one JSON value"), "line 2 is not a JSON object",
-                                    "line 4 has no field kernel_code",
-                                    HasSubstr("line 5 has a kernel_code that"), "", HasSubstr("line 7")));
+TEST_F(Readers, EveryPrefixOfADatasetGivesWholeRowsOrAProblem) {
+  for (const auto& [name, text] :
+       {std::pair("rows.json", R"({"data": [{"kernel_code": "abc", "n": [1]}, {"kernel_code": "a\"\\"}]})"s),
+        {"rows.jsonl", "{\"kernel_code\": \"abc\"}\n{\"kernel_code\": \"a\\\"\\\\\"}"},
+        {"rows.csv", "n,kernel_code\n1,\"abc\"\n2,\"a\"\"\\\""}}) {
+    write("first.cl", "x");
+    for (size_t size = 0; size <= text.size(); ++size) {
+      write(name, text.substr(0, size));
+      const std::vector<WorkUnit> units = read({"first.cl", name});
+      ASSERT_GT(units.size(), 1) << text.substr(0, size);
+      // A table that is cut between the quotes of a pair is a sound table.
+      for (const WorkUnit& unit : units) {
+        if (unit.problem || text.substr(size).starts_with("\"\\\"")) continue;
+        EXPECT_THAT(unit.source, testing::AnyOf("x", "abc", "a\"\\")) << text.substr(0, size);
+      }
+    }
+    EXPECT_EQ(read({name}).back().source, "a\"\\");
+  }
 }
 
-TEST_F(Readers, ADatasetThatCannotBeReadAtAllGivesOneLine) {
-  for (const auto& [bytes, cause] :
-       {std::pair("\n"s, "no rows"), {"\xFF\xFE{\0\n\0{\0"s, "UTF-16"}, {"\1\0\n\2"s, "binary"}}) {
-    write("rows.jsonl", bytes);
-    const std::vector<WorkUnit> units = read({"rows.jsonl"});
-    ASSERT_THAT(idsOf(units), ElementsAre("rows.jsonl"));
-    EXPECT_THAT(problemOf(units[0]), HasSubstr(cause));
+TEST_F(Readers, ADatasetWithNoRowsGivesOneLine) {
+  for (const auto& [name, text] :
+       {std::pair("a.jsonl", "\n"), {"a.json", "[]"}, {"a.csv", "kernel_code\n"}}) {
+    write(name, text);
+    const std::vector<WorkUnit> units = read({name});
+    ASSERT_THAT(idsOf(units), ElementsAre(name));
+    EXPECT_EQ(problemOf(units[0]), "the file has no rows");
   }
 }
 

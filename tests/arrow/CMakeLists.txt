@@ -1,0 +1,6 @@
+if(TARGET clverdict_apache_arrow)
+  add_executable(write_table write_table.cpp)
+  target_link_libraries(write_table PRIVATE clverdict_apache_arrow)
+  target_compile_options(write_table PRIVATE -O0)
+  set_target_properties(write_table PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endif()
