@@ -6,6 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export root
 # Lets another checkout, such as the one that the install test clones, reuse this one's objects.
 export CCACHE_BASEDIR=$root
+# shellcheck source=scripts/conda.sh
+source "$root/scripts/conda.sh"
 
 die() {
   echo "${0##*/}: $*" >&2
@@ -58,8 +60,11 @@ configure() {
   shift
   install_packages g++ cmake ninja-build ccache llvm-16-dev libclang-16-dev libclang-cpp16-dev \
     libclang-common-16-dev libmpfr-dev libcli11-dev libfmt-dev nlohmann-json3-dev libcereal-dev libmd-dev \
-    libsqlite3-dev libre2-dev zlib1g-dev \
+    libsqlite3-dev libre2-dev zlib1g-dev libarchive-dev libzstd-dev rapidjson-dev \
     ocl-icd-opencl-dev opencl-clhpp-headers libgtest-dev libgmock-dev python3
+  if has_arrow && ! grep -qs '^CLVERDICT_ARROW:PATH=.' "$folder/CMakeCache.txt"; then
+    set -- "-DCLVERDICT_ARROW=$arrow_prefix" "$@"
+  fi
   if [[ ! -f $folder/CMakeCache.txt ]]; then
     set -- -G Ninja "$@"
     if command -v ccache > /dev/null; then set -- -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "$@"; fi
