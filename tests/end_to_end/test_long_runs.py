@@ -119,11 +119,11 @@ class Resume(EndToEnd):
         again = self.start("--resume", "--jobs", "3")
         self.assertEqual(again.code, 1)
         self.assertIn("c/victim: fail", again.stdout)
-        for arguments, message in [([], "finished run; add --overwrite"),
-                                   (["--resume", "--seed", "3"], "`seed` was 0, and now it is 3"),
-                                   (["--resume", "--shard", "1/2"], "`count` was 1"),
-                                   (["--resume", "--icd", OCLGRIND], "`icd` was")]:
-            run = self.start(*arguments)
+        for arguments, message in [("", "finished run; add --overwrite"),
+                                   ("--resume --seed 3", "`seed` was 0, and now it is 3"),
+                                   ("--resume --shard 1/2", "`count` was 1"),
+                                   (f"--resume --icd {OCLGRIND}", "`icd` was")]:
+            run = self.start(*arguments.split())
             self.assertEqual(run.code, 2)
             self.assertIn(message, run.stderr)
         self.write("f.cl", kernel())
