@@ -49,8 +49,8 @@ install_slurm() {
   install_packages slurm-wlm munge iproute2
   for service in "${new[@]}"; do
     is_installed "$service" || continue
-    update-rc.d "$service" disable
-    invoke-rc.d --quiet "$service" stop || echo "${0##*/}: could not stop the service $service" >&2
+    /usr/sbin/update-rc.d "$service" disable
+    /usr/sbin/invoke-rc.d --quiet "$service" stop || echo "${0##*/}: could not stop the service $service" >&2
   done
 }
 

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness import BUILD, ROOT, EndToEnd
+from harness import BUILD, ROOT, EndToEnd, kernel
 
 CACHE = dict(re.findall(r"^(\w+):\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.M))
 CMAKE = CACHE["CMAKE_COMMAND"]
@@ -57,13 +57,30 @@ class Installed(EndToEnd):
 
 class FromThisBuild(Installed):
     def test_an_install_runs_after_a_move_and_through_a_link(self) -> None:
-        self.environment["DESTDIR"] = str(self.folder / "staged")
         # By component, which leaves the manifest of a real install alone.
-        self.succeed(CMAKE, "--install", BUILD, "--prefix", "/opt/a prefix", "--component", "core")
+        self.succeed("env", f"DESTDIR={self.folder}/staged", CMAKE, "--install", BUILD, "--prefix", "/opt/a prefix",
+                     "--component", "core")
         prefix = (self.folder / "staged/opt/a prefix").rename(self.folder / "moved here")
         self.assert_is_whole(prefix, CACHE["CMAKE_INSTALL_DATADIR"] or "share")
         (self.folder / "link").symlink_to(prefix / "bin/clverdict")
         self.assert_runs_its_corpus(self.folder / "link")
+
+    def test_the_arrow_reader_works_once_installed(self) -> None:
+        if not (BUILD / "bin/clverdict-arrow").exists():
+            self.skipTest("built without Apache Arrow")
+        for component in ("core", "arrow"):
+            self.succeed(CMAKE, "--install", BUILD, "--prefix", "relative", "--component", component)
+        rows = self.folder / "rows.parquet"
+        subprocess.run([str(BUILD / "tests/write_table"), str(rows), "parquet", "string", "zstd", "1"],
+                       input=kernel() + "\0", text=True, check=True)
+        run = self.command(*self.without_this_checkout(), "relative/bin/clverdict", "run", rows, "--out", self.out)
+        self.assertEqual((run.code, list(run.verdicts.values())), (0, ["pass"]), run.stderr)
+
+    def test_the_manual_lists_the_packages_that_the_build_script_installs(self) -> None:
+        script = (ROOT / "scripts/common.sh").read_text().replace("\\\n", " ")
+        (packages,) = re.findall(r"install_packages (g\+\+ .*)", script)
+        listed = " ".join(re.findall(r"`(.+?)`", (ROOT / "docs/install.md").read_text())).split()
+        self.assertEqual(set(packages.split()).difference(listed), {"ccache"})
 
     def test_the_debian_package_runs_and_depends_on_all_that_it_loads(self) -> None:
         if not all(map(shutil.which, ("dpkg-shlibdeps", "file", "apt-get"))):
