@@ -93,7 +93,8 @@ class RecordParser {
 struct Header {
   int separator = kNoSeparator;
   size_t width = 0, column = 0;
-  size_t bytes = 0;  // up to its end, with any title
+  bool isPadded = false;  // with a space after the separator, which is then no part of a cell
+  size_t bytes = 0;       // up to its end, with any title
   uint64_t linesBefore = 0;
 };
 
@@ -106,7 +107,8 @@ std::optional<Header> headerOf(std::string_view line, const Column& column) {
             .readRecord([&](const std::optional<std::string>& cell) { cells.push_back(cell.value_or("")); });
     const std::optional<size_t> index = flaw.empty() ? column.findIn(cells) : std::nullopt;
     if (index && (!best || cells.size() > best->width))
-      best = Header{cells.size() > 1 ? separator : kNoSeparator, cells.size(), *index};
+      best = Header{cells.size() > 1 ? separator : kNoSeparator, cells.size(), *index,
+                    cells[*index].starts_with(' ')};
   }
   return best;
 }
@@ -151,7 +153,9 @@ class CsvReader final : public RowReader {
     size_t cells = 0, filled = 0;  // up to the last cell that holds anything
     const std::string flaw = parser_.readRecord([&](std::optional<std::string> cell) {
       if (!cell || !text::trimmed(*cell).empty()) filled = cells + 1;
-      if (cells++ == header_.column) source = std::move(cell);
+      if (cells++ != header_.column) return;
+      if (cell && header_.isPadded && !parser_.wasQuoted()) cell->erase(0, cell->find_first_not_of(' '));
+      source = std::move(cell);
     });
     if (!flaw.empty()) return badRow(flaw, source.value_or(""));
     // A lone pair of quotes is how a table of one column writes an empty cell.

@@ -1,14 +1,15 @@
 #include "runner/dataset/directed.h"
 
 #include "runner/dataset/bytes.h"
-#include "runner/dataset/limits.h"
 #include "runner/dataset/piglit.h"
+#include "runner/dataset/source_text.h"
 
 namespace clv::dataset {
 namespace {
 
 launch::Directives takeOwnDirectives(WorkUnit& unit) {
-  if (!isPiglitFile(unit.source, unit.path)) return launch::parseDirectives(unit.source, unit.file);
+  if (!isPiglitFile(unit.source, unit.path))
+    return launch::parseDirectives(withLineFeeds(unit.source), unit.file);
   PiglitFile file = parsePiglit(unit.source, unit.path);
   unit.source = std::move(file.source);
   return std::move(file.directives);
@@ -49,7 +50,7 @@ launch::SideFile readSideFile(const std::string& path) {
   }
   if (text.empty() || text.size() > kSourceLimit || text.find('\0') != std::string::npos)
     throw std::invalid_argument(path + " is empty, binary or over " + mebibytes(kSourceLimit));
-  return {text, path};
+  return {withLineFeeds(text), path};
 }
 
 }  // namespace clv::dataset

@@ -40,7 +40,8 @@ class JsonReader : public RowReader {
       scanner_.startRow();
       if (advance()) continue;
       if (!isDataset_ && (!held_.empty() || !fields_.empty())) throwMissingColumn();
-      return std::nullopt;
+      if (held_.empty()) return std::nullopt;
+      release();
     }
     Row row = std::move(ready_.front());
     ready_.pop_front();
@@ -62,7 +63,10 @@ class JsonReader : public RowReader {
   void add(JsonRow found, bool isTrusted) {
     for (std::string& field : found.fields) noteField(std::move(field));
     held_.push_back(std::move(found.row));
-    if (!isTrusted && !found.namesColumn) return;
+    if (isTrusted || found.namesColumn) release();
+  }
+
+  void release() {
     isDataset_ = true;
     for (Row& row : held_) ready_.push_back(std::move(row));
     held_.clear();
@@ -126,7 +130,7 @@ class DocumentReader final : public JsonReader {
     };
     Holds holds;
     char closer;
-    bool isRow = false, hasRows = false;
+    bool isRow = false, hasRows = false, hasColumn = false;
     uint64_t rowsBefore = 0;
   };
   using Holds = Frame::Holds;
@@ -174,10 +178,10 @@ class DocumentReader final : public JsonReader {
     scanner_.skip();
     const Frame closed = frames_.back();
     frames_.pop_back();
-    const bool isAmongRows = frames_.empty() ? isDataset_ : frames_.back().hasRows;
-    if (closed.isRow || closed.hasRows) return;
+    const bool isAmongRows = frames_.empty() || frames_.back().hasRows;
+    if (closed.isRow || closed.hasRows || closed.hasColumn) return;
     if (closed.holds == Holds::Fields && rows_ == closed.rowsBefore && isAmongRows) {
-      addRow({.row = badRow("has no " + column_.name())}, true);
+      addRow({.row = badRow("has no " + column_.name())}, isDataset_);
     } else if (!frames_.empty() && closed.holds != Holds::Fields) {
       // A list of other things.
       std::erase_if(held_, [&](const Row& row) { return row.number > closed.rowsBefore; });
@@ -215,13 +219,16 @@ class DocumentReader final : public JsonReader {
       if (!isOutermost) frames_[frames_.size() - 2].hasRows = true;
       takeValue();
       addRow(parsePiece([&](const std::string& json) { return parseJsonCell(json, column_); }), true);
+    } else if (isColumn && (next == '[' || isOutermost)) {
+      isDataset_ = frames_.back().hasColumn = true;
+      open(Holds::Cells);
     } else if (isColumn) {
-      // Deeper down, an object of this name is a schema's account of the column.
-      open(next == '[' || isOutermost ? Holds::Cells : Holds::Nothing);
+      open(Holds::Nothing);  // a schema's account of the column
     } else if (key == "columns" && next == '[') {
       takeValue();
       const std::vector<std::string> names = parseJsonStrings(scanner_.releasePiece());
       position_ = column_.findIn(names);
+      if (position_) isDataset_ = frames_.back().hasColumn = true;
       for (const std::string& name : names) noteField(name);
     } else if (frames_.size() == kDeepestWrapper || (key == "index" && position_)) {
       open(Holds::Nothing);

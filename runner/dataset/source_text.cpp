@@ -23,13 +23,19 @@ std::string contentHash(std::string_view bytes) {
   return {digits.data(), 16};
 }
 
-std::string sourceHash(std::string_view source) {
+std::string withLineFeeds(std::string_view text) {
   std::string plain;
-  for (size_t end = 0; (end = source.find('\r')) != std::string_view::npos;) {
-    plain.append(source.substr(0, end)) += '\n';
-    source.remove_prefix(end + (source.substr(end).starts_with("\r\n") ? 2 : 1));
+  for (size_t end = 0; (end = text.find('\r')) != std::string_view::npos;) {
+    plain.append(text.substr(0, end)) += '\n';
+    text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
   }
-  return plain.empty() ? contentHash(source) : contentHash(plain.append(source));
+  plain += text;
+  return plain;
+}
+
+std::string sourceHash(std::string_view source) {
+  return source.find('\r') == std::string_view::npos ? contentHash(source)
+                                                     : contentHash(withLineFeeds(source));
 }
 
 }  // namespace clv::dataset

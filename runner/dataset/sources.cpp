@@ -217,15 +217,21 @@ void Sources::readRow() {
   std::optional<WorkUnit> unit = rowUnits_.unitOf(std::move(*row), file_.name);
   if (!unit) {
     ++repeatedRows_;
+  } else if (unit->problem && unit->problem->kind == InputProblem::Kind::Unreadable) {
+    reportLoss(std::move(*unit));
   } else if (request_.selection.mayMatchUnder(unit->id)) {
     ready_.push_back(std::move(*unit));
   }
 }
 
 void Sources::reportFailure(const std::string& reason) {
-  // The rows that were lost may be those that the filter wants.
-  if (!request_.selection.matches(file_.id)) request_.onNotice(file_.name + ": " + reason);
-  ready_.push_back(problemUnit(file_, InputProblem::Kind::Unreadable, reason));
+  reportLoss(problemUnit(file_, InputProblem::Kind::Unreadable, reason));
+}
+
+void Sources::reportLoss(WorkUnit unit) {
+  // The filter would hide this line, though the rows that were lost may be those that it wants.
+  if (!request_.selection.matches(unit.id)) request_.onNotice(unit.file + ": " + unit.problem->reason);
+  ready_.push_back(std::move(unit));
 }
 
 void Sources::passOver(const std::string& name, const std::string& why) const {

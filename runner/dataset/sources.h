@@ -49,6 +49,7 @@ class Sources {
   void readArchive(OpenFile archive);
   void readRow();
   void reportFailure(const std::string& reason);
+  void reportLoss(WorkUnit unit);
   void passOver(const std::string& name, const std::string& why) const;
 
   const InputRequest& request_;

@@ -43,7 +43,7 @@ def jsonl(cells: Cells = CELLS) -> bytes:
 
 def table(cells: Cells = CELLS, **dialect: Any) -> str:
     text = io.StringIO()
-    csv.writer(text, **{"lineterminator": "\n", **dialect}).writerows(
+    csv.writer(text, lineterminator="\n", **dialect).writerows(
         [("id", "kernel_code", "note"), *((number, cell, "a, b") for number, cell in enumerate(cells))])
     return text.getvalue()
 
@@ -114,6 +114,6 @@ class DatasetTest(EndToEnd):
             while runner.poll() is None:
                 for kilobytes in re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{runner.pid}/status").read_text()):
                     peak = int(kilobytes) << 10
-                time.sleep(0.005)
+                time.sleep(0.01)
         self.assertGreater(peak, 0)
         return peak

@@ -57,6 +57,10 @@ class Formats(DatasetTest):
             "utf16.json": ("\ufeff" + json.dumps(records(CELLS), ensure_ascii=False)).encode("utf-16-be"),
             "no-extension": table()})
         self.assertEqual(self.listed(self.write("wide.cl", AWKWARD.encode("utf-16"))), ["wide/b"])
+        old_mac = f"// clverdict: variant v -DV\n{kernel()}".replace("\n", "\r")
+        self.assertEqual(self.listed(self.write("cr.cl", old_mac)), ["cr/k.v"])
+        padded = self.write("padded.csv", "id, kernel_code\n1, kernel void k() {}\n")
+        self.assertEqual(self.listed(padded), [hash_of("kernel void k() {}") + "/k"])
         self.assert_refused("UTF-16 without a byte-order mark", self.write("bare.csv", table().encode("utf-16-le")))
 
     def test_compression(self) -> None:
@@ -89,6 +93,11 @@ class Formats(DatasetTest):
         self.assertEqual([cells[row_of(result) - 1] for result in run.results], sorted(lowest, key=cells.index))
         self.assertEqual(self.listed(self.write("few.jsonl", jsonl()), "--sample", "100"), IDS)
 
+    def test_a_sample_draws_on_each_shard(self) -> None:
+        shards: dict[str, bytes | Path] = {f"{n}.jsonl": jsonl(numbered(21_000, 100_000 * n)) for n in (1, 2)}
+        cases = self.listed(self.write("shards.tar", tar(shards)), "--sample", "20")
+        self.assertEqual({int(case.partition("/k")[2]) // 10_000 for case in cases}, {10, 20})
+
     def test_a_sample_of_a_dataset_with_no_end(self) -> None:
         rows = """awk 'BEGIN { while (1) printf "{\\"kernel_code\\": \\"kernel void k%d() {}\\"}\\n", n++ }'"""
         run = self.command("bash", "-c", rows + ' | "$0" run --list --sample 4 /dev/stdin', CLVERDICT)
@@ -102,6 +111,7 @@ class Damage(DatasetTest):
         self.write("2.json", f'[\n{c},\n{{"kernel_code": "no end}},\n{{"kernel_code": "\\x"}},\n7,\n{d}\n]')
         self.write("3.csv", f'id,kernel_code\n1,"no\nend\n2,"{kernel("f")}"\n3\n4,a,b\n5,"a "b" c"\n'
                             f'6,"{kernel("g")}"\n7,"cut')
+        self.write("4.json", "\n".join(json.dumps(row, indent=1) for row in ({"id": 1}, {"kernel_code": kernel()})))
         self.assert_lines(
             self.judge(self.kernels), 0,
             "1.jsonl:1 invalid row 1 is not JSON", "1.jsonl:2 k0 pass", "1.jsonl:3 invalid row 3 is not a JSON object",
@@ -112,7 +122,7 @@ class Damage(DatasetTest):
             r"3.csv:1 invalid row 1 \(line 2\) lacks a closing quote", "3.csv:2 f pass",
             r"3.csv:3 invalid row 3 \(line 9\) has 1 cell", "3.csv:4 invalid .* 3 cells",
             "3.csv:5 invalid .* not doubled",
-            "3.csv:6 g pass", "3.csv:7 invalid .*truncated")
+            "3.csv:6 g pass", "3.csv:7 invalid .*truncated", "4.json:1 invalid row 1 has no", "4.json:2 k pass")
 
     def test_the_rows_before_damage_are_kept(self) -> None:
         def rows(first: int) -> bytes:

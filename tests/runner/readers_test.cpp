@@ -123,8 +123,10 @@ TEST_F(Readers, EveryPrefixOfADatasetGivesWholeRowsOrAProblem) {
 }
 
 TEST_F(Readers, ADatasetWithNoRowsGivesOneLine) {
-  for (const auto& [name, text] :
-       {std::pair("a.jsonl", "\n"), {"a.json", "[]"}, {"a.csv", "kernel_code\n"}}) {
+  for (const auto& [name, text] : {std::pair("a.jsonl", "\n"),
+                                   {"a.json", "[]"},
+                                   {"b.json", R"({"kernel_code": {}})"},
+                                   {"a.csv", "kernel_code\n"}}) {
     write(name, text);
     const std::vector<WorkUnit> units = read({name});
     ASSERT_THAT(idsOf(units), ElementsAre(name));
