@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 
 #include "reference/frontend/environment.h"
+#include "reference/frontend/run_action.h"
 #include "reference/frontend/stages.h"
 
 namespace clv::frontend {
@@ -74,11 +75,8 @@ class LoweringAction : public clang::ASTFrontendAction {
 
 }  // namespace
 
-Attempt runClang(const std::string& path, const std::string& source, const Dialect& dialect) {
-  Attempt attempt;
-  // Declared before the compiler, whose code generator uses its LLVM context until it is destroyed.
-  LoweringAction action(dialect, attempt);
-  const std::unique_ptr<clang::DiagnosticConsumer> diagnostics = watchDiagnostics(attempt);
+std::string runAction(clang::FrontendAction& action, clang::DiagnosticConsumer& diagnostics,
+                      const std::string& path, const std::string& source, const Dialect& dialect) {
   clang::CompilerInstance compiler;
   compiler.setVerboseOutputStream(llvm::nulls());
 
@@ -86,14 +84,11 @@ Attempt runClang(const std::string& path, const std::string& source, const Diale
   std::vector<const char*> words;
   words.reserve(arguments.size());
   for (const std::string& argument : arguments) words.push_back(argument.c_str());
-  compiler.createDiagnostics(diagnostics.get(), /*ShouldOwnClient=*/false);
-  if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), words,
-                                                 compiler.getDiagnostics())) {
-    attempt.failure.give("Clang refuses the build options");
-    return attempt;
-  }
+  compiler.createDiagnostics(&diagnostics, /*ShouldOwnClient=*/false);
+  if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), words, compiler.getDiagnostics()))
+    return "Clang refuses the build options";
   // Again, now that the warning options are known.
-  compiler.createDiagnostics(diagnostics.get(), /*ShouldOwnClient=*/false);
+  compiler.createDiagnostics(&diagnostics, /*ShouldOwnClient=*/false);
 
   // To Clang, "-" is the standard input.
   const std::string name = path.empty() || path == "-" ? "source.cl" : path;
@@ -104,7 +99,14 @@ Attempt runClang(const std::string& path, const std::string& source, const Diale
   preprocessor.addRemappedFile(
       kPreludePath, llvm::MemoryBuffer::getMemBufferCopy(prelude(dialect), kPreludePath).release());
   preprocessor.DisablePragmaDebugCrash = true;
-  if (!compiler.ExecuteAction(action)) attempt.failure.give("Clang could not compile the source");
+  return compiler.ExecuteAction(action) ? "" : "Clang could not compile the source";
+}
+
+Attempt runClang(const std::string& path, const std::string& source, const Dialect& dialect) {
+  Attempt attempt;
+  LoweringAction action(dialect, attempt);
+  const std::string failure = runAction(action, *watchDiagnostics(attempt), path, source, dialect);
+  if (!failure.empty()) attempt.failure.give(failure);
   return attempt;
 }
 

@@ -89,7 +89,7 @@ bool Explorer::mayGoOn(uint64_t steps, size_t attempts) const {
 void Explorer::tryFirstGuesses() {
   const std::vector<Guess> guesses = firstGuesses(space_);
   if (space_.leavesNothingOpen()) {
-    tryGuess(guesses.front(), kPinnedSteps);
+    tryGuess(guesses.front(), std::min(kPinnedSteps, space_.request.mostPinnedSteps));
     return;
   }
   AttemptRef cheapestTooLong;

@@ -32,6 +32,7 @@ struct SearchRequest {
   std::vector<LaunchPin> pins;  // a trial for each; with none, the search is free
   // The main file, as the front end was given it, so that a diagnostic can quote its lines.
   std::string_view path, source;
+  uint64_t mostPinnedSteps = UINT64_MAX;  // lowers the budget of a launch that its pin fixes whole
 };
 
 // A pure function of the request. Throws std::invalid_argument for a pin that does not fit the kernel.

@@ -30,6 +30,20 @@ launch::Plan Oracle::plan(const frontend::CompileRequest& source, const PlanRequ
   return ask(request, "finding a launch", kSearchSeconds).plan;
 }
 
+std::vector<ir::Parameter> Oracle::parameters(const frontend::CompileRequest& source,
+                                              const std::string& kernel) {
+  if (!held_ || !same(*held_, source)) read(source);
+  return ask(ParametersRequest{kernel}, "describing a kernel", kCompileSeconds).parameters;
+}
+
+frontend::Outline Oracle::outline(const frontend::OutlineRequest& request) {
+  return ask(request, "looking for cuts", kCompileSeconds).outline;
+}
+
+std::string Oracle::rewrite(const frontend::RewriteRequest& request) {
+  return ask(request, "rewriting a source", kCompileSeconds).rewritten;
+}
+
 Reply Oracle::ask(const Request& request, const char* activity, double seconds) {
   if (!worker_) {
     worker_ = std::make_unique<process::Child>(process::siblingExecutable("clverdict-reference"),

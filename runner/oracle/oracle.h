@@ -24,6 +24,11 @@ class Oracle {
   Reading read(const frontend::CompileRequest& source);
   // Compiles `source` unless it was the last one read.
   launch::Plan plan(const frontend::CompileRequest& source, const PlanRequest& request);
+  // Likewise.
+  std::vector<ir::Parameter> parameters(const frontend::CompileRequest& source, const std::string& kernel);
+
+  frontend::Outline outline(const frontend::OutlineRequest& request);
+  std::string rewrite(const frontend::RewriteRequest& request);
 
  private:
   Reply ask(const Request& request, const char* activity, double seconds);

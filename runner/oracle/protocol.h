@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "reference/frontend/compile.h"
+#include "reference/frontend/outline.h"
 #include "runner/launch/search.h"
 
 namespace clv::oracle {
@@ -29,15 +30,25 @@ struct PlanRequest {
   launch::KernelLimits limits;
   uint64_t seed = 0;
   std::vector<launch::LaunchPin> pins;
+  uint64_t mostPinnedSteps = UINT64_MAX;
 };
 
-using Request = std::variant<VersionRequest, frontend::CompileRequest, PlanRequest>;
+// Likewise.
+struct ParametersRequest {
+  std::string kernel;
+};
+
+using Request = std::variant<VersionRequest, frontend::CompileRequest, PlanRequest, ParametersRequest,
+                             frontend::OutlineRequest, frontend::RewriteRequest>;
 
 struct Reply {
   std::string error;
   std::string clangVersion;
   Reading reading;
   launch::Plan plan;
+  std::vector<ir::Parameter> parameters;
+  frontend::Outline outline;
+  std::string rewritten;
 };
 
 }  // namespace clv::oracle

@@ -89,12 +89,29 @@ class Worker {
     }
   }
 
-  void handle(const PlanRequest& request, Reply& reply) const {
+  const ir::Kernel& kernelNamed(const std::string& name) const {
     const auto kernel = std::find_if(program_.kernels.begin(), program_.kernels.end(),
-                                     [&](const ir::Kernel& each) { return each.name == request.kernel; });
-    if (kernel == program_.kernels.end()) throw std::runtime_error("no kernel is named " + request.kernel);
-    reply.plan = launch::findPlan({program_, *kernel, source_.profile, request.limits, request.seed,
-                                   request.pins, source_.path, source_.source});
+                                     [&](const ir::Kernel& each) { return each.name == name; });
+    if (kernel == program_.kernels.end()) throw std::runtime_error("no kernel is named " + name);
+    return *kernel;
+  }
+
+  void handle(const PlanRequest& request, Reply& reply) const {
+    reply.plan =
+        launch::findPlan({program_, kernelNamed(request.kernel), source_.profile, request.limits,
+                          request.seed, request.pins, source_.path, source_.source, request.mostPinnedSteps});
+  }
+
+  void handle(const ParametersRequest& request, Reply& reply) const {
+    reply.parameters = kernelNamed(request.kernel).parameters;
+  }
+
+  static void handle(const frontend::OutlineRequest& request, Reply& reply) {
+    reply.outline = frontend::outline(request);
+  }
+
+  static void handle(const frontend::RewriteRequest& request, Reply& reply) {
+    reply.rewritten = frontend::rewrite(request);
   }
 
   ir::Program program_;
