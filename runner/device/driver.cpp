@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "runner/device/definitions.h"
 #include "runner/process/wire.h"
 #include "runner/text/text.h"
 
@@ -35,16 +36,6 @@ process::Environment workerEnvironment(const std::string& scratch) {
     }
   }
   return environment;
-}
-
-// Drivers differ on quoting in their options, so we never rely on it.
-bool needsQuotes(const std::string& word) { return word.find_first_of(" \t\n\"'\\") != std::string::npos; }
-
-std::string asDefineLine(std::string definition) {
-  const size_t equals = definition.find('=');
-  if (equals == std::string::npos) return "#define " + definition + " 1\n";
-  definition[equals] = ' ';
-  return "#define " + definition.substr(0, definition.find('\n')) + "\n";
 }
 
 // The names of a worker's temporary files differ from run to run.

@@ -13,9 +13,10 @@ constexpr size_t kLinesKept = 16;
 
 class ObjectJudge {
  public:
-  ObjectJudge(const launch::MemoryObject& object, const launch::AllowedMemory& allowed,
+  ObjectJudge(size_t index, const launch::MemoryObject& object, const launch::AllowedMemory& allowed,
               const launch::Bytes& seen, Mismatches& found)
-      : object_(object),
+      : index_(index),
+        object_(object),
         allowed_(allowed),
         expected_(allowed.exact.empty() ? object.contents : allowed.exact),
         seen_(seen),
@@ -42,6 +43,7 @@ class ObjectJudge {
     if (place.offset != loose.offset || bytesOf(place.type) != bytesOf(loose.type))
       place = partOf(place, loose.offset, loose.type);
     found_.first.push_back(sighting(place) + ", allowed " + describe(loose.allowed, place.type));
+    found_.values.push_back({index_, loose.type, loose.offset, loose.allowed});
   }
 
   void compareExact(uint64_t begin, uint64_t end) {
@@ -59,6 +61,8 @@ class ObjectJudge {
         found_.first.push_back(sighting(place) +
                                (stray ? ", a write where the kernel makes none: it held " : ", allowed ") +
                                right + (stray ? "" : remarkIfUntouched(place)));
+        found_.values.push_back({index_, place.type, place.offset,
+                                 Lane::exact(bitsAt(expected_, place.offset, place.type)), stray});
       }
       offset = place.offset + bytesOf(place.type);
     }
@@ -91,6 +95,7 @@ class ObjectJudge {
   // Counts a mismatch, and says whether to describe it.
   bool count() { return ++found_.count <= kLinesKept; }
 
+  size_t index_;
   const launch::MemoryObject& object_;
   const launch::AllowedMemory& allowed_;
   const launch::Bytes& expected_;
@@ -111,7 +116,7 @@ Mismatches findMismatches(const launch::PlannedTrial& planned, const std::vector
     throw std::invalid_argument("the number of memory objects differs from the plan");
   Mismatches found;
   for (size_t i = 0; i < memory.size(); ++i)
-    ObjectJudge(planned.trial.memory[i], planned.allowed[i], memory[i], found).run();
+    ObjectJudge(i, planned.trial.memory[i], planned.allowed[i], memory[i], found).run();
   if (!printed) return found;
   if (std::optional<std::string> wrong = builtins::findPrintfMismatch(planned.printed, *printed)) {
     ++found.count;

@@ -11,10 +11,19 @@
 
 namespace clv::judge {
 
+struct WrongValue {
+  size_t object = 0;  // among those of the trial
+  Scalar type = Scalar::U8;
+  uint64_t offset = 0;
+  Lane allowed;
+  bool stray = false;
+};
+
 struct Mismatches {
   uint64_t count = 0;
   uint64_t strayWrites = 0;        // those of them where the kernel makes no write
   std::vector<std::string> first;  // a line for each of the first few
+  std::vector<WrongValue> values;  // the same, but for what printf got wrong
 
   // The first, and how many follow.
   std::string summary() const;

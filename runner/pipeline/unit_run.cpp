@@ -11,6 +11,7 @@
 #include "runner/pipeline/cases.h"
 #include "runner/pipeline/interference.h"
 #include "runner/pipeline/outcomes.h"
+#include "runner/pipeline/preparation.h"
 #include "runner/pipeline/replay.h"
 #include "runner/pipeline/trace.h"
 #include "runner/process/interrupt.h"
@@ -22,17 +23,6 @@ namespace {
 using judge::Outcome;
 using judge::Verdict;
 
-// Each of these adds one more --timeout to a limit.
-constexpr double kSourceBytesPerTimeout = 50e3, kInstructionsPerTimeout = 10e3, kStepsPerTimeout = 2e6;
-// NVIDIA's compiler takes a time that grows with the square of a kernel's math calls, counted by lanes.
-constexpr double kSquaredMathLanesPerTimeout = 48 * 48;
-// A sound compiler may need hours for a program beyond this, so it cannot be told from a hung one.
-constexpr double kMostTimeoutsForSize = 4;
-// A slow driver is not to be taken for a hung one.
-constexpr double kPatienceOnRetry = 2;
-// Each round can uncover macros that the last one's conditions hid.
-constexpr int kMacroRounds = 16;
-
 // A source, as the reference read it and as the driver took it.
 struct Subject {
   frontend::CompileRequest request;
@@ -42,12 +32,6 @@ struct Subject {
   bool buildFailedOnRetry = false;
   std::string buildLog;
 };
-
-double timeoutsForSize(const Subject& subject) {
-  return std::max(static_cast<double>(subject.request.source.size()) / kSourceBytesPerTimeout,
-                  static_cast<double>(subject.reading.instructions) / kInstructionsPerTimeout) +
-         static_cast<double>(subject.reading.squaredMathLanes) / kSquaredMathLanesPerTimeout;
-}
 
 // What is left is the path that the file once had.
 void hideRestoredPaths(const std::string& root, Outcome& outcome) {
@@ -190,31 +174,20 @@ class UnitRun {
 
   // Gives Pass if the source's kernels can be launched.
   Outcome readWithDeviceMacros(Subject& subject) {
-    const frontend::SourceFacts& facts = subject.reading.facts;
-    frontend::MacroValues& macros = subject.request.deviceMacros;
-    for (int round = 0; round < kMacroRounds; ++round) {
+    if (const std::optional<Outcome> skip = skipForFeature()) {
       subject.reading = bench_.oracle.read(subject.request);
-      if (const std::optional<Outcome> skip = skipForFeature()) return *skip;
-      std::set<std::string> names = facts.macrosToProbe;
-      for (const auto& [name, value] : macros) names.insert(name);
-      if (!names.empty()) loaded_.reset();
-      const std::optional<frontend::MacroValues> probed =
-          bench_.target.macros(names, facts.driverOptions, bench_.driver, bench_.settings.timeoutSeconds);
-      if (!probed) {
-        return outcomeOf(facts).value_or(
-            Outcome{Verdict::Skip, "the driver could not be asked for its macros: " +
-                                       text::join({names.begin(), names.end()}, " ")});
-      }
-      if (*probed == macros) return outcomeOf(facts).value_or(Outcome{Verdict::Pass});
-      macros = *probed;
+      return *skip;
     }
-    return {Verdict::Unsupported, "the source keeps asking for further macros of the device"};
+    return pipeline::readWithDeviceMacros(
+        subject.request, subject.reading, bench_.oracle, [&](const std::set<std::string>& names) {
+          if (!names.empty()) loaded_.reset();
+          return bench_.target.macros(names, subject.reading.facts.driverOptions, bench_.driver,
+                                      bench_.settings.timeoutSeconds);
+        });
   }
 
   double secondsFor(const Subject& subject, uint64_t steps, double patience) const {
-    return bench_.settings.timeoutSeconds * patience *
-           (1 + std::min(timeoutsForSize(subject), kMostTimeoutsForSize) +
-            static_cast<double>(steps) / kStepsPerTimeout);
+    return bench_.settings.timeoutSeconds * patience * timeoutsFor(subject.request, subject.reading, steps);
   }
 
   // Leaves the subject's program in the worker, unless its build fails or has failed.
@@ -242,7 +215,8 @@ class UnitRun {
     // PoCL compiles in the first launch, so this holds for launches too. A shared program is tried again in
     // parts.
     const bool shared = !unit_.members.empty() && subject->request.source == wholeSource_;
-    if (outcome.verdict == Verdict::Timeout && !shared && timeoutsForSize(*subject) > kMostTimeoutsForSize) {
+    if (outcome.verdict == Verdict::Timeout && !shared &&
+        isTooLargeToTime(subject->request, subject->reading)) {
       outcome.verdict = Verdict::Skip;
       outcome.reason = "so large a program may need a larger --timeout; " + outcome.reason;
     }
@@ -252,24 +226,14 @@ class UnitRun {
     return outcome;
   }
 
-  std::vector<uint64_t> groupSizesToAskAbout(const Subject& subject, const std::string& kernel) const {
-    if (!subject.reading.facts.usesSubGroups) return {};
-    std::vector<uint64_t> sizes{1, 2, 4, 8, 16, 20, 32, 48, 64, 128, 256};
-    const std::vector<uint64_t>& required = subject.reading.requiredGroupSizes;
-    sizes.insert(sizes.end(), required.begin(), required.end());
-    for (const launch::LaunchPin& pin : pinsFor(unit_, kernel)) {
-      if (!pin.local.empty()) sizes.push_back(pin.local[0]);
-    }
-    return sizes;
-  }
-
   Outcome launchKernel(const Subject& subject, const Case& each, double patience) {
     const std::string& kernel = each.kernel;
     const std::vector<std::string>& names = subject.reading.facts.kernelNames;
     if (each.recorded != nullptr && std::find(names.begin(), names.end(), kernel) == names.end())
       return {Verdict::Skip, "on this device the source has other kernels than the recorded one"};
-    const device::Answer limits = bench_.driver.limits({kernel, groupSizesToAskAbout(subject, kernel)},
-                                                       secondsFor(subject, 0, patience));
+    const device::Answer limits =
+        bench_.driver.limits({kernel, groupSizesToAskAbout(subject.reading, pinsFor(unit_, kernel))},
+                             secondsFor(subject, 0, patience));
     if (!limits.done()) {
       bench_.driver.replaceWorker();
       return outcomeOfFailedCall(limits, subject.reading, "creating the kernel");

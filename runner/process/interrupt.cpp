@@ -2,12 +2,14 @@
 
 #include <atomic>
 #include <csignal>
+#include <utility>
 
 namespace clv::process {
 namespace {
 
 std::atomic<bool> interrupted = false;
 std::atomic<int> caughtSignal = 0;
+thread_local Deadline::Time deadline = Deadline::Time::max();
 
 void onSignal(int signal) {
   caughtSignal = signal;
@@ -15,6 +17,9 @@ void onSignal(int signal) {
 }
 
 }  // namespace
+
+Deadline::Deadline(Time time) : outer_(std::exchange(deadline, time)) {}
+Deadline::~Deadline() { deadline = outer_; }
 
 void catchInterrupts() {
   for (int signal : {SIGINT, SIGTERM, SIGHUP}) {
@@ -31,6 +36,7 @@ void interrupt() { interrupted = true; }
 
 void throwIfInterrupted() {
   if (interrupted) throw Interrupted();
+  if (std::chrono::steady_clock::now() >= deadline) throw Deadline::Passed();
 }
 
 void raiseCaughtSignal() {

@@ -1,12 +1,28 @@
 // Stopping every thread in good order, so that workers and their scratch folders go too.
 #pragma once
 
+#include <chrono>
 #include <exception>
 
 namespace clv::process {
 
 struct Interrupted : std::exception {
   const char* what() const noexcept override { return "interrupted"; }
+};
+
+// While it lives, this thread is also interrupted from a given time on, by Deadline::Passed.
+class Deadline {
+ public:
+  using Time = std::chrono::steady_clock::time_point;
+  struct Passed : Interrupted {};
+
+  explicit Deadline(Time time);
+  ~Deadline();
+  Deadline(const Deadline&) = delete;
+  Deadline& operator=(const Deadline&) = delete;
+
+ private:
+  Time outer_;
 };
 
 // Makes SIGINT, SIGTERM and SIGHUP call interrupt().

@@ -1,0 +1,70 @@
+#include "runner/pipeline/preparation.h"
+
+#include <algorithm>
+
+#include "runner/pipeline/outcomes.h"
+#include "runner/text/text.h"
+
+namespace clv::pipeline {
+namespace {
+
+using judge::Outcome;
+using judge::Verdict;
+
+// Each of these adds one more --timeout to a limit.
+constexpr double kSourceBytesPerTimeout = 50e3, kInstructionsPerTimeout = 10e3, kStepsPerTimeout = 2e6;
+// NVIDIA's compiler takes a time that grows with the square of a kernel's math calls, counted by lanes.
+constexpr double kSquaredMathLanesPerTimeout = 48 * 48;
+constexpr double kMostTimeoutsForSize = 4;
+// Each round can uncover macros that the last one's conditions hid.
+constexpr int kMacroRounds = 16;
+
+double timeoutsForSize(const frontend::CompileRequest& request, const oracle::Reading& reading) {
+  return std::max(static_cast<double>(request.source.size()) / kSourceBytesPerTimeout,
+                  static_cast<double>(reading.instructions) / kInstructionsPerTimeout) +
+         static_cast<double>(reading.squaredMathLanes) / kSquaredMathLanesPerTimeout;
+}
+
+}  // namespace
+
+Outcome readWithDeviceMacros(frontend::CompileRequest& request, oracle::Reading& reading,
+                             oracle::Oracle& oracle, const MacroProbe& probe) {
+  const frontend::SourceFacts& facts = reading.facts;
+  frontend::MacroValues& macros = request.deviceMacros;
+  for (int round = 0; round < kMacroRounds; ++round) {
+    reading = oracle.read(request);
+    std::set<std::string> names = facts.macrosToProbe;
+    for (const auto& [name, value] : macros) names.insert(name);
+    const std::optional<frontend::MacroValues> probed = probe(names);
+    if (!probed) {
+      return outcomeOf(facts).value_or(Outcome{
+          Verdict::Skip,
+          "the driver could not be asked for its macros: " + text::join({names.begin(), names.end()}, " ")});
+    }
+    if (*probed == macros) return outcomeOf(facts).value_or(Outcome{Verdict::Pass});
+    macros = *probed;
+  }
+  return {Verdict::Unsupported, "the source keeps asking for further macros of the device"};
+}
+
+double timeoutsFor(const frontend::CompileRequest& request, const oracle::Reading& reading, uint64_t steps) {
+  return 1 + std::min(timeoutsForSize(request, reading), kMostTimeoutsForSize) +
+         static_cast<double>(steps) / kStepsPerTimeout;
+}
+
+bool isTooLargeToTime(const frontend::CompileRequest& request, const oracle::Reading& reading) {
+  return timeoutsForSize(request, reading) > kMostTimeoutsForSize;
+}
+
+std::vector<uint64_t> groupSizesToAskAbout(const oracle::Reading& reading,
+                                           const std::vector<launch::LaunchPin>& pins) {
+  if (!reading.facts.usesSubGroups) return {};
+  std::vector<uint64_t> sizes{1, 2, 4, 8, 16, 20, 32, 48, 64, 128, 256};
+  sizes.insert(sizes.end(), reading.requiredGroupSizes.begin(), reading.requiredGroupSizes.end());
+  for (const launch::LaunchPin& pin : pins) {
+    if (!pin.local.empty()) sizes.push_back(pin.local[0]);
+  }
+  return sizes;
+}
+
+}  // namespace clv::pipeline

@@ -1,0 +1,35 @@
+// What comes before a kernel is built and launched: the device's macros, and the time that it may take.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runner/judge/verdict.h"
+#include "runner/oracle/oracle.h"
+
+namespace clv::pipeline {
+
+// The driver's values for these macros, or nothing if it cannot be asked.
+using MacroProbe = std::function<std::optional<frontend::MacroValues>(const std::set<std::string>&)>;
+
+// Reads the source until `request` has every macro that it asks of the device. Gives Pass if its kernels can
+// be launched.
+judge::Outcome readWithDeviceMacros(frontend::CompileRequest& request, oracle::Reading& reading,
+                                    oracle::Oracle& oracle, const MacroProbe& probe);
+
+// The limits are this many times as long on a retry: a slow driver is not to be taken for a hung one.
+constexpr double kPatienceOnRetry = 2;
+
+// How many times --timeout a build, or a trial of this many steps, may take.
+double timeoutsFor(const frontend::CompileRequest& request, const oracle::Reading& reading, uint64_t steps);
+// A sound compiler may need hours for such a program, so it cannot be told from a hung one.
+bool isTooLargeToTime(const frontend::CompileRequest& request, const oracle::Reading& reading);
+
+// Those for which the driver is asked the size of sub-groups.
+std::vector<uint64_t> groupSizesToAskAbout(const oracle::Reading& reading,
+                                           const std::vector<launch::LaunchPin>& pins);
+
+}  // namespace clv::pipeline
