@@ -13,5 +13,6 @@ std::unique_ptr<Command> checkCommand();
 std::unique_ptr<Command> explainCommand();
 std::unique_ptr<Command> reportCommand();
 std::unique_ptr<Command> diffCommand();
+std::unique_ptr<Command> reproCommand();
 
 }  // namespace clv::cli

@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
     commands.push_back(cli::explainCommand());
     commands.push_back(cli::reportCommand());
     commands.push_back(cli::diffCommand());
+    commands.push_back(cli::reproCommand());
     return cli::dispatch(commands, argc, argv);
   } catch (const std::exception& error) {
     std::cout.flush();

@@ -1,0 +1,247 @@
+// `repro`: from a fault in a run's folder to the files for a bug report.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+
+#include "runner/cli/commands.h"
+#include "runner/pipeline/replay.h"
+#include "runner/process/interrupt.h"
+#include "runner/report/tally.h"
+#include "runner/repro/files.h"
+#include "runner/store/files.h"
+#include "runner/store/reader.h"
+#include "runner/text/text.h"
+
+namespace clv::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char *kKernelFile = "repro.cl", *kProgramFile = "repro.c",
+                     *kPiglitFile = "repro.program_test";
+constexpr size_t kSuggestions = 5;
+
+[[noreturn]] void refuse(const std::string& message) { throw std::runtime_error(message); }
+
+size_t linesIn(const std::string& text) {
+  return std::count(text.begin(), text.end(), '\n') + (text.ends_with('\n') ? 0 : 1);
+}
+
+// As for `run`, a driver's name comes before any other.
+std::vector<size_t> devicesMatching(const store::Run& run, const std::string& wanted) {
+  std::vector<size_t> byDriver, byAnyName;
+  for (size_t i = 0; i < run.devices.size(); ++i) {
+    const device::Device& device = run.devices[i];
+    if (device.name == wanted) return {i};
+    if (device.driver.starts_with(text::lowerCase(wanted))) byDriver.push_back(i);
+    if (!device::selectDevices({device.description}, {.text = wanted, .label = device.name}).empty())
+      byAnyName.push_back(i);
+  }
+  return byDriver.empty() ? byAnyName : byDriver;
+}
+
+// The one record of the case that is a fault.
+store::Record findFault(store::Reader& reader, const std::string& id, const std::string& deviceText) {
+  const store::Run& run = reader.run();
+  const std::vector<size_t> devices = devicesMatching(run, deviceText);
+  std::string names, verdicts, faultyDevices;
+  for (const device::Device& device : run.devices) names += "\n  " + device.name;
+  if (devices.empty()) refuse("no device of the run matches --device '" + deviceText + "'. It has:" + names);
+
+  std::vector<store::Record> faults;
+  std::vector<std::string> similar;
+  while (std::optional<store::Record> record = reader.next()) {
+    process::throwIfInterrupted();
+    const judge::Result& result = record->result;
+    if (std::count(devices.begin(), devices.end(), result.device) == 0) continue;
+    const bool isFault = judge::isDriverFault(result.outcome.verdict);
+    if (result.id != id) {
+      if (isFault && similar.size() < kSuggestions && result.id.find(id) != std::string::npos &&
+          std::count(similar.begin(), similar.end(), result.id) == 0)
+        similar.push_back(result.id);
+      continue;
+    }
+    const std::string line =
+        fmt::format("\n  {}: {}{}", run.devices[result.device].name, nameOf(result.outcome.verdict),
+                    result.outcome.flaky ? " (flaky)" : "");
+    (isFault ? faultyDevices : verdicts) += line;
+    if (isFault) faults.push_back(std::move(*record));
+  }
+  if (faults.size() == 1) return std::move(faults.front());
+  if (!faults.empty())
+    refuse(id + " is a fault on several devices. Choose one with --device:" + faultyDevices);
+  if (!verdicts.empty()) refuse(id + " is no driver fault, so there is nothing to reproduce:" + verdicts);
+  refuse("the run has no case " + id +
+         (similar.empty() ? "; failures.csv lists its faults"
+                          : ". Faults with that text:\n  " + text::join(similar, "\n  ")));
+}
+
+// The recorded device as it is now, perhaps in a new version.
+device::Device presentDevice(const store::Run& run, size_t recorded, const std::string& library) {
+  const device::Device& wanted = run.devices[recorded];
+  const std::vector<device::Device> present =
+      device::findDevices({.library = library.empty() ? wanted.library : library});
+  if (!library.empty() && present.size() == 1) return present.front();
+  const auto likeness = [&](const device::Device& device) {
+    const device::Description &now = device.description, &then = wanted.description;
+    if (now.platform != then.platform) return 0;
+    return 1 + (now.name == then.name ? 4 : 0) + (device.driver == wanted.driver ? 2 : 0) +
+           (device.name == wanted.name ? 1 : 0);
+  };
+  const auto best = std::max_element(present.begin(), present.end(),
+                                     [&](auto& a, auto& b) { return likeness(a) < likeness(b); });
+  if (likeness(*best) > 0) return *best;
+  std::string names;
+  for (const device::Device& device : present) names += "\n  " + device.name;
+  refuse(wanted.name +
+         " is not here. Make it visible, or give its library with --icd. The loader shows:" + names);
+}
+
+class Progress {
+ public:
+  void operator()(const repro::Evidence& evidence) {
+    const double seconds = repro::secondsSince(start_);
+    if (seconds < next_) return;
+    next_ = seconds + (isatty(STDERR_FILENO) != 0 ? 2 : 15);
+    const uint64_t items =
+        evidence.planned() ? evidence.planned()->trial.launches.front().range.workItems() : 0;
+    std::cerr << fmt::format("{:4.0f} s: {} lines, {} work-items\n", seconds,
+                             linesIn(evidence.specimen.source), items);
+  }
+
+ private:
+  repro::Clock::time_point start_ = repro::Clock::now();
+  double next_ = 0;
+};
+
+class ReproCommand final : public Command {
+ public:
+  Help help() const override {
+    return {"repro",
+            "Shrink a fault to a small kernel, a C program and a piglit test",
+            {{"clverdict repro out math/tanh.float --out bug", "Then: cc bug/repro.c -lOpenCL && ./a.out"},
+             {"clverdict repro out blur/k --out bug --device intel --seconds 60",
+              "One of several devices, and the best that a minute gives"}}};
+  }
+
+  void declare(Parser& parser) override {
+    parser.add({"DIR", "", "The folder of a run", true}, folder_);
+    parser.add({"CASE", "", "The id of one of its faults", true}, id_);
+    parser.add({"-o,--out", "DIR2", "The folder for the reproducer", true}, out_);
+    parser.addSeconds({"--seconds", "N", "Stop after this long, with the best so far"}, seconds_);
+    parser.add({"--device", "TEXT", "Which device of the run, if the case is a fault on several"},
+               deviceText_);
+    parser.add({"--icd", "LIBRARY", "Load this driver in place of the run's"}, library_);
+    parser.add({"--overwrite", "", "Replace an earlier reproducer in DIR2"}, overwrite_);
+  }
+
+  int execute(const Parser& /*parser*/) override {
+    const repro::Clock::time_point start = repro::Clock::now();
+    requireRoom();
+    store::Reader reader(folder_);
+    const store::Record record = findFault(reader, id_, deviceText_);
+    const pipeline::Task task = pipeline::taskOf(record);
+    const judge::Outcome& known = record.result.outcome;
+    repro::Request request{
+        .setting = {presentDevice(reader.run(), record.result.device, library_), task.unit.path,
+                    record.result.kernel, record.seed, reader.run().options.timeoutSeconds},
+        .specimen = {task.unit.source, task.unit.options},
+        .known = known,
+        .onProgress = Progress()};
+    const std::vector<launch::LaunchPin> pins =
+        pipeline::parsePins(known.details.launch.empty() ? record.pins : std::vector{known.details.launch});
+    if (!pins.empty()) request.specimen.launch = pins.front();
+    request.seconds = seconds_ - repro::secondsSince(start);
+
+    repro::Reproducer reproducer;
+    try {
+      reproducer = repro::shrink(request);
+    } catch (const repro::NotReproduced& error) {
+      refuse(id_ + " no longer reproduces on " + request.setting.device.name + ": " + error.what());
+    }
+    if (task.restoredFiles) pointToOriginalFolders(reproducer.evidence, task.restoredFiles->path());
+    const repro::PiglitTest piglit = repro::piglitTest(reproducer);
+    write(reproducer, piglit);
+    summarise(reproducer, piglit, known, linesIn(task.unit.source), repro::secondsSince(start));
+    if (reproducer.end == repro::Reproducer::End::Interrupted) throw process::Interrupted();
+    return report::kExitClean;
+  }
+
+ private:
+  std::string pathOf(const char* name) const { return fs::path(out_) / name; }
+
+  // Before the work, so that none of it is lost.
+  void requireRoom() const {
+    if (out_.empty()) refuse("--out needs the name of a folder");
+    fs::path existing = fs::absolute(out_);
+    while (!fs::exists(fs::symlink_status(existing))) existing = existing.parent_path();
+    if (!fs::is_directory(existing) || access(existing.c_str(), W_OK | X_OK) != 0)
+      refuse("cannot write to " + out_ + ": " + existing.string() + " is not a folder that you may write to");
+    for (const char* name : {kKernelFile, kProgramFile, kPiglitFile}) {
+      if (!overwrite_ && fs::exists(fs::symlink_status(pathOf(name))))
+        refuse(pathOf(name) + " exists. Choose another folder, or pass --overwrite");
+    }
+  }
+
+  // For a kernel that still includes files: the run's copies of them are about to go.
+  static void pointToOriginalFolders(repro::Evidence& evidence, const std::string& copies) {
+    for (std::string& option : evidence.reading.facts.driverOptions) {
+      if (const size_t at = option.find(copies); at != std::string::npos) option.erase(at, copies.size());
+    }
+  }
+
+  void write(const repro::Reproducer& reproducer, const repro::PiglitTest& piglit) const {
+    requireRoom();
+    fs::create_directories(out_);
+    for (const auto& [name, text] :
+         {std::pair{kKernelFile, repro::kernelFile(reproducer)},
+          std::pair{kProgramFile, repro::cProgram(reproducer)}, std::pair{kPiglitFile, piglit.text}}) {
+      if (text.empty()) {
+        fs::remove(pathOf(name));  // an earlier fault's
+        continue;
+      }
+      store::WholeFile file(pathOf(name));
+      file.add(text);
+      file.commit();
+    }
+  }
+
+  void summarise(const repro::Reproducer& reproducer, const repro::PiglitTest& piglit,
+                 const judge::Outcome& known, size_t linesBefore, double seconds) const {
+    const repro::Evidence& evidence = reproducer.evidence;
+    std::string text = repro::headlineOf(reproducer) + "\n\n";
+    if (linesIn(evidence.specimen.source) <= 40) text += evidence.specimen.source + "\n";
+    text += fmt::format("From {} to {} lines in {:.0f} s: {} candidates, {} of them built, {} kept.\n",
+                        linesBefore, linesIn(evidence.specimen.source), seconds, reproducer.effort.candidates,
+                        reproducer.effort.builds, reproducer.effort.kept);
+    if (reproducer.end == repro::Reproducer::End::TimeIsUp)
+      text += "The time was up: more --seconds may make it smaller.\n";
+    if (reproducer.end == repro::Reproducer::End::Interrupted)
+      text += "Interrupted: this is the best so far.\n";
+    if (!reproducer.confirmed) text += "It has not been confirmed in a fresh worker: run repro.c.\n";
+    if (evidence.symptom.outcome.verdict != known.verdict)
+      text += fmt::format("The run had another verdict: {}: {}\n", nameOf(known.verdict), known.reason);
+    if (!evidence.isPortable())
+      text += "Like the original, it is not portable OpenCL C: " + evidence.reading.facts.reason +
+              evidence.reading.facts.notPortable + "\n";
+    text += fmt::format("\n  clverdict check {}\n  cc {} -lOpenCL && ./a.out\n", pathOf(kKernelFile),
+                        pathOf(kProgramFile));
+    text += piglit.text.empty() ? "\nThere is no piglit test: its format cannot express this case, since " +
+                                      piglit.whyNot + ".\n"
+                                : "  cl-program-tester " + pathOf(kPiglitFile) + "\n";
+    std::cout << text::printableLines(text);
+  }
+
+  std::string folder_, id_, out_, deviceText_, library_;
+  double seconds_ = 300;
+  bool overwrite_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> reproCommand() { return std::make_unique<ReproCommand>(); }
+
+}  // namespace clv::cli

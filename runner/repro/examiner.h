@@ -1,0 +1,70 @@
+// Puts specimens to the reference and to one device, whose workers stay warm between them.
+#pragma once
+
+#include <chrono>
+
+#include "runner/device/devices.h"
+#include "runner/device/driver.h"
+#include "runner/oracle/oracle.h"
+#include "runner/pipeline/target.h"
+#include "runner/repro/evidence.h"
+
+namespace clv::repro {
+
+using Clock = std::chrono::steady_clock;
+
+inline double secondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+// What stays the same for all specimens of a fault.
+struct Setting {
+  device::Device device;
+  std::string path;  // for `#include "..."`; the file need not exist
+  std::string kernel;
+  uint64_t seed = 0;
+  double timeoutSeconds = 15;  // as for `run`
+};
+
+enum class Rigour : uint8_t {
+  Quick,  // in a warm worker, and with no more time than this driver has been seen to need
+  Full,   // alone in a fresh worker, with the time limits of `run`
+  Final,  // the same, with those of its retry
+};
+
+// Any method may throw oracle::Failure. After process::Interrupted, call dismissWorkers() before another.
+class Examiner {
+ public:
+  explicit Examiner(Setting setting);
+
+  const Setting& setting() const { return setting_; }
+  oracle::Oracle& oracle() { return oracle_; }
+  void probeDevice();
+  void dismissWorkers();
+
+  // The reference's part, in two steps. The first leaves `plan` empty.
+  Evidence read(Specimen specimen);
+  // With no launch in the specimen, it searches as `run` does.
+  void plan(Evidence& evidence, uint64_t mostSteps = UINT64_MAX);
+  frontend::Outline outline(const Evidence& evidence, frontend::CutKind kind);
+
+  // The driver's part: fills in the symptom. It plans anew if the built kernel's limits call for that.
+  void observe(Evidence& evidence, Rigour rigour);
+
+ private:
+  Symptom provoke(Evidence& evidence, Rigour rigour);
+  Symptom runTrial(Evidence& evidence, const launch::PlannedTrial& planned, Rigour rigour);
+  double secondsFor(const Evidence& evidence, uint64_t steps, Rigour rigour) const;
+  template <class Request>
+  device::Answer timed(Request request);
+
+  Setting setting_;
+  pipeline::Target target_;
+  device::Driver driver_;
+  oracle::Oracle oracle_;
+  bool driverIsWarm_ = false;
+  double usualSeconds_ = 0;  // that a request takes, if it ends
+  double slowestNow_ = 0;    // the same, within the present observation
+};
+
+}  // namespace clv::repro

@@ -1,0 +1,27 @@
+// The texts that make up a reproducer. Pure functions.
+#pragma once
+
+#include <string>
+
+#include "runner/repro/shrink.h"
+
+namespace clv::repro {
+
+// "pocl-3.1 (DEVICE): fail: REASON", as one line of printable ASCII that is safe within any comment.
+std::string headlineOf(const Reproducer& reproducer);
+// The options that the driver got. -I goes unless a file is still included, and then has an absolute path.
+std::vector<std::string> portableOptions(const Evidence& evidence);
+
+// The source under the directives that fix its options and its launch.
+std::string kernelFile(const Reproducer& reproducer);
+
+std::string cProgram(const Reproducer& reproducer);
+
+struct PiglitTest {
+  std::string text;    // of a .program_test file; empty if the format cannot express the fault
+  std::string whyNot;  // then, what it lacks
+};
+
+PiglitTest piglitTest(const Reproducer& reproducer);
+
+}  // namespace clv::repro

@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+
+#include "runner/repro/files.h"
+#include "runner/text/text.h"
+
+namespace clv::repro {
+namespace {
+
+std::string absolute(const std::string& path) {
+  char folder[PATH_MAX];
+  return path.starts_with('/') || getcwd(folder, sizeof folder) == nullptr ? path : folder + ("/" + path);
+}
+
+std::string optionsDirective(const Evidence& evidence) {
+  std::string words;
+  for (const std::string& option : portableOptions(evidence))
+    words += option.find_first_of(" \t") == std::string::npos ? " " + option : " \"" + option + "\"";
+  return "// clverdict: options" + words + "\n";
+}
+
+}  // namespace
+
+std::string headlineOf(const Reproducer& reproducer) {
+  const judge::Outcome& outcome = reproducer.evidence.symptom.outcome;
+  const std::string line = fmt::format("{} ({}): {}: {}", reproducer.driver, reproducer.deviceName,
+                                       nameOf(outcome.verdict), outcome.reason.substr(0, 300));
+  std::string safe;
+  for (const char c : line) {
+    const char last = safe.empty() ? ' ' : safe.back();
+    // These pairs would start a trigraph, or start or end a comment.
+    if ((last == '?' && c == '?') || (last == '*' && c == '/') || (last == '/' && c == '*')) safe += ' ';
+    safe += c < ' ' || c > '~' ? ' ' : c;
+  }
+  return safe.ends_with('\\') ? safe + "." : safe;
+}
+
+std::vector<std::string> portableOptions(const Evidence& evidence) {
+  const std::vector<std::string>& options = evidence.reading.facts.driverOptions;
+  const bool mayInclude =
+      !evidence.isPortable() && evidence.specimen.source.find("include") != std::string::npos;
+  std::vector<std::string> words;
+  for (size_t i = 0; i < options.size(); ++i) {
+    const std::string flag = options[i].substr(0, 2);
+    if (flag != "-D" && flag != "-I") {
+      words.push_back(options[i]);
+      continue;
+    }
+    const std::string value =
+        options[i] == flag && i + 1 < options.size() ? options[++i] : options[i].substr(2);
+    if (flag == "-D" || mayInclude) words.insert(words.end(), {flag, flag == "-I" ? absolute(value) : value});
+  }
+  return words;
+}
+
+std::string kernelFile(const Reproducer& reproducer) {
+  const Evidence& evidence = reproducer.evidence;
+  std::string text = "// " + headlineOf(reproducer) + "\n" + optionsDirective(evidence);
+  if (evidence.planned()) {
+    if (evidence.reading.facts.kernelNames.size() > 1)
+      text += "// clverdict: kernel " + evidence.kernel + "\n";
+    text += evidence.planned()->description;
+  }
+  return text + evidence.specimen.source;
+}
+
+}  // namespace clv::repro
