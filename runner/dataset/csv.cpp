@@ -100,7 +100,7 @@ struct Header {
 
 std::optional<Header> headerOf(std::string_view line, const Column& column) {
   std::optional<Header> best;
-  for (const int separator : {',', '\t', ';', '|'}) {
+  for (const unsigned char separator : {',', '\t', ';', '|'}) {
     std::vector<std::string> cells;
     const std::string flaw =
         RecordParser(std::make_unique<Reader>(line), separator)
