@@ -200,6 +200,7 @@ void Merge::describeRun() {
   run_.clangVersion = first.run.clangVersion;
   run_.seed = first.run.seed;
   run_.options = first.run.options;
+  run_.finished = true;
   for (const Part& part : parts_) {
     run_.mergedFrom.push_back(part.folder);
     const store::RunOptions& options = part.run.options;

@@ -52,7 +52,10 @@ function mapCell(results, state) {
   if (results.length === 0) return "·";
   const [worst] = results.filter((result) => result.accuracy).sort((a, b) => shareOf(b) - shareOf(a));
   const faults = results.filter(isFault), fault = faults.find((result) => result.accuracy) || faults[0];
-  if (!worst) return caseLink(state, fault, { class: "cell warn", title: fault.reason }, faultMarkOf(fault), element("small", {}, "no figure"));
+  if (!worst) {
+    return caseLink(state, fault, { class: "cell warn", title: fault.reason },
+      faultMarkOf(fault), element("small", {}, "no figure"));
+  }
   const { allowed, unit } = worst.accuracy;
   const bound = allowed === null ? "no bound" : `of ${allowed < 0.1 ? errorText(allowed) : allowed}`;
   const flawed = fault && !isBeyond(worst), shown = flawed ? fault : worst;
@@ -81,10 +84,10 @@ function mapColumns(devices, builtins) {
 }
 
 function mapLegend() {
-  const entries = [["within", "up to half the bound"], ["near", "within the bound"], ["fault", "! beyond the bound"],
+  const entries = [["within", "up to half the bound"], ["near", "within the bound"], ["fault", "beyond the bound !"],
     ["warn", "another fault: NaN/∞, edge case, build"], ["", "no bound"]];
   return element("div", { class: "legend" }, entries.map(([tone, text]) => element("span", { class: `cell ${tone}` }, text)),
-    element("span", { class: "muted" }, "† not in ulps: the bound is absolute. · not measured."));
+    element("span", { class: "muted" }, "† an absolute error, not ulps"));
 }
 
 function showAccuracy(report, state) {
@@ -97,10 +100,12 @@ function showAccuracy(report, state) {
     .map(([name, cells]) => element("tr", {}, element("th", { scope: "row", class: "mono" }, name),
       eachColumn(({ keys }, style) => element("td", style, mapCell(keys.flatMap((key) => cells.get(key) || []), state)))));
   const head = element("thead", {},
-    element("tr", {}, heading(""), groups.map((group) => heading(group.title, { colspan: group.columns.length, class: "first" }))),
+    element("tr", {}, heading(""),
+      groups.map((group) => heading(group.title, { colspan: group.columns.length, class: "first" }))),
     element("tr", {}, heading("builtin"), eachColumn((column, style) => heading(column.title, style))));
   part("map").replaceChildren(element("section", { class: "card" },
     element("h2", {}, "Worst error against the allowed ulps"),
     groups.length === 0 ? element("p", {}, "Nothing was measured. The figures come from the generated corpus's float builtins.") :
-      [mapLegend(), element("div", { class: "map-frame" }, element("table", { class: "map" }, head, element("tbody", {}, rows)))]));
+      [mapLegend(), element("div", { class: "map-frame" },
+        element("table", { class: "map" }, head, element("tbody", {}, rows)))]));
 }

@@ -23,8 +23,8 @@ function showCases(report, state) {
     part(id).disabled = target < 1 || target > lastPage;
     part(id).onclick = () => { location.hash = fragmentOf({ ...state, page: String(target) }); };
   }
-  part("cause").replaceChildren(state.cause ? element("a",
-    { class: "badge", style: "white-space: normal", title: "Remove this filter", href: fragmentOf({ ...state, cause: "", page: "" }) },
+  part("cause").replaceChildren(state.cause ? casesLink({ ...state, cause: "", page: "" },
+    { class: "badge", style: "white-space: normal", title: "Remove this filter" },
     `${state.cause} ×`) : "");
   const head = headRow(["case", ...report.devices.map((device) => device.short), "reason"].map((name) => heading(name)));
   part("table").replaceChildren(element("div", { class: "card scroll" }, shown.length === 0 ? "No case matches." :

@@ -2,7 +2,9 @@
 
 const VIEWS = new Map([["overview", showOverview], ["accuracy", showAccuracy], ["cases", showCases]]);
 // For each control, the part of the state that it sets.
-const CONTROLS = { search: "q", verdict: "verdict", device: "device", disagree: "disagree", builtin: "builtin", "map-device": "device" };
+const CONTROLS = {
+  search: "q", verdict: "verdict", device: "device", disagree: "disagree", builtin: "builtin", "map-device": "device",
+};
 
 function fillControls({ run, devices, cases }) {
   const option = (value, label) => element("option", { value }, label);

@@ -18,12 +18,13 @@ function totalsCard({ run, devices }) {
   const anyKnown = devices.some((device) => device.known > 0);
   const rows = devices.map((device) => element("tr", {},
     element("th", { scope: "row", class: "text" }, device.short, element("small", {}, device.name)),
-    element("td", { style: "width: 24%" }, barOf(device)),
+    element("td", { class: "share" }, barOf(device)),
     element("td", { class: "number" }, countText(device.total)),
     verdicts.map((verdict) => countCell(device.counts.get(verdict), { device: device.label, verdict }, toneOf(verdict))),
     anyKnown && element("td", { class: "number" }, countText(device.known))));
   const numbers = ["cases", ...verdicts, ...(anyKnown ? ["known faults"] : [])];
-  const head = headRow([heading("device", { colspan: 2 }), ...numbers.map((name) => heading(name, { class: "number" }))]);
+  const head = headRow([heading("device"), heading("", { class: "share" }),
+    ...numbers.map((name) => heading(name, { class: "number" }))]);
   return element("section", { class: "card" }, element("h2", {}, "Totals"),
     element("div", { class: "scroll" }, element("table", { class: "totals" }, head, element("tbody", {}, rows))));
 }
