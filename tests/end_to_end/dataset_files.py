@@ -3,14 +3,12 @@ import csv
 import hashlib
 import io
 import json
-import re
 import subprocess
 import tarfile
-import time
 from pathlib import Path
 from typing import Any, Sequence
 
-from harness import CLVERDICT, EndToEnd, Run, kernel
+from harness import EndToEnd, Run, kernel
 
 Cells = Sequence[str | None]
 
@@ -105,15 +103,3 @@ class DatasetTest(EndToEnd):
         self.assertEqual(run.code, 2)
         self.assertRegex(run.stderr, pattern)
         self.assertFalse((self.folder / "refused" / "results.jsonl").exists())
-
-    def peak_memory(self, *arguments: str | Path) -> int:
-        """Of the runner alone, in bytes. getrusage() would give that of its largest worker."""
-        peak = 0
-        with subprocess.Popen([CLVERDICT, *arguments], env=self.environment, stdout=subprocess.DEVNULL,
-                              stderr=subprocess.DEVNULL) as runner:
-            while runner.poll() is None:
-                for kilobytes in re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{runner.pid}/status").read_text()):
-                    peak = int(kilobytes) << 10
-                time.sleep(0.01)
-        self.assertGreater(peak, 0)
-        return peak

@@ -1,7 +1,9 @@
 """Runs clverdict as a user does, on files in a temporary folder."""
 import json
 import os
+import re
 import subprocess
+import time
 import unittest
 from dataclasses import dataclass
 from pathlib import Path
@@ -85,3 +87,15 @@ class EndToEnd(unittest.TestCase):
     def assert_run(self, run: Run, code: int, verdicts: dict[str, str]) -> None:
         self.assertEqual((run.code, run.verdicts), (code, verdicts), f"{run.stderr}{run.results}")
         self.assertEqual(len(run.results), len(verdicts))
+
+    def peak_memory(self, *arguments: str | Path) -> int:
+        """Of the runner alone, in bytes. getrusage() would give that of its largest worker."""
+        peak = 0
+        with subprocess.Popen([CLVERDICT, *arguments], env=self.environment, stdout=subprocess.DEVNULL,
+                              stderr=subprocess.DEVNULL) as runner:
+            while runner.poll() is None:
+                for kilobytes in re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{runner.pid}/status").read_text()):
+                    peak = int(kilobytes) << 10
+                time.sleep(0.01)
+        self.assertGreater(peak, 0)
+        return peak
