@@ -243,7 +243,8 @@ class Writer {
         longest += spellings.longest;
       }
     }
-    std::string condition = fmt::format("size >= {} && size <= {} && ", shortest, longest);
+    std::string condition = fmt::format("size <= {} && ", longest);
+    if (shortest > 0) condition += fmt::format("size >= {} && ", shortest);
     if (oneWorkItem) {
       condition += "fnmatch(allowed, text, 0) == 0";
     } else {

@@ -1,6 +1,7 @@
 #include "runner/repro/contents.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "runner/judge/places.h"
 #include "runner/launch/contents.h"
@@ -25,7 +26,10 @@ Content valuesIn(const launch::Bytes& bytes, const ir::Layout& layout) {
     }
   }
   if (content.values.empty()) content.values = {"0"};
-  content.values.resize(periodOf(content.values));
+  // A value that came round to a field of another type might not fit it.
+  const size_t period = periodOf(content.values);
+  const size_t whole = layout.fields.size() > 1 ? std::lcm(period, launch::scalarCount(layout)) : period;
+  content.values.resize(std::min(whole, content.values.size()));
   return content;
 }
 

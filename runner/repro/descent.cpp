@@ -42,7 +42,7 @@ size_t hashOf(const Specimen& specimen) {
 Descent::Descent(Examiner& examiner, Evidence original, std::function<void(const Evidence&)> onProgress)
     : examiner_(examiner),
       onProgress_(std::move(onProgress)),
-      original_(original.symptom),
+      symptoms_{original.symptom},
       best_(std::move(original)),
       tried_{hashOf(best_.specimen)} {}
 
@@ -58,7 +58,12 @@ void Descent::keepTidy() {
   if (tidy_) return;
   Specimen candidate = best_.specimen;
   candidate.source = laidOut(candidate.source);
-  tidy_ = candidate.source == best_.specimen.source || attempt(std::move(candidate));
+  tidy_ = candidate.source == best_.specimen.source;
+  // Few faults hang on the layout, so a miss is more likely chance. This alone is tried more than once.
+  for (int time = 0; time < kConfirmations && !tidy_; ++time) {
+    tried_.erase(hashOf(candidate));
+    tidy_ = attempt(candidate);
+  }
 }
 
 bool Descent::attempt(Specimen candidate) {
@@ -96,8 +101,7 @@ std::optional<Evidence> Descent::weigh(Specimen candidate, Rigour rigour) {
     }
     ++effort_.builds;
     if (!showsFault(evidence, rigour) || (best_.specimen.launch && !isAsSound(evidence))) return std::nullopt;
-    if (wary_ && original_.outcome.verdict != judge::Verdict::Timeout && !showsFault(evidence, rigour))
-      return std::nullopt;
+    if (wary_ && !hangs() && !showsFault(evidence, rigour)) return std::nullopt;
     return evidence;
   } catch (const oracle::Failure&) {
     return std::nullopt;  // such as for a launch that does not fit the kernel
@@ -116,7 +120,21 @@ bool Descent::isAsSound(const Evidence& candidate) const {
 
 bool Descent::showsFault(Evidence& evidence, Rigour rigour) {
   examiner_.observe(evidence, rigour);
-  return !evidence.symptom.outcome.flaky && isSameFault(original_, evidence.symptom);
+  const Symptom& symptom = evidence.symptom;
+  return !symptom.outcome.flaky && std::any_of(symptoms_.begin(), symptoms_.end(), [&](const Symptom& known) {
+    return isSameFault(known, symptom);
+  });
+}
+
+void Descent::learnSymptoms() {
+  const Symptom& first = best_.symptom;
+  const bool crashedInLaunch =
+      first.outcome.verdict == judge::Verdict::Crash && first.outcome.reason.ends_with("launch");
+  if (!crashedInLaunch && !first.has(Flaw::StrayWrite)) return;
+  for (int time = 1; time < kConfirmations; ++time) {
+    Evidence again = best_;
+    if (!showsFault(again, Rigour::Full) && again.symptom.isFault()) symptoms_.push_back(again.symptom);
+  }
 }
 
 void Descent::remember() {
@@ -128,10 +146,13 @@ void Descent::remember() {
 }
 
 bool Descent::confirm() {
-  const int times = original_.outcome.verdict == judge::Verdict::Timeout ? 1 : kConfirmations;
+  const int times = hangs() ? 1 : kConfirmations;
   for (int time = 0; time < times; ++time) {
     Evidence again = best_;
-    if (!showsFault(again, Rigour::Final)) return false;
+    const bool same = showsFault(again, Rigour::Final);
+    // Whatever fault the original shows is its own.
+    if (!same && (!earlier_.empty() || !again.symptom.isFault() || again.symptom.outcome.flaky)) return false;
+    if (!same) symptoms_.push_back(again.symptom);
     best_ = std::move(again);
   }
   return true;

@@ -23,13 +23,15 @@ class Descent {
   const Effort& effort() const { return effort_; }
 
   // Keeps the candidate if the reference finds it as sound as the best, and the driver shows the same fault.
-  // No candidate is tried twice.
+  // One that it has seen before is refused at once.
   bool attempt(Specimen candidate);
   // The same judgement, without keeping it.
   std::optional<Evidence> weigh(Specimen candidate, Rigour rigour);
   // From now on each candidate is laid out first, unless the fault hangs on the layout.
   void keepTidy();
 
+  // A driver that damages its own memory shows one fault in several ways. This learns them from the original.
+  void learnSymptoms();
   // Whether the best shows the fault every time, alone in a fresh worker.
   bool confirm();
   // Goes back to an earlier best, and is slower to keep another. False if the best is the original.
@@ -38,12 +40,13 @@ class Descent {
  private:
   bool isAsSound(const Evidence& candidate) const;
   bool showsFault(Evidence& evidence, Rigour rigour);
+  bool hangs() const { return symptoms_.front().outcome.verdict == judge::Verdict::Timeout; }
   std::string laidOut(const std::string& source);
   void remember();
 
   Examiner& examiner_;
   std::function<void(const Evidence&)> onProgress_;
-  const Symptom original_;
+  std::vector<Symptom> symptoms_;  // of the original
   Evidence best_;
   std::vector<Evidence> earlier_;  // the original first; thinned out as it grows
   size_t stepsBack_ = 1;

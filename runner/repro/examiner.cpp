@@ -76,7 +76,9 @@ double Examiner::secondsFor(const Evidence& evidence, uint64_t steps, Rigour rig
   };
   if (rigour == Rigour::Final) return pipeline::kPatienceOnRetry * limitAt(steps);
   if (rigour == Rigour::Full) return limitAt(steps);
-  const double overheads = std::min(limitAt(0), std::max(kLeastSeconds, kQuickPatience * usualSeconds_));
+  // Some drivers compile again in the first launch.
+  const double usual = std::max({kLeastSeconds, kQuickPatience * usualSeconds_, 2 * buildSeconds_});
+  const double overheads = std::min(limitAt(0), usual);
   return overheads + limitAt(steps) - limitAt(0);
 }
 
@@ -96,8 +98,10 @@ void Examiner::observe(Evidence& evidence, Rigour rigour) {
     driverIsWarm_ = false;
   };
   if (rigour != Rigour::Quick) replaceDriver();
-  slowestNow_ = 0;
+  slowestNow_ = buildSeconds_ = 0;
   const Symptom& symptom = evidence.symptom = provoke(evidence, rigour);
+  if (rigour == Rigour::Full && symptom.outcome.verdict == judge::Verdict::Timeout)
+    buildsHang_ = symptom.outcome.reason.ends_with("building");
   // The measure sinks slowly, since an easy candidate says little about the next.
   if (symptom.outcome.verdict != judge::Verdict::Timeout)
     usualSeconds_ = std::max(slowestNow_, 0.8 * usualSeconds_);
@@ -109,9 +113,12 @@ void Examiner::observe(Evidence& evidence, Rigour rigour) {
 
 Symptom Examiner::provoke(Evidence& evidence, Rigour rigour) {
   const oracle::Reading& reading = evidence.reading;
-  const double seconds = secondsFor(evidence, 0, rigour);
+  const double seconds =
+      secondsFor(evidence, 0, rigour == Rigour::Quick && !buildsHang_ ? Rigour::Full : rigour);
+  const Clock::time_point start = Clock::now();
   const device::Answer built =
       timed([&] { return driver_.build(evidence.specimen.source, reading.facts.driverOptions, seconds); });
+  buildSeconds_ = secondsSince(start);
   if (!built.done())
     return {pipeline::outcomeOfFailedBuild(built, reading, pipeline::outcomeOf(reading.facts))};
   if (!evidence.isValid()) return {};
@@ -128,9 +135,11 @@ Symptom Examiner::provoke(Evidence& evidence, Rigour rigour) {
   for (launch::PlannedTrial& planned : evidence.plan.trials) {
     Symptom symptom = runTrial(evidence, planned, rigour);
     if (symptom.outcome.verdict == judge::Verdict::Pass) continue;
-    // A launch costs little, and chance seldom gives the same wrong values twice.
-    if (!symptom.flaws.empty() && !isSameFault(symptom, runTrial(evidence, planned, rigour))) {
-      symptom.outcome.flaky = true;
+    // A launch costs little, and chance seldom gives wrong values twice.
+    if (!symptom.flaws.empty()) {
+      Symptom again = runTrial(evidence, planned, rigour);
+      symptom.outcome.flaky = !again.isFault();
+      if (!again.flaws.empty()) symptom = std::move(again);  // it goes with the memory that is kept
     }
     std::swap(planned, evidence.plan.trials.front());
     evidence.plan.trials.resize(1);

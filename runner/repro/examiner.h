@@ -63,6 +63,8 @@ class Examiner {
   device::Driver driver_;
   oracle::Oracle oracle_;
   bool driverIsWarm_ = false;
+  bool buildsHang_ = false;  // if not, a build always has its full time
+  double buildSeconds_ = 0;  // of the present observation
   double usualSeconds_ = 0;  // that a request takes, if it ends
   double slowestNow_ = 0;    // the same, within the present observation
 };

@@ -49,7 +49,7 @@ Interval hullOf(const std::vector<BitRange>& ranges, Scalar type) {
   return hull;
 }
 
-// One object, seen as `scalars` integers of which `lanes` in each `stride` are compared.
+// One object, seen as integers of which `lanes` in each `stride` are compared.
 struct View {
   const launch::MemoryObject& object;
   const launch::AllowedMemory& allowed;
@@ -97,7 +97,6 @@ struct View {
         if (value > all[i].hi) centre = std::max(all[i].hi - tolerance, limitsOf(type).lo);
         expectation.showsFault |= value < centre - tolerance || value > centre + tolerance;
       }
-      if (centre + tolerance < all[i].hi) ++centre;
       expectation.centres.push_back(static_cast<uint64_t>(centre) & maskOf(bitsOf(type)));
     }
     return expectation;
@@ -135,7 +134,7 @@ class Writer {
     std::vector<std::string> extensions = reproducer_.needs.features;
     std::erase_if(extensions, [](const std::string& feature) { return !feature.starts_with("cl"); });
     if (!extensions.empty()) text_ += "require_device_extensions: " + text::join(extensions, " ") + "\n";
-    if (!evidence_.isValid()) text_ += "expect_build_fail: true\n";
+    if (!evidence_.isValid()) expectRefusal();
     if (planned_ != nullptr) {
       writeTest();
     } else if (evidence_.isValid()) {
@@ -152,6 +151,16 @@ class Writer {
   }
 
  private:
+  void expectRefusal() {
+    const frontend::SourceFacts& facts = evidence_.reading.facts;
+    if (facts.status == frontend::SourceFacts::Status::Invalid &&
+        facts.diagnostics.find("error: ") != std::string::npos) {
+      text_ += "expect_build_fail: true\n";
+    } else if (!facts.kernelNames.empty()) {
+      throw Inexpressible{"it must know whether the build fails, and a sound driver may go either way"};
+    }
+  }
+
   void writeTest() {
     if (planned_->trial.launches.size() > 1) throw Inexpressible{"its launches cannot share memory"};
     const launch::Launch& launch = planned_->trial.launches.front();

@@ -152,6 +152,7 @@ class Shrinker {
     const bool hangs = descent.best().symptom.outcome.verdict == Verdict::Timeout;
     const double left = request_.seconds - secondsSince(start_);
     const double reserve = std::min(1 + (hangs ? 2.3 : 6) * secondsToObserve_, (hangs ? 0.5 : 0.3) * left);
+    before(request_.seconds - reserve, [&] { descent.learnSymptoms(); });
     for (bool again = true; again;) {
       // The source has most of the time; the launch is left some, so that the files are short in any case.
       const double until = request_.seconds - reserve;
@@ -173,17 +174,21 @@ class Shrinker {
     before(request_.seconds, [&] { result_.forPiglit = withPlainArguments(descent); });
   }
 
-  // It asks only the reference, which is quick.
+  // It asks only the reference, which is quick unless the source is still large.
   void settleNeeds() {
     try {
-      result_.needs = findNeeds(examiner_, result_.evidence);
-      if (result_.forPiglit) findNeeds(examiner_, *result_.forPiglit);
+      before(std::max(request_.seconds, secondsSince(start_)) + kGraceSeconds, [&] {
+        result_.needs = findNeeds(examiner_, result_.evidence);
+        if (result_.forPiglit) findNeeds(examiner_, *result_.forPiglit);
+      });
     } catch (const process::Interrupted&) {
       result_.end = Reproducer::End::Interrupted;
+    } catch (const oracle::Failure&) {
+      // The files still hold for the faulty device.
     }
   }
 
-  static constexpr double kShareForLaunch = 0.15;
+  static constexpr double kShareForLaunch = 0.15, kGraceSeconds = 1;
 
   const Request& request_;
   const Clock::time_point start_ = Clock::now();

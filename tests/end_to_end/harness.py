@@ -74,7 +74,7 @@ class EndToEnd(unittest.TestCase):
         return path
 
     def command(self, *words: str | Path) -> Run:
-        done = subprocess.run(words, env=self.environment, cwd=self.folder, capture_output=True, text=True)
+        done = subprocess.run(words, env=self.environment, cwd=self.folder, capture_output=True, errors="replace")
         return Run(done.returncode, done.stdout, done.stderr, json_lines(self.out / "results.jsonl"),
                    json_lines(self.out / "details.jsonl"))
 

@@ -1,0 +1,1 @@
+clverdict_test(repro runner clverdict_repro)
