@@ -1,9 +1,29 @@
-// -D options that go to a driver as lines of its source.
+// The build options that have a value, and the -D options that go to a driver as lines of its source.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace clv::device {
+
+struct BuildOption {
+  std::string flag;
+  std::optional<std::string> value;  // of -D and -I, whether it was joined to the flag or followed it
+};
+
+inline std::vector<BuildOption> buildOptionsIn(const std::vector<std::string>& words) {
+  std::vector<BuildOption> options;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string flag = words[i].substr(0, 2);
+    if (flag != "-D" && flag != "-I") {
+      options.push_back({words[i], std::nullopt});
+    } else {
+      options.push_back({flag, words[i] == flag && i + 1 < words.size() ? words[++i] : words[i].substr(2)});
+    }
+  }
+  return options;
+}
 
 // Drivers differ on quoting in their options, so we never rely on it.
 inline bool needsQuotes(const std::string& word) {

@@ -56,20 +56,14 @@ Answer Driver::build(const std::string& source, const std::vector<std::string>& 
   startWorker();
   std::string definitions;
   std::vector<std::string> words;
-  for (size_t i = 0; i < options.size(); ++i) {
-    const std::string flag = options[i].substr(0, 2);
-    if (flag != "-D" && flag != "-I") {
-      words.push_back(options[i]);
+  for (const auto& [flag, value] : buildOptionsIn(options)) {
+    if (flag == "-D" && needsQuotes(*value)) {
+      definitions += asDefineLine(*value);
       continue;
     }
+    words.push_back(flag);
     // Only the form with a space is portable.
-    std::string value = options[i].substr(2);
-    if (value.empty() && i + 1 < options.size()) value = options[++i];
-    if (flag == "-D" && needsQuotes(value)) {
-      definitions += asDefineLine(value);
-    } else {
-      words.insert(words.end(), {flag, flag == "-I" ? plainPathTo(value) : value});
-    }
+    if (value) words.push_back(flag == "-I" ? plainPathTo(*value) : *value);
   }
   if (!definitions.empty()) definitions += "#line 1\n";
   // A length of zero would tell the driver to look for a terminator.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "runner/device/definitions.h"
 #include "runner/repro/files.h"
 #include "runner/text/text.h"
 
@@ -43,15 +44,10 @@ std::vector<std::string> portableOptions(const Evidence& evidence) {
   const bool mayInclude =
       !evidence.isPortable() && evidence.specimen.source.find("include") != std::string::npos;
   std::vector<std::string> words;
-  for (size_t i = 0; i < options.size(); ++i) {
-    const std::string flag = options[i].substr(0, 2);
-    if (flag != "-D" && flag != "-I") {
-      words.push_back(options[i]);
-      continue;
-    }
-    const std::string value =
-        options[i] == flag && i + 1 < options.size() ? options[++i] : options[i].substr(2);
-    if (flag == "-D" || mayInclude) words.insert(words.end(), {flag, flag == "-I" ? absolute(value) : value});
+  for (const auto& [flag, value] : device::buildOptionsIn(options)) {
+    if (flag == "-I" && !mayInclude) continue;
+    words.push_back(flag);
+    if (value) words.push_back(flag == "-I" ? absolute(*value) : *value);
   }
   return words;
 }
