@@ -3,6 +3,7 @@
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include <numeric>
@@ -354,7 +355,13 @@ class FunctionLowering {
   Operand lowerCall(const llvm::CallInst& call) {
     if (const auto* intrinsic = dyn_cast<llvm::IntrinsicInst>(&call)) return lowerIntrinsic(*intrinsic);
     const llvm::Function* callee = call.getCalledFunction();
-    if (!callee) throw Inexpressible(call.isInlineAsm() ? "inline assembly" : "a call through a pointer");
+    if (const auto* assembly = dyn_cast<llvm::InlineAsm>(call.getCalledOperand())) {
+      // With no text and no operand it only holds the optimiser back.
+      if (assembly->getAsmString().empty() && call.arg_empty() && call.getType()->isVoidTy())
+        return ir::kNoOperand;
+      throw Inexpressible("inline assembly");
+    }
+    if (!callee) throw Inexpressible("a call through a pointer");
     if (!callee->isDeclaration()) {
       std::vector<Operand> arguments;
       for (const llvm::Value* argument : call.args()) arguments.push_back(operand(argument));

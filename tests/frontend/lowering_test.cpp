@@ -380,9 +380,14 @@ TEST(DeviceConstants, ANumeralIsNoMemoryScope) {
   EXPECT_EQ(barrierAt("memory_scope_work_group").size(), 0U);
 }
 
+TEST(Unsupported, EmptyAssemblyIsNot) {
+  EXPECT_EQ(Lowered(kernelWith("__asm__ volatile(\"\" ::: \"memory\");")).all(Op::Unsupported).size(), 0U);
+}
+
 TEST(Unsupported, NamesWhatItStandsFor) {
   for (const auto& [source, message] : std::vector<std::pair<std::string, std::string>>{
            {kernelWith("__asm__(\"nop\");"), "inline assembly"},
+           {kernelWith("__asm__(\"\" : \"=r\"(i[0]));"), "inline assembly"},
            {kernelWith("long long wide = i[0]; i[1] = wide * wide >> 64;"), "i128"},
            {"kernel void k(read_only pipe int p, global int* i) { read_pipe(p, i); }", "read_pipe"},
        }) {
