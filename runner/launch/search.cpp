@@ -21,6 +21,8 @@ std::optional<std::string> findShortage(const SearchSpace& space, const LaunchPi
     if (variable.space == ir::Space::Local && variable.size > request.profile.localMemoryBytes &&
         request.program.kernels.size() == 1)
       return "needs " + std::to_string(variable.size) + " bytes of local memory";
+    if (variable.space == ir::Space::Global && variable.size > request.profile.allocationBytes)
+      return "needs " + std::to_string(variable.size) + " bytes for one global variable";
   }
   uint64_t constantArguments = 0, parameterBytes = 0;
   for (size_t i = 0; i < space.parameters.size(); ++i) {

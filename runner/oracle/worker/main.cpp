@@ -14,12 +14,16 @@ namespace {
 
 // No query gives a device's private memory. This is the most that NVIDIA's GPUs give a work-item.
 constexpr uint64_t kPrivateBytes = 512 << 10;
+// The 64 KB that every device must allow one program-scope variable, as PoCL counts them.
+constexpr uint64_t kGlobalVariableBytes = 64'000;
 
 std::string excessiveMemoryOf(const ir::Program& program, const Profile& profile) {
   uint64_t localBytes = 0, constantBytes = 0, privateBytes = 0;
   for (const ir::Variable& variable : program.variables) {
     if (variable.space == ir::Space::Local) localBytes += variable.size;
     if (variable.space == ir::Space::Constant) constantBytes += variable.size;
+    if (variable.space == ir::Space::Global && variable.size > kGlobalVariableBytes)
+      return std::to_string(variable.size) + " bytes for one global variable";
   }
   for (const ir::Function& function : program.functions) {
     for (const ir::Variable& variable : function.variables) privateBytes += variable.size;
