@@ -24,6 +24,15 @@ std::string kernel(const std::string& parameters, const std::string& body) {
   return "kernel void k(" + parameters + ") { int x = get_global_id(0);\n" + body + "\n}\n";
 }
 
+TEST(Search, SkipsAGlobalVariableThatNoAllocationCouldHold) {
+  const auto outlookWith = [](const std::string& size) {
+    return planOf("global uchar heap[" + size + "];" + kernel("global uchar* a", "a[x] = heap[x] + 1;"))
+        .outlook;
+  };
+  EXPECT_EQ(outlookWith("4096"), Outlook::Pass);
+  EXPECT_EQ(outlookWith("1UL << 40"), Outlook::Skip);
+}
+
 TEST(Search, FindsWideLaunchesThatCheckEverything) {
   const std::vector<std::string> sources{
       kernel("global float* a, int n", "if (x >= n) return; a[x] += 1;"),
