@@ -5,11 +5,24 @@ find_path(CLVERDICT_RAPIDJSON_HEADERS rapidjson/reader.h REQUIRED)
 # Static, as few systems have it.
 find_library(CLVERDICT_MD_LIBRARY NAMES libmd.a md REQUIRED)
 
+# The same goes for libarchive, whose own parts every system has. Without its static library, or one of those
+# parts, the shared one serves.
+set(archive LibArchive::LibArchive)
+set(archive_parts)
+foreach(part libarchive.a nettle acl lzma bz2)
+  find_library(CLVERDICT_ARCHIVE_PART_${part} ${part})
+  list(APPEND archive_parts ${CLVERDICT_ARCHIVE_PART_${part}})
+endforeach()
+if(NOT archive_parts MATCHES NOTFOUND)
+  set(archive ${archive_parts})
+endif()
+
 add_subdirectory(arrow)
 
 clverdict_library(dataset clverdict_generator clverdict_launch clverdict_process clverdict_text)
-target_include_directories(clverdict_dataset SYSTEM PRIVATE ${CLVERDICT_RAPIDJSON_HEADERS})
-target_link_libraries(clverdict_dataset PRIVATE clverdict_arrow_protocol LibArchive::LibArchive ZLIB::ZLIB
+target_include_directories(clverdict_dataset SYSTEM PRIVATE ${CLVERDICT_RAPIDJSON_HEADERS}
+                                                            ${LibArchive_INCLUDE_DIRS})
+target_link_libraries(clverdict_dataset PRIVATE clverdict_arrow_protocol ${archive} ZLIB::ZLIB
                                                 ${CLVERDICT_ZSTD_LIBRARY} ${CLVERDICT_MD_LIBRARY})
 if(TARGET clverdict-arrow)
   add_dependencies(clverdict_dataset clverdict-arrow)
