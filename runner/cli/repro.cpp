@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "runner/cli/commands.h"
+#include "runner/page/escape.h"
 #include "runner/pipeline/replay.h"
 #include "runner/process/interrupt.h"
 #include "runner/report/tally.h"
@@ -79,11 +80,21 @@ store::Record findFault(store::Reader& reader, const std::string& id, const std:
                           : ". Faults with that text:\n  " + text::join(similar, "\n  ")));
 }
 
+// A run that was given a library did not test an installed driver, even one of the same name.
+std::vector<device::Device> presentDevices(const store::Run& run, const std::string& library) {
+  const std::string& recorded = run.options.choice.library;
+  if (!library.empty() || recorded.empty()) return device::findDevices({.library = library});
+  try {
+    return device::findDevices({.library = recorded});
+  } catch (const std::runtime_error& error) {
+    refuse("the run used --icd " + recorded + ". Say with --icd where that driver is now: " + error.what());
+  }
+}
+
 // The recorded device as it is now, perhaps in a new version.
 device::Device presentDevice(const store::Run& run, size_t recorded, const std::string& library) {
   const device::Device& wanted = run.devices[recorded];
-  const std::vector<device::Device> present =
-      device::findDevices({.library = library.empty() ? wanted.library : library});
+  const std::vector<device::Device> present = presentDevices(run, library);
   if (!library.empty() && present.size() == 1) return present.front();
   const auto likeness = [&](const device::Device& device) {
     const device::Description &now = device.description, &then = wanted.description;
@@ -98,6 +109,17 @@ device::Device presentDevice(const store::Run& run, size_t recorded, const std::
   for (const device::Device& device : present) names += "\n  " + device.name;
   refuse(wanted.name +
          " is not here. Make it visible, or give its library with --icd. The loader shows:" + names);
+}
+
+// Each of the two ICD loaders takes a library from another variable.
+std::string commandsFor(const std::string& folder, const std::string& library, bool withPiglit) {
+  const auto path = [&](const char* name) { return page::shellWord((fs::path(folder) / name).native()); };
+  const std::string word = page::shellWord(library);
+  const std::string loading =
+      library.empty() ? "" : fmt::format("OCL_ICD_VENDORS={0} OCL_ICD_FILENAMES={0} ", word);
+  return fmt::format("  clverdict check {}{}\n  cc {} -lOpenCL && {}./a.out\n", path(kKernelFile),
+                     library.empty() ? "" : " --icd " + word, path(kProgramFile), loading) +
+         (withPiglit ? fmt::format("  {}cl-program-tester {}\n", loading, path(kPiglitFile)) : "");
 }
 
 class Progress {
@@ -165,7 +187,8 @@ class ReproCommand final : public Command {
     if (task.restoredFiles) pointToOriginalFolders(reproducer.evidence, task.restoredFiles->path());
     const repro::PiglitTest piglit = repro::piglitTest(reproducer);
     write(reproducer, piglit);
-    summarise(reproducer, piglit, known, linesIn(task.unit.source), repro::secondsSince(start));
+    summarise(reproducer, piglit, request.setting.device, known, linesIn(task.unit.source),
+              repro::secondsSince(start));
     if (reproducer.end == repro::Reproducer::End::Interrupted) throw process::Interrupted();
     return report::kExitClean;
   }
@@ -210,7 +233,8 @@ class ReproCommand final : public Command {
   }
 
   void summarise(const repro::Reproducer& reproducer, const repro::PiglitTest& piglit,
-                 const judge::Outcome& known, size_t linesBefore, double seconds) const {
+                 const device::Device& device, const judge::Outcome& known, size_t linesBefore,
+                 double seconds) const {
     const repro::Evidence& evidence = reproducer.evidence;
     std::string text = repro::headlineOf(reproducer) + "\n\n";
     if (linesIn(evidence.specimen.source) <= 40) text += evidence.specimen.source + "\n";
@@ -227,11 +251,10 @@ class ReproCommand final : public Command {
     if (!evidence.isPortable())
       text += "Like the original, it is not portable OpenCL C: " + evidence.reading.facts.reason +
               evidence.reading.facts.notPortable + "\n";
-    text += fmt::format("\n  clverdict check {}\n  cc {} -lOpenCL && ./a.out\n", pathOf(kKernelFile),
-                        pathOf(kProgramFile));
-    text += piglit.text.empty() ? "\nThere is no piglit test: its format cannot express this case, since " +
-                                      piglit.whyNot + ".\n"
-                                : "  cl-program-tester " + pathOf(kPiglitFile) + "\n";
+    text += "\n" + commandsFor(out_, device.library, !piglit.text.empty());
+    if (piglit.text.empty())
+      text +=
+          "\nThere is no piglit test: its format cannot express this case, since " + piglit.whyNot + ".\n";
     std::cout << text::printableLines(text);
   }
 

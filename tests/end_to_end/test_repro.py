@@ -1,4 +1,5 @@
 """A fault becomes a small kernel, a C program and a piglit test, which tell a faulty driver from a sound one."""
+import os
 import signal
 import subprocess
 from pathlib import Path
@@ -131,6 +132,28 @@ class Repro(EndToEnd):
                 self.shrink(kernel(), verdict)
                 self.assertIn("global=1 local=1", (self.bug / "repro.cl").read_text())
                 self.assertIn(complaint, self.assert_separates(piglit=piglit))
+
+    def test_the_runs_library_is_used_and_so_are_the_printed_commands(self) -> None:
+        self.bug = self.folder / "it's $(a bug)"
+        self.use_shim("corrupt:1", match="* 3")
+        self.show_drivers(OCLGRIND)  # a sound driver of the same name
+        library = self.folder / "my driver.so"
+        library.symlink_to(SHIM)
+        said = self.shrink(kernel(), "fail", "--icd", str(library))
+        self.environment["PATH"] = f"{CLVERDICT.parent}:{PIGLIT.parent}:{os.environ['PATH']}"
+        for line, complaint in zip(said.splitlines()[-3:], ["repro/k: fail", "FAULT: wrong", '"result": "fail"']):
+            self.assertIn(complaint, self.command("sh", "-c", line).stdout, line)
+        library.unlink()
+        refused = self.repro("a/k", "--overwrite")
+        self.assertEqual((refused.code, "the run used --icd" in refused.stderr), (2, True), refused.stderr)
+
+    def test_a_generated_case(self) -> None:
+        case = "conversion/convert_int_rtn.float"
+        self.assertEqual(self.clverdict("run", "--filter", case, "--out", self.out).verdicts, {case: "fail"})
+        self.assertEqual(self.repro(case).code, 0)
+        self.assertEqual(len(self.code()), 3, self.code())
+        self.compile()
+        self.assertEqual((self.program().code, self.piglit()), (1, "fail"))
 
     def test_a_hang(self) -> None:
         self.use_shim("spin", match="in[i] * 3")
