@@ -86,10 +86,22 @@ constexpr char kRequireImages[] = R"c(  cl_bool images;
   if (!images) finish(CANNOT_RUN, "cannot run here: the device has no images");
 )c";
 
-constexpr char kRequireSubGroups[] = R"c(  size_t sub_group;
-  CALL(clGetKernelSubGroupInfo, kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof local, local,
-       sizeof sub_group, &sub_group, NULL);
-  if (sub_group != {0}) finish(CANNOT_RUN, "cannot run here: the results are for sub-groups of {0}");
+constexpr char kSubGroups[] = R"c(
+static void require_sub_groups(cl_kernel kernel, size_t group, size_t wanted) {
+  char version[1024] = "";
+  cl_platform_id platform;
+  CALL(clGetDeviceInfo, device, CL_DEVICE_VERSION, sizeof version, version, NULL);
+  CALL(clGetDeviceInfo, device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+  /* Before OpenCL 2.1 a driver has only the extension's function, and the loader would jump to nowhere. */
+  __typeof__(&clGetKernelSubGroupInfo) ask = clGetKernelSubGroupInfo;
+  if (strcmp(version, "OpenCL 2.1") < 0)
+    ask = (__typeof__(ask))clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSubGroupInfoKHR");
+  size_t size = 0;
+  if (ask) ask(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof group, &group, sizeof size, &size, NULL);
+  if (size == wanted) return;
+  printf("the results are for sub-groups of %zu, not %zu\n", wanted, size);
+  finish(CANNOT_RUN, "cannot run here");
+}
 )c";
 
 constexpr char kBuild[] =

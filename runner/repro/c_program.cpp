@@ -212,7 +212,7 @@ class Writer {
                          list(range.local), hasOffset ? ", offset[] = " + list(range.offset) : "");
     if (const auto size = evidence_.limits.subGroupSizes.find(range.local[0]);
         size != evidence_.limits.subGroupSizes.end())
-      body_ += fmt::format(c::kRequireSubGroups, size->second);
+      use(c::kSubGroups, fmt::format("  require_sub_groups(kernel, local[0], {});\n", size->second));
     body_ += fmt::format(c::kEnqueue, range.dimensions, hasOffset ? "offset" : "NULL");
     if (planned_->trial.launches.size() > 1) {
       std::string block = "  {\n";
