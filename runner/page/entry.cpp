@@ -36,6 +36,8 @@ std::string scopeOf(const store::Run& run) {
   if (run.mergedFrom.size() > 1) parts.push_back(fmt::format("{} runs merged", run.mergedFrom.size()));
   if (run.shard.count > 1) parts.push_back(fmt::format("shard {} of {}", run.shard.index, run.shard.count));
   if (run.options.quick) parts.emplace_back("quick subset");
+  if (const auto sample = run.options.others.find("sample"); sample != run.options.others.end())
+    parts.push_back("a sample of " + sample->second);
   if (!run.options.filters.empty()) parts.emplace_back("filtered");
   if (!run.options.replay.empty()) parts.emplace_back("replayed");
   parts.push_back(fmt::format("seed {}", run.seed));

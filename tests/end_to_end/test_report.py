@@ -115,6 +115,11 @@ class Formats(Reporting):
                          ["acme-1.5", "7", "2", "1", "3"])
         self.assertEqual(suite[0].get("classname"), "acme-1_5")
 
+    def test_a_preview_says_that_it_is_one(self) -> None:
+        self.report(self.made_up("a", Case("x"), options={"others": {"sample": "50"}}))
+        for text in (self.markdown(), (self.out / "index.html").read_text()):
+            self.assertIn("a sample of 50", text)
+
     def test_hostile_text_stays_text(self) -> None:
         run = self.report(self.made_up("a\x1b[2J", hostile_case(), device=HOSTILE, finished=False))
         failure = ElementTree.parse(self.out / "junit.xml").findtext(".//failure", "")
