@@ -40,6 +40,7 @@ class RecordParser {
 
   uint64_t line() const { return scanner_.line(); }
   bool wasQuoted() const { return wasQuoted_; }
+  bool endsInQuotes() const { return endsInQuotes_; }
 
  private:
   bool endsCell(int c) const { return c == separator_ || isLineEnd(c) || c == Scanner::kEnd; }
@@ -68,6 +69,7 @@ class RecordParser {
         flaw_ = "has a quote that is not doubled, on line " + std::to_string(line());
       }
     }
+    endsInQuotes_ = true;
     flaw_ = "has a quote that is still open at the end of the file, which may be truncated";
     return false;
   }
@@ -87,13 +89,14 @@ class RecordParser {
   Scanner scanner_;
   int separator_;
   std::string flaw_;
-  bool wasQuoted_ = false;
+  bool wasQuoted_ = false, endsInQuotes_ = false;
 };
 
 struct Header {
   int separator = kNoSeparator;
   size_t width = 0, column = 0;
   bool isPadded = false;  // with a space after the separator, which is then no part of a cell
+  bool isAlone = false;   // no other column has a name
   size_t bytes = 0;       // up to its end, with any title
   uint64_t linesBefore = 0;
 };
@@ -106,27 +109,34 @@ std::optional<Header> headerOf(std::string_view line, const Column& column) {
         RecordParser(std::make_unique<Reader>(line), separator)
             .readRecord([&](const std::optional<std::string>& cell) { cells.push_back(cell.value_or("")); });
     const std::optional<size_t> index = flaw.empty() ? column.findIn(cells) : std::nullopt;
-    if (index && (!best || cells.size() > best->width))
-      best = Header{cells.size() > 1 ? separator : kNoSeparator, cells.size(), *index,
-                    cells[*index].starts_with(' ')};
+    if (!index || (best && cells.size() <= best->width)) continue;
+    const size_t unnamed = std::count(cells.begin(), cells.end(), "");
+    best = Header{cells.size() > 1 ? separator : kNoSeparator, cells.size(), *index,
+                  cells[*index].starts_with(' '), unnamed + 1 == cells.size()};
   }
   return best;
 }
 
 std::optional<Header> findHeader(Reader& text, const Column& column) {
   const std::string_view head = text.peek(kHeaderSearchBytes);
+  // A title may be just the column's name, so such a line gives way to a header right below it.
+  std::optional<Header> found;
   size_t end = 0;
   for (int lines = 0; lines < kHeaderSearchLines; ++lines) {
     const size_t start = head.find_first_not_of("\r\n", end);
     if (start == std::string_view::npos) break;
     end = std::min(head.find_first_of("\r\n", start), head.size());
-    if (std::optional<Header> header = headerOf(head.substr(start, end - start), column)) {
+    const std::string_view line = head.substr(start, end - start);
+    if (std::optional<Header> header = headerOf(line, column)) {
       header->bytes = end;
       header->linesBefore = std::count(head.begin(), head.begin() + start, '\n');
-      return header;
+      if (!header->isAlone) return header;
+      found = header;
+    } else if (found && line.find_first_not_of(",\t;| ") != std::string_view::npos) {
+      break;
     }
   }
-  return std::nullopt;
+  return found;
 }
 
 class CsvReader final : public RowReader {
@@ -143,6 +153,7 @@ class CsvReader final : public RowReader {
       if (row->problem) row->problem->reason.insert(0, "(line " + std::to_string(line) + ") ");
       return row;
     }
+    if (parser_.endsInQuotes()) throw ReadError("the file is truncated, or a quote is never closed");
     return std::nullopt;
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <set>
 
 #include "runner/dataset/formats.h"
@@ -37,6 +38,34 @@ bool isOtherRevision(const fs::path& folder) {
   std::string main;
   std::ifstream(snapshots.parent_path() / "refs/main") >> main;
   return !main.empty() && folder.filename() != main && holds(snapshots, main);
+}
+
+// Hugging Face calls the parts of a split NAME-00000-of-00003, and so on. Some count from 1.
+void tellOfMissingShards(const std::vector<std::string>& files, const PassOver& passOver) {
+  constexpr size_t kDigits = 5;
+  const std::string of = "-of-";
+  const auto isNumber = [](const std::string& text) {
+    return text.size() == kDigits && text.find_first_not_of("0123456789") == std::string::npos;
+  };
+  std::map<std::pair<std::string, std::string>, std::set<size_t>> splits;  // by name and count
+  for (const std::string& file : files) {
+    const size_t at = file.rfind(of);
+    if (at == std::string::npos || at < kDigits || file.find('/', at) != std::string::npos) continue;
+    const std::string index = file.substr(at - kDigits, kDigits),
+                      count = file.substr(at + of.size(), kDigits);
+    if (isNumber(index) && isNumber(count))
+      splits[{file.substr(0, at - kDigits), count}].insert(std::stoul(index));
+  }
+  for (const auto& [split, present] : splits) {
+    const size_t count = std::stoul(split.second);
+    if (present.size() >= count) continue;
+    size_t missing = present.contains(count) ? 1 : 0;
+    while (present.contains(missing)) ++missing;
+    const std::string index = std::to_string(missing);
+    passOver(split.first + std::string(kDigits - index.size(), '0') + index + of + split.second,
+             "it is missing; the folder has " + std::to_string(present.size()) + " of the " +
+                 std::to_string(count) + " shards");
+  }
 }
 
 class Walk {
@@ -93,6 +122,7 @@ class Walk {
 std::vector<std::string> filesUnder(const std::string& folder, const PassOver& passOver) {
   std::vector<std::string> files = Walk(folder, passOver).files;
   std::sort(files.begin(), files.end());
+  tellOfMissingShards(files, passOver);
   return files;
 }
 

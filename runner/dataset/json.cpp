@@ -98,21 +98,24 @@ class LinesReader final : public JsonReader {
 
  private:
   bool advance() override {
+    if (stopsWithinRow_) throw ReadError("the file is truncated: it stops within a row");
     if (scanner_.skipBlanks() == Scanner::kEnd) return false;
     if (held_.size() == kRowsOnTrial) throwMissingColumn();
     line_ = std::max(line_ + 1, scanner_.line());  // the scanner counts no lone CR
-    scanner_.takeUntil([](int c) { return isLineEnd(c); });
+    const bool lacksLineEnd = scanner_.takeUntil([](int c) { return isLineEnd(c); }) == Scanner::kEnd;
     std::string& line = scanner_.piece();
     if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());  // where files were joined
     if (line.ends_with("},")) line.pop_back();
     if (line.empty()) return true;
     JsonRow found = parsePiece([&](const std::string& json) { return parseJsonRow(json, column_); });
     found.row.number = line_;
+    stopsWithinRow_ = lacksLineEnd && found.stopsShort && isDataset_;
     add(std::move(found), isDataset_);
     return true;
   }
 
   uint64_t line_ = 0;
+  bool stopsWithinRow_ = false;
 };
 
 class DocumentReader final : public JsonReader {

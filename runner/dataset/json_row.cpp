@@ -14,6 +14,7 @@ namespace {
 
 constexpr int kDeepestNesting = 200;
 constexpr size_t kFieldsShown = 20;
+constexpr const char* kStopsShort = "it stops short, as if truncated";
 
 // Turns the parser's events into value() and key(), with the number of brackets around each.
 template <class Derived>
@@ -41,7 +42,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Derived> 
             stream, *static_cast<Derived*>(this));
     if (!result.IsError()) return stream.Tell() == json.size() ? "" : "it holds a NUL byte";
     if (result.Code() == rapidjson::kParseErrorTermination) return "it is nested too deeply";
-    if (stream.Tell() >= json.size()) return "it stops short, as if truncated";
+    if (stream.Tell() >= json.size()) return kStopsShort;
     std::string cause = text::lowerCase(rapidjson::GetParseError_En(result.Code()));
     if (cause.ends_with('.')) cause.pop_back();
     return cause + ", at byte " + std::to_string(result.Offset() + 1);
@@ -86,6 +87,7 @@ class CellFinder : public Handler<CellFinder> {
   JsonRow find(const std::string& json) {
     if (const std::string flaw = parse(json); !flaw.empty()) {
       found_.row = badRow("is not JSON: " + flaw, json);
+      found_.stopsShort = flaw == kStopsShort;
     } else if (!found_.namesColumn) {
       found_.row = outermost_ == Type::Object ? badRow("has no " + column_.name())
                                               : badRow("is not a JSON object", json);

@@ -13,6 +13,7 @@ struct JsonRow {
   Row row;
   bool namesColumn = false;
   std::vector<std::string> fields;  // the first few, for a message
+  bool stopsShort = false;          // the text ends within the row
 };
 
 // An object; or, given the column's position, an array.

@@ -63,6 +63,11 @@ class Formats(DatasetTest):
         self.assertEqual(self.listed(padded), [hash_of("kernel void k() {}") + "/k"])
         self.assert_refused("UTF-16 without a byte-order mark", self.write("bare.csv", table().encode("utf-16-le")))
 
+    def test_a_title_that_is_the_columns_name(self) -> None:
+        self.assert_same_ids({"bare.csv": "Kernel code\n\n" + table(), "sheet.csv": "Kernel Code,,\n,,\n" + table()})
+        source = "kernel void k() {}\n// a,kernel_code,b\n"
+        self.assertEqual(self.listed(self.write("one.csv", f'kernel_code\n"{source}"\n')), [hash_of(source) + "/k"])
+
     def test_compression(self) -> None:
         start, end = jsonl()[:100], jsonl()[100:]
         self.assert_same_ids({"a.jsonl.gz": gzip.compress(start) + gzip.compress(end),
@@ -107,10 +112,10 @@ class Formats(DatasetTest):
 class Damage(DatasetTest):
     def test_bad_rows_are_named_and_the_rest_go_on(self) -> None:
         a, b, c, d = (json.dumps({"kernel_code": cell}) for cell in numbered(4))
-        self.write("1.jsonl", f'My kernels\n{a}\n[1]\n\n{{"code": 1}}\n{{"kernel_code": 5}}\n{b}\n{c[:30]}')
+        self.write("1.jsonl", f'My kernels\n{a}\n[1]\n\n{{"code": 1}}\n{{"kernel_code": 5}}\n{b}\n{c[:30]}\n')
         self.write("2.json", f'[\n{c},\n{{"kernel_code": "no end}},\n{{"kernel_code": "\\x"}},\n7,\n{d}\n]')
         self.write("3.csv", f'id,kernel_code\n1,"no\nend\n2,"{kernel("f")}"\n3\n4,a,b\n5,"a "b" c"\n'
-                            f'6,"{kernel("g")}"\n7,"cut')
+                            f'6,"{kernel("g")}"')
         self.write("4.json", "\n".join(json.dumps(row, indent=1) for row in ({"id": 1}, {"kernel_code": kernel()})))
         self.assert_lines(
             self.judge(self.kernels), 0,
@@ -122,7 +127,18 @@ class Damage(DatasetTest):
             r"3.csv:1 invalid row 1 \(line 2\) lacks a closing quote", "3.csv:2 f pass",
             r"3.csv:3 invalid row 3 \(line 9\) has 1 cell", "3.csv:4 invalid .* 3 cells",
             "3.csv:5 invalid .* not doubled",
-            "3.csv:6 g pass", "3.csv:7 invalid .*truncated", "4.json:1 invalid row 1 has no", "4.json:2 k pass")
+            "3.csv:6 g pass", "4.json:1 invalid row 1 has no", "4.json:2 k pass")
+
+    def test_a_cut_in_plain_text_is_an_error(self) -> None:
+        self.write("1.jsonl", jsonl(numbered(2))[:-40])
+        self.write("2.csv", table(numbered(2, 2))[:-40])
+        self.write("3.csv", 'id,kernel_code\n1,"open\n2,kernel void swallowed() {}\n')
+        self.write("4.jsonl", jsonl([kernel()]) + b"{whole but bad}")
+        self.assert_lines(
+            self.judge(self.kernels), 2,
+            "1.jsonl:1 k0 pass", "1.jsonl:2 invalid row 2 .*truncated", "1.jsonl error .*truncated.* after row 2",
+            "2.csv:1 k2 pass", "2.csv:2 invalid row 2 .*truncated", "2.csv error .*truncated",
+            "3.csv:1 invalid", "3.csv error .*never closed", "4.jsonl:1 k pass", "4.jsonl:2 invalid")
 
     def test_the_rows_before_damage_are_kept(self) -> None:
         def rows(first: int) -> bytes:
@@ -216,6 +232,14 @@ class Folders(DatasetTest):
             self.assertEqual(run.stdout.split(), IDS, run.stderr)
             self.assertRegex(run.stderr, "passed over .*scores.csv: .*no column kernel_code")
             self.assertNotIn("dataset_info", run.stderr)
+
+    def test_a_missing_shard_is_named(self) -> None:
+        names = ["train-00000-of-00003-1f", "train-00002-of-00003-e7", "test-00001-of-00002", "test-00002-of-00002"]
+        for name, cell in zip(names, numbered(4)):
+            self.write(f"data/{name}.jsonl", jsonl([cell]))
+        run = self.clverdict("run", "--list", self.kernels)
+        self.assertEqual((run.code, len(run.stdout.split()), run.stderr.count("missing")), (0, 4, 1), run.stderr)
+        self.assertIn("data/train-00001-of-00003: it is missing; the folder has 2 of the 3 shards", run.stderr)
 
     def test_a_link_to_a_folder_elsewhere(self) -> None:
         self.write("elsewhere/rows.jsonl", jsonl())
