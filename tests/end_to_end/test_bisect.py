@@ -82,6 +82,12 @@ class Bisect(EndToEnd):
         self.assertEqual(self.run_kernels("--icd", LIBRARY, "--overwrite").code, 1)
         self.assertEqual([self.judge(driver).code for driver in ({"fault": "crash-build"}, GOOD)], [1, 0])
 
+    def test_a_driver_that_shows_a_device_and_cannot_use_it_is_skipped_whatever_the_options(self) -> None:
+        self.assertEqual(self.judge({"fault": "no-queue"}, "--", "--filter", "broken/*").code, 125)
+
+    def test_a_fault_that_is_excused_is_not_gone(self) -> None:
+        self.assertEqual(self.judge(FAULTY, "--", "--flakes", str(self.write("flakes.txt", "broken"))).code, 1)
+
     def test_no_build_command_is_needed(self) -> None:
         self.assertEqual(self.command(*BISECT, self.out).code, 1)
         (self.folder / LIBRARY).unlink()

@@ -204,7 +204,8 @@ class ResultsScript(Reporting):
         run = self.rewrite("--from", self.made_up("a", Case("z", "crash", "SIGSEGV", "ExpectedFail"), Case("p"),
                                                   Case("b", "build-error", "no"),
                                                   Case("f", "fail", WRONG, "KnownFlake")),
-                           self.made_up("b", Case("p"), device="other-2"))
+                           self.made_up("b", Case("p"), device="other-2",
+                                        options={"others": {"hash_of_baseline_skips_flakes": "0123"}}))
         self.assertEqual(run.code, 0, run.stderr)
         results = self.folder / "results"
         self.assertEqual([line for line in (results / "acme-1" / "baseline.csv").read_text().splitlines()
@@ -216,7 +217,8 @@ class ResultsScript(Reporting):
 
     def test_a_partial_run_changes_nothing(self) -> None:
         parts: list[dict[str, Any]] = [{"finished": False}, {"options": {"quick": True}}, {"options": {"paths": ["k"]}},
-                                       {"shard": {"index": 1, "count": 2}}]
+                                       {"shard": {"index": 1, "count": 2}}, {"seed": 1},
+                                       {"options": {"others": {"sample": "5"}}}]
         for settings in parts:
             with self.subTest(json.dumps(settings)):
                 self.assertEqual(self.rewrite("--from", self.made_up("a", Case("p"), **settings)).code, 2)

@@ -161,6 +161,13 @@ class Slurm(EndToEnd):
                 self.assertIn(message, run.stderr)
                 self.assertNotIn("runs shards", run.stderr)
 
+    def test_the_merge_replaces_no_file_of_the_user(self) -> None:
+        self.out.mkdir()
+        (self.out / "report.md").write_text("mine")
+        run = self.in_cluster(*self.script())
+        self.assertEqual((run.code, (self.out / "report.md").read_text()), (2, "mine"))
+        self.assertIn("would replace", run.stderr)
+
     def test_the_cluster_has_no_network_but_loopback(self) -> None:
         devices = json.loads(self.in_cluster("ip", "-json", "link", "show", "up").stdout)
         self.assertEqual([device["ifname"] for device in devices], ["lo"])

@@ -128,6 +128,14 @@ void breakDownIfAsked(const std::string& stage) {
   while (true) spins ? getppid() : pause();
 }
 
+cl_command_queue createQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties,
+                             cl_int* status) {
+  const bool isSpared = setting("FAULT") != "no-queue" || (!setting("ONCE").empty() && strikes("no-queue"));
+  if (isSpared) return shim.real.clCreateCommandQueue(context, device, properties, status);
+  if (status != nullptr) *status = CL_DEVICE_NOT_AVAILABLE;
+  return nullptr;
+}
+
 cl_program createProgram(cl_context context, cl_uint count, const char** strings, const size_t* lengths,
                          cl_int* status) {
   shim.source.clear();
@@ -205,6 +213,7 @@ void patchTableOf(cl_platform_id platform) {
   std::memcpy(&shim.real, table, offsetof(cl_icd_dispatch, clCreateCommandQueueWithProperties));
   const size_t intoPage = reinterpret_cast<uintptr_t>(table) % getpagesize();
   mprotect(reinterpret_cast<char*>(table) - intoPage, intoPage + sizeof *table, PROT_READ | PROT_WRITE);
+  table->clCreateCommandQueue = createQueue;
   table->clCreateProgramWithSource = createProgram;
   table->clBuildProgram = buildProgram;
   table->clCreateBuffer = createBuffer;
