@@ -1,6 +1,7 @@
 #include "runner/cli/session.h"
 
 #include <iostream>
+#include <stdexcept>
 
 #include "runner/pipeline/replay.h"
 #include "runner/store/pairing.h"
@@ -36,16 +37,32 @@ pipeline::ReplayRequest replayRequestOf(const Options& options) {
   return {options.replay, options.failedOnly, options.settings.selection, options.shard};
 }
 
+// A driver that no longer loads must not look like one that was mended.
+void requireDevicesOfFaults(const Options& options, const std::vector<std::optional<size_t>>& partners) {
+  store::Reader reader(options.replay, store::Reader::Programs::Leave);
+  while (const std::optional<store::Record> record = reader.next()) {
+    const judge::Result& result = record->result;
+    if (partners[result.device] || !judge::isDriverFault(result.outcome.verdict) ||
+        !options.settings.selection.matches(result.id))
+      continue;
+    throw std::runtime_error("cannot replay the faults of " + reader.run().devices[result.device].name +
+                             ", which is not here; choose a device with --device or --icd");
+  }
+}
+
 // Unless the user chooses, a replay keeps to the devices that it knows, if any of them is here.
 std::vector<device::Device> devicesFor(const Options& options) {
   std::vector<device::Device> found = device::findDevices(options.choice);
   if (options.replay.empty() || !options.choice.text.empty() || !options.choice.library.empty()) return found;
+  const std::vector<std::optional<size_t>> partners =
+      store::pairDevices(store::readRun(options.replay).devices, found);
   std::vector<device::Device> known;
-  for (const std::optional<size_t>& partner :
-       store::pairDevices(store::readRun(options.replay).devices, found)) {
+  for (const std::optional<size_t>& partner : partners) {
     if (partner) known.push_back(found[*partner]);
   }
-  return known.empty() ? found : known;
+  if (known.empty()) return found;
+  if (options.failedOnly && known.size() < partners.size()) requireDevicesOfFaults(options, partners);
+  return known;
 }
 
 }  // namespace
@@ -57,10 +74,12 @@ Session::Session(const Options& options)
   run_.devices = devicesFor(options);
   tasks_ = inputs_ ? pipeline::tasksOf(*inputs_, options.shard)
                    : pipeline::openReplay(replayRequestOf(options), run_.devices);
-  for (const device::Device& device : run_.devices) {
-    const std::string& hash =
-        expectations_.emplace_back(report::Expectations::load(run_.options, device.driver)).hash;
-    if (!hash.empty()) run_.options.others["hash_of_baseline_skips_flakes"] += hash;
+  for (size_t device = 0; device < run_.devices.size(); ++device) {
+    const report::Expectations& known = expectations_.emplace_back(report::Expectations::load(run_, device));
+    if (!known.hash.empty()) run_.options.others["hash_of_baseline_skips_flakes"] += known.hash;
+    if (!known.lacksBaseline) continue;
+    const std::string lack = options.baseline + " has no " + run_.devices[device].driver + "/baseline.csv";
+    std::cerr << "clverdict: " << text::printableLine(lack) << ", so no fault of that driver is known\n";
   }
 }
 

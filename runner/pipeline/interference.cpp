@@ -38,6 +38,9 @@ void requireRoomForTemporaryFiles() {
 }  // namespace
 
 void ruleOutInterference(const judge::Outcome& outcome) {
+  // Such a `skip` would stay in the results once there is room again.
+  if (outcome.verdict == judge::Verdict::Skip && mentions(outcome, "lacks resources"))
+    requireRoomForTemporaryFiles();
   if (!judge::isDriverFault(outcome.verdict) && outcome.verdict != judge::Verdict::Error && !outcome.flaky)
     return;
   requireRoomForTemporaryFiles();

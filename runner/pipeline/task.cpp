@@ -1,6 +1,7 @@
 #include "runner/pipeline/task.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "runner/launch/directives.h"
 #include "runner/pipeline/includes.h"
@@ -16,12 +17,16 @@ class InputTasks final : public TaskSource {
 
   std::optional<Task> next() override {
     while (std::optional<dataset::WorkUnit> unit = units_.next()) {
+      anyShardHasWork_ = true;
       if (!keepOwnPart(*unit)) continue;
       Task task{std::move(*unit)};
       if (!task.unit.problem && task.unit.members.empty())
         task.program = std::make_shared<store::Program>(programOf(task.unit));
       return task;
     }
+    // A shard may be empty, so a mistyped filter would otherwise pass in each of them.
+    if (shard_.count > 1 && !anyShardHasWork_)
+      throw std::runtime_error("no case was selected, in any shard; check PATH and --filter");
     return std::nullopt;
   }
 
@@ -37,7 +42,22 @@ class InputTasks final : public TaskSource {
 
   dataset::UnitSource& units_;
   store::Shard shard_;
+  bool anyShardHasWork_ = false;
 };
+
+// From 0. Ids that differ only in their last number are dealt out in turn, `count` at a time. Each such round
+// starts at a shard of its own, so that numbers with a common factor spread out too.
+uint64_t shardOf(std::string id, uint64_t count) {
+  constexpr size_t kMostDigits = 9;
+  constexpr const char* kDigits = "0123456789";
+  uint64_t number = 0;
+  if (const size_t end = id.find_last_of(kDigits) + 1; end > 0) {
+    const size_t size = std::min(end - (id.find_last_not_of(kDigits, end - 1) + 1), kMostDigits);
+    number = std::stoull(id.substr(end - size, size));
+    id.replace(end - size, size, std::to_string(number / count));
+  }
+  return (std::stoull(store::hashOf(id), nullptr, 16) % count + number) % count;
+}
 
 void addAll(store::Digest& digest, const std::vector<std::string>& fields) {
   digest.add(fields.size());
@@ -53,7 +73,7 @@ std::unique_ptr<TaskSource> tasksOf(dataset::UnitSource& units, store::Shard sha
 }
 
 bool isInShard(const std::string& id, store::Shard shard) {
-  return shard.count == 1 || std::stoull(store::hashOf(id), nullptr, 16) % shard.count == shard.index - 1;
+  return shard.count == 1 || shardOf(id, shard.count) == shard.index - 1;
 }
 
 std::string fingerprintOf(const Task& task) {

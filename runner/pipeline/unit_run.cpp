@@ -158,7 +158,12 @@ class UnitRun {
     }
     Outcome outcome = attempt(alone, each, kPatienceOnRetry);
     alone->buildFailedOnRetry = alone->failedBuild.has_value();
-    if (judge::isDriverFault(outcome.verdict)) bench_.driver.replaceWorker();
+    if (!judge::isDriverFault(outcome.verdict)) return outcome;
+    bench_.driver.replaceWorker();
+    // As with a GPU that takes one process at a time. The driver never saw the kernel.
+    if (alone->failedBuild && alone->failedBuild->reply.refusal &&
+        alone->failedBuild->reply.refusal->beforeAnyProgram)
+      return {Verdict::Error, "the device cannot be opened again (try --jobs 1): " + outcome.reason};
     return outcome;
   }
 

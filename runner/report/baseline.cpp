@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -12,6 +13,7 @@
 #include <system_error>
 
 #include "runner/store/digest.h"
+#include "runner/store/folder.h"
 #include "runner/text/text.h"
 
 namespace clv::report {
@@ -71,12 +73,32 @@ struct ListFile {
   std::istringstream lines;
 };
 
-ListFile readList(const std::string& path, const std::string& withinFolder, store::Digest& digest) {
+// Where a device's file may lie within a folder, the most particular place first.
+std::vector<std::string> placesOf(const store::Run& run, size_t device,
+                                  std::initializer_list<const char*> names) {
+  std::vector<std::string> folders{"/" + run.devices[device].driver, ""};
+  if (run.devices.size() > 1) folders.insert(folders.begin(), "/" + store::deviceFoldersOf(run)[device]);
+  std::vector<std::string> places;
+  for (const std::string& folder : folders) {
+    for (const char* name : names) places.push_back(folder + name);
+  }
+  return places;
+}
+
+// Empty for a folder that has a file in none of the places.
+std::string fileFor(const std::string& path, const std::vector<std::string>& places) {
   struct stat status {};
-  const bool isFolder = stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
-  const std::string name = isFolder ? path + "/" + withinFolder : path;
+  if (stat(path.c_str(), &status) != 0 || !S_ISDIR(status.st_mode)) return path;
+  for (const std::string& place : places) {
+    if (access((path + place).c_str(), F_OK) == 0 || errno != ENOENT) return path + place;
+  }
+  return "";
+}
+
+ListFile readList(const std::string& path, const std::vector<std::string>& places, store::Digest& digest) {
+  const std::string name = fileFor(path, places);
   std::ifstream file(name, std::ios::binary);
-  if (!file && !(isFolder && errno == ENOENT))
+  if (!file && (!name.empty() || path.empty()))
     throw std::system_error(errno, std::generic_category(), "cannot read " + name);
   std::ostringstream bytes;
   bytes << file.rdbuf();
@@ -120,17 +142,20 @@ bool Patterns::matches(const std::string& id) const {
                      [&](const auto& pattern) { return re2::RE2::PartialMatch(id, *pattern); });
 }
 
-Expectations Expectations::load(const store::RunOptions& options, const std::string& driver) {
+Expectations Expectations::load(const store::Run& run, size_t device) {
+  const store::RunOptions& options = run.options;
   Expectations expectations{.allowImprovements = options.allowImprovements};
   if (options.baseline.empty() && options.skips.empty() && options.flakes.empty()) return expectations;
   store::Digest digest;
   if (!options.baseline.empty()) {
-    ListFile file = readList(options.baseline, driver + "/baseline.csv", digest);
+    ListFile file =
+        readList(options.baseline, placesOf(run, device, {"/baseline.csv", "/results.csv"}), digest);
+    expectations.lacksBaseline = file.name.empty();
     expectations.baseline = Baseline(file.lines, file.name);
   }
   const auto addAll = [&](Patterns& patterns, const std::vector<std::string>& paths, const char* name) {
     for (const std::string& path : paths) {
-      ListFile file = readList(path, driver + name, digest);
+      ListFile file = readList(path, placesOf(run, device, {name}), digest);
       patterns.add(file.lines, file.name);
     }
   };

@@ -43,11 +43,11 @@ struct Expectations {
   Baseline baseline;
   Patterns skips, flakes;
   bool allowImprovements = false;
-  std::string hash;  // of the files; empty if there are none
+  std::string hash;            // of the files; empty if there are none
+  bool lacksBaseline = false;  // --baseline names a folder that has none for the device
 
-  // Each path is a file, or a folder in which DRIVER/baseline.csv, skips.txt or flakes.txt is read if it
-  // exists.
-  static Expectations load(const store::RunOptions& options, const std::string& driver);
+  // Each path in the run's options is a file, or a folder that may have a file for the device.
+  static Expectations load(const store::Run& run, size_t device);
 
   store::Status statusOf(const judge::Result& result) const;
 };

@@ -59,6 +59,28 @@ class Statuses(EndToEnd):
         self.assertEqual(self.run_kernels("--flakes", self.kernels / "known").code, 0)
         self.assertEqual(list(self.out.glob("**/results.csv")), [self.out / "results.csv"])
 
+    def test_a_folder_gives_each_device_its_baseline_or_says_that_it_has_none(self) -> None:
+        self.write("a.cl", kernel())
+        self.use_shim("corrupt")
+        self.assertEqual(self.run_kernels().code, 1)
+        earlier = self.out.rename(self.folder / "earlier")
+        self.assertEqual(self.run_kernels("--baseline", earlier).code, 0)
+        driver = json.loads((earlier / "run.json").read_text())["devices"][0]["driver"]
+        known = self.write("../known/oclgrind-1.0/baseline.csv", "a/k,Fail\n").parents[1]
+        run = self.run_kernels("--baseline", known)
+        self.assertEqual(run.code, 1)
+        self.assertIn(f"has no {driver}/baseline.csv", run.stderr)
+        run = self.run_kernels("--baseline", known / "oclgrind-1.0")
+        self.assertEqual((run.code, run.stderr), (0, ""))
+
+        self.show_drivers(SHIM, OCLGRIND)  # the shim spoils both, as they share a library
+        self.write(f"../known/{driver}/baseline.csv", "a/k,Fail\n")
+        self.assertEqual(self.run_kernels("--baseline", known).code, 0)
+        self.write(f"../known/{driver}~2/baseline.csv", "")
+        self.assertEqual(self.run_kernels("--baseline", known).code, 1)
+        self.assertEqual([statuses_in(self.out / own / "results.csv") for own in (driver, f"{driver}~2")],
+                         [["a/k,ExpectedFail"], ["a/k,Fail"]])
+
 
 class Diff(EndToEnd):
     def keep(self, name: str, *arguments: str) -> None:
@@ -147,6 +169,19 @@ class Replay(EndToEnd):
         run = self.replay()
         self.assert_run(run, 2, {"a/k": "skip", "b/k": "skip"})
         self.assertIn("cannot be repeated", run["a/k"]["reason"])
+
+    def test_the_faults_of_an_absent_device_are_not_taken_for_mended(self) -> None:
+        self.write("a.cl", kernel())
+        self.clverdict("run", self.kernels, "--out", "sound")
+        self.use_shim("corrupt")
+        self.clverdict("run", self.kernels, "--out", "faulty", "--label", "absent")
+        self.recorded = self.folder / "both"
+        self.assertEqual(self.clverdict("report", "sound", "faulty", "--out", self.recorded).code, 1)
+        self.show_drivers(OCLGRIND)
+        run = self.replay("--failed")
+        self.assertEqual(run.code, 2)
+        self.assertIn("the faults of absent", run.stderr)
+        self.assert_run(self.replay("--failed", "--device", "oclgrind"), 0, {})
 
     def test_generated_cases(self) -> None:
         first = self.record("--filter", "math/exp.float[24]", "--filter", "integer/abs.int*")

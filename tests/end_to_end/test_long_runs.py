@@ -110,6 +110,25 @@ class Resume(EndToEnd):
         self.assertEqual(self.start("--resume").code, 1)
         self.assertEqual(lasting_contents(self.out), expected)
 
+    def test_a_full_temporary_folder_gives_no_verdict(self) -> None:
+        cramped = ["unshare", "--map-root-user", "--mount", "sh", "-c",
+                   'mount -t tmpfs -o size=4m none "$TMPDIR" && exec "$@"', "sh"]
+        if self.command(*cramped, "true").code != 0:
+            self.skipTest("a small file system needs user namespaces")
+        for fault, verdict in ("refuse-build", "build-error"), ("no-resources", "skip"):
+            with self.subTest(fault):
+                self.use_shim(fault, match="victim")
+                run = self.command(*cramped, *self.arguments, "--out", self.out, "--overwrite")
+                self.assertEqual((run.code, list(run.verdicts)), (2, ["a/one", "a/two", "b"]))
+                self.assertIn("is full", run.stderr)
+                self.assertEqual(self.start("--resume")["c/victim"]["verdict"], verdict)
+
+    def test_a_device_that_takes_one_process_at_a_time_is_not_blamed(self) -> None:
+        self.use_shim("no-queue", match="", once=str(self.folder / "opened"))
+        run = self.clverdict("run", self.kernels, "--out", self.out, "--jobs", "2")
+        self.assertEqual((run.code, set(run.verdicts.values()) - {"invalid"}), (2, {"pass", "error"}))
+        self.assertRegex((self.out / "results.jsonl").read_text(), "cannot be opened.*CL_DEVICE_NOT_AVAILABLE")
+
     def test_a_finished_run_is_kept(self) -> None:
         self.assertEqual(self.start("--resume").code, 1)
         # A requeued task may come back on another node.
@@ -165,6 +184,20 @@ class Shards(EndToEnd):
         run = self.clverdict("run", *few, "--out", self.out, "--seed", "5")
         self.assert_run(run, 0, {case: "pass" for case in shards[1] if case.startswith("integer/mul24.")})
         self.assertEqual(json.loads((self.out / "run.json").read_text())["shard"], {"index": 2, "count": 3})
+
+    def test_numbered_files_are_dealt_out_in_turn(self) -> None:
+        for number in range(1, 13):
+            self.write(f"blur_{number:02}_x.cl", kernel())
+        for count, sizes in (3, range(3, 6)), (13, range(2)):
+            shards = [self.listed(self.kernels, "--shard", f"{k}/{count}") for k in range(1, count + 1)]
+            self.assertEqual(sorted(sum(shards, [])), [f"blur_{number:02}_x/k" for number in range(1, 13)])
+            self.assertEqual([shard for shard in shards if len(shard) not in sizes], [])
+
+    def test_a_filter_that_selects_nothing_fails_in_a_shard_too(self) -> None:
+        self.write("a.cl", kernel())
+        run = self.run_kernels("--shard", "1/2", "--filter", "typo/*")
+        self.assertEqual(run.code, 2)
+        self.assertIn("no case was selected", run.stderr)
 
     def test_a_case_keeps_its_shard_as_others_come_and_go(self) -> None:
         for number in range(10):

@@ -73,7 +73,9 @@ class Setup:
         if "baseline" in parameters and not baseline.exists():
             raise SetupError(f"the baseline {baseline} does not exist")
         if baseline.is_dir():
-            baseline = baseline / fields["driver"] / "baseline.csv"
+            places = [baseline / own / name for own in (fields["driver"], ".")
+                      for name in ("baseline.csv", "results.csv")]
+            baseline = next(filter(Path.exists, places), places[0])
         if dataset and not dataset.is_dir():
             raise SetupError(f"the dataset {dataset} is not a folder")
         return Setup(root, build, lines[0], fields["driver"], fields["features"].split(), baseline.resolve(),
