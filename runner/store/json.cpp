@@ -306,7 +306,9 @@ std::string formatDetails(const Record& record, const std::string& device) {
   Json json = headOf(record, device);
   detailTexts(
       [&](const char* field, const std::string& value) {
-        if (!text::trimmed(value).empty()) json[field] = text::abridged(value, kDetailLimit);
+        if (text::trimmed(value).empty()) return;
+        // `repro` reads the launch back.
+        json[field] = &value == &details.launch ? value : text::abridged(value, kDetailLimit);
       },
       details);
   PutUnlessEmpty{json}("mismatches", details.mismatches);

@@ -147,6 +147,12 @@ class Repro(EndToEnd):
         refused = self.repro("a/k", "--overwrite")
         self.assertEqual((refused.code, "the run used --icd" in refused.stderr), (2, True), refused.stderr)
 
+    def test_a_launch_of_any_length_is_read_back(self) -> None:
+        self.use_shim("corrupt:1", match="* 3")
+        values = ",".join(str(value) for value in range(100_000, 105_000))
+        self.shrink(f"// clverdict: arg in values={values}\n{kernel()}", "fail")
+        self.assertIn(values, self.command("cat", self.out / "details.jsonl").stdout)
+
     def test_a_generated_case(self) -> None:
         case = "conversion/convert_int_rtn.float"
         self.assertEqual(self.clverdict("run", "--filter", case, "--out", self.out).verdicts, {case: "fail"})
