@@ -56,6 +56,9 @@ class Shrinker {
       result_.evidence = descent.best();
       result_.effort = descent.effort();
     }
+    // Unless settleNeeds() shows otherwise, a device that flushes may rightly give other values.
+    result_.needs.subnormals =
+        result_.evidence.planned() && !result_.evidence.request.profile.floats.f32.mayFlush;
     if (result_.end != Reproducer::End::Interrupted) settleNeeds();
     const device::Device& device = request_.setting.device;
     result_.driver = device.driver;
