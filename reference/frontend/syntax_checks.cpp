@@ -103,6 +103,8 @@ class SyntaxChecker {
       refuse(variable.getLocation(), "an image type cannot be const or volatile");
     if (type.getAddressSpace() == clang::LangAS::opencl_local && function_)
       kernelsWithLocals_.insert(function_);
+    if (type->isSamplerT() && variable.hasInit())
+      samplerInitialisers_.insert(variable.getInit()->IgnoreImpCasts());
     if (variable.isFileVarDecl() && variable.hasInit()) check(*variable.getInit());
   }
 
@@ -195,10 +197,23 @@ class SyntaxChecker {
            value.isNaN();
   }
 
+  // Clang puts a program-scope sampler's initialiser in the place of each of its uses.
+  bool isUndeclaredSampler(const clang::Expr* argument) const {
+    const clang::Expr* written = argument->IgnoreImpCasts();
+    return argument->getType()->isSamplerT() && written->getType()->isIntegerType() &&
+           !samplerInitialisers_.contains(written);
+  }
+
   void checkCall(const clang::CallExpr& call) {
     const clang::FunctionDecl* callee = call.getDirectCallee();
     if (!callee) return;
     const std::string name = callee->getNameAsString();
+    // NVIDIA's compiler takes such a call, and reads with another sampler.
+    if (llvm::any_of(call.arguments(), [&](const clang::Expr* each) { return isUndeclaredSampler(each); })) {
+      const std::string reason = "a sampler must be a kernel's argument or a variable, not an integer";
+      refuse(call.getExprLoc(), reason);
+      unspecified(call.getExprLoc(), reason);
+    }
     const clang::FunctionDecl* definition = callee->getDefinition();
     if (!definition) return checkBuiltinCall(call, name);
     if (kernelsWithLocals_.contains(definition))
@@ -280,6 +295,7 @@ class SyntaxChecker {
   const clang::FunctionDecl* function_ = nullptr;
   unsigned blockDepth_ = 0;
   std::set<const clang::FunctionDecl*> kernelsWithLocals_;
+  std::set<const clang::Expr*> samplerInitialisers_;
 };
 
 }  // namespace

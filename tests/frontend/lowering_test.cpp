@@ -380,6 +380,22 @@ TEST(DeviceConstants, ANumeralIsNoMemoryScope) {
   EXPECT_EQ(barrierAt("memory_scope_work_group").size(), 0U);
 }
 
+TEST(DeviceConstants, AnIntegerIsNoSampler) {
+  const auto unspecifiedWith = [](const std::string& sampler) {
+    return Lowered(
+               "constant sampler_t outer = CLK_FILTER_NEAREST | CLK_ADDRESS_CLAMP;"
+               "kernel void k(read_only image2d_t image, sampler_t given, global float4* out) {"
+               "  const sampler_t inner = CLK_FILTER_NEAREST;"
+               "  *out = read_imagef(image, " +
+               sampler + ", (int2)0); }")
+        .all(Op::Unspecified)
+        .size();
+  };
+  EXPECT_EQ(unspecifiedWith("CLK_FILTER_NEAREST | CLK_ADDRESS_CLAMP"), 1U);
+  for (const char* sampler : {"outer", "(outer)", "inner", "given"})
+    EXPECT_EQ(unspecifiedWith(sampler), 0U) << sampler;
+}
+
 TEST(Unsupported, EmptyAssemblyIsNot) {
   EXPECT_EQ(Lowered(kernelWith("__asm__ volatile(\"\" ::: \"memory\");")).all(Op::Unsupported).size(), 0U);
 }
