@@ -9,6 +9,7 @@
 #include "reference/frontend/device_constants.h"
 #include "reference/frontend/lowered_builtins.h"
 #include "reference/frontend/stages.h"
+#include "reference/numeric/image_description.h"
 
 namespace clv::frontend {
 namespace {
@@ -41,6 +42,13 @@ bool isReservedIdentifier(llvm::StringRef name) {
 bool isNumberedOrdering(const clang::Expr* argument) {
   return argument->getType()->isEnumeralType() &&
          llvm::isa<clang::IntegerLiteral>(argument->IgnoreParenCasts());
+}
+
+// With Clang's values for the constants: one filter, one addressing mode, and perhaps normalised.
+bool isWholeSampler(uint32_t value) {
+  const uint32_t filter = value & ~(sampler::kNormalised | sampler::kAddressMask);
+  return (filter == sampler::kNearest || filter == sampler::kLinear) &&
+         (value & sampler::kAddressMask) <= sampler::kMirroredRepeat;
 }
 
 class SyntaxChecker {
@@ -177,6 +185,8 @@ class SyntaxChecker {
       askForValues(Family::Sampler, dialect_, attempt_);
       const Translation samplers = translationOf(Family::Sampler, dialect_);
       const auto value = static_cast<uint32_t>(bits.Val.getInt().getZExtValue());
+      if (samplers.empty() && !isWholeSampler(value))
+        refuse(cast.getExprLoc(), "no sampler has the value " + std::to_string(value));
       if (!samplers.empty() && !samplers.contains(value)) {
         attempt_.failure.give(
             "no sampler has the value " + std::to_string(value) + " with this device's CLK_ constants",

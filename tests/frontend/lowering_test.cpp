@@ -341,6 +341,15 @@ TEST(DeviceConstants, AValueThatIsNoSamplerNeedsAnotherDevice) {
   }
 }
 
+TEST(DeviceConstants, AValueThatIsNoSamplerMayBeRefused) {
+  const auto objectionTo = [](const std::string& value) {
+    return compileSource("constant sampler_t s = " + value + ";" + kernelWith("")).facts.notPortable;
+  };
+  for (const char* value : {"7", "0x30", "0x1A", "0x110"})
+    EXPECT_THAT(objectionTo(value), HasSubstr("no sampler has the value")) << value;
+  for (const char* value : {"0x10", "0x29"}) EXPECT_EQ(objectionTo(value), "") << value;
+}
+
 TEST(DeviceConstants, FenceFlagsAreTranslated) {
   const std::string source = kernelWith("barrier(CLK_LOCAL_MEM_FENCE); barrier(1); barrier(3); barrier(4);");
   EXPECT_THAT(compileSource(kernelWith("barrier(1);")).facts.macrosToProbe,
