@@ -124,6 +124,9 @@ class Resume(EndToEnd):
                 self.assertEqual(self.start("--resume")["c/victim"]["verdict"], verdict)
 
     def test_a_device_that_takes_one_process_at_a_time_is_not_blamed(self) -> None:
+        # Enough of them that the second job gets some, however late it starts.
+        for number in range(100):
+            self.write(f"more/{number}.cl", kernel())
         self.use_shim("no-queue", match="", once=str(self.folder / "opened"))
         run = self.clverdict("run", self.kernels, "--out", self.out, "--jobs", "2")
         self.assertEqual((run.code, set(run.verdicts.values()) - {"invalid"}), (2, {"pass", "error"}))
