@@ -215,7 +215,8 @@ class Outliner {
     const std::string value = last && last->getRetValue() ? wrapped(last->getRetValue(), use.setting) : "";
     const std::string rest =
         textOf({use.statement.begin, use.span.begin}) + value + textOf({use.span.end, use.statement.end});
-    for (const std::string& text : {moved + rest, "{" + moved + rest + "}"})
+    const std::string bare = moved + rest, braced = "{" + bare + "}";
+    for (const std::string& text : {bare, braced})
       add({Cut{{{spanOf(function), ""}, {use.statement, text}}}});
   }
 
@@ -247,8 +248,8 @@ class Outliner {
   void visitDeclarations(const clang::DeclStmt* statement) {
     const std::vector<const clang::Decl*> declarations(statement->decl_begin(), statement->decl_end());
     if (wants(CutKind::Unused)) cutDeclarators(declarations, statementSpan(statement));
-    for (auto each = declarations.rbegin(); each != declarations.rend(); ++each) {
-      const auto* variable = dyn_cast<clang::VarDecl>(*each);
+    for (const clang::Decl* each : llvm::reverse(declarations)) {
+      const auto* variable = dyn_cast<clang::VarDecl>(each);
       if (!variable) continue;
       if (statement->isSingleDecl()) variables_.emplace_back(variable, statementSpan(statement));
       visitExpression(variable->getInit(), Setting::Alone);

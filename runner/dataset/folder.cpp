@@ -7,6 +7,7 @@
 #include <set>
 
 #include "runner/dataset/formats.h"
+#include "runner/text/text.h"
 
 namespace clv::dataset {
 namespace {
@@ -62,7 +63,7 @@ void tellOfMissingShards(const std::vector<std::string>& files, const PassOver& 
     size_t missing = present.contains(count) ? 1 : 0;
     while (present.contains(missing)) ++missing;
     const std::string index = std::to_string(missing);
-    passOver(split.first + std::string(kDigits - index.size(), '0') + index + of + split.second,
+    passOver(text::join({split.first, std::string(kDigits - index.size(), '0'), index, of, split.second}, ""),
              "it is missing; the folder has " + std::to_string(present.size()) + " of the " +
                  std::to_string(count) + " shards");
   }

@@ -65,7 +65,7 @@ std::string jsonOf(const store::Run& run, const std::string& folder) {
       jsonArray(notesOf(run)), jsonArray(judge::kVerdictNames), jsonArray(store::kStatusNames), devices);
 }
 
-Facts factsOf(const store::Record& record) {
+Facts factsOfCase(const store::Record& record) {
   const judge::Outcome& outcome = record.result.outcome;
   const std::string& options = outcome.details.options;
   Facts facts{{"File", record.result.file},
@@ -131,7 +131,7 @@ void HtmlWriter::add(const Entry& entry) {
 std::string HtmlWriter::detailsOf(const store::Record& record) {
   const judge::Outcome& outcome = record.result.outcome;
   const judge::Details& details = outcome.details;
-  std::string json = R"({"facts":)" + jsonOf(factsOf(record));
+  std::string json = R"({"facts":)" + jsonOf(factsOfCase(record));
   const auto addText = [&](const char* name, const std::string& text) {
     if (!text.empty()) json += fmt::format(R"(,"{}":{})", name, jsonString(text));
   };

@@ -27,9 +27,8 @@ std::optional<Run> earlierRunIn(const std::string& folder) {
 
 // run.json comes last, so that a removal that is cut short still leaves a run that can be told as ours.
 std::vector<std::string> filesOf(const std::string& folder, const std::vector<std::string>& deviceFolders) {
-  std::vector<std::string> files;
-  for (auto name = kStreamFiles.rbegin(); name != kStreamFiles.rend(); ++name)
-    files.push_back(folder + *name);
+  std::vector<std::string> files(kStreamFiles.rbegin(), kStreamFiles.rend());
+  for (std::string& name : files) name.insert(0, folder);
   for (const char* name :
        {kJournalFile, kAllStatusesFile, kFailuresFile, "/index.html", "/junit.xml", "/report.md"})
     files.push_back(folder + name);
