@@ -14,13 +14,16 @@
 namespace clv::generator {
 namespace {
 
+constexpr unsigned kMostUses = 200;
+
 struct Line {
+  const std::string* path = nullptr;
   size_t number = 0;
   std::vector<std::string> conditions;  // of each `%when` in front
   std::string verb;                     // empty for a line of source
   std::string text;
 
-  bool belongsToSource() const { return verb.empty() || verb == "let"; }
+  bool belongsToSource() const { return verb.empty() || verb == "let" || verb == "use"; }
 };
 
 // Removes the first word, and the blanks after it.
@@ -30,8 +33,8 @@ std::string takeWord(std::string& text) {
   return word;
 }
 
-Line parseLine(size_t number, std::string text) {
-  Line line{.number = number};
+Line parseLine(const std::string& path, size_t number, std::string text) {
+  Line line{.path = &path, .number = number};
   while (text.starts_with('%')) {
     line.verb = takeWord(text).substr(1);
     const size_t colon = text.find(": ");
@@ -45,7 +48,7 @@ Line parseLine(size_t number, std::string text) {
   return line;
 }
 
-std::vector<Line> parseLines(std::string_view text) {
+std::vector<Line> parseLines(std::string_view text, const std::string& path) {
   std::vector<Line> lines;
   std::string pending;
   for (size_t number = 1; !text.empty(); ++number) {
@@ -57,7 +60,7 @@ std::vector<Line> parseLines(std::string_view text) {
       pending.pop_back();
       continue;
     }
-    if (!pending.empty() && !pending.starts_with("%#")) lines.push_back(parseLine(number, pending));
+    if (!pending.empty() && !pending.starts_with("%#")) lines.push_back(parseLine(path, number, pending));
     pending.clear();
   }
   return lines;
@@ -75,38 +78,77 @@ std::string preambleFor(const std::set<std::string>& features) {
   return text;
 }
 
+std::string textOfFile(const std::string& path) {
+  std::ifstream stream(path);
+  std::string text;
+  if (!std::getline(stream, text, '\0')) throw std::invalid_argument(path + " is empty, or cannot be read");
+  return text;
+}
+
 class Expander {
  public:
-  explicit Expander(const Wanted& wanted) : wanted_(wanted) {}
+  Expander(const Wanted& wanted, Keep keep) : wanted_(wanted), keep_(keep) {}
 
-  std::vector<Case> expandAll(const std::vector<Line>& lines, const std::string& path) {
+  std::vector<Case> expandAll(std::string_view text, const std::string& path) {
     try {
-      for (auto first = lines.begin(); first != lines.end(); ++first) {
-        number_ = first->number;
-        if (first->verb == "define") {
-          let(first->text);
-          continue;
-        }
-        const auto end =
-            std::find_if(first, lines.end(), [](const Line& line) { return line.verb == "end"; });
-        if (end == lines.end()) throw std::invalid_argument("this block has no %end");
-        run({first, end});
-        first = end;
-      }
+      expandFile(text, path);
     } catch (const std::invalid_argument& error) {
-      throw std::invalid_argument(fmt::format("{}:{}: {}", path, number_, error.what()));
+      throw std::invalid_argument(fmt::format("{}:{}: {}", *atWork_->path, atWork_->number, error.what()));
     }
     return std::move(cases_);
   }
 
  private:
-  using Lines = std::span<const Line>;
+  using Block = std::vector<const Line*>;
+  using Lines = std::span<const Line* const>;
+
+  void expandFile(std::string_view text, const std::string& path) {
+    const auto file = files_.try_emplace(path).first;
+    const std::vector<Line>& lines = file->second = parseLines(text, file->first);
+    for (auto line = lines.begin(); line != lines.end(); ++line) {
+      atWork_ = &*line;
+      if (line->verb == "define") {
+        let(line->text);
+      } else if (line->verb == "include") {
+        include(line->text, path);
+      } else {
+        Block block;
+        for (; line != lines.end() && line->verb != "end"; ++line) block.push_back(&*line);
+        if (line == lines.end()) throw std::invalid_argument("this block has no %end");
+        if (atWork_->verb == "snippet") {
+          snippets_[atWork_->text].assign(block.begin() + 1, block.end());
+        } else {
+          run(block);
+        }
+      }
+    }
+  }
+
+  // A stranger's template must not be able to quote any file of the machine.
+  void include(const std::string& name, const std::string& from) {
+    if (!name.ends_with(".clinc") || name.find('/') != std::string::npos)
+      throw std::invalid_argument("%include takes the name of a .clinc file in the same folder");
+    const std::string path = from.substr(0, from.rfind('/') + 1) + name;
+    if (!files_.contains(path)) expandFile(textOfFile(path), path);
+  }
+
+  // The lines of a snippet, and then `rest`.
+  Block spliced(const std::string& name, Lines rest, unsigned& uses) const {
+    const std::string chosen = variables_.substitute(name);
+    const auto snippet = snippets_.find(chosen);
+    if (snippet == snippets_.end())
+      throw std::invalid_argument(fmt::format("there is no snippet `{}`", chosen));
+    if (++uses > kMostUses) throw std::invalid_argument("too many snippets are used; does one use itself?");
+    Block block = snippet->second;
+    block.insert(block.end(), rest.begin(), rest.end());
+    return block;
+  }
 
   // Each line acts on all that follow it.
   void run(Lines lines) {
     const size_t depth = variables_.depth();
     for (size_t i = 0; i < lines.size(); ++i) {
-      if (applies(lines[i]) && !step(lines[i], lines.subspan(i + 1))) break;
+      if (applies(*lines[i]) && !step(*lines[i], lines.subspan(i + 1))) break;
     }
     variables_.unwindTo(depth);
   }
@@ -122,6 +164,11 @@ class Expander {
       forEachOverload(line.text, variables_, [&] { run(rest); });
       return false;
     }
+    if (line.verb == "use") {
+      run(spliced(line.text, rest, uses_));
+      --uses_;
+      return false;
+    }
     if (line.verb == "let") {
       let(line.text);
     } else if (line.verb == "requires") {
@@ -135,7 +182,7 @@ class Expander {
   }
 
   bool applies(const Line& line) {
-    number_ = line.number;
+    atWork_ = &line;
     return !line.verb.empty() && conditionsHold(line);
   }
 
@@ -181,34 +228,42 @@ class Expander {
 
   void addCase(const std::string& id, Lines rest) {
     Case made{.id = variables_.substitute(id), .features = variables_.features()};
+    variables_.bind("kernel", made.kernel());
     if (wanted_(made.id)) {
       const size_t depth = variables_.depth();
-      variables_.bind("kernel", made.kernel());
-      made.source = preambleFor(made.features) + sourceOf(rest);
+      made.source = preambleFor(made.features);
+      appendSource(rest, made.source, 0);
+      if (keep_ == Keep::SourceAndVariables) made.variables = variables_.values();
       variables_.unwindTo(depth);
     }
     cases_.push_back(std::move(made));
   }
 
-  std::string sourceOf(Lines lines) {
-    std::string source;
-    for (const Line& line : lines) {
-      if (!line.belongsToSource()) break;
-      number_ = line.number;
+  void appendSource(Lines lines, std::string& source, unsigned uses) {
+    for (size_t i = 0; i < lines.size() && lines[i]->belongsToSource(); ++i) {
+      const Line& line = *(atWork_ = lines[i]);
       if (!conditionsHold(line)) continue;
+      if (line.verb == "use") {
+        const Block block = spliced(line.text, lines.subspan(i + 1), uses);
+        appendSource(block, source, uses);
+        return;
+      }
       if (line.verb == "let") {
         let(line.text);
       } else {
         source += variables_.substitute(line.text) + '\n';
       }
     }
-    return source;
   }
 
   const Wanted& wanted_;
+  Keep keep_;
+  std::map<std::string, std::vector<Line>> files_;  // by path
+  std::map<std::string, Block> snippets_;
   std::vector<Case> cases_;
   Variables variables_;
-  size_t number_ = 0;  // of the line at work
+  unsigned uses_ = 0;  // that `run` is inside of
+  const Line* atWork_ = nullptr;
 };
 
 }  // namespace
@@ -220,19 +275,17 @@ std::string Case::subject() const {
 
 std::string Case::kernel() const {
   std::string name = "test_" + id.substr(id.find('/') + 1);
-  std::replace(name.begin(), name.end(), '.', '_');
+  std::replace_if(
+      name.begin(), name.end(), [](char c) { return c == '.' || c == '-' || c == '/'; }, '_');
   return name;
 }
 
-std::vector<Case> expand(const std::string& path, const Wanted& wanted) {
-  std::ifstream stream(path);
-  std::string text;
-  if (!std::getline(stream, text, '\0')) throw std::invalid_argument(path + " is empty, or cannot be read");
-  return expandText(text, path, wanted);
+std::vector<Case> expand(const std::string& path, const Wanted& wanted, Keep keep) {
+  return Expander(wanted, keep).expandAll(textOfFile(path), path);
 }
 
 std::vector<Case> expandText(std::string_view text, const std::string& path, const Wanted& wanted) {
-  return Expander(wanted).expandAll(parseLines(text), path);
+  return Expander(wanted, Keep::Source).expandAll(text, path);
 }
 
 }  // namespace clv::generator

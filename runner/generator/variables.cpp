@@ -8,6 +8,7 @@
 
 #include "reference/builtins/builtin.h"
 #include "reference/builtins/collective.h"
+#include "runner/generator/arithmetic.h"
 #include "runner/launch/builtin_inputs.h"
 #include "runner/launch/directives.h"
 
@@ -59,6 +60,24 @@ std::string propertyOfEach(const std::string& types, std::string_view property) 
     word = propertyOf(*type, property);
   }
   return fmt::format("{}", fmt::join(words, " "));
+}
+
+// A shape is one to three sizes, such as `8x4`.
+std::string propertyOfShape(std::string shape, std::string_view property) {
+  const auto withSeparator = [&](char separator) {
+    std::replace(shape.begin(), shape.end(), 'x', separator);
+    return shape;
+  };
+  if (property == "list") return withSeparator(',');
+  if (property == "size") {
+    return std::to_string(
+        evaluate(withSeparator('*'), [](std::string_view word) { return std::string(word); }));
+  }
+  if (property != "x" && property != "y" && property != "z")
+    throw std::invalid_argument(fmt::format("a shape has no property `{}`", property));
+  const std::vector<std::string> sizes = launch::splitWords(withSeparator(' '));
+  const size_t dimension = property[0] - 'x';
+  return dimension < sizes.size() ? sizes[dimension] : "1";
 }
 
 const char* featureOf(Scalar scalar) {
@@ -162,16 +181,23 @@ std::string Variables::valueOf(std::string_view name) const {
   throw std::invalid_argument(fmt::format("there is no variable `{}`", name));
 }
 
+std::string Variables::valueWithProperty(std::string_view word) const {
+  const size_t dot = word.find('.');
+  std::string value = valueOf(word.substr(0, dot));
+  if (dot == std::string_view::npos) return value;
+  const bool isShape = value.find_first_of("123456789") == 0;
+  return isShape ? propertyOfShape(value, word.substr(dot + 1)) : propertyOfEach(value, word.substr(dot + 1));
+}
+
 std::string Variables::substitute(std::string_view text) const {
   std::string result;
   for (size_t start = text.find("${"); start != std::string_view::npos; start = text.find("${")) {
     const size_t end = text.find('}', start);
     if (end == std::string_view::npos) throw std::invalid_argument("a `${` is not closed");
     const std::string_view expression = text.substr(start + 2, end - start - 2);
-    const size_t dot = expression.find('.');
-    const std::string value = valueOf(expression.substr(0, dot));
+    const auto lookUp = [this](std::string_view word) { return valueWithProperty(word); };
     result += text.substr(0, start);
-    result += dot == std::string_view::npos ? value : propertyOfEach(value, expression.substr(dot + 1));
+    result += isOneWord(expression) ? lookUp(expression) : std::to_string(evaluate(expression, lookUp));
     text.remove_prefix(end + 1);
   }
   return result += text;
@@ -187,6 +213,14 @@ std::set<std::string> Variables::features() const {
     }
   }
   all.erase("");
+  return all;
+}
+
+std::map<std::string, std::string> Variables::values() const {
+  std::map<std::string, std::string> all;
+  for (const Entry& entry : entries_) {
+    if (!entry.name.empty() && !entry.compute) all[entry.name] = entry.value;
+  }
   return all;
 }
 

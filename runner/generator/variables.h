@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -24,10 +25,12 @@ class Variables {
   size_t depth() const { return entries_.size(); }
   void unwindTo(size_t depth) { entries_.resize(depth); }
 
-  // Replaces each `${NAME}` and `${NAME.PROPERTY}`. Throws std::invalid_argument.
+  // Replaces each `${NAME}`, `${NAME.PROPERTY}` and `${ARITHMETIC}`. Throws std::invalid_argument.
   std::string substitute(std::string_view text) const;
   // Those required, and those of each half or double type that is the value of a variable.
   std::set<std::string> features() const;
+  // By name, apart from the lazy ones.
+  std::map<std::string, std::string> values() const;
 
  private:
   struct Entry {
@@ -36,6 +39,7 @@ class Variables {
     std::function<std::string()> compute;
   };
   std::string valueOf(std::string_view name) const;
+  std::string valueWithProperty(std::string_view word) const;
 
   std::vector<Entry> entries_;
 };

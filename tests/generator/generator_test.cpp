@@ -1,6 +1,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
+#include <cstdio>
+#include <fstream>
 #include <set>
 
 #include "reference/frontend/compile.h"
@@ -42,9 +45,63 @@ ${T.truth} ${kernel} = a ${op} b;
   EXPECT_THAT(cases[2].source, HasSubstr("cl_khr_fp64 : enable\nlong3 test_more_double3 = a > b;\n"));
 }
 
+TEST(Template, CalculatesWithSizesAndShapes) {
+  const std::vector<Case> cases = casesOf(R"(%for n shape T in 100 8x4 int3
+%case a/b-c.${shape}
+${kernel} ${shape.list} ${shape.x} ${shape.y} ${shape.z} ${n.size}
+${ceil(n, shape.size) * T.lanes} ${-n + 2 * (n - 1) % 7 - 1} ${n / 8} ${min(n, 3) + max(n, 3)} ${log2(n)} ${log2(8)}
+%end
+)");
+  EXPECT_EQ(cases.at(0).source, "test_b_c_8x4 8,4 8 4 1 100\n12 -99 12 103 7 3\n");
+}
+
+TEST(Template, SplicesSnippets) {
+  const std::vector<Case> cases = casesOf(R"(%snippet ways
+%for way in up down
+%end
+%snippet up
+++${kernel};
+%end
+%snippet down
+%let step 2
+%use up
+%end
+%use ways
+%let step 1
+%case a/b.${way}
+%use ${way}
+%when ${way} in up: %use up
+by ${step}
+%end
+)");
+  ASSERT_EQ(cases.size(), 2U);
+  EXPECT_EQ(cases[0].source, "++test_b_up;\n++test_b_up;\nby 1\n");
+  EXPECT_EQ(cases[1].source, "++test_b_down;\nby 2\n");
+  for (const std::string block : {"%use a\n%end\n", "%case a/b\n%use a\n%end\n"})
+    EXPECT_THROW(casesOf("%snippet a\n%use a\n%end\n" + block), std::invalid_argument);
+}
+
+TEST(Template, IncludesOnlyFromItsOwnFolder) {
+  const std::string folder = testing::TempDir(), name = "shared" + std::to_string(getpid()) + ".clinc";
+  std::ofstream(folder + name) << "%include " << name << "\n%define n 3\n%snippet s\n${n} ${m}\n%end\n";
+  const auto casesWith = [&](const std::string& included, const std::string& line) {
+    return expandText("%include " + included + "\n" + line + "\n%case a/b\n%use s\n%end\n",
+                      folder + "t.cltmpl", [](const std::string&) { return true; });
+  };
+  EXPECT_EQ(casesWith(name, "%let m 4").at(0).source, "3 4\n");
+  EXPECT_THAT([&] { casesWith(name, ""); }, ThrowsMessage<std::invalid_argument>(HasSubstr(name + ":4: ")));
+  for (const std::string& other : {"./" + name, std::string("absent.clinc"), std::string("t.cltmpl")}) {
+    EXPECT_THAT([&] { casesWith(other, "%let m 4"); },
+                ThrowsMessage<std::invalid_argument>(HasSubstr("t.cltmpl:1: ")));
+  }
+  std::remove((folder + name).c_str());
+}
+
 TEST(Template, AnErrorNamesItsLine) {
-  for (const std::string line : {"%case ${nothing}", "%case ${int.colour}", "%case ${int",
-                                 "%for a b in 1 2 3", "%only a", "%overloads pipes", "%sometimes"}) {
+  for (const std::string line :
+       {"%case ${nothing}", "%case ${int.colour}", "%case ${int", "%for a b in 1 2 3", "%only a",
+        "%overloads pipes", "%sometimes", "%use nothing", "%case ${x +}", "%case ${x x}", "%case ${(x}",
+        "%case ${x / 0}", "%case ${int + 1}", "%case ${65536 * 65536}", "%case ${sin(x)}", "%case ${x.w}"}) {
     EXPECT_THAT([&] { casesOf("%let x 1\n" + line + "\n%end\n"); },
                 ThrowsMessage<std::invalid_argument>(StartsWith("t.cltmpl:2: ")));
   }
