@@ -1,0 +1,189 @@
+// Plans every case of the parallel patterns, and holds each to its sequential version.
+// There is a test for each subject: --gtest_filter='polybench.gemm'. CLVERDICT_STEPS=1 prints each case's
+// cost.
+#include <fnmatch.h>
+#include <glob.h>
+#include <gtest/gtest.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <span>
+
+#include "reference/frontend/compile.h"
+#include "runner/launch/directives.h"
+#include "runner/launch/search.h"
+#include "tests/patterns/planned_run.h"
+
+namespace clv::patterns {
+namespace {
+
+using generator::Case;
+
+constexpr uint64_t kLeastWorkItems = 64;
+constexpr double kLeastCoverage = 0.9;
+
+struct Corpus {
+  std::map<std::string, std::vector<Case>> bySubject;  // as in `polybench/gemm`
+  std::string problems;
+};
+
+Corpus readCorpus() {
+  Corpus corpus;
+  glob_t files{};
+  glob(CORPUS "/{workgroup,primitives,skeletons,polybench}/*.cltmpl", GLOB_BRACE, nullptr, &files);
+  for (const char* path : std::span(files.gl_pathv, files.gl_pathc)) {
+    try {
+      const auto everyCase = [](const std::string&) { return true; };
+      for (Case& one : generator::expand(path, everyCase, generator::Keep::SourceAndVariables))
+        corpus.bySubject[one.section() + "/" + one.subject()].push_back(std::move(one));
+    } catch (const std::invalid_argument& error) {
+      corpus.problems += std::string(error.what()) + "\n";
+    }
+  }
+  globfree(&files);
+  return corpus;
+}
+
+const Corpus kCorpus = readCorpus();
+
+bool serves(const Algorithm& algorithm, const std::string& subject) {
+  return fnmatch(algorithm.subjects, subject.c_str(), 0) == 0;
+}
+
+frontend::Compilation compileTogether(std::span<const Case> cases, const std::vector<std::string>& options) {
+  std::string source;
+  for (const Case& one : cases) source += one.source;
+  frontend::Compilation compiled =
+      frontend::compile({"generated.cl", source, options, everyFeatureProfile()});
+  if (compiled.facts.status != frontend::SourceFacts::Status::Valid)
+    throw std::runtime_error(cases.front().id + ": " + compiled.facts.reason + "\n" +
+                             compiled.facts.diagnostics);
+  return compiled;
+}
+
+launch::Plan planOf(const Case& one, const ir::Program& program, unsigned subGroupSize) {
+  static const Profile kProfile = everyFeatureProfile();
+  launch::KernelLimits limits{.maxGroupSize = kProfile.maxWorkGroupSize};
+  for (unsigned size = 1; subGroupSize > 0 && size <= limits.maxGroupSize; ++size)
+    limits.subGroupSizes[size] = std::min(size, subGroupSize);
+  // A sequence is no kernel, and its pin names those that it runs.
+  const ir::Kernel* kernel = &program.kernels.at(0);
+  for (const ir::Kernel& other : program.kernels) kernel = other.name == one.kernel() ? &other : kernel;
+  return launch::findPlan({.program = program,
+                           .kernel = *kernel,
+                           .profile = kProfile,
+                           .limits = limits,
+                           .pins = launch::parseDirectives(one.source, one.id).pinsFor(one.kernel())});
+}
+
+void checkCase(const Case& one, const ir::Program& program, unsigned subGroupSize) {
+  const launch::Plan plan = planOf(one, program, subGroupSize);
+  if (plan.outlook != launch::Plan::Outlook::Pass)
+    throw std::runtime_error(plan.reason + "\n" + plan.diagnostic);
+  EXPECT_EQ(plan.diagnostic, "") << one.id;
+  EXPECT_EQ(plan.checked, 1) << one.id;
+  EXPECT_GE(plan.workItems, kLeastWorkItems) << one.id;
+  EXPECT_GE(plan.coverage, kLeastCoverage) << one.id;
+  for (const launch::PlannedTrial& planned : plan.trials) {
+    if (std::getenv("CLVERDICT_STEPS") != nullptr)
+      std::printf("%s: %s steps, coverage %.2f\n", one.id.c_str(), std::to_string(planned.steps).c_str(),
+                  plan.coverage);
+    for (const Algorithm& algorithm : Sequential::all()) {
+      if (serves(algorithm, one.section() + "/" + one.subject()))
+        PlannedRun(one, program, planned, subGroupSize).check(algorithm);
+    }
+  }
+}
+
+class SubjectTest : public testing::Test {
+ public:
+  explicit SubjectTest(std::span<const Case> cases) : cases_(cases) {}
+
+  // Neighbours share a program, as they do in a run, since most of Clang's time goes on starting.
+  void TestBody() override {
+    const auto optionsOf = [](const Case& one) {
+      return launch::parseDirectives(one.source, one.id).options;
+    };
+    for (size_t first = 0, end = 0; first < cases_.size(); first = end) {
+      const std::vector<std::string> options = optionsOf(cases_[first]);
+      while (end < cases_.size() && optionsOf(cases_[end]) == options) ++end;
+      const std::span<const Case> together = cases_.subspan(first, end - first);
+      const frontend::Compilation compiled = compileTogether(together, options);
+      for (const Case& one : together) checkAtEachSubGroupSize(one, compiled.program);
+    }
+  }
+
+ private:
+  static void checkAtEachSubGroupSize(const Case& one, const ir::Program& program) {
+    const bool usesSubGroups = one.features.contains("cl_khr_subgroups");
+    for (const unsigned size : usesSubGroups ? std::vector<unsigned>{4, 16, 64} : std::vector<unsigned>{0}) {
+      try {
+        checkCase(one, program, size);
+      } catch (const std::exception& error) {
+        ADD_FAILURE() << one.id << (usesSubGroups ? ", sub-groups of " + std::to_string(size) : "") << ": "
+                      << error.what();
+        return;
+      }
+    }
+  }
+
+  std::span<const Case> cases_;
+};
+
+const bool kSubjectsAreRegistered = [] {
+  for (const auto& entry : kCorpus.bySubject) {
+    const std::span<const Case> cases = entry.second;
+    testing::RegisterTest(cases.front().section().c_str(), cases.front().subject().c_str(), nullptr, nullptr,
+                          __FILE__, __LINE__, [cases]() -> testing::Test* { return new SubjectTest(cases); });
+  }
+  return true;
+}();
+
+TEST(Patterns, EachTemplateExpandsToDistinctCases) {
+  EXPECT_EQ(kCorpus.problems, "");
+  std::set<std::string> kernels;
+  for (const auto& [subject, cases] : kCorpus.bySubject) {
+    for (const Case& one : cases) EXPECT_TRUE(kernels.insert(one.section() + one.kernel()).second) << one.id;
+  }
+}
+
+TEST(Patterns, EachAlgorithmHasASequentialVersion) {
+  std::set<std::string> idle;
+  for (const Algorithm& algorithm : Sequential::all()) idle.insert(algorithm.subjects);
+  for (const auto& entry : kCorpus.bySubject) {
+    unsigned versions = 0;
+    for (const Algorithm& algorithm : Sequential::all()) {
+      if (!serves(algorithm, entry.first)) continue;
+      ++versions;
+      idle.erase(algorithm.subjects);
+    }
+    EXPECT_TRUE(versions > 0 || entry.first.starts_with("workgroup/")) << entry.first << " has none";
+  }
+  for (const std::string& subjects : idle) ADD_FAILURE() << "no case is one of " << subjects;
+}
+
+TEST(Patterns, TheHarnessRefusesAllButAPinnedRightResult) {
+  const Case one{.id = "a/b", .source = R"(
+// clverdict: launch global=4 local=4
+// clverdict: arg in count=4 values=1,-2,3,4
+// clverdict: arg n values=3
+kernel void test_b(global int* out, global float* rough, global const int* in, int n) {
+  size_t i = get_global_id(0);
+  out[i] = n * in[i];
+  rough[i] = native_sin((float)in[i]);
+})"};
+  const frontend::Compilation compiled = compileTogether({&one, 1}, {});
+  const launch::Plan plan = planOf(one, compiled.program, 0);
+  PlannedRun run(one, compiled.program, plan.trials.at(0), 0);
+  EXPECT_EQ(run.input<int>("in"), (std::vector<int>{1, -2, 3, 4}));
+  EXPECT_EQ(run.scalar<int>("n"), 3);
+  EXPECT_NO_THROW(run.expect("out", {3, -6, 9, 12}));
+  EXPECT_THROW(run.expect("out", {3, -6, 9, 13}), std::runtime_error);
+  EXPECT_THROW(run.expect("out", {3, -6, 9}), std::runtime_error);
+  EXPECT_THROW(run.expect("in", {1, -2, 3, 4}), std::runtime_error);
+  EXPECT_THROW(run.expect("rough", {0, 0, 0, 0}), std::runtime_error);
+  EXPECT_THROW(run.check({"a/b", [](patterns::Run&) {}}), std::runtime_error);
+}
+
+}  // namespace
+}  // namespace clv::patterns
