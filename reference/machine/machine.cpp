@@ -10,6 +10,23 @@ namespace {
 
 constexpr int kMaxRuns = 6;
 
+// No compiler fuses or regroups across launches, and a buffer may have moved in between.
+Lane atRest(Lane lane) {
+  if (lane.kind == Kind::Pointer) return Lane::unknown(Cause::Address);
+  if (lane.isExact()) return Lane::exact(lane.bits);
+  lane.flags &= ~(Lane::kProduct | Lane::kRegroupable);
+  return lane;
+}
+
+void inherit(LaunchState& state, Object& earlier, Object& object) {
+  if (!earlier.written) return;
+  object.written = true;
+  earlier.storage.forEachWritten([&](uint64_t offset, const Piece& piece) {
+    object.storage.store(offset, piece.bytes, atRest(piece.lane));
+    ++state.result.steps;
+  });
+}
+
 void addProgramVariables(LaunchState& state) {
   for (const ir::Variable& variable : state.program.variables) {
     ContentSource zeros;
@@ -24,6 +41,9 @@ void addProgramVariables(LaunchState& state) {
     for (const ir::InitialValue& initial : variable.initial)
       object.storage.store(initial.offset, bytesOf(initial.type), initial.value);
     state.result.steps += variable.initial.size() / 4;
+    const std::span<Object> earlier = state.invocation.earlierVariables;
+    if (!earlier.empty() && variable.space == ir::Space::Global)
+      inherit(state, earlier[state.memory.objectCount()], object);
     state.memory.add(std::move(object));
   }
 }
@@ -49,6 +69,7 @@ void addArguments(LaunchState& state) {
     object.alignment = isLocal ? parameter.layout.alignment : state.invocation.bufferAlignment;
     object.size = argument.size;
     object.storage = Storage(isLocal ? nullptr : argument.contents, 0);
+    if (argument.earlier != nullptr) inherit(state, *argument.earlier, object);
     state.memory.add(std::move(object));
   }
 }
@@ -72,6 +93,7 @@ Execution collect(LaunchState& state) {
     Object& object = state.memory.object(id);
     if (id < state.objectOfArgument(0)) {
       state.result.changesProgramVariables |= object.space == ir::Space::Global && object.written;
+      state.result.variables.push_back(std::move(object));
     } else if (id < state.objectOfArgument(state.invocation.arguments.size())) {
       state.result.arguments.push_back(std::move(object));
     }

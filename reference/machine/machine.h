@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "reference/builtins/printf.h"
@@ -18,6 +19,8 @@ struct Argument {
   ContentSource contents;   // of a buffer, an image or a struct
   uint64_t size = 0;        // the bytes that a buffer may take
   std::optional<ImageDescription> image;
+  Object* earlier = nullptr;       // the same memory, as an earlier launch left it
+  std::optional<uint32_t> sameAs;  // another argument, whose buffer this one points to as well
 };
 
 struct Invocation {
@@ -27,11 +30,13 @@ struct Invocation {
   bool asTypeKeepsBytes = false;
   uint64_t bufferAlignment = 128;
   uint64_t stepBudget = 10'000'000;
+  std::span<Object> earlierVariables;  // Execution::variables of the launch before, if any
 };
 
 struct Execution {
   std::optional<Finding> finding;
   std::vector<Object> arguments;  // as the launch left them; empty for one that is not memory
+  std::vector<Object> variables;  // likewise, as Program::variables
   std::vector<builtins::Printed> printed;
   bool changesProgramVariables = false;
 

@@ -1,5 +1,5 @@
 // Finds memory that a call changes, and reaches both through a `restrict` parameter and in another way.
-// A kernel's own parameters need no check, since each gets a buffer of its own.
+// A kernel's own parameters need no check, since those that are `restrict` never share a buffer.
 #pragma once
 
 #include <unordered_map>

@@ -126,7 +126,8 @@ void Scheduler::start(WorkItem& item) {
       if (state_.memory.object(nextCopy).written) state_.memory.start(nextCopy);
       arguments_.push_back(ir::pointerLane(nextCopy++, {}));
     } else if (lanes.empty()) {
-      arguments_.push_back(ir::pointerLane(state_.objectOfArgument(i), {}));
+      const size_t owner = state_.invocation.arguments[i].sameAs.value_or(i);
+      arguments_.push_back(ir::pointerLane(state_.objectOfArgument(owner), {}));
     } else {
       arguments_.insert(arguments_.end(), lanes.begin(), lanes.end());
     }

@@ -8,7 +8,7 @@ CLVERDICT_FIELDS(clv::device::Description, index, platform, platformVersion, nam
                  driverVersion, profile)
 CLVERDICT_FIELDS(clv::device::ListRequest, library)
 CLVERDICT_FIELDS(clv::device::BuildRequest, device, source, options)
-CLVERDICT_FIELDS(clv::device::LimitsRequest, kernel, groupSizes)
+CLVERDICT_FIELDS(clv::device::LimitsRequest, kernel, groupSizes, steps)
 CLVERDICT_FIELDS(clv::device::Refusal, call, error, lacksResources, beforeAnyProgram)
 CLVERDICT_FIELDS(clv::device::Reply, refusal, internalError, log, devices, limits, memory)
 

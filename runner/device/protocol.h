@@ -32,7 +32,8 @@ struct BuildRequest {
 
 struct LimitsRequest {
   std::string kernel;
-  std::vector<uint64_t> groupSizes;  // for which to ask the size of sub-groups
+  std::vector<uint64_t> groupSizes;               // for which to ask the size of sub-groups
+  std::optional<std::vector<std::string>> steps;  // if `kernel` names a sequence: the kernels to ask about
 };
 
 using Request = std::variant<ListRequest, BuildRequest, LimitsRequest, launch::Trial>;

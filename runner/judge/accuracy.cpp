@@ -42,7 +42,8 @@ std::string describeValue(double value, Scalar type) {
 std::optional<AccuracyMeter> AccuracyMeter::forKernel(std::string_view source,
                                                       const std::vector<launch::LaunchPin>& pins,
                                                       const FloatMode& mode) {
-  if (pins.empty() || !pins.front().arguments.contains("x0")) return std::nullopt;
+  if (pins.empty() || pins.front().isSequence() || !pins.front().arguments.contains("x0"))
+    return std::nullopt;
   const std::optional<launch::Content>& content = pins.front().arguments.at("x0").content;
   const builtins::Builtin* builtin = content ? builtins::findBuiltin(content->builtin) : nullptr;
   if (builtin == nullptr) return std::nullopt;

@@ -16,8 +16,8 @@ namespace {
 using ir::ParameterKind;
 using ir::Space;
 
-// For a buffer of no given length, and for all the memory of one launch.
-constexpr uint64_t kMaxBufferBytes = 16 << 20, kMaxLaunchBytes = 256 << 20;
+// For a buffer of no given length.
+constexpr uint64_t kMaxBufferBytes = 16 << 20;
 // Drivers may align each local argument this much.
 constexpr uint64_t kLocalSlack = 128;
 
@@ -34,7 +34,9 @@ uint64_t roomFor(const SearchRequest& request, const ir::Parameter& parameter, c
   return std::min(limit - kGuardBytes, kMaxBufferBytes);
 }
 
-machine::Invocation prepare(const SearchSpace& space, Attempt& attempt, uint64_t stepBudget) {
+}  // namespace
+
+machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uint64_t stepBudget) {
   const SearchRequest& request = space.request;
   const NDRange& range = attempt.setup.range;
   machine::Invocation invocation{.range = range,
@@ -51,10 +53,10 @@ machine::Invocation prepare(const SearchSpace& space, Attempt& attempt, uint64_t
     const ir::Parameter& parameter = space.parameters[i];
     const ArgumentPin& pin = attempt.setup.arguments[i];
     machine::Argument& argument = invocation.arguments.emplace_back();
-    if (pin.content) {
-      const auto contents =
+    if (pin.content && !attempt.contents[i])
+      attempt.contents[i] =
           std::make_shared<const Contents>(*pin.content, layoutOf(parameter, pin), request.seed, i);
-      attempt.contents[i] = contents;
+    if (const std::shared_ptr<const Contents>& contents = attempt.contents[i]) {
       argument.contents = [contents](uint64_t offset, std::span<uint8_t> bytes) {
         contents->fill(offset, bytes);
       };
@@ -115,7 +117,6 @@ void measureMemory(const SearchSpace& space, Attempt& attempt) {
   if (!fits) attempt.shortage = "needs a work-group of " + std::to_string(range.groupSize()) + " work-items";
 }
 
-// Returns about how many different values were changed.
 size_t weighOutputs(Attempt& attempt) {
   std::bitset<256> variety;
   for (size_t i = 0; i < attempt.contents.size(); ++i) {
@@ -149,6 +150,8 @@ size_t weighOutputs(Attempt& attempt) {
   }
   return variety.count();
 }
+
+namespace {
 
 // From 0 at one to 1 at `full`, in whole doublings, so that no host's logarithm has a say.
 double doublings(uint64_t value, uint64_t full) {
@@ -194,11 +197,12 @@ bool isWide(const SearchSpace& space, const Attempt& attempt) {
 
 Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t stepBudget) {
   Attempt attempt{.guess = std::move(guess), .setup = std::move(setup)};
-  attempt.execution = machine::execute(space.prepared, prepare(space, attempt, stepBudget));
+  attempt.execution = machine::execute(space.prepared, invocationOf(space, attempt, stepBudget));
   attempt.coverage = coverageOf(space.prepared, attempt.execution.reachedBlocks);
   if (attempt.execution.arguments.size() == space.parameters.size()) measureMemory(space, attempt);
   const size_t variety = attempt.isDefined() ? weighOutputs(attempt) : 0;
   if (!attempt.isDefined()) attempt.execution.arguments.clear();
+  attempt.execution.variables.clear();
   attempt.score = scoreOf(space, attempt, variety);
   return attempt;
 }

@@ -14,6 +14,9 @@ namespace clv::launch {
 
 constexpr uint64_t kGuardBytes = 64;
 constexpr uint64_t kManyWorkItems = 64;
+constexpr uint64_t kMaxLaunchBytes = 256 << 20;
+// For a launch or a sequence that its owner has fixed.
+constexpr uint64_t kPinnedSteps = 400'000'000;
 
 struct Attempt {
   Guess guess;
@@ -35,6 +38,12 @@ struct Attempt {
 };
 
 Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t stepBudget);
+
+// The parts of makeAttempt(). The first keeps the contents that the attempt has already, and makes the rest.
+machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uint64_t stepBudget);
+void measureMemory(const SearchSpace& space, Attempt& attempt);
+// Returns about how many different values were changed.
+size_t weighOutputs(Attempt& attempt);
 
 // The share of the blocks that count, among those of the functions that the kernel can call.
 double coverageOf(const machine::PreparedKernel& kernel, const std::vector<bool>& reached);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "reference/builtins/printf.h"
+#include "runner/launch/repeats.h"
 
 namespace clv::launch {
 namespace {
@@ -107,7 +108,8 @@ ValueType parseType(const std::string& name) {
 }
 
 Content parseContent(const Setting& setting) {
-  Content content{.mode = valueNamed(kModes, setting.key, "count, format, size, sampler or a content")};
+  Content content{.mode =
+                      valueNamed(kModes, setting.key, "count, format, size, sampler, buffer or a content")};
   if (content.mode == Mode::Values) {
     setting.expect(1, SIZE_MAX, "A[,B...]");
     if (std::count(setting.items.begin(), setting.items.end(), "") > 0) refuse("a value is empty");
@@ -134,6 +136,10 @@ void applyToArgument(const Setting& setting, ArgumentPin& pin) {
   if (setting.key == "count") {
     setting.expect(1, 1, "ELEMENTS");
     pin.count = setting.number<uint64_t>(0, 0);
+  } else if (setting.key == "buffer") {
+    setting.expect(1, 1, "NAME");
+    if (setting.items[0].empty()) refuse("write buffer=NAME");
+    pin.buffer = setting.items[0];
   } else if (setting.key == "format") {
     setting.expect(2, 2, "ORDER,TYPE");
     pin.imageFormat = ImageFormat{valueNamed(kOrders, setting.items[0], "a channel order"),
@@ -182,14 +188,18 @@ class Parser {
   void apply(Words words) {
     if (words.empty()) refuse("the directive is empty");
     const Names<void (Parser::*)(const Words&)> verbs{
-        {"options", &Parser::options}, {"variant", &Parser::variant}, {"requires", &Parser::require},
-        {"kernel", &Parser::kernel},   {"launch", &Parser::launch},   {"arg", &Parser::argument}};
+        {"options", &Parser::options},   {"variant", &Parser::variant}, {"requires", &Parser::require},
+        {"kernel", &Parser::kernel},     {"launch", &Parser::launch},   {"arg", &Parser::argument},
+        {"sequence", &Parser::sequence}, {"buffer", &Parser::buffer},   {"step", &Parser::step}};
     const auto verb = valueNamed(verbs, words[0], "a directive");
     words.erase(words.begin());
     (this->*verb)(words);
   }
 
-  Directives take() { return std::exchange(*this, {}).result_; }
+  Directives take() {
+    endSequence();
+    return std::exchange(*this, {}).result_;
+  }
 
  private:
   void options(const Words& words) {
@@ -198,7 +208,56 @@ class Parser {
   void require(const Words& words) {
     result_.features.insert(result_.features.end(), words.begin(), words.end());
   }
-  void launch(const Words& words) { result_.launches[kernel_].push_back(parseLaunch(words)); }
+  void launch(const Words& words) {
+    if (sequence_) refuse("a sequence has steps; write kernel NAME before a launch");
+    launchesOfKernel().push_back(parseLaunch(words));
+  }
+
+  std::vector<LaunchPin>& launchesOfKernel() {
+    std::vector<LaunchPin>& pins = result_.launches[kernel_];
+    if (!pins.empty() && pins.front().isSequence()) refuse(kernel_ + " already names a sequence");
+    return pins;
+  }
+
+  void sequence(const Words& words) {
+    endSequence();
+    if (words.size() != 1 || !isName(words[0], "_$")) refuse("write sequence NAME");
+    const auto known = result_.launches.find(words[0]);
+    if (known != result_.launches.end() && !known->second.front().isSequence())
+      refuse(words[0] + " already has launches of its own; give the sequence another name");
+    sequence_ = LaunchPin{.name = words[0]};
+  }
+
+  void endSequence() {
+    if (!sequence_) return;
+    if (sequence_->steps.empty()) refuse("the sequence " + sequence_->name + " has no step");
+    result_.launches[sequence_->name].push_back(*sequence_);
+    sequence_.reset();
+  }
+
+  void buffer(const Words& words) {
+    if (!sequence_) refuse("a buffer belongs to a sequence; write sequence NAME first");
+    if (words.empty() || !isName(words[0], "_$")) refuse("write buffer NAME SETTING...");
+    const auto [entry, isNew] = sequence_->buffers.try_emplace(words[0]);
+    if (!isNew) refuse("there already is a buffer " + words[0]);
+    ArgumentPin& pin = entry->second;
+    for (size_t i = 1; i < words.size(); ++i) applyToArgument(Setting(words[i]), pin);
+    const bool isBuffer = pin.count.value_or(0) > 0 && !pin.imageFormat && !pin.imageSize;
+    const bool isImage = !pin.count && pin.imageFormat && pin.imageSize;
+    if (!(isBuffer || isImage) || pin.sampler || !pin.buffer.empty())
+      refuse("a buffer takes a count above 0, or format and size for an image, and may take contents");
+  }
+
+  void step(const Words& words) {
+    if (!sequence_) refuse("a step belongs to a sequence; write sequence NAME first");
+    if (words.empty() || !isName(words[0], "_$")) refuse("write step KERNEL global=... local=...");
+    LaunchPin pin = parseLaunch(Words(words.begin() + 1, words.end()));
+    if (pin.global.empty() || pin.local.empty()) refuse("a step needs both global and local");
+    if (sequence_->steps.size() == kMostSteps)
+      refuse(fmt::format("a sequence may have {} steps", kMostSteps));
+    pin.name = words[0];
+    sequence_->steps.push_back(std::move(pin));
+  }
 
   void variant(const Words& words) {
     if (words.empty() || !isName(words[0], "_-+.=") || words[0][0] == '-') {
@@ -213,19 +272,28 @@ class Parser {
   void kernel(const Words& words) {
     if (words.size() != 1 || (words[0] != "*" && !isName(words[0], "_$")))
       refuse("write kernel NAME, or kernel *");
+    endSequence();
     kernel_ = words[0] == "*" ? "" : words[0];
   }
 
   void argument(const Words& words) {
     if (words.empty() || !isName(words[0], "_$")) refuse("write arg NAME SETTING..., or a position for NAME");
-    std::vector<LaunchPin>& pins = result_.launches[kernel_];
-    if (pins.empty()) pins.emplace_back();
-    ArgumentPin& pin = pins.back().arguments[words[0]];
+    ArgumentPin& pin = currentLaunch().arguments[words[0]];
     for (size_t i = 1; i < words.size(); ++i) applyToArgument(Setting(words[i]), pin);
+    if (!sequence_ && !pin.buffer.empty()) refuse("only the steps of a sequence share buffers");
   }
+
+  LaunchPin& currentLaunch() {
+    if (sequence_) return sequence_->steps.empty() ? *sequence_ : sequence_->steps.back();
+    std::vector<LaunchPin>& pins = launchesOfKernel();
+    return pins.empty() ? pins.emplace_back() : pins.back();
+  }
+
+  static constexpr size_t kMostSteps = 4096;
 
   Directives result_;
   std::string kernel_;
+  std::optional<LaunchPin> sequence_;  // that is being written
 };
 
 std::string_view withoutLeadingBlanks(std::string_view text) {
@@ -240,16 +308,25 @@ std::optional<std::string_view> directiveOf(std::string_view line) {
   return line.substr(kMarker.size());
 }
 
-template <typename Visit>
-void forEachLine(std::string_view text, std::string_view path, const Visit& visit) {
-  for (size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    try {
-      visit(withoutLeadingBlanks(line));
-    } catch (const std::invalid_argument& error) {
-      throw DirectiveError(fmt::format("{}:{}: {}", path, number, error.what()));
+// Calls `visit` with the words of each line that `select` takes, repeats written out, and then `finish`.
+template <typename Select, typename Visit, typename Finish>
+void forEachDirective(std::string_view text, std::string_view path, const Select& select, const Visit& visit,
+                      const Finish& finish) {
+  size_t number = 0;
+  try {
+    std::vector<DirectiveLine> lines;
+    for (size_t next = 1; !text.empty(); ++next) {
+      const std::string_view line = text.substr(0, text.find('\n'));
+      text.remove_prefix(std::min(line.size() + 1, text.size()));
+      if (const std::optional<std::string_view> directive = select(withoutLeadingBlanks(line))) {
+        number = next;
+        lines.push_back({number, splitWords(*directive)});
+      }
     }
+    expandRepeats(lines, number, visit);
+    finish();
+  } catch (const std::invalid_argument& error) {
+    throw DirectiveError(fmt::format("{}:{}: {}", path, number, error.what()));
   }
 }
 
@@ -269,6 +346,7 @@ std::string formatContent(const Content& content) {
 
 std::string formatArgument(const ArgumentPin& pin) {
   std::string text;
+  if (!pin.buffer.empty()) text += " buffer=" + pin.buffer;
   if (pin.count) text += fmt::format(" count={}", *pin.count);
   if (pin.imageFormat) text += " format=" + formatImageFormat(*pin.imageFormat);
   if (pin.imageSize) text += fmt::format(" size={}", fmt::join(*pin.imageSize, ","));
@@ -302,10 +380,11 @@ void Directives::merge(const Directives& later) {
 Directives parseDirectives(std::string_view source, std::string_view path) {
   Parser parser;
   if (source.find(kMarker) == std::string_view::npos) return {};
-  forEachLine(source, path, [&](std::string_view line) {
-    if (const auto directive = directiveOf(line)) parser.apply(splitWords(*directive));
-  });
-  return parser.take();
+  Directives directives;
+  forEachDirective(
+      source, path, directiveOf, [&](const Words& words) { parser.apply(words); },
+      [&] { directives = parser.take(); });
+  return directives;
 }
 
 SideFile::SideFile(std::string_view text, std::string_view path) {
@@ -313,9 +392,11 @@ SideFile::SideFile(std::string_view text, std::string_view path) {
   const auto endSection = [&] {
     if (!sections_.empty()) sections_.back().directives = parser.take();
   };
-  forEachLine(text, path, [&](std::string_view line) {
-    if (line.empty() || line.starts_with('#')) return;
-    const Words words = splitWords(directiveOf(line).value_or(line));
+  const auto select = [](std::string_view line) -> std::optional<std::string_view> {
+    if (line.empty() || line.starts_with('#')) return std::nullopt;
+    return directiveOf(line).value_or(line);
+  };
+  const auto visit = [&](const Words& words) {
     if (words.size() > 1 && words[0] == "files") {
       endSection();
       sections_.push_back({.globs = Words(words.begin() + 1, words.end())});
@@ -324,8 +405,8 @@ SideFile::SideFile(std::string_view text, std::string_view path) {
     } else {
       parser.apply(words);
     }
-  });
-  endSection();
+  };
+  forEachDirective(text, path, select, visit, endSection);
 }
 
 Directives SideFile::directivesFor(const std::string& relativePath) const {
@@ -389,16 +470,20 @@ std::optional<ValueType> valueTypeNamed(std::string_view name) {
 }
 
 std::string formatPin(const LaunchPin& pin) {
-  std::string text = fmt::format("// {} launch", kMarker);
+  const std::string verb =
+      pin.name.empty() ? "launch" : (pin.isSequence() ? "sequence " : "step ") + pin.name;
+  std::string text = fmt::format("// {} {}", kMarker, verb);
   const Names<const std::vector<uint64_t>*> ranges{
       {"global", &pin.global}, {"local", &pin.local}, {"offset", &pin.offset}};
   for (const auto& [name, range] : ranges) {
     if (!range->empty()) text += fmt::format(" {}={}", name, fmt::join(*range, ","));
   }
   text += '\n';
-  for (const auto& [name, argument] : pin.arguments) {
+  for (const auto& [name, buffer] : pin.buffers)
+    text += fmt::format("// {} buffer {}{}\n", kMarker, name, formatArgument(buffer));
+  for (const auto& [name, argument] : pin.arguments)
     text += fmt::format("// {} arg {}{}\n", kMarker, name, formatArgument(argument));
-  }
+  for (const LaunchPin& step : pin.steps) text += formatPin(step);
   return text;
 }
 

@@ -34,7 +34,7 @@ struct Directives {
   std::vector<std::string> options;   // as for clBuildProgram, a word each
   std::vector<Variant> variants;      // with none, the file is built once
   std::vector<std::string> features;  // macros that a device must have; without one, the case is skipped
-  // By kernel name. The entry "" serves every kernel that has none of its own.
+  // By the name of a kernel or a sequence. The entry "" serves every kernel that has none of its own.
   std::map<std::string, std::vector<LaunchPin>> launches;
 
   std::vector<LaunchPin> pinsFor(const std::string& kernel) const;
@@ -64,7 +64,7 @@ class SideFile {
   std::vector<Section> sections_;
 };
 
-// Comment lines, each with its newline, that parse to one launch with this very pin.
+// Comment lines, each with its newline, that parse to one launch or sequence with this very pin.
 std::string formatPin(const LaunchPin& pin);
 
 // Which of the features of a `requires` directive the device lacks, in words.

@@ -47,28 +47,36 @@ std::string inWorkItem(const std::optional<machine::GlobalId>& id, const NDRange
   return text + "]";
 }
 
-std::string describeLaunch(const SearchSpace& space, const Attempt& attempt) {
-  return "note: under this launch\n" + formatPin(space.pinOf(attempt.setup));
+Explanation withLaunch(Explanation explanation, const SearchSpace& space, const Attempt& attempt) {
+  explanation.diagnostic += "note: under this launch\n" + formatPin(space.pinOf(attempt.setup));
+  return explanation;
 }
 
 }  // namespace
 
 Explanation explainFinding(const SearchSpace& space, const Attempt& attempt) {
-  const machine::Finding& finding = *attempt.execution.finding;
-  const NDRange& range = attempt.setup.range;
-  const std::string kind(nameOf(finding.problem));
-  std::string diagnostic =
-      diagnose(space.request, finding.location, isUndefined(finding.problem) ? "error" : "warning",
-               kind + ": " + finding.message + inWorkItem(finding.workItem, range));
-  if (finding.note) {
-    diagnostic += diagnose(space.request, finding.note->location, "note",
-                           finding.note->message + inWorkItem(finding.note->workItem, range));
-  }
-  return {kind + atLine(space.request, finding.location) + ": " + finding.message,
-          diagnostic + describeLaunch(space, attempt)};
+  return withLaunch(explainFinding(space.request, *attempt.execution.finding, attempt.setup.range), space,
+                    attempt);
 }
 
 Explanation explainNothingPinned(const SearchSpace& space, const Attempt& attempt) {
+  return withLaunch(explainNothingPinned(space.request, attempt), space, attempt);
+}
+
+Explanation explainFinding(const SearchRequest& request, const machine::Finding& finding,
+                           const NDRange& range) {
+  const std::string kind(nameOf(finding.problem));
+  std::string diagnostic =
+      diagnose(request, finding.location, isUndefined(finding.problem) ? "error" : "warning",
+               kind + ": " + finding.message + inWorkItem(finding.workItem, range));
+  if (finding.note) {
+    diagnostic += diagnose(request, finding.note->location, "note",
+                           finding.note->message + inWorkItem(finding.note->workItem, range));
+  }
+  return {kind + atLine(request, finding.location) + ": " + finding.message, diagnostic};
+}
+
+Explanation explainNothingPinned(const SearchRequest& request, const Attempt& attempt) {
   std::string kind = "no output", detail = "the kernel writes nothing";
   LocationId location = 0;
   if (attempt.firstLoose) {
@@ -79,9 +87,8 @@ Explanation explainNothingPinned(const SearchSpace& space, const Attempt& attemp
   } else if (attempt.written > 0) {
     detail = "the kernel writes only what is there already";
   }
-  return {
-      kind + atLine(space.request, location) + ": " + detail,
-      diagnose(space.request, location, "warning", kind + ": " + detail) + describeLaunch(space, attempt)};
+  return {kind + atLine(request, location) + ": " + detail,
+          diagnose(request, location, "warning", kind + ": " + detail)};
 }
 
 }  // namespace clv::launch

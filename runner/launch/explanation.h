@@ -17,4 +17,9 @@ Explanation explainFinding(const SearchSpace& space, const Attempt& attempt);
 // For a defined attempt that changes no pinned value.
 Explanation explainNothingPinned(const SearchSpace& space, const Attempt& attempt);
 
+// The same, without the note that gives the launch.
+Explanation explainFinding(const SearchRequest& request, const machine::Finding& finding,
+                           const NDRange& range);
+Explanation explainNothingPinned(const SearchRequest& request, const Attempt& attempt);
+
 }  // namespace clv::launch

@@ -10,8 +10,8 @@ namespace {
 
 using machine::Problem;
 
-// Steps for one launch: at first, when nothing cheaper will do, and when its owner has fixed it.
-constexpr uint64_t kProbeSteps = 1'000'000, kLaunchSteps = 12'000'000, kPinnedSteps = 400'000'000;
+// Steps for one launch: at first, and when nothing cheaper will do.
+constexpr uint64_t kProbeSteps = 1'000'000, kLaunchSteps = 12'000'000;
 // Steps for a whole search: until something passes, to improve on that, and to reach more blocks.
 constexpr uint64_t kRescueSteps = 16'000'000, kImproveSteps = 5'000'000, kCoverSteps = 2'000'000;
 constexpr uint64_t kStepsToStart = 1000;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,7 @@ struct ArgumentPin {
   std::optional<ImageFormat> imageFormat;
   std::optional<std::array<uint32_t, 3>> imageSize;
   std::optional<uint32_t> sampler;
+  std::string buffer;  // in a step: the sequence's buffer that it takes, if not that of its own name
 
   friend bool operator==(const ArgumentPin&, const ArgumentPin&) = default;
 };
@@ -52,7 +54,23 @@ struct LaunchPin {
   std::vector<uint64_t> global, local, offset;   // a number for each dimension; empty if open
   std::map<std::string, ArgumentPin> arguments;  // by name, or by position: "0"
 
+  // A sequence has steps and no ranges. Its `arguments` serve each step that has such a parameter.
+  std::string name;  // of a sequence, or of a step's kernel
+  std::map<std::string, ArgumentPin> buffers;
+  std::vector<LaunchPin> steps;
+
+  bool isSequence() const { return !steps.empty(); }
+
   friend bool operator==(const LaunchPin&, const LaunchPin&) = default;
 };
+
+// The kernels that the sequences among `pins` launch.
+inline std::set<std::string> kernelsOfSteps(const std::vector<LaunchPin>& pins) {
+  std::set<std::string> kernels;
+  for (const LaunchPin& pin : pins) {
+    for (const LaunchPin& step : pin.steps) kernels.insert(step.name);
+  }
+  return kernels;
+}
 
 }  // namespace clv::launch

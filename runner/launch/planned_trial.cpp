@@ -12,12 +12,6 @@ namespace {
 
 using ir::ParameterKind;
 
-Bytes bytesOf(const Contents& contents, uint64_t size) {
-  Bytes bytes(size);
-  contents.fill(0, bytes);
-  return bytes;
-}
-
 void markWritten(std::vector<ByteRange>& ranges, uint64_t begin, uint64_t end) {
   if (!ranges.empty() && ranges.back().end >= begin) {
     ranges.back().end = std::max(ranges.back().end, end);
@@ -66,6 +60,14 @@ void loosenPadding(AllowedMemory& allowed) {
   }
 }
 
+}  // namespace
+
+Bytes bytesOf(const Contents& contents, uint64_t size) {
+  Bytes bytes(size);
+  contents.fill(0, bytes);
+  return bytes;
+}
+
 AllowedMemory allowedIn(machine::Object& object, const ir::Layout& layout, const Bytes& initial) {
   AllowedMemory allowed{.name = std::string(object.name), .element = layout};
   if (!object.written) return allowed;
@@ -83,29 +85,35 @@ AllowedMemory allowedIn(machine::Object& object, const ir::Layout& layout, const
   return allowed;
 }
 
-}  // namespace
-
-Trial trialOf(const SearchSpace& space, const Attempt& attempt) {
-  Trial trial{.needsFreshProgram = attempt.execution.changesProgramVariables};
+Launch launchOf(const SearchSpace& space, const Attempt& attempt) {
   Launch launch{.kernel = space.request.kernel.name, .range = attempt.setup.range};
   for (size_t i = 0; i < space.parameters.size(); ++i) {
     const ir::Parameter& parameter = space.parameters[i];
-    const ArgumentPin& pin = attempt.setup.arguments[i];
     Argument& argument = launch.arguments.emplace_back();
     if (parameter.kind == ParameterKind::Value || parameter.kind == ParameterKind::Struct) {
       argument.value = bytesOf(*attempt.contents[i], parameter.layout.size);
     } else if (parameter.kind == ParameterKind::Sampler) {
-      argument = {.kind = Argument::Kind::Sampler, .number = *pin.sampler};
+      argument = {.kind = Argument::Kind::Sampler, .number = *attempt.setup.arguments[i].sampler};
     } else if (parameter.space == ir::Space::Local) {
       argument = {.kind = Argument::Kind::Local, .number = attempt.bytes[i]};
     } else {
-      argument = {.kind = Argument::Kind::Memory, .number = trial.memory.size()};
-      const std::optional<ImageDescription> image = imageOf(parameter, pin);
-      const uint64_t size = attempt.bytes[i] + (image ? 0 : kGuardBytes);
-      trial.memory.push_back({bytesOf(*attempt.contents[i], size), image, parameter.imageAccess});
+      argument.kind = Argument::Kind::Memory;
     }
   }
-  trial.launches.push_back(std::move(launch));
+  return launch;
+}
+
+Trial trialOf(const SearchSpace& space, const Attempt& attempt) {
+  Trial trial{.launches = {launchOf(space, attempt)},
+              .needsFreshProgram = attempt.execution.changesProgramVariables};
+  for (size_t i = 0; i < space.parameters.size(); ++i) {
+    Argument& argument = trial.launches.front().arguments[i];
+    if (argument.kind != Argument::Kind::Memory) continue;
+    argument.number = trial.memory.size();
+    const std::optional<ImageDescription> image = imageOf(space.parameters[i], attempt.setup.arguments[i]);
+    const uint64_t size = attempt.bytes[i] + (image ? 0 : kGuardBytes);
+    trial.memory.push_back({bytesOf(*attempt.contents[i], size), image, space.parameters[i].imageAccess});
+  }
   return trial;
 }
 

@@ -22,8 +22,8 @@ CLVERDICT_FIELDS(clv::frontend::OutlineRequest, source, kernel, kind)
 CLVERDICT_FIELDS(clv::frontend::RewriteRequest, source, rewrite)
 
 CLVERDICT_FIELDS(clv::launch::Content, mode, lo, hi, values, builtin, parameter, parameterTypes)
-CLVERDICT_FIELDS(clv::launch::ArgumentPin, content, count, imageFormat, imageSize, sampler)
-CLVERDICT_FIELDS(clv::launch::LaunchPin, global, local, offset, arguments)
+CLVERDICT_FIELDS(clv::launch::ArgumentPin, content, count, imageFormat, imageSize, sampler, buffer)
+CLVERDICT_FIELDS(clv::launch::LaunchPin, global, local, offset, arguments, name, buffers, steps)
 
 CLVERDICT_FIELDS(clv::ir::Field, offset, scalar, count, name, isPointer)
 CLVERDICT_FIELDS(clv::ir::Layout, typeName, size, alignment, fields)

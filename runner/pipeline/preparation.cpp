@@ -25,6 +25,20 @@ double timeoutsForSize(const frontend::CompileRequest& request, const oracle::Re
          static_cast<double>(reading.squaredMathLanes) / kSquaredMathLanesPerTimeout;
 }
 
+std::vector<uint64_t> groupSizesToAskAbout(const oracle::Reading& reading,
+                                           const std::vector<launch::LaunchPin>& pins) {
+  if (!reading.facts.usesSubGroups) return {};
+  std::vector<uint64_t> sizes{1, 2, 4, 8, 16, 20, 32, 48, 64, 128, 256};
+  sizes.insert(sizes.end(), reading.requiredGroupSizes.begin(), reading.requiredGroupSizes.end());
+  for (const launch::LaunchPin& pin : pins) {
+    if (!pin.local.empty()) sizes.push_back(pin.local[0]);
+    for (const launch::LaunchPin& step : pin.steps) {
+      if (std::find(sizes.begin(), sizes.end(), step.local[0]) == sizes.end()) sizes.push_back(step.local[0]);
+    }
+  }
+  return sizes;
+}
+
 }  // namespace
 
 Outcome readWithDeviceMacros(frontend::CompileRequest& request, oracle::Reading& reading,
@@ -56,15 +70,23 @@ bool isTooLargeToTime(const frontend::CompileRequest& request, const oracle::Rea
   return timeoutsForSize(request, reading) > kMostTimeoutsForSize;
 }
 
-std::vector<uint64_t> groupSizesToAskAbout(const oracle::Reading& reading,
-                                           const std::vector<launch::LaunchPin>& pins) {
-  if (!reading.facts.usesSubGroups) return {};
-  std::vector<uint64_t> sizes{1, 2, 4, 8, 16, 20, 32, 48, 64, 128, 256};
-  sizes.insert(sizes.end(), reading.requiredGroupSizes.begin(), reading.requiredGroupSizes.end());
-  for (const launch::LaunchPin& pin : pins) {
-    if (!pin.local.empty()) sizes.push_back(pin.local[0]);
-  }
-  return sizes;
+device::LimitsRequest limitsRequestFor(const std::string& kernel, const oracle::Reading& reading,
+                                       const std::vector<launch::LaunchPin>& pins) {
+  device::LimitsRequest request{kernel, groupSizesToAskAbout(reading, pins)};
+  const std::set<std::string> steps = launch::kernelsOfSteps(pins);
+  if (steps.empty()) return request;
+  // A misspelt kernel is the directive's mistake, so the driver must not get to refuse it.
+  request.steps = reading.facts.kernelNames;
+  std::erase_if(*request.steps, [&](const std::string& name) { return !steps.contains(name); });
+  return request;
+}
+
+bool hasKernelsOf(const std::string& kernel, const oracle::Reading& reading,
+                  const std::vector<launch::LaunchPin>& pins) {
+  std::set<std::string> missing = launch::kernelsOfSteps(pins);
+  if (missing.empty()) missing = {kernel};
+  for (const std::string& name : reading.facts.kernelNames) missing.erase(name);
+  return missing.empty();
 }
 
 }  // namespace clv::pipeline

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "runner/device/protocol.h"
 #include "runner/judge/verdict.h"
 #include "runner/oracle/oracle.h"
 
@@ -28,8 +29,11 @@ double timeoutsFor(const frontend::CompileRequest& request, const oracle::Readin
 // A sound compiler may need hours for such a program, so it cannot be told from a hung one.
 bool isTooLargeToTime(const frontend::CompileRequest& request, const oracle::Reading& reading);
 
-// Those for which the driver is asked the size of sub-groups.
-std::vector<uint64_t> groupSizesToAskAbout(const oracle::Reading& reading,
-                                           const std::vector<launch::LaunchPin>& pins);
+// What the driver is asked about a kernel or a sequence before it is planned.
+device::LimitsRequest limitsRequestFor(const std::string& kernel, const oracle::Reading& reading,
+                                       const std::vector<launch::LaunchPin>& pins);
+// Whether the source has the kernel, or each that its sequences launch.
+bool hasKernelsOf(const std::string& kernel, const oracle::Reading& reading,
+                  const std::vector<launch::LaunchPin>& pins);
 
 }  // namespace clv::pipeline

@@ -97,7 +97,9 @@ class Replay final : public TaskSource {
 }  // namespace
 
 std::vector<launch::LaunchPin> parsePins(const std::vector<std::string>& launches) {
-  return launch::parseDirectives(text::join(launches, "\n"), "cases.jsonl").pinsFor("");
+  launch::Directives parsed = launch::parseDirectives(text::join(launches, "\n"), "cases.jsonl");
+  if (parsed.launches.empty()) return {};
+  return std::move(parsed.launches.begin()->second);
 }
 
 Task taskOf(const store::Record& record) {

@@ -233,12 +233,10 @@ class UnitRun {
 
   Outcome launchKernel(const Subject& subject, const Case& each, double patience) {
     const std::string& kernel = each.kernel;
-    const std::vector<std::string>& names = subject.reading.facts.kernelNames;
-    if (each.recorded != nullptr && std::find(names.begin(), names.end(), kernel) == names.end())
+    if (each.recorded != nullptr && !hasKernelsOf(kernel, subject.reading, pinsFor(unit_, kernel)))
       return {Verdict::Skip, "on this device the source has other kernels than the recorded one"};
-    const device::Answer limits =
-        bench_.driver.limits({kernel, groupSizesToAskAbout(subject.reading, pinsFor(unit_, kernel))},
-                             secondsFor(subject, 0, patience));
+    const device::Answer limits = bench_.driver.limits(
+        limitsRequestFor(kernel, subject.reading, pinsFor(unit_, kernel)), secondsFor(subject, 0, patience));
     if (!limits.done()) {
       bench_.driver.replaceWorker();
       return outcomeOfFailedCall(limits, subject.reading, "creating the kernel");

@@ -16,7 +16,7 @@ CLVERDICT_FIELDS(clv::Profile, deviceVersion, languageVersions, features, floats
                  addressBits, nonUniformGroups, asTypeKeepsBytes, linearSubGroups, maxWorkGroupSize,
                  maxWorkItemSizes, localMemoryBytes, constantBufferBytes, constantArguments, parameterBytes,
                  allocationBytes, printfBufferBytes, bufferAlignment, imageFormats)
-CLVERDICT_FIELDS(clv::launch::KernelLimits, maxGroupSize, localMemoryBytes, subGroupSizes)
+CLVERDICT_FIELDS(clv::launch::KernelLimits, maxGroupSize, localMemoryBytes, subGroupSizes, ofSteps)
 CLVERDICT_FIELDS(clv::launch::MemoryObject, contents, image, imageAccess)
 CLVERDICT_FIELDS(clv::launch::Argument, kind, value, number)
 CLVERDICT_FIELDS(clv::launch::Launch, kernel, range, arguments)

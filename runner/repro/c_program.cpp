@@ -84,6 +84,12 @@ std::string conditionFor(const std::vector<BitRange>& ranges, Scalar type) {
   return text::join(terms, " || ");
 }
 
+bool knowsSubGroups(const launch::KernelLimits& limits) {
+  return !limits.subGroupSizes.empty() ||
+         std::any_of(limits.ofSteps.begin(), limits.ofSteps.end(),
+                     [](const auto& step) { return knowsSubGroups(step.second); });
+}
+
 class Writer {
  public:
   explicit Writer(const Reproducer& reproducer)
@@ -113,7 +119,7 @@ class Writer {
     const double seconds =
         reproducer_.timeoutSeconds * (hangs ? 1 : kPatienceWithOtherFaults) + kMarginSeconds;
     return fmt::format(c::kHeading, fmt::arg("headline", headlineOf(reproducer_)),
-                       fmt::arg("api", evidence_.limits.subGroupSizes.empty() ? 120 : 210),
+                       fmt::arg("api", knowsSubGroups(evidence_.limits) ? 210 : 120),
                        fmt::arg("source", quotedLines(evidence_.specimen.source)),
                        fmt::arg("options", quoted(text::join(portableOptions(evidence_), " "))),
                        fmt::arg("platform", quoted(reproducer_.platform)),
@@ -144,7 +150,10 @@ class Writer {
     }
     if (reproducer_.needs.subnormals) body_ += c::kRequireSubnormals;
     const auto isImage = [](const ir::Parameter& each) { return each.kind == ir::ParameterKind::Image; };
-    if (std::any_of(evidence_.parameters.begin(), evidence_.parameters.end(), isImage))
+    const auto holdsImage = [](const launch::MemoryObject& each) { return each.image.has_value(); };
+    if (std::any_of(evidence_.parameters.begin(), evidence_.parameters.end(), isImage) ||
+        (planned_ != nullptr &&
+         std::any_of(planned_->trial.memory.begin(), planned_->trial.memory.end(), holdsImage)))
       body_ += c::kRequireImages;
   }
 
@@ -180,7 +189,7 @@ class Writer {
     std::string value = fmt::format("sizeof {0}, &{0}", name);
     if (argument.kind == Kind::Value) {
       const ir::Layout layout =
-          launch.kernel == evidence_.kernel ? evidence_.parameters[index].layout : ir::Layout{};
+          evidence_.specimen.isSequence() ? ir::Layout{} : evidence_.parameters[index].layout;
       const Scalars scalars(argument.value, layout);
       body_ += arrayOf(name, scalars, scalars.count, layout);
     } else if (argument.kind == Kind::Sampler) {
@@ -210,8 +219,8 @@ class Writer {
     const bool hasOffset = range.offset != std::array<uint64_t, 3>{};
     body_ += fmt::format("  const size_t global[] = {}, local[] = {}{};\n", list(range.global),
                          list(range.local), hasOffset ? ", offset[] = " + list(range.offset) : "");
-    if (const auto size = evidence_.limits.subGroupSizes.find(range.local[0]);
-        size != evidence_.limits.subGroupSizes.end())
+    const std::map<uint64_t, uint32_t>& subGroupSizes = evidence_.limits.ofStep(launch.kernel).subGroupSizes;
+    if (const auto size = subGroupSizes.find(range.local[0]); size != subGroupSizes.end())
       use(c::kSubGroups, fmt::format("  require_sub_groups(kernel, local[0], {});\n", size->second));
     body_ += fmt::format(c::kEnqueue, range.dimensions, hasOffset ? "offset" : "NULL");
     if (planned_->trial.launches.size() > 1) {

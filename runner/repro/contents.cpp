@@ -57,6 +57,7 @@ std::vector<std::string> refittedValues(const std::vector<std::string>& values, 
 }  // namespace
 
 launch::LaunchPin spelledOut(const Evidence& evidence) {
+  if (evidence.specimen.isSequence()) return *evidence.specimen.launch;
   const launch::Trial& trial = evidence.planned()->trial;
   launch::LaunchPin pin = launch::parseDirectives(evidence.planned()->description, "").pinsFor("").at(0);
   const std::map<std::string, launch::ArgumentPin> described = std::move(pin.arguments);
@@ -84,6 +85,7 @@ launch::LaunchPin spelledOut(const Evidence& evidence) {
 
 launch::LaunchPin refitted(const launch::LaunchPin& pin, const std::vector<ir::Parameter>& before,
                            const std::vector<ir::Parameter>& after) {
+  if (pin.isSequence()) return pin;
   launch::LaunchPin fitted{pin.global, pin.local, pin.offset};
   for (const ir::Parameter& parameter : after) {
     const auto found = pin.arguments.find(parameter.name);

@@ -15,6 +15,8 @@ struct Specimen {
   std::vector<std::string> options;  // as for clBuildProgram, a word each
   // With the arguments by name. There is none if no launch is defined, as for an invalid source.
   std::optional<launch::LaunchPin> launch;
+
+  bool isSequence() const { return launch && launch->isSequence(); }
 };
 
 struct Evidence {
@@ -23,8 +25,8 @@ struct Evidence {
 
   frontend::CompileRequest request;
   oracle::Reading reading;
-  std::vector<ir::Parameter> parameters;
-  unsigned blemishes = 0;  // as frontend::Outline counts them
+  std::vector<ir::Parameter> parameters;  // none for a sequence
+  unsigned blemishes = 0;                 // as frontend::Outline counts them
   launch::KernelLimits limits;
   launch::Plan plan;  // once the driver has shown a fault, with no more than the trial in question
 

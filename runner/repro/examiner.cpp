@@ -13,6 +13,10 @@ constexpr double kQuickPatience = 4, kLeastSeconds = 0.5;
 
 // Whether a plan that was made for one kernel also suits another.
 bool allowsAsMuch(const launch::KernelLimits& planned, const launch::KernelLimits& built) {
+  const auto stepHolds = [&](const auto& step) {
+    return allowsAsMuch(planned.ofStep(step.first), step.second);
+  };
+  if (!built.ofSteps.empty()) return std::all_of(built.ofSteps.begin(), built.ofSteps.end(), stepHolds);
   return built.maxGroupSize >= planned.maxGroupSize && built.localMemoryBytes <= planned.localMemoryBytes &&
          built.subGroupSizes == planned.subGroupSizes;
 }
@@ -52,9 +56,10 @@ Evidence Examiner::read(Specimen specimen) {
   frontend::SourceFacts& facts = evidence.reading.facts;
   if (evidence.isValid() &&
       (outcome.verdict != judge::Verdict::Pass ||
-       std::count(facts.kernelNames.begin(), facts.kernelNames.end(), setting_.kernel) == 0))
+       !pipeline::hasKernelsOf(setting_.kernel, evidence.reading, pinsOf(evidence.specimen))))
     facts.status = frontend::SourceFacts::Status::Invalid;
-  if (evidence.isValid()) evidence.parameters = oracle_.parameters(evidence.request, setting_.kernel);
+  if (evidence.isValid() && !evidence.specimen.isSequence())
+    evidence.parameters = oracle_.parameters(evidence.request, setting_.kernel);
   return evidence;
 }
 
@@ -124,8 +129,8 @@ Symptom Examiner::provoke(Evidence& evidence, Rigour rigour) {
   if (!evidence.isValid()) return {};
 
   const device::Answer created = timed([&] {
-    return driver_.limits(
-        {setting_.kernel, pipeline::groupSizesToAskAbout(reading, pinsOf(evidence.specimen))}, seconds);
+    return driver_.limits(pipeline::limitsRequestFor(setting_.kernel, reading, pinsOf(evidence.specimen)),
+                          seconds);
   });
   if (!created.done()) return {pipeline::outcomeOfFailedCall(created, reading, "creating the kernel")};
   const bool planHolds = allowsAsMuch(evidence.limits, created.reply.limits);

@@ -39,6 +39,7 @@ class Examiner {
 
   const Setting& setting() const { return setting_; }
   oracle::Oracle& oracle() { return oracle_; }
+  void turnTo(std::string kernel) { setting_.kernel = std::move(kernel); }
   void probeDevice();
   void dismissWorkers();
 

@@ -56,7 +56,7 @@ std::string kernelFile(const Reproducer& reproducer) {
   const Evidence& evidence = reproducer.evidence;
   std::string text = "// " + headlineOf(reproducer) + "\n" + optionsDirective(evidence);
   if (evidence.planned()) {
-    if (evidence.reading.facts.kernelNames.size() > 1)
+    if (evidence.reading.facts.kernelNames.size() > 1 && !evidence.specimen.isSequence())
       text += "// clverdict: kernel " + evidence.kernel + "\n";
     text += evidence.planned()->description;
   }

@@ -124,6 +124,21 @@ void shrinkImage(Descent& descent, const std::string& name) {
   }
 }
 
+// Runs of steps go from the last to the first, since a step may need those before it.
+void dropSteps(Descent& descent) {
+  for (size_t run = launchOf(descent).steps.size() / 2; run > 0; run /= 2) {
+    for (size_t end = launchOf(descent).steps.size(); end >= run; end -= run) {
+      if (launchOf(descent).steps.size() == run) break;
+      attemptChange(descent, [&](LaunchPin& pin) {
+        pin.steps.erase(pin.steps.begin() + (end - run), pin.steps.begin() + end);
+      });
+    }
+  }
+  const LaunchPin sequence = launchOf(descent);
+  for (const auto& buffer : sequence.buffers)
+    attemptChange(descent, [&](LaunchPin& pin) { pin.buffers.erase(buffer.first); });
+}
+
 // The values of one argument.
 class ListShrinker {
  public:
@@ -206,6 +221,7 @@ class ListShrinker {
 
 void shrinkRanges(Descent& descent) {
   if (!descent.best().specimen.launch) return;
+  if (descent.best().specimen.isSequence()) return dropSteps(descent);
   // Without a count, a buffer is as long as the launch needs.
   attemptChange(descent, [](LaunchPin& pin) {
     for (auto& [name, argument] : pin.arguments) argument.count.reset();

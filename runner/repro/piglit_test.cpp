@@ -162,7 +162,7 @@ class Writer {
   }
 
   void writeTest() {
-    if (planned_->trial.launches.size() > 1) throw Inexpressible{"its launches cannot share memory"};
+    if (evidence_.specimen.isSequence()) throw Inexpressible{"its launches cannot share memory"};
     const launch::Launch& launch = planned_->trial.launches.front();
     const std::vector<launch::MemoryObject>& memory = planned_->trial.memory;
     if (std::any_of(memory.begin(), memory.end(),

@@ -76,7 +76,7 @@ bool piglitCanPass(const launch::Argument& argument) {
 
 std::optional<Evidence> withPlainArguments(Descent& descent) {
   const Evidence& best = descent.best();
-  if (!best.planned()) return std::nullopt;
+  if (!best.planned() || best.specimen.isSequence()) return std::nullopt;
   const std::vector<launch::Argument>& arguments = best.planned()->trial.launches.front().arguments;
   if (std::all_of(arguments.begin(), arguments.end(), piglitCanPass)) return std::nullopt;
   const frontend::Outline outline = descent.examiner().outline(best, frontend::CutKind::None);

@@ -96,7 +96,12 @@ class Shrinker {
     return evidence;
   }
 
-  static void settleLaunch(Evidence& evidence) {
+  void settleLaunch(Evidence& evidence) {
+    if (evidence.specimen.isSequence() && !evidence.planned()) {
+      // With nothing to launch, only its kernels are left to show the fault.
+      evidence.kernel = evidence.specimen.launch->steps.front().name;
+      examiner_.turnTo(evidence.kernel);
+    }
     evidence.plan.trials.resize(std::min<size_t>(evidence.plan.trials.size(), 1));
     evidence.specimen.launch = evidence.planned() ? std::optional(spelledOut(evidence)) : std::nullopt;
     if (evidence.planned())

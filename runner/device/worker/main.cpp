@@ -94,8 +94,12 @@ class Worker {
   }
 
   void handle(const LimitsRequest& request, Reply& reply) {
-    const cl::Kernel kernel(program_, request.kernel.c_str());
-    launch::KernelLimits& limits = reply.limits;
+    if (!request.steps) return askLimits(request.kernel, request, reply.limits);
+    for (const std::string& kernel : *request.steps) askLimits(kernel, request, reply.limits.ofSteps[kernel]);
+  }
+
+  void askLimits(const std::string& name, const LimitsRequest& request, launch::KernelLimits& limits) {
+    const cl::Kernel kernel(program_, name.c_str());
     limits.maxGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_);
     limits.localMemoryBytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_);
     if (request.groupSizes.empty()) return;

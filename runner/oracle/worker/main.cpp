@@ -96,14 +96,15 @@ class Worker {
   const ir::Kernel& kernelNamed(const std::string& name) const {
     const auto kernel = std::find_if(program_.kernels.begin(), program_.kernels.end(),
                                      [&](const ir::Kernel& each) { return each.name == name; });
-    if (kernel == program_.kernels.end()) throw std::runtime_error("no kernel is named " + name);
+    if (kernel == program_.kernels.end()) throw std::invalid_argument("no kernel is named " + name);
     return *kernel;
   }
 
   void handle(const PlanRequest& request, Reply& reply) const {
-    reply.plan =
-        launch::findPlan({program_, kernelNamed(request.kernel), source_.profile, request.limits,
-                          request.seed, request.pins, source_.path, source_.source, request.mostPinnedSteps});
+    const std::set<std::string> steps = launch::kernelsOfSteps(request.pins);
+    reply.plan = launch::findPlan({program_, kernelNamed(steps.empty() ? request.kernel : *steps.begin()),
+                                   source_.profile, request.limits, request.seed, request.pins, source_.path,
+                                   source_.source, request.mostPinnedSteps});
   }
 
   void handle(const ParametersRequest& request, Reply& reply) const {

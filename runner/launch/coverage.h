@@ -1,0 +1,23 @@
+// The blocks that launches reached, over the functions that their kernels can call.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "reference/machine/prepared_kernel.h"
+
+namespace clv::launch {
+
+class Coverage {
+ public:
+  // `reached` is as Execution::reachedBlocks.
+  void add(const machine::PreparedKernel& kernel, const std::vector<bool>& reached);
+  void add(const Coverage& other);
+  double share() const;
+
+ private:
+  std::map<std::pair<uint32_t, size_t>, bool> blocks_;  // those that count, by function and index
+};
+
+}  // namespace clv::launch

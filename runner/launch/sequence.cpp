@@ -1,0 +1,295 @@
+#include "runner/launch/sequence.h"
+
+#include <algorithm>
+#include <deque>
+#include <stdexcept>
+
+#include "runner/launch/directives.h"
+#include "runner/launch/planned_trial.h"
+#include "runner/launch/random.h"
+#include "runner/launch/shortage.h"
+
+namespace clv::launch {
+namespace {
+
+// For a buffer that has no contents: unlikely to be what a step stores.
+const Content kJunk{.mode = Content::Mode::Bits, .lo = 1000, .hi = 2000};
+
+// By name, so that a random scalar is the same in every step, and one buffer's data owes nothing to another.
+uint64_t keyOfName(const std::string& name) {
+  uint64_t key = 0;
+  for (const char c : name) key = mixBits(key, static_cast<uint8_t>(c));
+  return key;
+}
+
+bool isSharedMemory(const ir::Parameter& parameter) {
+  return parameter.kind == ir::ParameterKind::Image ||
+         (parameter.kind == ir::ParameterKind::Buffer && parameter.space != ir::Space::Local);
+}
+
+struct StepKernel {
+  StepKernel(const SearchRequest& whole, const ir::Kernel& kernel)
+      : request{whole.program, kernel, whole.profile, whole.limits.ofStep(kernel.name),
+                whole.seed,    {},     whole.path,    whole.source},
+        prepared(whole.program, kernel),
+        use(prepared) {}
+
+  SearchRequest request;
+  machine::PreparedKernel prepared;
+  KernelUse use;
+};
+
+// The first parameter that takes it gives it its type.
+struct SharedBuffer {
+  std::string name;
+  std::shared_ptr<const Contents> contents;
+  uint64_t bytes = 0;
+  std::optional<ImageDescription> image;
+  ir::ImageAccess imageAccess = ir::ImageAccess::Read;
+  machine::Object object;  // as the steps so far have left it
+};
+
+struct Step {
+  const StepKernel* kernel = nullptr;
+  LaunchPin pin;                               // with the arguments by position
+  std::vector<std::optional<size_t>> buffers;  // by parameter
+};
+
+class SequenceRunner {
+ public:
+  SequenceRunner(const SearchRequest& request, const LaunchPin& sequence)
+      : request_(request), sequence_(sequence) {}
+
+  SequenceRun run() {
+    // A mistake in a late step must show whatever an early one does.
+    std::vector<Step> steps;
+    steps.reserve(sequence_.steps.size());
+    for (const LaunchPin& step : sequence_.steps) steps.push_back(bind(step));
+    if (!fitsInMemory()) return std::move(result_);
+    for (const Step& step : steps) {
+      if (!execute(step)) return std::move(result_);
+    }
+    finish();
+    return std::move(result_);
+  }
+
+ private:
+  const StepKernel& kernelNamed(const std::string& name) {
+    for (const StepKernel& known : kernels_) {
+      if (known.request.kernel.name == name) return known;
+    }
+    for (const ir::Kernel& kernel : request_.program.kernels) {
+      if (kernel.name == name) return kernels_.emplace_back(request_, kernel);
+    }
+    throw std::invalid_argument("no kernel is named " + name);
+  }
+
+  Step bind(const LaunchPin& written) {
+    Step step{&kernelNamed(written.name), {written.global, written.local, written.offset}};
+    const std::vector<ir::Parameter>& parameters = step.kernel->request.kernel.parameters;
+    std::map<std::string, ArgumentPin> given = written.arguments;
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      const ir::Parameter& parameter = parameters[i];
+      const auto shared = sequence_.arguments.find(parameter.name);
+      ArgumentPin pin = shared == sequence_.arguments.end() ? ArgumentPin{} : shared->second;
+      for (const std::string& key : {parameter.name, std::to_string(i)}) {
+        if (auto own = given.extract(key)) pin = std::move(own.mapped());
+      }
+      const std::string subject = "argument `" + parameter.name + "` of step `" + written.name + "`";
+      step.buffers.emplace_back();
+      if (isSharedMemory(parameter)) {
+        step.buffers.back() = bindBuffer(parameter, pin, subject);
+      } else {
+        requireSettled(parameter, pin, subject);
+      }
+      step.pin.arguments[std::to_string(i)] = std::move(pin);
+    }
+    if (!given.empty())
+      throw std::invalid_argument("kernel `" + written.name + "` has no argument `" + given.begin()->first +
+                                  "`");
+    return step;
+  }
+
+  static void requireSettled(const ir::Parameter& parameter, const ArgumentPin& pin,
+                             const std::string& subject) {
+    if (!pin.buffer.empty()) throw std::invalid_argument(subject + " cannot take a buffer");
+    if (parameter.kind == ir::ParameterKind::Buffer) {
+      if (pin.count.value_or(0) == 0) throw std::invalid_argument(subject + " needs count=");
+    } else if (parameter.kind == ir::ParameterKind::Sampler) {
+      if (!pin.sampler) throw std::invalid_argument(subject + " needs sampler=");
+    } else if (parameter.kind != ir::ParameterKind::Unsupported && !pin.content) {
+      throw std::invalid_argument(subject + " needs a value");
+    }
+  }
+
+  // Leaves in `pin` what describes the buffer's shape.
+  size_t bindBuffer(const ir::Parameter& parameter, ArgumentPin& pin, const std::string& subject) {
+    const std::string name = pin.buffer.empty() ? parameter.name : pin.buffer;
+    if (pin != ArgumentPin{.buffer = pin.buffer})
+      throw std::invalid_argument(subject +
+                                  " takes only buffer=; its size and contents belong to the buffer");
+    const auto declared = sequence_.buffers.find(name);
+    if (declared == sequence_.buffers.end())
+      throw std::invalid_argument(subject + " needs a buffer `" + name + "`");
+    pin = declared->second;
+    if ((parameter.kind == ir::ParameterKind::Image) != pin.imageFormat.has_value())
+      throw std::invalid_argument("buffer `" + name + "` does not suit " + subject);
+    const std::optional<ImageDescription> image = imageOf(parameter, pin);
+
+    auto buffer = std::find_if(buffers_.begin(), buffers_.end(),
+                               [&](const SharedBuffer& each) { return each.name == name; });
+    if (buffer == buffers_.end()) {
+      const uint64_t bytes = image ? image->bytes()
+                                   : std::min(*pin.count, kMaxLaunchBytes + 1) *
+                                         std::min(parameter.layout.size, kMaxLaunchBytes + 1);
+      const auto contents = std::make_shared<const Contents>(
+          pin.content.value_or(kJunk), layoutOf(parameter, pin), request_.seed, keyOfName(name));
+      buffer = buffers_.insert(buffer, {name, contents, bytes, image, parameter.imageAccess});
+    }
+    if (image && image->kind != buffer->image->kind)
+      throw std::invalid_argument("image `" + name + "` is of another kind than " + subject);
+    if (parameter.imageAccess != buffer->imageAccess) buffer->imageAccess = ir::ImageAccess::ReadWrite;
+    pin.content.reset();
+    return buffer - buffers_.begin();
+  }
+
+  bool fitsInMemory() {
+    uint64_t total = 0;
+    for (const SharedBuffer& buffer : buffers_) total += std::min(buffer.bytes, kMaxLaunchBytes + 1);
+    return total <= kMaxLaunchBytes ||
+           stop(Plan::Outlook::Undetermined, "memory budget spent: the buffers take over 256 MiB");
+  }
+
+  bool stop(Plan::Outlook outlook, const std::string& reason) {
+    result_.outlook = outlook;
+    result_.explanation = {reason, reason + "\n"};
+    return false;
+  }
+
+  std::string placeOf(const Step& step) const {
+    return "in step " + std::to_string(trial_.launches.size() + 1) + ", `" +
+           step.kernel->request.kernel.name + "`";
+  }
+
+  // False if the step ends the sequence.
+  bool execute(const Step& step) {
+    const StepKernel& kernel = *step.kernel;
+    const SearchSpace space(kernel.request, kernel.prepared, kernel.use, step.pin);
+    if (const std::optional<std::string> shortage = findShortage(space, step.pin))
+      return stop(Plan::Outlook::Skip, *shortage + " " + placeOf(step));
+    Attempt attempt = attemptOf(step, space);
+    machine::Execution& total = result_.whole.execution;
+    const uint64_t budget = std::min(kPinnedSteps, request_.mostPinnedSteps);
+    machine::Invocation invocation = invocationOf(space, attempt, budget - std::min(budget, total.steps));
+    if (!shareMemory(step, invocation)) return false;
+    attempt.execution = machine::execute(kernel.prepared, invocation);
+    if (attempt.execution.finding) return stopAt(*attempt.execution.finding, step, attempt.setup.range);
+    measureMemory(space, attempt);
+    if (!attempt.shortage.empty()) return stop(Plan::Outlook::Skip, attempt.shortage + " " + placeOf(step));
+
+    machine::Execution& execution = attempt.execution;
+    Launch& launch = trial_.launches.emplace_back(launchOf(space, attempt));
+    for (size_t i = 0; i < step.buffers.size(); ++i) {
+      if (!step.buffers[i]) continue;
+      launch.arguments[i].number = *step.buffers[i];
+      if (!invocation.arguments[i].sameAs)
+        buffers_[*step.buffers[i]].object = std::move(execution.arguments[i]);
+    }
+    trial_.needsFreshProgram |= execution.changesProgramVariables;
+    total.variables = std::move(execution.variables);
+    total.printed.insert(total.printed.end(), execution.printed.begin(), execution.printed.end());
+    total.steps += execution.steps;
+    total.activeWorkItems = std::max(total.activeWorkItems, execution.activeWorkItems);
+    result_.coverage.add(kernel.prepared, execution.reachedBlocks);
+    return true;
+  }
+
+  Attempt attemptOf(const Step& step, const SearchSpace& space) const {
+    Attempt attempt{.setup = {space.rangeOf({})}};
+    for (size_t i = 0; i < space.parameters.size(); ++i) {
+      const ir::Parameter& parameter = space.parameters[i];
+      const ArgumentPin& pin = attempt.setup.arguments.emplace_back(step.pin.arguments.at(std::to_string(i)));
+      std::shared_ptr<const Contents>& contents = attempt.contents.emplace_back();
+      if (step.buffers[i]) contents = buffers_[*step.buffers[i]].contents;
+      if (pin.content)
+        contents = std::make_shared<const Contents>(*pin.content, parameter.layout, request_.seed,
+                                                    keyOfName(parameter.name));
+    }
+    return attempt;
+  }
+
+  bool shareMemory(const Step& step, machine::Invocation& invocation) {
+    const ir::Kernel& kernel = step.kernel->request.kernel;
+    // The machine's checks for `restrict`, constant memory and images take each such argument to be alone.
+    const auto mayOverlap = [&](size_t i) {
+      return kernel.parameters[i].kind == ir::ParameterKind::Buffer &&
+             kernel.parameters[i].space == ir::Space::Global &&
+             !request_.program.functions[kernel.function].parameters[i].isRestrict;
+    };
+    invocation.earlierVariables = result_.whole.execution.variables;
+    for (size_t i = 0; i < step.buffers.size(); ++i) {
+      if (!step.buffers[i]) continue;
+      SharedBuffer& buffer = buffers_[*step.buffers[i]];
+      machine::Argument& argument = invocation.arguments[i];
+      const size_t first =
+          std::find(step.buffers.begin(), step.buffers.end(), step.buffers[i]) - step.buffers.begin();
+      argument.size = buffer.bytes;
+      if (first == i) {
+        argument.earlier = &buffer.object;
+      } else if (mayOverlap(first) && mayOverlap(i)) {
+        argument.sameAs = first;
+      } else {
+        return stop(Plan::Outlook::Unsupported, "a restrict, constant or image argument shares `" +
+                                                    buffer.name + "` with another " + placeOf(step));
+      }
+    }
+    return true;
+  }
+
+  bool stopAt(const machine::Finding& finding, const Step& step, const NDRange& range) {
+    result_.outlook = finding.problem == machine::Problem::Unsupported ? Plan::Outlook::Unsupported
+                      : machine::isUndefined(finding.problem)          ? Plan::Outlook::Undefined
+                                                                       : Plan::Outlook::Undetermined;
+    result_.explanation = explainFinding(step.kernel->request, finding, range);
+    result_.explanation.reason += ", " + placeOf(step);
+    result_.explanation.diagnostic +=
+        "note: " + placeOf(step) + "\n" + formatPin(sequence_.steps[trial_.launches.size()]);
+    return false;
+  }
+
+  void finish() {
+    Attempt& whole = result_.whole;
+    PlannedTrial planned{.trial = std::move(trial_),
+                         .printed = whole.execution.printed,
+                         .description = formatPin(sequence_),
+                         .steps = whole.execution.steps};
+    for (SharedBuffer& buffer : buffers_) {
+      const Bytes initial = bytesOf(*buffer.contents, buffer.bytes + (buffer.image ? 0 : kGuardBytes));
+      planned.trial.memory.push_back({initial, buffer.image, buffer.imageAccess});
+      planned.allowed.push_back(allowedIn(buffer.object, buffer.contents->layout(), initial));
+      planned.allowed.back().name = buffer.name;
+      whole.contents.push_back(buffer.contents);
+      whole.execution.arguments.push_back(std::move(buffer.object));
+    }
+    weighOutputs(whole);
+    result_.planned = std::move(planned);
+    if (whole.passes()) return;
+    result_.outlook = Plan::Outlook::Undetermined;
+    result_.explanation = explainNothingPinned(request_, whole);
+  }
+
+  const SearchRequest& request_;
+  const LaunchPin& sequence_;
+  std::deque<StepKernel> kernels_;
+  std::vector<SharedBuffer> buffers_;  // as Trial::memory
+  Trial trial_;
+  SequenceRun result_;
+};
+
+}  // namespace
+
+SequenceRun runSequence(const SearchRequest& request, const LaunchPin& sequence) {
+  return SequenceRunner(request, sequence).run();
+}
+
+}  // namespace clv::launch
