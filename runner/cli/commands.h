@@ -14,5 +14,6 @@ std::unique_ptr<Command> explainCommand();
 std::unique_ptr<Command> reportCommand();
 std::unique_ptr<Command> diffCommand();
 std::unique_ptr<Command> reproCommand();
+std::unique_ptr<Command> huntCommand();
 
 }  // namespace clv::cli

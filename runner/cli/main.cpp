@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
     commands.push_back(cli::reportCommand());
     commands.push_back(cli::diffCommand());
     commands.push_back(cli::reproCommand());
+    commands.push_back(cli::huntCommand());
     return cli::dispatch(commands, argc, argv);
   } catch (const std::exception& error) {
     std::cout.flush();

@@ -36,19 +36,23 @@ void addWorkerOptions(Parser& parser, pipeline::Settings& settings) {
                     settings.timeoutSeconds);
 }
 
+void addReadingOptions(Parser& parser, Options& options) {
+  parser.add({"--column", "NAME", "The column of a dataset that holds the sources"}, options.column);
+  parser.add({"-D", "NAME[=VALUE]", "Define a macro"}, options.macros);
+  parser.add({"-I", "DIR", "Look here for #include files"}, options.includeFolders);
+  parser.add({"--build-options", "TEXT", "Options for clBuildProgram"}, options.rawBuildOptions);
+  parser.add({"--directives", "FILE", "Options, variants and launches, by file glob"}, options.sideFile);
+}
+
 void addSourceOptions(Parser& parser, Options& options) {
   dataset::Selection& selection = options.settings.selection;
   parser.add({"--filter", "GLOB", "Only cases whose id matches"}, selection.filters);
   parser.add({"--quick", "", "Of the generated corpus, a subset that touches every builtin"},
              selection.quick);
-  parser.add({"--column", "NAME", "The column of a dataset that holds the sources"}, options.column);
   parser.add({"--sample", "N", "A preview: only N of the rows and files, chosen by the seed"},
              options.sampleSize, {1});
   parser.add({"--seed", "N", "Chooses the inputs"}, options.settings.seed);
-  parser.add({"-D", "NAME[=VALUE]", "Define a macro"}, options.macros);
-  parser.add({"-I", "DIR", "Look here for #include files"}, options.includeFolders);
-  parser.add({"--build-options", "TEXT", "Options for clBuildProgram"}, options.rawBuildOptions);
-  parser.add({"--directives", "FILE", "Options, variants and launches, by file glob"}, options.sideFile);
+  addReadingOptions(parser, options);
 }
 
 void addJudgingOptions(Parser& parser, Options& options) {

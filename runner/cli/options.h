@@ -35,7 +35,9 @@ struct Options {
 void addDeviceOptions(Parser& parser, device::DeviceChoice& choice);
 // --jobs and --timeout.
 void addWorkerOptions(Parser& parser, pipeline::Settings& settings);
-// Those that choose the cases and their inputs.
+// Those that say how to read and build the sources.
+void addReadingOptions(Parser& parser, Options& options);
+// The same, and those that choose the cases and their inputs.
 void addSourceOptions(Parser& parser, Options& options);
 // All of the above, the baseline, and --replay.
 void addJudgingOptions(Parser& parser, Options& options);

@@ -8,11 +8,9 @@
 
 #include "runner/cli/commands.h"
 #include "runner/page/escape.h"
-#include "runner/pipeline/replay.h"
 #include "runner/process/interrupt.h"
 #include "runner/report/tally.h"
-#include "runner/repro/files.h"
-#include "runner/store/files.h"
+#include "runner/repro/recorded.h"
 #include "runner/store/reader.h"
 #include "runner/text/text.h"
 
@@ -21,8 +19,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char *kKernelFile = "repro.cl", *kProgramFile = "repro.c",
-                     *kPiglitFile = "repro.program_test";
+using repro::kKernelFile;
+using repro::kPiglitFile;
+using repro::kProgramFile;
+
 constexpr size_t kSuggestions = 5;
 
 [[noreturn]] void refuse(const std::string& message) { throw std::runtime_error(message); }
@@ -165,29 +165,18 @@ class ReproCommand final : public Command {
     requireRoom();
     store::Reader reader(folder_);
     const store::Record record = findFault(reader, id_, deviceText_);
-    const pipeline::Task task = pipeline::taskOf(record);
-    const judge::Outcome& known = record.result.outcome;
-    repro::Request request{
-        .setting = {presentDevice(reader.run(), record.result.device, library_), task.unit.path,
-                    record.result.kernel, record.seed, reader.run().options.timeoutSeconds},
-        .specimen = {task.unit.source, task.unit.options},
-        .known = known,
-        .onProgress = Progress()};
-    const std::vector<launch::LaunchPin> pins =
-        pipeline::parsePins(known.details.launch.empty() ? record.pins : std::vector{known.details.launch});
-    if (!pins.empty()) request.specimen.launch = pins.front();
-    request.seconds = seconds_ - repro::secondsSince(start);
-
+    const device::Device device = presentDevice(reader.run(), record.result.device, library_);
     repro::Reproducer reproducer;
     try {
-      reproducer = repro::shrink(request);
+      reproducer = repro::shrinkRecord(record, device, reader.run().options.timeoutSeconds,
+                                       seconds_ - repro::secondsSince(start), Progress());
     } catch (const repro::NotReproduced& error) {
-      refuse(id_ + " no longer reproduces on " + request.setting.device.name + ": " + error.what());
+      refuse(id_ + " no longer reproduces on " + device.name + ": " + error.what());
     }
-    if (task.restoredFiles) pointToOriginalFolders(reproducer.evidence, task.restoredFiles->path());
     const repro::PiglitTest piglit = repro::piglitTest(reproducer);
-    write(reproducer, piglit);
-    summarise(reproducer, piglit, request.setting.device, known, linesIn(task.unit.source),
+    requireRoom();
+    repro::writeFiles(out_, reproducer, piglit);
+    summarise(reproducer, piglit, device, record.result.outcome, linesIn(record.program->source),
               repro::secondsSince(start));
     if (reproducer.end == repro::Reproducer::End::Interrupted) throw process::Interrupted();
     return report::kExitClean;
@@ -206,29 +195,6 @@ class ReproCommand final : public Command {
     for (const char* name : {kKernelFile, kProgramFile, kPiglitFile}) {
       if (!overwrite_ && fs::exists(fs::symlink_status(pathOf(name))))
         refuse(pathOf(name) + " exists. Choose another folder, or pass --overwrite");
-    }
-  }
-
-  // For a kernel that still includes files: the run's copies of them are about to go.
-  static void pointToOriginalFolders(repro::Evidence& evidence, const std::string& copies) {
-    for (std::string& option : evidence.reading.facts.driverOptions) {
-      if (const size_t at = option.find(copies); at != std::string::npos) option.erase(at, copies.size());
-    }
-  }
-
-  void write(const repro::Reproducer& reproducer, const repro::PiglitTest& piglit) const {
-    requireRoom();
-    fs::create_directories(out_);
-    for (const auto& [name, text] :
-         {std::pair{kKernelFile, repro::kernelFile(reproducer)},
-          std::pair{kProgramFile, repro::cProgram(reproducer)}, std::pair{kPiglitFile, piglit.text}}) {
-      if (text.empty()) {
-        fs::remove(pathOf(name));  // an earlier fault's
-        continue;
-      }
-      store::WholeFile file(pathOf(name));
-      file.add(text);
-      file.commit();
     }
   }
 

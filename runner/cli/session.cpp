@@ -11,28 +11,6 @@
 namespace clv::cli {
 namespace {
 
-store::RunOptions runOptionsOf(const Options& options) {
-  const pipeline::Settings& settings = options.settings;
-  store::RunOptions recorded{.paths = options.paths,
-                             .filters = settings.selection.filters,
-                             .quick = settings.selection.quick,
-                             .choice = options.choice,
-                             .buildOptions = options.buildOptions(),
-                             .baseline = options.baseline,
-                             .skips = options.skips,
-                             .flakes = options.flakes,
-                             .allowImprovements = options.allowImprovements,
-                             .replay = options.replay,
-                             .failedOnly = options.failedOnly,
-                             .jobs = settings.jobs,
-                             .timeoutSeconds = settings.timeoutSeconds,
-                             .noCache = settings.noCache};
-  if (!options.sideFile.empty()) recorded.others["directives"] = options.sideFile;
-  if (options.column != dataset::kDefaultColumn) recorded.others["column"] = options.column;
-  if (options.sampleSize > 0) recorded.others["sample"] = std::to_string(options.sampleSize);
-  return recorded;
-}
-
 pipeline::ReplayRequest replayRequestOf(const Options& options) {
   return {options.replay, options.failedOnly, options.settings.selection, options.shard};
 }
@@ -66,6 +44,28 @@ std::vector<device::Device> devicesFor(const Options& options) {
 }
 
 }  // namespace
+
+store::RunOptions runOptionsOf(const Options& options) {
+  const pipeline::Settings& settings = options.settings;
+  store::RunOptions recorded{.paths = options.paths,
+                             .filters = settings.selection.filters,
+                             .quick = settings.selection.quick,
+                             .choice = options.choice,
+                             .buildOptions = options.buildOptions(),
+                             .baseline = options.baseline,
+                             .skips = options.skips,
+                             .flakes = options.flakes,
+                             .allowImprovements = options.allowImprovements,
+                             .replay = options.replay,
+                             .failedOnly = options.failedOnly,
+                             .jobs = settings.jobs,
+                             .timeoutSeconds = settings.timeoutSeconds,
+                             .noCache = settings.noCache};
+  if (!options.sideFile.empty()) recorded.others["directives"] = options.sideFile;
+  if (options.column != dataset::kDefaultColumn) recorded.others["column"] = options.column;
+  if (options.sampleSize > 0) recorded.others["sample"] = std::to_string(options.sampleSize);
+  return recorded;
+}
 
 Session::Session(const Options& options)
     : options_(options),

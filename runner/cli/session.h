@@ -35,6 +35,9 @@ class Session {
   std::optional<pipeline::Pipeline> pipeline_;
 };
 
+// As run.json has them.
+store::RunOptions runOptionsOf(const Options& options);
+
 // `run --list --replay`.
 int listRecordedCases(const Options& options);
 

@@ -108,9 +108,12 @@ std::string familyOf(std::string_view builtin) {
   return std::string(builtin);
 }
 
+std::vector<std::string_view> tokensOfKernel(std::string_view source, std::string_view kernel) {
+  return withoutOtherKernels(tokensOf(source.substr(0, kSourceRead)), kernel);
+}
+
 Suspects suspectsIn(std::string_view source, std::string_view kernel) {
-  const std::vector<std::string_view> tokens =
-      withoutOtherKernels(tokensOf(source.substr(0, kSourceRead)), kernel);
+  const std::vector<std::string_view> tokens = tokensOfKernel(source, kernel);
   Suspects suspects;
   for (size_t i = 0; i + 1 < tokens.size(); ++i) {
     const std::string_view token = tokens[i];

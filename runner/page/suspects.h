@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clv::page {
 
@@ -14,6 +15,8 @@ struct Suspects {
   bool small = false;  // a few statements, with no loop or barrier
 };
 
+// Words and single marks, without comments and without the other kernels.
+std::vector<std::string_view> tokensOfKernel(std::string_view source, std::string_view kernel);
 Suspects suspectsIn(std::string_view source, std::string_view kernel);
 
 // One name for the builtins that drivers tend to implement with the same code: `convert_*_sat`.

@@ -16,6 +16,7 @@ struct Settings {
   bool noCache = false;        // otherwise devices that look the same to the reference share their plans
   dataset::Selection selection;
   std::function<bool(size_t device, const std::string& id)> isSkipped;  // may be empty
+  bool retriesTimeouts = true;  // off for a first look under short limits
 };
 
 }  // namespace clv::pipeline

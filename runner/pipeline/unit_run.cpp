@@ -69,7 +69,8 @@ class UnitRun {
     for (size_t i = 0; i < cases.size(); ++i) {
       Outcome& outcome = records[i].result.outcome;
       ruleOutInterference(outcome);
-      if (judge::isDriverFault(outcome.verdict)) {
+      const bool isFinal = outcome.verdict == Verdict::Timeout && !bench_.settings.retriesTimeouts;
+      if (judge::isDriverFault(outcome.verdict) && !isFinal) {
         outcome = outcomeOfRetry(outcome, guarded([&] { return retry(whole, cases[i]); }));
         records[i].seconds += takeSeconds();
         ruleOutInterference(outcome);

@@ -34,6 +34,8 @@ void catchInterrupts() {
 
 void interrupt() { interrupted = true; }
 
+void forgetInterrupt() { interrupted = false; }
+
 void throwIfInterrupted() {
   if (interrupted) throw Interrupted();
   if (std::chrono::steady_clock::now() >= deadline) throw Deadline::Passed();

@@ -28,6 +28,8 @@ class Deadline {
 // Makes SIGINT, SIGTERM and SIGHUP call interrupt().
 void catchInterrupts();
 void interrupt();
+// For writing down what was done before it. A second signal still ends the process at once.
+void forgetInterrupt();
 void throwIfInterrupted();
 // If a signal was caught, ends the process by it, as shells expect.
 void raiseCaughtSignal();

@@ -7,7 +7,13 @@
 
 namespace clv::repro {
 
-// "pocl-3.1 (DEVICE): fail: REASON", as one line of printable ASCII that is safe within any comment.
+// A file that we write must not bring back the launches of the original.
+std::string withoutDirectives(std::string source);
+std::string optionsDirective(const std::vector<std::string>& options);
+// As one line of printable ASCII that is safe within any comment.
+std::string safeInComment(const std::string& line);
+
+// "pocl-3.1 (DEVICE): fail: REASON", likewise.
 std::string headlineOf(const Reproducer& reproducer);
 // The options that the driver got. -I goes unless a file is still included, and then has an absolute path.
 std::vector<std::string> portableOptions(const Evidence& evidence);

@@ -16,19 +16,26 @@ std::string absolute(const std::string& path) {
   return path.starts_with('/') || getcwd(folder, sizeof folder) == nullptr ? path : folder + ("/" + path);
 }
 
-std::string optionsDirective(const Evidence& evidence) {
+}  // namespace
+
+std::string withoutDirectives(std::string source) {
+  constexpr std::string_view kMarker = "clverdict:";
+  for (size_t at = 0; (at = source.find(kMarker, at)) != std::string::npos; at += kMarker.size()) {
+    const size_t line = source.rfind('\n', at) + 1;
+    if (text::split(source.substr(line, at - line), " \t") == std::vector<std::string>{"//"})
+      source[at + kMarker.size() - 1] = ' ';
+  }
+  return source;
+}
+
+std::string optionsDirective(const std::vector<std::string>& options) {
   std::string words;
-  for (const std::string& option : portableOptions(evidence))
+  for (const std::string& option : options)
     words += option.find_first_of(" \t") == std::string::npos ? " " + option : " \"" + option + "\"";
   return "// clverdict: options" + words + "\n";
 }
 
-}  // namespace
-
-std::string headlineOf(const Reproducer& reproducer) {
-  const judge::Outcome& outcome = reproducer.evidence.symptom.outcome;
-  const std::string line = fmt::format("{} ({}): {}: {}", reproducer.driver, reproducer.deviceName,
-                                       nameOf(outcome.verdict), outcome.reason.substr(0, 300));
+std::string safeInComment(const std::string& line) {
   std::string safe;
   for (const char c : line) {
     const char last = safe.empty() ? ' ' : safe.back();
@@ -37,6 +44,12 @@ std::string headlineOf(const Reproducer& reproducer) {
     safe += c < ' ' || c > '~' ? ' ' : c;
   }
   return safe.ends_with('\\') ? safe + "." : safe;
+}
+
+std::string headlineOf(const Reproducer& reproducer) {
+  const judge::Outcome& outcome = reproducer.evidence.symptom.outcome;
+  return safeInComment(fmt::format("{} ({}): {}: {}", reproducer.driver, reproducer.deviceName,
+                                   nameOf(outcome.verdict), outcome.reason.substr(0, 300)));
 }
 
 std::vector<std::string> portableOptions(const Evidence& evidence) {
@@ -54,7 +67,7 @@ std::vector<std::string> portableOptions(const Evidence& evidence) {
 
 std::string kernelFile(const Reproducer& reproducer) {
   const Evidence& evidence = reproducer.evidence;
-  std::string text = "// " + headlineOf(reproducer) + "\n" + optionsDirective(evidence);
+  std::string text = "// " + headlineOf(reproducer) + "\n" + optionsDirective(portableOptions(evidence));
   if (evidence.planned()) {
     if (evidence.reading.facts.kernelNames.size() > 1 && !evidence.specimen.isSequence())
       text += "// clverdict: kernel " + evidence.kernel + "\n";

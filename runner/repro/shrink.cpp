@@ -8,9 +8,9 @@
 #include "runner/pipeline/preparation.h"
 #include "runner/process/interrupt.h"
 #include "runner/repro/contents.h"
+#include "runner/repro/files.h"
 #include "runner/repro/passes.h"
 #include "runner/repro/portability.h"
-#include "runner/text/text.h"
 
 namespace clv::repro {
 namespace {
@@ -19,17 +19,6 @@ using judge::Verdict;
 using process::Deadline;
 
 constexpr size_t kLongList = 8192;
-
-// The file that we write must not bring back the launches of the original.
-std::string withoutDirectives(std::string source) {
-  constexpr std::string_view kMarker = "clverdict:";
-  for (size_t at = 0; (at = source.find(kMarker, at)) != std::string::npos; at += kMarker.size()) {
-    const size_t line = source.rfind('\n', at) + 1;
-    if (text::split(source.substr(line, at - line), " \t") == std::vector<std::string>{"//"})
-      source[at + kMarker.size() - 1] = ' ';
-  }
-  return source;
-}
 
 // Such lists slow every candidate down. Shorter ones can wait until fewer arguments are left.
 bool hasLongLists(const Specimen& specimen) {

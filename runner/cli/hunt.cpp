@@ -1,0 +1,160 @@
+// `hunt`: looks for new faults, in generated kernels or in variations of the user's.
+#include "runner/hunt/hunt.h"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "runner/cli/commands.h"
+#include "runner/cli/session.h"
+#include "runner/page/reports.h"
+#include "runner/process/interrupt.h"
+#include "runner/report/terminal.h"
+#include "runner/store/reader.h"
+#include "runner/store/writer.h"
+#include "runner/text/text.h"
+
+namespace clv::cli {
+namespace {
+
+constexpr uint64_t kFaultsShown = 50, kMostKernels = uint64_t{1} << 48;
+
+class HuntCommand final : public Command {
+ public:
+  Help help() const override {
+    return {"hunt",
+            "Look for new faults in generated kernels, or in variations of yours",
+            {{"clverdict hunt --seconds 300 --seed 7 --out hunt", "Five minutes of generated kernels"},
+             {"clverdict hunt kernels/ --seconds 600 --device intel --out hunt2",
+              "Your own kernels, with other inputs, shapes and build options"},
+             {"clverdict hunt --seed 7 --first 123 --kernels 1 --out one",
+              "Case hunt/123/k of that hunt again"}}};
+  }
+
+  void declare(Parser& parser) override {
+    parser.add({"PATH", "", ".cl files, folders and datasets to vary; none for generated kernels"},
+               options_.paths);
+    parser.add({"-o,--out", "DIR", "The folder for the results", true}, out_);
+    parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
+    parser.addSeconds({"--seconds", "N", "Stop after this long, shrinking included"}, order_.seconds);
+    parser.add({"--kernels", "N", "Stop sooner, after this many kernels or variations"}, count_,
+               {1, kMostKernels});
+    parser.add({"--first", "N", "The number of the first of them"}, order_.first, {0, kMostKernels});
+    parser.add({"--seed", "N", "Chooses the kernels and their inputs"}, options_.settings.seed);
+    parser.add({"--no-shrink", "", "Spend all of the time on looking"}, noShrink_);
+    addDeviceOptions(parser, options_.choice);
+    addWorkerOptions(parser, options_.settings);
+    addReadingOptions(parser, options_);
+  }
+
+  int execute(const Parser& parser) override {
+    order_.start = repro::Clock::now();
+    for (const std::string name : {"--column", "-D", "-I", "--build-options", "--directives"}) {
+      if (options_.paths.empty() && parser.given(name)) throwUsageError(name + " needs a PATH");
+    }
+    order_.settings = options_.settings;
+    order_.shrinks = !noShrink_;
+    if (count_ > 0) order_.count = count_;
+    const uint64_t seed = options_.settings.seed;
+    std::optional<dataset::Inputs> inputs;
+    if (!options_.paths.empty()) inputs.emplace(inputRequestOf(options_));
+    const auto quarry = inputs ? hunt::variationsOf(*inputs, seed) : hunt::generatedKernels(seed);
+    store::Run run{
+        .seed = seed, .options = runOptionsOf(options_), .devices = device::findDevices(options_.choice)};
+    run.options.others["hunt"] = inputs ? "variations" : "grammar";
+
+    const store::Folder folder(out_);
+    if (!overwrite_) requireNoResults(folder);
+    const repro::Clock::time_point probing = repro::Clock::now();
+    run.devices = pipeline::Pipeline(run.devices, options_.settings).devices();
+    order_.probeSeconds = repro::secondsSince(probing) / static_cast<double>(run.devices.size());
+    run.clangVersion = oracle::Oracle().clangVersion();
+    const hunt::FaultFiles files(out_, run, overwrite_);
+    store::Writer writer(folder, run);
+
+    report::Tally tally(run);
+    hunt::Catch caught;
+    const auto keep = [&](const std::vector<store::Record>& records) {
+      for (const store::Record& record : records) {
+        writer.add(record);
+        tally.add(record);
+      }
+    };
+    hunt::hunt(order_, run.devices, *quarry, files,
+               {keep, [&](const hunt::Fault& fault) { announce(fault, run); },
+                [&](const hunt::Fault& fault) { announceShrunk(fault, files); }},
+               caught);
+
+    process::forgetInterrupt();
+    writer.finish(tally.exitCode());
+    page::writeReports(folder);
+    summarise(tally, caught, run, files);
+    if (caught.interrupted) throw process::Interrupted();
+    if (tally.empty())
+      throw std::runtime_error("the time was up before any kernel was judged; raise --seconds");
+    return conclude(tally);
+  }
+
+ private:
+  // In place of the advice to resume.
+  static void requireNoResults(const store::Folder& folder) {
+    try {
+      folder.requireNoResults();
+    } catch (const std::runtime_error&) {
+      throw std::runtime_error(folder.path() +
+                               " holds results; add --overwrite to replace them, or choose another --out");
+    }
+  }
+
+  void say(const std::string& line) const {
+    std::cout << fmt::format("{:4.0f} s  {}", repro::secondsSince(order_.start), line) << std::endl;
+  }
+
+  void announce(const hunt::Fault& fault, const store::Run& run) {
+    const judge::Result& result = fault.record.result;
+    const std::string where = run.devices.size() > 1 ? " on " + run.devices[result.device].name : "";
+    if (++faults_ <= kFaultsShown) say(report::lineOf(result.outcome, result.id + where));
+    if (faults_ == kFaultsShown + 1) say("further faults are only counted");
+  }
+
+  void announceShrunk(const hunt::Fault& fault, const hunt::FaultFiles& files) const {
+    const bool whole = fault.state == hunt::Fault::State::Shrunk;
+    say(text::printableLine(fmt::format("{}: {} to {} lines, in {}", fault.record.result.id,
+                                        whole ? "shrunk" : "partly shrunk", fault.lines,
+                                        files.pathOf(fault))));
+  }
+
+  void summarise(const report::Tally& tally, const hunt::Catch& caught, const store::Run& run,
+                 const hunt::FaultFiles& files) const {
+    std::string text = (faults_ > 0 ? "\n" : "") + tally.table() + "\n";
+    size_t device = SIZE_MAX;
+    for (const hunt::Cause& cause : caught.faults.causes()) {
+      if (std::exchange(device, cause.device) != cause.device)
+        text += "Likely causes on " + text::printableLine(run.devices[device].name) + ":\n";
+      text +=
+          fmt::format("{:6}  {}\n        {}\n", cause.faults.size(), text::printableLine(cause.description),
+                      text::printableLine(files.pathOf(*cause.faults.front())));
+    }
+    if (faults_ > 0) text += "\n";
+    if (caught.unawaited > 0) {
+      text +=
+          fmt::format("Cases that may be hangs, and are a `skip` until `run --replay` waits for them: {}\n",
+                      caught.unawaited);
+    }
+    std::cout << text
+              << fmt::format("Results are in {}. To go on, use --seed {} --first {}.\n",
+                             text::printableLine(out_), run.seed, caught.next);
+  }
+
+  Options options_;
+  hunt::Order order_;
+  std::string out_;
+  uint64_t count_ = 0, faults_ = 0;
+  bool overwrite_ = false, noShrink_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> huntCommand() { return std::make_unique<HuntCommand>(); }
+
+}  // namespace clv::cli

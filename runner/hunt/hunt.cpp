@@ -1,0 +1,285 @@
+#include "runner/hunt/hunt.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "runner/hunt/waits.h"
+#include "runner/pipeline/includes.h"
+#include "runner/pipeline/replay.h"
+#include "runner/pipeline/unit_run.h"
+#include "runner/process/interrupt.h"
+#include "runner/repro/recorded.h"
+
+namespace clv::hunt {
+namespace {
+
+using judge::Verdict;
+using repro::Clock;
+using repro::secondsSince;
+using Records = std::vector<store::Record>;
+
+// Of the time of all jobs: for shrinking, for shrinking what may have a known cause, and for hangs.
+constexpr double kShareForShrinking = 0.5, kShareForRepeats = 0.25, kShareForWaits = 0.2;
+// Of the hunt's length, for one fault; and the bounds of that in seconds.
+constexpr double kShareForOneFault = 0.4, kLeastShrinkSeconds = 1, kMostShrinkSeconds = 300;
+// The shrinker asks the reference one more thing after its time.
+constexpr double kShrinkGraceSeconds = 1;
+
+Clock::time_point after(Clock::time_point start, double seconds) {
+  return start + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+}
+
+bool timedOut(const store::Record& record) { return record.result.outcome.verdict == Verdict::Timeout; }
+
+// What the jobs share.
+class Board {
+ public:
+  struct Work {
+    uint64_t number = 0;
+    Fault* fault = nullptr;  // to shrink, in place of a unit
+    double seconds = 0;      // for that
+  };
+
+  Board(const Order& hunted, const std::vector<device::Device>& all, const FaultFiles& faultFiles,
+        const Listener& listener, Catch& caught)
+      : order(hunted), devices(all), files(faultFiles), listener_(listener), caught_(caught) {
+    caught_.next = order.first;
+    const double allowance = kShareForWaits * order.seconds * order.settings.jobs / all.size();
+    for (const device::Device& device : devices) {
+      targets.emplace_back(device, targets.size());
+      waits.emplace_back(order.settings.timeoutSeconds, allowance, order.probeSeconds);
+    }
+  }
+
+  double secondsLeft() const { return order.seconds - secondsSince(order.start); }
+
+  // No job ends before all others, since it may have started a reader of the inputs that they share.
+  std::optional<Work> take() {
+    std::unique_lock lock(mutex_);
+    for (;; changed_.wait(lock)) {
+      if (failure_ || caught_.interrupted || secondsLeft() <= 0) return std::nullopt;
+      std::optional<Work> work = chooseFault();
+      if (!work && taken_ < order.count) work = Work{order.first + taken_++};
+      if (work) ++busy_;
+      if (work || busy_ == 0) return work;
+    }
+  }
+
+  void finishUnit(uint64_t number, Records records, uint64_t unawaited) {
+    const std::lock_guard lock(mutex_);
+    caught_.unawaited += unawaited;
+    std::map<size_t, size_t> cases;  // by device
+    for (const store::Record& record : records) {
+      const size_t device = record.result.device, index = cases[device]++;
+      if (!judge::isDriverFault(record.result.outcome.verdict)) continue;
+      const Fault& fault = caught_.faults.add(record, files.folderFor(device, number, index));
+      files.writeKernel(fault);
+      listener_.onFault(fault);
+    }
+    waiting_.emplace(number, std::move(records));
+    for (; auto next = waiting_.extract(caught_.next); ++caught_.next) listener_.onRecords(next.mapped());
+  }
+
+  void finishFault(Fault& fault, const std::optional<repro::Reproducer>& reproducer, Fault::State otherwise) {
+    const std::lock_guard lock(mutex_);
+    fault.state = otherwise;
+    if (!reproducer) return;
+    caught_.faults.addShrunk(fault, *reproducer);
+    files.writeCauses(caught_.faults.causes());
+    listener_.onShrunk(fault);
+  }
+
+  void release(const Work& work, double seconds) {
+    const std::lock_guard lock(mutex_);
+    (work.fault != nullptr ? shrinkSeconds_ : searchSeconds_) += seconds;
+    shrinkers_ -= work.fault != nullptr ? 1 : 0;
+    --busy_;
+    changed_.notify_all();
+  }
+
+  // Stops every job; the first failure is the one to report.
+  void stop(std::exception_ptr failure) {
+    const std::lock_guard lock(mutex_);
+    if (!failure_) failure_ = std::move(failure);
+    caught_.interrupted = true;
+    process::interrupt();
+    changed_.notify_all();
+  }
+
+  // Once the jobs have ended. Units that were cut short leave gaps.
+  void close() {
+    if (failure_) std::rethrow_exception(failure_);
+    for (const auto& [number, records] : waiting_) listener_.onRecords(records);
+    files.writeCauses(caught_.faults.causes());
+  }
+
+  const Order& order;
+  const std::vector<device::Device>& devices;
+  const FaultFiles& files;
+  std::deque<pipeline::Target> targets;
+  std::deque<Waits> waits;
+
+ private:
+  std::optional<Work> chooseFault() {
+    const double seconds = std::min(
+        {secondsLeft() - kShrinkGraceSeconds, kShareForOneFault * order.seconds, kMostShrinkSeconds});
+    if (!order.shrinks || seconds < kLeastShrinkSeconds) return std::nullopt;
+    const double share =
+        taken_ == order.count ? 0 : shrinkSeconds_ / (shrinkSeconds_ + searchSeconds_ + 1e-9);
+    const bool othersSearch = taken_ == order.count || 2 * shrinkers_ + 1 < std::max(order.settings.jobs, 2U);
+    if (share > kShareForShrinking || !othersSearch) return std::nullopt;
+    Fault* fault = caught_.faults.nextToShrink(share > kShareForRepeats);
+    if (fault == nullptr) return std::nullopt;
+    fault->state = Fault::State::Shrinking;
+    ++shrinkers_;
+    return Work{.fault = fault, .seconds = seconds};
+  }
+
+  const Listener& listener_;
+  Catch& caught_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  uint64_t taken_ = 0;
+  unsigned busy_ = 0, shrinkers_ = 0;
+  double searchSeconds_ = 0, shrinkSeconds_ = 0;
+  std::map<uint64_t, Records> waiting_;
+  std::exception_ptr failure_;
+};
+
+// One piece of work at a time, with workers of its own.
+class Hunter {
+ public:
+  Hunter(Board& board, Quarry& quarry)
+      : board_(board), quarry_(quarry), end_(after(board.order.start, board.order.seconds)) {
+    for (const device::Device& device : board.devices)
+      drivers_.emplace_back(device.library, device.description.index);
+  }
+
+  void work() {
+    try {
+      while (const std::optional<Board::Work> work = board_.take()) {
+        const Clock::time_point start = Clock::now();
+        work->fault != nullptr ? shrink(*work->fault, work->seconds) : tryUnit(work->number);
+        board_.release(*work, secondsSince(start));
+        process::throwIfInterrupted();
+      }
+    } catch (const process::Interrupted&) {
+      board_.stop(nullptr);
+    } catch (...) {
+      board_.stop(std::current_exception());
+    }
+  }
+
+ private:
+  void tryUnit(uint64_t number) {
+    Records all;
+    unawaited_ = 0;
+    try {
+      const process::Deadline deadline(end_);
+      pipeline::Task task{quarry_.unit(number, oracle_)};
+      if (!task.unit.problem && task.unit.members.empty())
+        task.program = std::make_shared<store::Program>(pipeline::programOf(task.unit));
+      pipeline::PlanStore plans;
+      for (size_t device = 0; device < drivers_.size(); ++device) {
+        for (store::Record& record : tryOn(device, task, number, plans)) all.push_back(std::move(record));
+      }
+    } catch (const process::Interrupted&) {
+      dismissWorkers();
+      if (all.empty()) return;
+    }
+    board_.finishUnit(number, std::move(all), unawaited_);
+  }
+
+  Records tryOn(size_t device, const pipeline::Task& task, uint64_t number, pipeline::PlanStore& plans) {
+    pipeline::Settings settings = board_.order.settings;
+    settings.seed = seedOfUnit(settings.seed, number);
+    const auto run = [&](double timeoutSeconds, bool retriesTimeouts) {
+      settings.timeoutSeconds = timeoutSeconds;
+      settings.retriesTimeouts = retriesTimeouts;
+      return pipeline::runUnit(task,
+                               {settings, board_.targets[device], drivers_[device], oracle_, plans, true});
+    };
+    Waits& waits = board_.waits[device];
+    Records records = run(waits.brief(), false);
+    if (std::any_of(records.begin(), records.end(), timedOut)) {
+      const Clock::time_point start = Clock::now();
+      try {
+        const process::Deadline deadline(std::min(end_, after(start, waits.reserve())));
+        process::throwIfInterrupted();
+        records = run(board_.order.settings.timeoutSeconds, true);
+      } catch (const process::Interrupted&) {
+        dismissWorkers();
+        waits.settle(secondsSince(start));
+        excuseTimeouts(records);
+        return records;
+      }
+      waits.settle(std::any_of(records.begin(), records.end(), timedOut) ? secondsSince(start) : 0);
+    }
+    if (!records.empty() && records.front().result.outcome.verdict == Verdict::Pass)
+      waits.learn(records.front().seconds);
+    return records;
+  }
+
+  // So short a wait cannot tell a hung driver from a slow one.
+  void excuseTimeouts(Records& records) {
+    for (store::Record& record : records) {
+      if (!timedOut(record)) continue;
+      judge::Outcome& outcome = record.result.outcome;
+      outcome.verdict = Verdict::Skip;
+      outcome.reason = "the hunt could not wait for the whole --timeout; " + outcome.reason;
+      record.status = store::statusOf(outcome);
+      ++unawaited_;
+    }
+  }
+
+  void dismissWorkers() {
+    for (device::Driver& driver : drivers_) driver.replaceWorker();
+    oracle_ = {};
+  }
+
+  void shrink(Fault& fault, double seconds) {
+    // As with a GPU that takes one process at a time.
+    drivers_[fault.record.result.device].replaceWorker();
+    std::optional<repro::Reproducer> reproducer;
+    Fault::State otherwise = Fault::State::NotReproduced;
+    try {
+      const process::Deadline deadline(after(end_, kShrinkGraceSeconds));
+      reproducer = repro::shrinkRecord(fault.record, board_.devices[fault.record.result.device],
+                                       board_.order.settings.timeoutSeconds, seconds);
+    } catch (const repro::NotReproduced&) {
+    } catch (const process::Interrupted&) {
+      otherwise = Fault::State::Whole;
+    } catch (const oracle::Failure&) {
+    }
+    if (reproducer)
+      repro::writeFiles(board_.files.pathOf(fault), *reproducer, repro::piglitTest(*reproducer));
+    board_.finishFault(fault, reproducer, otherwise);
+  }
+
+  Board& board_;
+  Quarry& quarry_;
+  const Clock::time_point end_;
+  std::vector<device::Driver> drivers_;
+  oracle::Oracle oracle_;
+  uint64_t unawaited_ = 0;  // in the present unit
+};
+
+}  // namespace
+
+void hunt(const Order& order, const std::vector<device::Device>& devices, Quarry& quarry,
+          const FaultFiles& files, const Listener& listener, Catch& caught) {
+  Board board(order, devices, files, listener, caught);
+  {
+    std::vector<std::jthread> others;
+    for (unsigned job = 1; job < order.settings.jobs; ++job)
+      others.emplace_back([&] { Hunter(board, quarry).work(); });
+    Hunter(board, quarry).work();
+  }
+  board.close();
+}
+
+}  // namespace clv::hunt

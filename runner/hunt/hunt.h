@@ -1,0 +1,41 @@
+// Tries units until the time is up, and spends part of it on shrinking their faults.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "runner/hunt/fault_files.h"
+#include "runner/hunt/quarry.h"
+#include "runner/pipeline/settings.h"
+
+namespace clv::hunt {
+
+struct Order {
+  pipeline::Settings settings;
+  repro::Clock::time_point start;
+  double seconds = 300;
+  uint64_t first = 0, count = UINT64_MAX;  // of the units
+  bool shrinks = true;
+  double probeSeconds = 0;  // what a device's probes took, as a first measure of its speed
+};
+
+// Called by one thread at a time. If one throws, the hunt stops.
+struct Listener {
+  // A unit's records, in the order of the units.
+  std::function<void(const std::vector<store::Record>&)> onRecords;
+  std::function<void(const Fault&)> onFault, onShrunk;
+};
+
+struct Catch {
+  Faults faults;
+  uint64_t next = 0;       // the first unit that was not finished
+  uint64_t unawaited = 0;  // cases that are a `skip`, though they may be hangs
+  bool interrupted = false;
+};
+
+// The devices must have been probed. An interrupt ends it early, with all that was finished handed over.
+void hunt(const Order& order, const std::vector<device::Device>& devices, Quarry& quarry,
+          const FaultFiles& files, const Listener& listener, Catch& caught);
+
+}  // namespace clv::hunt
