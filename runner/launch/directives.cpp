@@ -445,6 +445,8 @@ std::optional<std::string> firstMissingFeature(const std::vector<std::string>& f
     if (feature == "CL2.0") {
       if (profile.languageVersions.lower_bound(200) == profile.languageVersions.end())
         return "OpenCL C 2.0 or later";
+    } else if (feature == "non_uniform_groups") {
+      if (!profile.nonUniformGroups) return "non-uniform work-groups";
     } else if (feature == "__opencl_c_images") {
       if (profile.imageFormats.empty()) return "images";
     } else if (!profile.has(feature) &&
