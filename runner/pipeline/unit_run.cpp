@@ -141,7 +141,12 @@ class UnitRun {
     if (unit_.problem) return outcomeOf(*unit_.problem);
     // Building a generated kernel for a device that cannot have it would show nothing.
     if (const auto skip = each.ownSource != nullptr ? skipForFeature() : std::nullopt) return *skip;
-    if (each.ownSource == nullptr || (build(whole, 1) && !whole->settled)) return attempt(whole, each, 1);
+    if (each.ownSource == nullptr) return attempt(whole, each, 1);
+    if (build(whole, 1) && !whole->settled) {
+      Outcome outcome = attempt(whole, each, 1);
+      // The memory of all the members excuses no refusal of one.
+      if (outcome.verdict != Verdict::Skip || whole->reading.excessiveMemory.empty()) return outcome;
+    }
 
     // What is wrong with the shared program may be another member's doing.
     const std::shared_ptr<Subject> own = read(*each.ownSource);

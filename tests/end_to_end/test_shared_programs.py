@@ -19,6 +19,20 @@ class SharedPrograms(EndToEnd):
                 self.use_shim(fault, match="777")
                 self.assert_middle(1, verdict)
 
+    def test_the_local_memory_of_other_members_excuses_no_refusal(self) -> None:
+        self.write("t.cltmpl", """%for name in first middle last
+%case t/${name}.uint
+// clverdict: launch global=4 local=4
+kernel void ${kernel}(global uint* out) {
+  local uint large[4000];
+  large[get_local_id(0)] = 1;
+  out[get_global_id(0)] = large[get_local_id(0)];
+}
+%end
+""")
+        self.use_shim("refuse", match="middle")
+        self.assert_middle(1, "fail")
+
     def test_one_invalid_member_does_not_take_the_others(self) -> None:
         self.write_members("undeclared")
         self.assert_middle(0, "invalid")
