@@ -8,18 +8,20 @@ void AliasChecker::onReset(ir::ObjectId id) {
   if (id < shadows_.size()) ++shadows_[id].generation;
 }
 
-void AliasChecker::visit(Unit& unit, const Access& access) const {
+void AliasChecker::report(uint8_t earlier, const Access& access) const {
+  throw findingAt(access, Problem::Aliasing,
+                  " as " + classNames_[access.aliasClass] +
+                      (access.writes() ? ", just used as " : ", stored as ") + classNames_[earlier]);
+}
+
+inline void AliasChecker::visit(Unit& unit, const Access& access) const {
   const uint8_t type = access.aliasClass;
   if (type == 0) {
     unit = {};
     return;
   }
   const uint8_t earlier = !access.writes() ? unit.storedAs : unit.usedIn == timeline_.now() ? unit.usedAs : 0;
-  if (earlier != 0 && earlier != type) {
-    throw findingAt(access, Problem::Aliasing,
-                    " as " + classNames_[type] + (access.writes() ? ", just used as " : ", stored as ") +
-                        classNames_[earlier]);
-  }
+  if (earlier != 0 && earlier != type) report(earlier, access);
   unit = {timeline_.now(), type, access.writes() ? type : unit.storedAs};
 }
 

@@ -34,6 +34,7 @@ class AliasChecker : public Observer {
     PageTable<Page> pages;
   };
 
+  [[noreturn]] void report(uint8_t earlier, const Access& access) const;
   void visit(Unit& unit, const Access& access) const;
 
   std::span<const std::string> classNames_;

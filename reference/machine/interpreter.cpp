@@ -52,34 +52,9 @@ void Interpreter::resume(WorkItem& item) {
   }
 }
 
-void Interpreter::runUntil(const Meeting& meeting) {
-  for (;;) {
-    const Instruction& instruction = frame_->function->code->code[frame_->next++];
-    state_.result.steps += 1 + instruction.type.lanes / 2;
-    switch (instruction.op) {
-      case Op::Jump: takeEdge(instruction.detail); break;
-      case Op::Branch:
-      case Op::Switch: branch(instruction); break;
-      case Op::Return: leave(instruction); break;
-      case Op::Call: call(instruction); continue;
-      case Op::Barrier:
-      case Op::Collective:
-      case Op::AsyncCopy:
-      case Op::WaitEvents:
-        if (state_.memory.forkDepth() > 0)
-          stop(Problem::Undecided, "whether a barrier is reached may differ between drivers");
-        item_->state = WorkItem::State::Waiting;
-        return;
-      default: execute(instruction); continue;
-    }
-    if (hasReached(meeting)) return;
-  }
-}
-
-void Interpreter::checkBudget() const {
-  const uint64_t budget = state_.invocation.stepBudget;
-  if (state_.result.steps > budget)
-    stop(Problem::OutOfSteps, "the launch takes more than " + std::to_string(budget) + " steps");
+void Interpreter::stopAtBudget() const {
+  stop(Problem::OutOfSteps,
+       "the launch takes more than " + std::to_string(state_.invocation.stepBudget) + " steps");
 }
 
 void Interpreter::execute(const Instruction& instruction) {
@@ -138,22 +113,14 @@ void Interpreter::accessMemory(const Instruction& instruction) {
   const auto in = [&](ir::Operand operand) {
     return operand == ir::kNoOperand ? Lane{} : *registers_.in(operand);
   };
-  const AccessStyle style{std::max(instruction.detail, 1U), instruction.variant};
   const ir::ObjectId variable =
       item_->workspace->firstVariable + frame_->function->firstVariable + instruction.detail;
   switch (instruction.op) {
-    case Op::Load:
-      memory.load(*registers_.in(instruction.a), instruction.type, style, registers_.out(instruction.result));
-      if ((instruction.flags & ir::kLoadsBool) != 0) requireBool(*registers_.out(instruction.result));
-      break;
-    case Op::Store:
-      memory.store(*registers_.in(instruction.a), instruction.type, style, registers_.in(instruction.b));
-      break;
     case Op::Copy:
     case Op::Fill: {
       const uint64_t bytes = requireExact(in(instruction.c), "a size");
       if (instruction.op == Op::Copy) {
-        memory.copy(in(instruction.a), in(instruction.b), bytes, style.alignment);
+        memory.copy(in(instruction.a), in(instruction.b), bytes, std::max(instruction.detail, 1U));
       } else {
         memory.fill(in(instruction.a), bytes, in(instruction.b));
       }

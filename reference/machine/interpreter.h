@@ -30,8 +30,12 @@ class Interpreter {
 
   void runUntil(const Meeting& meeting);
   bool hasReached(const Meeting& meeting) const;
-  void checkBudget() const;
+  void checkBudget() const {
+    if (state_.result.steps > state_.invocation.stepBudget) stopAtBudget();
+  }
+  [[noreturn]] void stopAtBudget() const;
   void execute(const ir::Instruction& instruction);
+  void loadOrStore(const ir::Instruction& instruction);
   void accessMemory(const ir::Instruction& instruction);
   void query(const ir::Instruction& instruction);
 

@@ -1,4 +1,4 @@
-// The interpreter's control flow: edges, calls, and branches that it must follow both ways.
+// The interpreter's loop and its control flow: edges, calls, and branches that it must follow both ways.
 #include <algorithm>
 
 #include "reference/machine/interpreter.h"
@@ -10,6 +10,7 @@ namespace clv::machine {
 namespace {
 
 using ir::Instruction;
+using ir::Op;
 
 constexpr unsigned kMaxOpenForks = 48;
 
@@ -37,27 +38,32 @@ void Interpreter::pushFrame(const PreparedFunction& function) {
   enterBlock(0);
 }
 
-bool Interpreter::hasReached(const Meeting& meeting) const {
-  const size_t depth = item_->workspace->frames.size();
-  if (depth == 0) return true;
-  return depth == meeting.depth && frame_->block == meeting.block &&
+inline bool Interpreter::hasReached(const Meeting& meeting) const {
+  const std::vector<Frame>& frames = item_->workspace->frames;
+  if (frames.empty()) return true;
+  return frame_->block == meeting.block && frames.size() == meeting.depth &&
          frame_->next == frame_->function->code->blocks[meeting.block].start;
 }
 
-void Interpreter::enterBlock(uint32_t block) {
+inline void Interpreter::enterBlock(uint32_t block) {
   frame_->block = block;
   frame_->next = frame_->function->code->blocks[block].start;
   if (state_.memory.forkDepth() == 0)
     state_.result.reachedBlocks[frame_->function->firstBlock + block] = true;
 }
 
-void Interpreter::takeEdge(uint32_t edge) {
+[[gnu::always_inline]] inline void Interpreter::takeEdge(uint32_t edge) {
   checkBudget();
   const PreparedFunction& function = *frame_->function;
   const std::vector<ir::LaneCopy>& copies = function.code->edges[edge].copies;
-  if (phiValues_.size() < copies.size()) phiValues_.resize(copies.size());
-  for (size_t i = 0; i < copies.size(); ++i) phiValues_[i] = *registers_.in(copies[i].from);
-  for (size_t i = 0; i < copies.size(); ++i) *registers_.out(copies[i].to) = phiValues_[i];
+  const Registers registers = registers_;
+  if (function.copiesInterfere[edge] == 0) {
+    for (const ir::LaneCopy copy : copies) *registers.out(copy.to) = *registers.in(copy.from);
+  } else {
+    if (phiValues_.size() < copies.size()) phiValues_.resize(copies.size());
+    for (size_t i = 0; i < copies.size(); ++i) phiValues_[i] = *registers.in(copies[i].from);
+    for (size_t i = 0; i < copies.size(); ++i) *registers.out(copies[i].to) = phiValues_[i];
+  }
   state_.result.steps += copies.size() / 8;
 
   if (!function.loopSteps.empty() && function.loopSteps[edge].loop != kNoLoop) {
@@ -67,12 +73,60 @@ void Interpreter::takeEdge(uint32_t edge) {
   enterBlock(function.code->edges[edge].block);
 }
 
+inline void Interpreter::loadOrStore(const Instruction& instruction) {
+  Memory& memory = state_.memory;
+  memory.setLocation(instruction.location);
+  const AccessStyle style{std::max(instruction.detail, 1U), instruction.variant};
+  const Lane& address = *registers_.in(instruction.a);
+  if (instruction.op == Op::Store) {
+    memory.store(address, instruction.type, style, registers_.in(instruction.b));
+  } else {
+    memory.load(address, instruction.type, style, registers_.out(instruction.result));
+    if ((instruction.flags & ir::kLoadsBool) != 0) requireBool(*registers_.out(instruction.result));
+  }
+  state_.result.steps += memory.takeSteps();
+  checkBudget();
+}
+
+void Interpreter::runUntil(const Meeting& meeting) {
+  for (;;) {
+    const ShortStep* first = &frame_->function->shortSteps[frame_->next];
+    const ShortStep* general =
+        first->shortcut == Shortcut::None ? first : takeShortcuts(first, registers_, state_.program.floats);
+    const Instruction& instruction = *general->instruction;
+    frame_->next += general - first + 1;
+    state_.result.steps += general - first + 1 + instruction.type.lanes / 2;
+    switch (instruction.op) {
+      case Op::Jump: takeEdge(instruction.detail); break;
+      case Op::Branch:
+        if (const Lane& condition = *registers_.in(instruction.a); condition.isExact()) {
+          takeEdge(instruction.detail + (condition.bits != 0 ? 0 : 1));
+          break;
+        }
+        [[fallthrough]];
+      case Op::Switch: branch(instruction); break;
+      case Op::Load:
+      case Op::Store: loadOrStore(instruction); continue;
+      case Op::Return: leave(instruction); break;
+      case Op::Call: call(instruction); continue;
+      case Op::Barrier:
+      case Op::Collective:
+      case Op::AsyncCopy:
+      case Op::WaitEvents:
+        if (state_.memory.forkDepth() > 0)
+          stop(Problem::Undecided, "whether a barrier is reached may differ between drivers");
+        item_->state = WorkItem::State::Waiting;
+        return;
+      default: execute(instruction); continue;
+    }
+    if (hasReached(meeting)) return;
+  }
+}
+
 void Interpreter::branch(const Instruction& instruction) {
   const Lane condition = *registers_.in(instruction.a);
-  if (instruction.op == ir::Op::Branch) {
-    if (condition.isExact()) return takeEdge(instruction.detail + (condition.bits != 0 ? 0 : 1));
+  if (instruction.op == Op::Branch)
     return fork(condition, std::array{instruction.detail, instruction.detail + 1});
-  }
   const ir::SwitchTable& table = frame_->function->code->switches[instruction.detail];
   if (!condition.isExact()) return fork(condition, possibleEdges(table, condition, instruction.from.scalar));
   const auto found =

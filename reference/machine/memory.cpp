@@ -1,6 +1,7 @@
 #include "reference/machine/memory.h"
 
 #include <algorithm>
+#include <new>
 
 #include "reference/machine/pointers.h"
 
@@ -9,14 +10,19 @@ namespace {
 
 constexpr uint64_t kMaxPages = 100'000, kStepsPerPage = 96;
 
-unsigned alternativesOf(const Lane& address) {
-  if (address.kind == Kind::Pointer) return ir::pointerOf(address).alternatives + 1U;
+[[noreturn]] void stopAtAddress(const Lane& address) {
   if (!address.isExact()) stopAtInexact(address, "an address");
   stop(Problem::InvalidPointer,
        address.bits == 0 ? "access through a null pointer" : "access through an integer that is no address");
 }
 
-[[noreturn]] void refuse(const Access& access, const ir::Pointer& pointer, uint64_t alignment) {
+unsigned alternativesOf(const Lane& address) {
+  if (address.kind != Kind::Pointer) stopAtAddress(address);
+  return ir::pointerOf(address).alternatives + 1U;
+}
+
+[[noreturn]] void refuse(const Access& access, const Lane& address, uint64_t alignment) {
+  const ir::Pointer pointer = ir::pointerOf(address);
   const Object& object = access.object;
   const int64_t end = access.offset + static_cast<int64_t>(access.bytes);
   if (!object.live) throw findingAt(access, Problem::DeadVariable, ", whose lifetime has ended");
@@ -41,8 +47,8 @@ ir::ObjectId Memory::add(Object object) {
   return static_cast<ir::ObjectId>(objects_.size() - 1);
 }
 
-uint64_t Memory::admit(const Lane& address, unsigned alternative, uint64_t bytes, bool writes,
-                       const AccessStyle& style) {
+[[gnu::always_inline]] inline uint64_t Memory::admit(const Lane& address, unsigned alternative,
+                                                     uint64_t bytes, bool writes, const AccessStyle& style) {
   const ir::Pointer pointer = ir::pointerOf(address);
   const ir::ObjectId id = ir::objectOf(address);
   Object& target = object(id);
@@ -55,7 +61,7 @@ uint64_t Memory::admit(const Lane& address, unsigned alternative, uint64_t bytes
                       static_cast<int64_t>(end) <= pointer.end;
   const bool aligned = ((offset | target.alignment) & (style.alignment - 1)) == 0;
   if (!inside || !aligned || !target.live || (writes && target.readOnly))
-    refuse(access, pointer, style.alignment);
+    refuse(access, address, style.alignment);
 
   for (Observer* observer : observers_) observer->onAccess(access);
   target.extent = std::max(target.extent, end);
@@ -65,7 +71,8 @@ uint64_t Memory::admit(const Lane& address, unsigned alternative, uint64_t bytes
   return offset;
 }
 
-void Memory::addPages(uint64_t pages) {
+inline void Memory::addPages(uint64_t pages) {
+  if (pages == 0) return;
   pagesTouched_ += pages;
   steps_ += pages * kStepsPerPage;
   if (pagesTouched_ > kMaxPages) stop(Problem::OutOfMemory, "the launch touches too much memory");
@@ -98,6 +105,13 @@ void Memory::write(ir::ObjectId id, uint64_t offset, Scalar type, Lane lane, boo
 
 void Memory::load(const Lane& address, ValueType type, const AccessStyle& style, Lane* result) {
   const unsigned bytes = bytesOf(type.scalar), alternatives = alternativesOf(address);
+  if (alternatives == 1 && type.lanes == 1) {
+    const uint64_t offset = admit(address, 0, bytes, false, style);
+    Storage& storage = object(ir::objectOf(address)).storage;
+    const uint64_t pages = storage.pagesTouched();
+    new (result) Lane(storage.load(offset, bytes));
+    return addPages(storage.pagesTouched() - pages);
+  }
   for (unsigned alternative = 0; alternative < alternatives; ++alternative) {
     const uint64_t offset = admit(address, alternative, bytes * type.lanes, false, style);
     for (unsigned i = 0; i < type.lanes; ++i) {

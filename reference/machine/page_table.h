@@ -17,11 +17,8 @@ class PageTable {
     return index < pages_.size() ? pages_[index].get() : nullptr;
   }
   Page& at(uint64_t offset) {
-    if (Page* page = find(offset)) return *page;
-    const uint64_t index = offset / kPageBytes;
-    if (index >= pages_.size()) pages_.resize(index + 1);
-    pages_[index] = std::make_unique<Page>();
-    return *pages_[index];
+    Page* page = find(offset);
+    return page != nullptr ? *page : create(offset / kPageBytes);
   }
   // Calls visit(offset, page) in order of offset.
   template <typename Visit>
@@ -33,6 +30,12 @@ class PageTable {
   void clear() { pages_.clear(); }
 
  private:
+  [[gnu::noinline]] Page& create(uint64_t index) {
+    if (index >= pages_.size()) pages_.resize(index + 1);
+    pages_[index] = std::make_unique<Page>();
+    return *pages_[index];
+  }
+
   std::vector<std::unique_ptr<Page>> pages_;
 };
 

@@ -48,6 +48,18 @@ void numberLoops(PreparedFunction& function, const std::vector<bool>& waitingFun
   }
 }
 
+std::vector<uint8_t> findInterferingCopies(const ir::Function& function) {
+  std::vector<uint8_t> interfere(function.edges.size());
+  std::vector<size_t> lastWrittenOn(function.registers.size(), SIZE_MAX);
+  for (size_t edge = 0; edge < interfere.size(); ++edge) {
+    for (const ir::LaneCopy& copy : function.edges[edge].copies) {
+      if ((copy.from & ir::kConstantBit) == 0 && lastWrittenOn[copy.from] == edge) interfere[edge] = 1;
+      lastWrittenOn[copy.to] = edge;
+    }
+  }
+  return interfere;
+}
+
 }  // namespace
 
 PreparedKernel::PreparedKernel(const ir::Program& source, const ir::Kernel& entry)
@@ -60,6 +72,8 @@ PreparedKernel::PreparedKernel(const ir::Program& source, const ir::Kernel& entr
   for (uint32_t index : reachable) {
     const ir::Function& code = program.functions[index];
     functions[index] = {&code, index, registers, blocks, variables};
+    functions[index].shortSteps = shortStepsOf(code);
+    functions[index].copiesInterfere = findInterferingCopies(code);
     registers += code.registers.size();
     blocks += code.blocks.size();
     variables += code.variables.size();

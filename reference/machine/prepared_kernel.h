@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "reference/machine/shortcuts.h"
 #include "reference/program/program.h"
 
 namespace clv::machine {
@@ -24,6 +25,10 @@ struct PreparedFunction {
   // Both are empty in a function where no work-item waits.
   std::vector<LoopStep> loopSteps;                 // by edge
   std::vector<std::vector<uint32_t>> loopsAround;  // by block
+
+  std::vector<ShortStep> shortSteps;  // by instruction
+  // By edge: whether one of its copies reads a register that an earlier one writes.
+  std::vector<uint8_t> copiesInterfere;
 };
 
 struct PreparedKernel {

@@ -31,7 +31,13 @@ void RaceChecker::onAccess(const Access& access) {
   for (uint64_t offset = access.offset; offset < end;) {
     Page& page = shadows_[access.id].at(offset);
     if (page.shift != 0 && (offset % 4 != 0 || end - offset < 4)) splitIntoBytes(page);
-    visit(page, offset % kPageBytes >> page.shift, access);
+    const unsigned granule = offset % kPageBytes >> page.shift;
+    // By far the commonest access: a read of what only the host has written.
+    if (access.kind == AccessKind::Read && page.plain[granule].write.slice == 0 && page.atomic.empty()) {
+      record(page.plain[granule].reads, access);
+    } else {
+      visit(page, granule, access);
+    }
     offset += 1U << page.shift;
   }
 }
@@ -63,8 +69,11 @@ void RaceChecker::visit(Page& page, unsigned granule, const Access& access) {
   }
 }
 
-void RaceChecker::check(const Stamp& earlier, const char* what, const Access& access) const {
-  if (timeline_.happensBeforeNow(earlier.slice, access.object)) return;
+inline void RaceChecker::check(const Stamp& earlier, const char* what, const Access& access) const {
+  if (!timeline_.happensBeforeNow(earlier.slice, access.object)) report(earlier, what, access);
+}
+
+void RaceChecker::report(const Stamp& earlier, const char* what, const Access& access) const {
   const std::optional<GlobalId> other = timeline_.workItemOf(earlier.slice);
   const std::string actor = !other                                   ? "an async copy"
                             : timeline_.isInThisGroup(earlier.slice) ? "another work-item"
@@ -74,7 +83,7 @@ void RaceChecker::check(const Stamp& earlier, const char* what, const Access& ac
   throw Finding(std::move(finding));
 }
 
-void RaceChecker::record(Witnesses& witnesses, const Access& access) const {
+inline void RaceChecker::record(Witnesses& witnesses, const Access& access) const {
   const Stamp stamp{timeline_.now(), access.location};
   if (timeline_.happensBeforeNow(witnesses[0].slice, access.object)) {
     witnesses[0] = stamp;

@@ -38,6 +38,7 @@ class RaceChecker : public Observer {
   static void splitIntoBytes(Page& page);
   void visit(Page& page, unsigned granule, const Access& access);
   void check(const Stamp& earlier, const char* what, const Access& access) const;
+  [[noreturn]] void report(const Stamp& earlier, const char* what, const Access& access) const;
   void record(Witnesses& witnesses, const Access& access) const;
 
   const Timeline& timeline_;

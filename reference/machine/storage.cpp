@@ -37,18 +37,20 @@ void writeWord(uint8_t* to, unsigned bytes, uint64_t word) {
 
 }  // namespace
 
-Storage::Page& Storage::pageAt(uint64_t offset) {
-  Page& page = pages_.at(offset);
-  if (page.generation != generation_) initialise(page, offset - offset % kPageBytes);
-  return page;
+inline Storage::Page& Storage::pageAt(uint64_t offset) {
+  Page* page = pages_.find(offset);
+  return page != nullptr && page->generation == generation_ ? *page
+                                                            : initialise(offset - offset % kPageBytes);
 }
 
-void Storage::initialise(Page& page, uint64_t start) {
+[[gnu::noinline]] Storage::Page& Storage::initialise(uint64_t start) {
+  Page& page = pages_.at(start);
   if (page.generation == 0) ++pagesTouched_;
   page.generation = generation_;
   page.state.fill(source_ ? kPlain : kUninitialised);
   page.written.fill(0);
   if (source_) source_(start, std::span(page.data).first(kPageBytes));
+  return page;
 }
 
 void Storage::reset() { ++generation_; }
@@ -72,6 +74,10 @@ Lane Storage::load(uint64_t offset, unsigned bytes) {
     if (states == (cellStates(bytes) & mask)) return page.cells[at >> page.cellShift];
     if (states == (kUninitialised * kEveryByte & mask)) return byteAt(offset);
   }
+  return assemble(offset, bytes);
+}
+
+[[gnu::noinline]] Lane Storage::assemble(uint64_t offset, unsigned bytes) {
   std::array<Lane, 8> parts;
   for (unsigned i = 0; i < bytes; ++i) parts[i] = byteAt(offset + i);
   return fromBytes(std::span(parts).first(bytes));

@@ -52,7 +52,8 @@ class Storage {
   };
 
   Page& pageAt(uint64_t offset);
-  void initialise(Page& page, uint64_t start);
+  Page& initialise(uint64_t start);
+  Lane assemble(uint64_t offset, unsigned bytes);
   Lane byteAt(uint64_t offset);
   void storeAligned(Page& page, unsigned at, unsigned bytes, const Lane& lane);
   void shatter(Page& page, unsigned at);

@@ -1,6 +1,7 @@
 #include "reference/machine/value_operations.h"
 
 #include <algorithm>
+#include <new>
 
 #include "reference/machine/pointers.h"
 #include "reference/numeric/float_ops.h"
@@ -13,11 +14,11 @@ namespace {
 using ir::Instruction;
 using ir::Op;
 
-// Fills the result with compute(lane).
+// Fills the result with compute(lane), in place: a copy of a lane that was just written stalls the processor.
 template <typename Compute>
 void mapLanes(const Instruction& instruction, const Registers& registers, const Compute& compute) {
   Lane* result = registers.out(instruction.result);
-  for (unsigned i = 0; i < instruction.type.lanes; ++i) result[i] = compute(i);
+  for (unsigned i = 0; i < instruction.type.lanes; ++i) new (result + i) Lane(compute(i));
   stampOrigins(result, instruction.type.lanes, instruction.location);
 }
 

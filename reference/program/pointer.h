@@ -1,8 +1,6 @@
 // A pointer as a lane holds it: an object, an offset, and the part of the object that it may reach.
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstdint>
 #include <limits>
 
@@ -27,13 +25,23 @@ struct Pointer {
   uint8_t restrictScope = 0;  // the `restrict` parameter that it is based on, if any
 };
 
-// The null pointer is the exact lane 0.
+// The null pointer is the exact lane 0. Shifts keep the fields in registers, which a cast of the bytes does
+// not.
 inline Lane pointerLane(ObjectId object, const Pointer& pointer) {
-  const auto words = std::bit_cast<std::array<uint64_t, 2>>(pointer);
-  return {.bits = words[0], .extra = words[1], .origin = object, .kind = Kind::Pointer};
+  const auto word = [](int32_t field) { return uint64_t{static_cast<uint32_t>(field)}; };
+  return {.bits = word(pointer.offset) | word(pointer.begin) << 32,
+          .extra = word(pointer.end) | uint64_t{pointer.stride} << 32 | uint64_t{pointer.alternatives} << 48 |
+                   uint64_t{pointer.restrictScope} << 56,
+          .origin = object,
+          .kind = Kind::Pointer};
 }
 inline Pointer pointerOf(const Lane& lane) {
-  return std::bit_cast<Pointer>(std::array<uint64_t, 2>{lane.bits, lane.extra});
+  return {.offset = static_cast<int32_t>(lane.bits),
+          .begin = static_cast<int32_t>(lane.bits >> 32),
+          .end = static_cast<int32_t>(lane.extra),
+          .stride = static_cast<uint16_t>(lane.extra >> 32),
+          .alternatives = static_cast<uint8_t>(lane.extra >> 48),
+          .restrictScope = static_cast<uint8_t>(lane.extra >> 56)};
 }
 inline ObjectId objectOf(const Lane& lane) { return lane.origin; }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
@@ -178,7 +179,12 @@ void Contents::fill(uint64_t offset, std::span<uint8_t> bytes) const {
       for (uint64_t k = start < offset ? (offset - start) / width : 0;
            k < field.count && start + k * width < end; ++k) {
         uint64_t value = field.isPointer ? 0 : scalar(index + k, field.scalar);
-        for (uint64_t at = start + k * width; at < start + (k + 1) * width; ++at, value >>= 8) {
+        const uint64_t first = start + k * width;
+        if (width == 4 && first >= offset && first + 4 <= end) {
+          std::memcpy(&bytes[first - offset], &value, 4);
+          continue;
+        }
+        for (uint64_t at = first; at < first + width; ++at, value >>= 8) {
           if (at >= offset && at < end) bytes[at - offset] = static_cast<uint8_t>(value);
         }
       }

@@ -463,9 +463,10 @@ std::string formatImageFormat(ImageFormat format) {
 
 std::optional<ValueType> valueTypeNamed(std::string_view name) {
   for (auto index = static_cast<uint8_t>(Scalar::I8); index <= static_cast<uint8_t>(Scalar::F64); ++index) {
+    const auto scalar = static_cast<Scalar>(index);
+    if (name.empty() || name.front() != nameOf(scalar).front() || !name.starts_with(nameOf(scalar))) continue;
     for (const uint8_t lanes : {1, 2, 3, 4, 8, 16}) {
-      const ValueType type{static_cast<Scalar>(index), lanes};
-      if (name.starts_with(nameOf(type.scalar)) && name == nameOf(type)) return type;
+      if (const ValueType type{scalar, lanes}; name == nameOf(type)) return type;
     }
   }
   return std::nullopt;
