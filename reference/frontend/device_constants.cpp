@@ -100,6 +100,22 @@ std::string declare(const std::string& name, uint32_t value, bool asEnumerator) 
                        : "#define " + name + " (" + number + ")\n");
 }
 
+// From each combination of choices, by the values that `valueOf` knows for them, to the same by Clang's.
+template <class ValueOf>
+Translation combinationsOf(Family family, const ValueOf& valueOf) {
+  Translation translation{{0, 0}};
+  for (const Field& field : fieldsOf(family)) {
+    Translation longer;
+    for (const Constant& choice : field) {
+      const std::optional<uint32_t> value = valueOf(choice);
+      if (!value) continue;
+      for (const auto& [theirs, ours] : translation) longer.emplace(theirs | *value, ours | choice.value);
+    }
+    translation = std::move(longer);
+  }
+  return translation;
+}
+
 }  // namespace
 
 std::optional<Family> familyOf(std::string_view name) {
@@ -137,19 +153,15 @@ std::string defineDeviceConstants(const Dialect& dialect) {
 }
 
 Translation translationOf(Family family, const Dialect& dialect) {
-  Translation translation{{0, 0}};
-  for (const Field& field : fieldsOf(family)) {
-    Translation longer;
-    for (const Constant& choice : field) {
-      const std::optional<uint32_t> value = deviceValue(choice, dialect);
-      if (!value) continue;
-      for (const auto& [theirs, ours] : translation) longer.emplace(theirs | *value, ours | choice.value);
-    }
-    translation = std::move(longer);
-  }
+  Translation translation =
+      combinationsOf(family, [&](const Constant& choice) { return deviceValue(choice, dialect); });
   const auto changesNothing = [](const auto& entry) { return entry.first == entry.second; };
   if (std::all_of(translation.begin(), translation.end(), changesNothing)) translation.clear();
   return translation;
+}
+
+bool isClangValue(Family family, uint32_t value) {
+  return combinationsOf(family, [](const Constant& choice) { return choice.value; }).contains(value);
 }
 
 }  // namespace clv::frontend

@@ -29,4 +29,7 @@ using Translation = std::map<uint32_t, uint32_t>;
 // Empty if the device's values are Clang's, or are not known yet.
 Translation translationOf(Family family, const Dialect& dialect);
 
+// Whether Clang's own constants can make the value, with one choice for each field.
+bool isClangValue(Family family, uint32_t value);
+
 }  // namespace clv::frontend

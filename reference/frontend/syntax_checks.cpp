@@ -9,7 +9,6 @@
 #include "reference/frontend/device_constants.h"
 #include "reference/frontend/lowered_builtins.h"
 #include "reference/frontend/stages.h"
-#include "reference/numeric/image_description.h"
 
 namespace clv::frontend {
 namespace {
@@ -42,13 +41,6 @@ bool isReservedIdentifier(llvm::StringRef name) {
 bool isNumberedOrdering(const clang::Expr* argument) {
   return argument->getType()->isEnumeralType() &&
          llvm::isa<clang::IntegerLiteral>(argument->IgnoreParenCasts());
-}
-
-// With Clang's values for the constants: one filter, one addressing mode, and perhaps normalised.
-bool isWholeSampler(uint32_t value) {
-  const uint32_t filter = value & ~(sampler::kNormalised | sampler::kAddressMask);
-  return (filter == sampler::kNearest || filter == sampler::kLinear) &&
-         (value & sampler::kAddressMask) <= sampler::kMirroredRepeat;
 }
 
 class SyntaxChecker {
@@ -185,7 +177,7 @@ class SyntaxChecker {
       askForValues(Family::Sampler, dialect_, attempt_);
       const Translation samplers = translationOf(Family::Sampler, dialect_);
       const auto value = static_cast<uint32_t>(bits.Val.getInt().getZExtValue());
-      if (samplers.empty() && !isWholeSampler(value))
+      if (samplers.empty() && !isClangValue(Family::Sampler, value))
         refuse(cast.getExprLoc(), "no sampler has the value " + std::to_string(value));
       if (!samplers.empty() && !samplers.contains(value)) {
         attempt_.failure.give(
