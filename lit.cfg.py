@@ -19,5 +19,6 @@ config.test_format = CorpusFormat(setup)
 config.test_exec_root = str(setup.build / "lit")
 config.available_features.update([setup.driver, *setup.features])
 # Drivers are chosen and set up through the environment.
-config.environment = {**os.environ, "PATH": os.environ["PATH"] + os.pathsep + "/usr/lib/llvm-16/bin"}
+config.environment = {**os.environ, "PATH": os.environ["PATH"] + os.pathsep + "/usr/lib/llvm-16/bin",
+                      "XDG_CACHE_HOME": str(setup.build / "lit" / "cache")}
 config.substitutions.append(("%check", setup.check_command()))

@@ -62,6 +62,7 @@ struct Attempt {
   // From the preprocessor.
   std::set<std::string> macrosToProbe;
   std::set<std::string> enabledExtensions;
+  Lookups lookups;
   bool includesFiles = false;
   bool hasForeignPragma = false;  // one that may govern contraction in Clang alone
 

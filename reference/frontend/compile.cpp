@@ -46,11 +46,12 @@ struct Outcome {
 
 // The first attempt that succeeds, or else the one with the fewest errors.
 Outcome tryVersions(const CompileRequest& request, const Profile& profile, const MacroValues& macros,
-                    const BuildOptions& options, std::set<std::string>& macrosToProbe) {
+                    const BuildOptions& options, Compilation& compilation) {
   std::optional<Outcome> best;
   for (int version : versionsToTry(profile, options)) {
     Outcome outcome{version, runClang(request.path, request.source, {version, profile, macros, options})};
-    macrosToProbe.merge(outcome.attempt.macrosToProbe);
+    compilation.facts.macrosToProbe.merge(outcome.attempt.macrosToProbe);
+    compilation.lookups.merge(outcome.attempt.lookups);
     if (!outcome.attempt.failure) return outcome;
     if (!best || outcome.attempt.errorCount < best->attempt.errorCount) best = std::move(outcome);
   }
@@ -110,8 +111,7 @@ Compilation compile(const CompileRequest& request) {
     return compilation;
   }
 
-  auto [version, attempt] =
-      tryVersions(request, request.profile, request.deviceMacros, options, facts.macrosToProbe);
+  auto [version, attempt] = tryVersions(request, request.profile, request.deviceMacros, options, compilation);
   if (const std::string need = whatOptionsNeed(request.profile, options); !need.empty())
     attempt.failure.give(need);
   facts.driverOptions = driverOptions(request, options, version, attempt.includesFiles);
@@ -129,8 +129,7 @@ Compilation compile(const CompileRequest& request) {
   }
 
   Attempt permissive =
-      tryVersions(request, permissiveProfile(request.profile.addressBits), {}, options, facts.macrosToProbe)
-          .attempt;
+      tryVersions(request, permissiveProfile(request.profile.addressBits), {}, options, compilation).attempt;
   if (permissive.kernelNames.size() >= facts.kernelNames.size())
     facts.kernelNames = std::move(permissive.kernelNames);
   if (permissive.failure) {

@@ -44,8 +44,12 @@ struct SourceFacts {
   bool usesPrintf = false;
 };
 
+// The paths at which Clang looked for a file or a folder, and whether it found one.
+using Lookups = std::map<std::string, bool>;
+
 struct Compilation {
   SourceFacts facts;
+  Lookups lookups;      // empty if no file can matter
   ir::Program program;  // if Valid; what it cannot express is an Op::Unsupported
 };
 

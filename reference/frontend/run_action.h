@@ -10,10 +10,15 @@ class DiagnosticConsumer;
 class FrontendAction;
 }  // namespace clang
 
+namespace llvm::vfs {
+class FileSystem;
+}
+
 namespace clv::frontend {
 
-// Returns why the action did not succeed, or nothing.
+// Returns why the action did not succeed, or nothing. Without `files`, Clang sees the real ones.
 std::string runAction(clang::FrontendAction& action, clang::DiagnosticConsumer& diagnostics,
-                      const std::string& path, const std::string& source, const Dialect& dialect);
+                      const std::string& path, const std::string& source, const Dialect& dialect,
+                      llvm::vfs::FileSystem* files = nullptr);
 
 }  // namespace clv::frontend

@@ -8,6 +8,7 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 #include "reference/frontend/environment.h"
 #include "reference/frontend/run_action.h"
@@ -16,9 +17,39 @@
 namespace clv::frontend {
 namespace {
 
+// The real files, with a note of each path that Clang asks about.
+class WatchedFiles : public llvm::vfs::ProxyFileSystem {
+ public:
+  WatchedFiles() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
+    return noted(path, ProxyFileSystem::status(path));
+  }
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    return noted(path, ProxyFileSystem::openFileForRead(path));
+  }
+
+  // What Clang asked before this, about the source's own path and the folders to search, matters only if the
+  // source goes on to look for a file. In a folder that is missing it does so without asking again.
+  void beginSource(bool hasFoldersToSearch) { asked_ = hasFoldersToSearch; }
+  Lookups lookups() const { return asked_ ? lookups_ : Lookups{}; }
+
+ private:
+  template <class Result>
+  Result noted(const llvm::Twine& path, Result result) {
+    lookups_.emplace(path.str(), static_cast<bool>(result));
+    asked_ = true;
+    return result;
+  }
+
+  Lookups lookups_;
+  bool asked_ = false;
+};
+
 class LoweringAction : public clang::ASTFrontendAction {
  public:
-  LoweringAction(const Dialect& dialect, Attempt& attempt) : dialect_(dialect), attempt_(attempt) {}
+  LoweringAction(const Dialect& dialect, Attempt& attempt, WatchedFiles& files)
+      : dialect_(dialect), attempt_(attempt), files_(files) {}
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
@@ -31,6 +62,7 @@ class LoweringAction : public clang::ASTFrontendAction {
   }
 
   void ExecuteAction() override {
+    files_.beginSource(!getCompilerInstance().getHeaderSearchOpts().UserEntries.empty());
     clang::ASTFrontendAction::ExecuteAction();
     clang::ASTContext& context = getCompilerInstance().getASTContext();
     listKernels(context);
@@ -69,6 +101,7 @@ class LoweringAction : public clang::ASTFrontendAction {
 
   const Dialect& dialect_;
   Attempt& attempt_;
+  WatchedFiles& files_;
   llvm::LLVMContext llvmContext_;
   clang::CodeGenerator* generator_ = nullptr;  // the compiler owns it
 };
@@ -76,7 +109,8 @@ class LoweringAction : public clang::ASTFrontendAction {
 }  // namespace
 
 std::string runAction(clang::FrontendAction& action, clang::DiagnosticConsumer& diagnostics,
-                      const std::string& path, const std::string& source, const Dialect& dialect) {
+                      const std::string& path, const std::string& source, const Dialect& dialect,
+                      llvm::vfs::FileSystem* files) {
   clang::CompilerInstance compiler;
   compiler.setVerboseOutputStream(llvm::nulls());
 
@@ -89,6 +123,7 @@ std::string runAction(clang::FrontendAction& action, clang::DiagnosticConsumer& 
     return "Clang refuses the build options";
   // Again, now that the warning options are known.
   compiler.createDiagnostics(&diagnostics, /*ShouldOwnClient=*/false);
+  compiler.createFileManager(files);
 
   // To Clang, "-" is the standard input.
   const std::string name = path.empty() || path == "-" ? "source.cl" : path;
@@ -104,8 +139,11 @@ std::string runAction(clang::FrontendAction& action, clang::DiagnosticConsumer& 
 
 Attempt runClang(const std::string& path, const std::string& source, const Dialect& dialect) {
   Attempt attempt;
-  LoweringAction action(dialect, attempt);
-  const std::string failure = runAction(action, *watchDiagnostics(attempt), path, source, dialect);
+  const auto files = llvm::makeIntrusiveRefCnt<WatchedFiles>();
+  LoweringAction action(dialect, attempt, *files);
+  const std::string failure =
+      runAction(action, *watchDiagnostics(attempt), path, source, dialect, files.get());
+  attempt.lookups = files->lookups();
   if (!failure.empty()) attempt.failure.give(failure);
   return attempt;
 }

@@ -41,6 +41,7 @@ struct Profile {
   uint64_t constantArguments = 8;
   uint64_t parameterBytes = 1024;
   uint64_t allocationBytes = 128 << 20;
+  uint64_t globalVariableBytes = 64 << 10;  // for one variable at program scope
   uint64_t printfBufferBytes = 1 << 20;
   uint64_t bufferAlignment = 128;          // in bytes
   std::vector<ImageSupport> imageFormats;  // empty without image support

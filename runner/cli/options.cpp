@@ -68,7 +68,7 @@ void addJudgingOptions(Parser& parser, Options& options) {
              options.allowImprovements);
   parser.add({"--replay", "DIR", "Repeat the launches that an earlier run recorded"}, options.replay);
   parser.add({"--failed", "", "With --replay: only the driver faults"}, options.failedOnly);
-  parser.add({"--no-cache", "", "Find each plan anew, even for devices that are alike"},
+  parser.add({"--no-cache", "", "Find each plan anew, and keep none for a later run"},
              options.settings.noCache);
 }
 

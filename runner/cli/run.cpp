@@ -7,7 +7,6 @@
 #include "runner/cli/commands.h"
 #include "runner/cli/recording.h"
 #include "runner/cli/session.h"
-#include "runner/oracle/oracle.h"
 #include "runner/page/reports.h"
 #include "runner/report/terminal.h"
 #include "runner/store/files.h"
@@ -84,7 +83,7 @@ int run(const Options& options, const Destination& out) {
   if (!resumes && !out.overwrite) folder.requireNoResults();
 
   store::Run run = session.start();
-  run.clangVersion = oracle::Oracle().clangVersion();
+  run.clangVersion = session.clangVersion();
   const uint64_t size = report::ProgressBar::isVisible() ? session.tasks().estimateSize() : 0;
   Recording recording(folder, run);
   Summary summary(run);

@@ -3,6 +3,7 @@
 #include <iostream>
 #include <stdexcept>
 
+#include "runner/oracle/oracle.h"
 #include "runner/pipeline/replay.h"
 #include "runner/store/pairing.h"
 #include "runner/store/reader.h"
@@ -70,6 +71,7 @@ store::RunOptions runOptionsOf(const Options& options) {
 Session::Session(const Options& options)
     : options_(options),
       run_{.seed = options.settings.seed, .options = runOptionsOf(options), .shard = options.shard} {
+  if (!options.settings.noCache) cache_ = oracle::Cache::open();
   if (options.replay.empty()) inputs_.emplace(inputRequestOf(options));
   run_.devices = devicesFor(options);
   tasks_ = inputs_ ? pipeline::tasksOf(*inputs_, options.shard)
@@ -85,12 +87,15 @@ Session::Session(const Options& options)
 
 store::Run Session::start() {
   pipeline::Settings settings = options_.settings;
+  settings.cache = cache_;
   settings.isSkipped = [this](size_t device, const std::string& id) {
     return expectations_[device].skips.matches(id);
   };
   run_.devices = pipeline_.emplace(run_.devices, std::move(settings)).devices();
   return run_;
 }
+
+std::string Session::clangVersion() const { return oracle::Oracle(cache_).clangVersion(); }
 
 void Session::judge(const pipeline::Listener& listener) {
   const auto onRecords = [&](std::vector<store::Record>& records, const std::string& fingerprint) {

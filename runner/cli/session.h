@@ -19,6 +19,7 @@ class Session {
 
   // Probes the devices. The record lacks only Clang's version.
   store::Run start();
+  std::string clangVersion() const;
   pipeline::TaskSource& tasks() { return *tasks_; }
   // After start(). The listener gets each record with its status under the baseline.
   void judge(const pipeline::Listener& listener);
@@ -29,6 +30,7 @@ class Session {
  private:
   const Options& options_;
   store::Run run_;
+  std::shared_ptr<oracle::Cache> cache_;
   std::optional<dataset::Inputs> inputs_;
   std::unique_ptr<pipeline::TaskSource> tasks_;
   std::vector<report::Expectations> expectations_;  // by device

@@ -20,24 +20,6 @@ constexpr uint64_t kResidentBytes = uint64_t{6} << 30;
 // Enough for work-groups to overlap. It does not depend on --jobs, so that verdicts cannot.
 constexpr unsigned kDriverThreads = 4;
 
-process::Environment workerEnvironment(const std::string& scratch) {
-  // Caches hide compile time and faults, and grow with every kernel.
-  process::Environment environment{{"POCL_KERNEL_CACHE", "0"},
-                                   {"POCL_CACHE_DIR", scratch},
-                                   {"CUDA_CACHE_DISABLE", "1"},
-                                   {"MESA_SHADER_CACHE_DISABLE", "true"},
-                                   {"NEO_CACHE_PERSISTENT", "0"},
-                                   {"AMD_COMGR_CACHE", "0"},
-                                   {"TMPDIR", scratch}};
-  if (std::thread::hardware_concurrency() > kDriverThreads) {
-    for (const char* name : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT", "DPCPP_CPU_NUM_CUS",
-                             "LP_NUM_THREADS", "OCLGRIND_NUM_THREADS"}) {
-      if (std::getenv(name) == nullptr) environment[name] = std::to_string(kDriverThreads);
-    }
-  }
-  return environment;
-}
-
 // The names of a worker's temporary files differ from run to run.
 void hideScratchPaths(std::string& log, const std::string& scratch) {
   for (size_t at = log.find(scratch); at != std::string::npos; at = log.find(scratch, at)) {
@@ -47,6 +29,25 @@ void hideScratchPaths(std::string& log, const std::string& scratch) {
 }
 
 }  // namespace
+
+process::Environment workerEnvironment(const std::string& scratch) {
+  // Caches hide compile time and faults, and grow with every kernel.
+  process::Environment environment{{"POCL_KERNEL_CACHE", "0"},
+                                   {"POCL_CACHE_DIR", scratch},
+                                   {"CUDA_CACHE_DISABLE", "1"},
+                                   {"MESA_SHADER_CACHE_DISABLE", "true"},
+                                   {"NEO_CACHE_PERSISTENT", "0"},
+                                   {"AMD_COMGR_CACHE", "0"},
+                                   {"TMPDIR", scratch}};
+  environment.merge(process::allocatorSettings());
+  if (std::thread::hardware_concurrency() > kDriverThreads) {
+    for (const char* name : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT", "DPCPP_CPU_NUM_CUS",
+                             "LP_NUM_THREADS", "OCLGRIND_NUM_THREADS"}) {
+      if (std::getenv(name) == nullptr) environment[name] = std::to_string(kDriverThreads);
+    }
+  }
+  return environment;
+}
 
 Driver::Driver(std::string library, uint32_t device) : library_(std::move(library)), device_(device) {}
 

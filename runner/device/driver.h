@@ -24,6 +24,9 @@ struct Answer {
   bool workerLost() const { return end != End::Done && end != End::Refused; }
 };
 
+// What a worker is started with. `scratch` is a folder for its temporary files.
+process::Environment workerEnvironment(const std::string& scratch);
+
 // Starts a worker when one is needed. `seconds` is the CPU time that a request may take; a worker that only
 // waits, as it does for a GPU, gets three times as long. A failure of our own throws std::runtime_error.
 class Driver {
@@ -39,6 +42,9 @@ class Driver {
   Answer run(const launch::Trial& trial, double seconds);
 
   bool hasProgram() const { return hasProgram_; }
+  bool hasWorker() const { return worker_ != nullptr; }
+  // That the present worker has taken.
+  double cpuSeconds() const { return worker_ ? worker_->cpuSeconds() : 0; }
   // The next request goes to a fresh process.
   void replaceWorker();
 

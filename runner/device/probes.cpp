@@ -168,7 +168,30 @@ bool expand(Driver& driver, const std::set<std::string>& names, const std::vecto
   return true;
 }
 
+// The CPU time of building so many small kernels as one program.
+std::optional<double> secondsToBuild(Driver& driver, unsigned kernels, double seconds) {
+  std::string source;
+  for (unsigned i = 1; i <= kernels; ++i) {
+    source += "kernel void " + (kProbe + std::to_string(i)) +
+              "(global int *p) { p[get_global_id(0)] = max(p[get_global_id(0)], " + std::to_string(i) +
+              "); }\n";
+  }
+  const double before = driver.cpuSeconds();
+  if (!driver.build(source, {}, seconds).done()) return std::nullopt;
+  return driver.cpuSeconds() - before;
+}
+
 }  // namespace
+
+bool probeSharing(Driver& driver, double seconds) {
+  constexpr unsigned kKernels = 8;
+  constexpr double kNegligibleSeconds = 0.25, kLeastSaving = 0.4;
+  // A worker's first build is slow, so this one can only show that further kernels cost little.
+  if (secondsToBuild(driver, kKernels, seconds).value_or(0) < kNegligibleSeconds) return true;
+  const std::optional<double> alone = secondsToBuild(driver, 1, seconds);
+  const std::optional<double> together = secondsToBuild(driver, kKernels, seconds);
+  return !alone || !together || *together < (1 - kLeastSaving) * kKernels * *alone;
+}
 
 void probeBehaviour(Driver& driver, Profile& profile, double seconds) {
   profile.asTypeKeepsBytes = probeAsType(driver, seconds);

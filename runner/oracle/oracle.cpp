@@ -1,5 +1,7 @@
 #include "runner/oracle/oracle.h"
 
+#include <utility>
+
 #include "runner/process/wire.h"
 
 namespace clv::oracle {
@@ -14,25 +16,99 @@ bool same(const frontend::CompileRequest& a, const frontend::CompileRequest& b) 
          a.deviceMacros == b.deviceMacros;
 }
 
+Reply replyIn(const process::Exchange& exchange) {
+  auto reply = process::decode<Reply>(exchange.reply);
+  if (!reply.error.empty()) throw Failure(reply.error, exchange.standardError);
+  return reply;
+}
+
 }  // namespace
 
-std::string Oracle::clangVersion() { return ask(VersionRequest{}, "starting", kCompileSeconds).clangVersion; }
+Reply Oracle::version() {
+  return cache_ ? cache_->version() : ask(VersionRequest{}, "starting", kCompileSeconds);
+}
 
 Reading Oracle::read(const frontend::CompileRequest& source) {
+  recalled_.reset();
+  if (cache_) {
+    Cache::Key key = cache_->keyOf(source);
+    if (std::optional<Reading> known = cache_->findReading(key)) {
+      recalled_ = {source, std::move(key)};
+      return std::move(*known);
+    }
+  }
+  return compile(source);
+}
+
+Reading Oracle::compile(const frontend::CompileRequest& source) {
+  dropForeseen();
   held_.reset();
-  Reading reading = ask(source, "compiling", kCompileSeconds).reading;
-  held_ = source;
-  return reading;
+  Reply reply = ask(source, "compiling", kCompileSeconds);
+  held_ = {source};
+  if (workerSuitsCache_) {
+    held_->key = cache_->keyOf(source);
+    cache_->keepReading(held_->key, reply);
+  }
+  return std::move(reply.reading);
+}
+
+void Oracle::hold(const frontend::CompileRequest& source) {
+  dropForeseen();
+  if (!held_ || !same(held_->request, source)) compile(source);
+}
+
+const Cache::Key& Oracle::keyOf(const frontend::CompileRequest& source) {
+  if (recalled_ && same(recalled_->request, source)) return recalled_->key;
+  if (held_ && same(held_->request, source)) return held_->key;
+  read(source);
+  return recalled_ ? recalled_->key : held_->key;
 }
 
 launch::Plan Oracle::plan(const frontend::CompileRequest& source, const PlanRequest& request) {
-  if (!held_ || !same(*held_, source)) read(source);
-  return ask(request, "finding a launch", kSearchSeconds).plan;
+  std::string encoded = process::encode(Request(request));
+  if (busy_ == encoded && same(held_->request, source)) return awaitPlan();
+  if (cache_) {
+    if (std::optional<launch::Plan> known = cache_->findPlan(keyOf(source), encoded))
+      return std::move(*known);
+  }
+  hold(source);
+  send(encoded);
+  busy_ = std::move(encoded);
+  return awaitPlan();
+}
+
+void Oracle::foresee(const frontend::CompileRequest& source, const PlanRequest& request) {
+  std::string encoded = process::encode(Request(request));
+  if (busy_ == encoded && same(held_->request, source)) return;
+  try {
+    if (cache_ && cache_->hasPlan(keyOf(source), encoded)) return;
+    hold(source);
+    send(encoded);
+    busy_ = std::move(encoded);
+  } catch (const Failure&) {
+    // plan() will meet it again.
+  }
+}
+
+launch::Plan Oracle::awaitPlan() {
+  const std::string request = *std::exchange(busy_, std::nullopt);
+  const process::Exchange exchange = await("finding a launch", kSearchSeconds);
+  Reply reply = replyIn(exchange);
+  if (workerSuitsCache_) cache_->keepPlan(held_->key, request, reply, exchange.reply);
+  return std::move(reply.plan);
+}
+
+void Oracle::dropForeseen() {
+  try {
+    if (busy_) awaitPlan();
+  } catch (const Failure&) {
+    // Nobody has asked for that plan.
+  }
 }
 
 std::vector<ir::Parameter> Oracle::parameters(const frontend::CompileRequest& source,
                                               const std::string& kernel) {
-  if (!held_ || !same(*held_, source)) read(source);
+  hold(source);
   return ask(ParametersRequest{kernel}, "describing a kernel", kCompileSeconds).parameters;
 }
 
@@ -45,23 +121,30 @@ std::string Oracle::rewrite(const frontend::RewriteRequest& request) {
 }
 
 Reply Oracle::ask(const Request& request, const char* activity, double seconds) {
+  dropForeseen();
+  send(process::encode(request));
+  return replyIn(await(activity, seconds));
+}
+
+void Oracle::send(const std::string& request) {
   if (!worker_) {
-    worker_ = std::make_unique<process::Child>(process::siblingExecutable("clverdict-reference"),
-                                               process::Environment{});
+    worker_ = std::make_unique<process::Child>(process::siblingExecutable(kWorkerName),
+                                               process::allocatorSettings());
+    workerSuitsCache_ =
+        cache_ && ask(VersionRequest{}, "starting", kCompileSeconds).build == cache_->version().build;
   }
-  process::Exchange exchange = worker_->exchange(
-      process::encode(request),
+  worker_->send(request);
+}
+
+process::Exchange Oracle::await(const char* activity, double seconds) {
+  process::Exchange exchange = worker_->await(
       {.cpuSeconds = seconds, .blockedSeconds = kBlockedSeconds, .residentBytes = kResidentBytes});
-  if (exchange.end != process::Exchange::End::Replied) {
-    worker_.reset();
-    held_.reset();
-    const char* what = exchange.end == process::Exchange::End::Died ? "crashed with " : "was stopped after ";
-    throw Failure("the reference " + (what + exchange.how) + " while " + activity,
-                  std::move(exchange.standardError));
-  }
-  auto reply = process::decode<Reply>(exchange.reply);
-  if (!reply.error.empty()) throw Failure(reply.error, std::move(exchange.standardError));
-  return reply;
+  if (exchange.end == process::Exchange::End::Replied) return exchange;
+  worker_.reset();
+  held_.reset();
+  const char* what = exchange.end == process::Exchange::End::Died ? "crashed with " : "was stopped after ";
+  throw Failure("the reference " + (what + exchange.how) + " while " + activity,
+                std::move(exchange.standardError));
 }
 
 }  // namespace clv::oracle

@@ -6,10 +6,13 @@
 #include <stdexcept>
 #include <string>
 
+#include "runner/oracle/cache.h"
 #include "runner/oracle/protocol.h"
 #include "runner/process/child.h"
 
 namespace clv::oracle {
+
+constexpr const char* kWorkerName = "clverdict-reference";
 
 // The reference threw, crashed, or passed its limit of time or memory. The next request starts afresh.
 struct Failure : std::runtime_error {
@@ -18,23 +21,48 @@ struct Failure : std::runtime_error {
   std::string standardError;
 };
 
+// The worker starts at the first request that the cache cannot answer.
 class Oracle {
  public:
-  std::string clangVersion();
+  Oracle() = default;
+  explicit Oracle(std::shared_ptr<Cache> cache) : cache_(std::move(cache)) {}
+
+  Reply version();
+  std::string clangVersion() { return version().clangVersion; }
   Reading read(const frontend::CompileRequest& source);
   // Compiles `source` unless it was the last one read.
   launch::Plan plan(const frontend::CompileRequest& source, const PlanRequest& request);
   // Likewise.
   std::vector<ir::Parameter> parameters(const frontend::CompileRequest& source, const std::string& kernel);
+  // Sets the worker to a plan that is likely to be asked for next, and returns at once. Throws no Failure.
+  void foresee(const frontend::CompileRequest& source, const PlanRequest& request);
 
   frontend::Outline outline(const frontend::OutlineRequest& request);
   std::string rewrite(const frontend::RewriteRequest& request);
 
  private:
-  Reply ask(const Request& request, const char* activity, double seconds);
+  struct Source {
+    frontend::CompileRequest request;
+    Cache::Key key;
+  };
 
+  Reading compile(const frontend::CompileRequest& source);
+  void hold(const frontend::CompileRequest& source);
+  // Only with a cache.
+  const Cache::Key& keyOf(const frontend::CompileRequest& source);
+  launch::Plan awaitPlan();
+  void dropForeseen();
+
+  Reply ask(const Request& request, const char* activity, double seconds);
+  void send(const std::string& request);
+  process::Exchange await(const char* activity, double seconds);
+
+  std::shared_ptr<Cache> cache_;
   std::unique_ptr<process::Child> worker_;
-  std::optional<frontend::CompileRequest> held_;  // what the worker has compiled
+  bool workerSuitsCache_ = false;    // it may have been built anew since the cache was opened
+  std::optional<Source> held_;       // what the worker has compiled
+  std::optional<Source> recalled_;   // the last one whose reading came from the cache
+  std::optional<std::string> busy_;  // the request for a plan of `held_` that the worker has not answered
 };
 
 }  // namespace clv::oracle

@@ -4,7 +4,6 @@
 
 namespace cereal {
 
-CLVERDICT_PLAIN_BYTES(clv::ImageFormat)
 CLVERDICT_PLAIN_BYTES(clv::Lane)
 CLVERDICT_PLAIN_BYTES(clv::ValueType)
 CLVERDICT_PLAIN_BYTES(clv::frontend::Span)
@@ -35,10 +34,11 @@ CLVERDICT_FIELDS(clv::launch::PlannedTrial, trial, allowed, printed, description
 CLVERDICT_FIELDS(clv::launch::Plan, outlook, reason, diagnostic, trials, workItems, coverage, checked)
 
 CLVERDICT_FIELDS(clv::oracle::Reading, facts, instructions, squaredMathLanes, requiredGroupSizes,
-                 excessiveMemory, floats)
+                 excessiveMemory, floats, hasLocalVariables)
 CLVERDICT_FIELDS(clv::oracle::PlanRequest, kernel, limits, seed, pins, mostPinnedSteps)
 CLVERDICT_FIELDS(clv::oracle::ParametersRequest, kernel)
-CLVERDICT_FIELDS(clv::oracle::Reply, error, clangVersion, reading, plan, parameters, outline, rewritten)
+CLVERDICT_FIELDS(clv::oracle::Reply, error, clangVersion, reading, plan, parameters, outline, rewritten,
+                 build, files)
 
 }  // namespace cereal
 

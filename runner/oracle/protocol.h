@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "reference/frontend/compile.h"
 #include "reference/frontend/outline.h"
 #include "runner/launch/search.h"
+#include "runner/oracle/file_states.h"
 
 namespace clv::oracle {
 
@@ -20,6 +22,7 @@ struct Reading {
   std::vector<uint64_t> requiredGroupSizes;  // of the kernels that have one
   std::string excessiveMemory;               // why a driver may lack the resources to build it, or empty
   FloatMode floats;                          // the device's, with the build options applied
+  bool hasLocalVariables = false;
 };
 
 struct VersionRequest {};
@@ -49,6 +52,9 @@ struct Reply {
   std::vector<ir::Parameter> parameters;
   frontend::Outline outline;
   std::string rewritten;
+  // For the cache.
+  std::string build;                // with the version
+  std::optional<FileStates> files;  // on which the version or the reading depends, if they held still
 };
 
 }  // namespace clv::oracle

@@ -109,7 +109,7 @@ class Queue {
 class Job {
  public:
   Job(const Settings& settings, std::deque<Target>& targets, std::vector<device::Driver> drivers)
-      : settings_(settings), targets_(targets), drivers_(std::move(drivers)) {}
+      : settings_(settings), targets_(targets), drivers_(std::move(drivers)), oracle_(settings.cache) {}
 
   void work(Queue& queue, std::optional<Queue::Ticket> ticket) {
     try {

@@ -3,9 +3,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 
 #include "runner/dataset/unit.h"
+
+namespace clv::oracle {
+class Cache;
+}
 
 namespace clv::pipeline {
 
@@ -16,7 +21,8 @@ struct Settings {
   bool noCache = false;        // otherwise devices that look the same to the reference share their plans
   dataset::Selection selection;
   std::function<bool(size_t device, const std::string& id)> isSkipped;  // may be empty
-  bool retriesTimeouts = true;  // off for a first look under short limits
+  bool retriesTimeouts = true;           // off for a first look under short limits
+  std::shared_ptr<oracle::Cache> cache;  // between runs; may be null
 };
 
 }  // namespace clv::pipeline

@@ -29,4 +29,21 @@ std::optional<device::MacroValues> Target::macros(const std::set<std::string>& n
   return values;
 }
 
+bool Target::gainsFromSharing(device::Driver& driver, double seconds) {
+  const std::lock_guard lock(sharingMutex_);
+  if (!gainsFromSharing_) gainsFromSharing_ = device::probeSharing(driver, seconds);
+  return *gainsFromSharing_;
+}
+
+void Target::notePlainLimits(const launch::KernelLimits& limits) {
+  const std::lock_guard lock(mutex_);
+  limitsRepeat_ = lastLimits_ == limits;
+  lastLimits_ = limits;
+}
+
+std::optional<launch::KernelLimits> Target::likelyPlainLimits() {
+  const std::lock_guard lock(mutex_);
+  return limitsRepeat_ ? lastLimits_ : std::nullopt;
+}
+
 }  // namespace clv::pipeline

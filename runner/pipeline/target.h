@@ -26,11 +26,24 @@ class Target {
                                             const std::vector<std::string>& options, device::Driver& driver,
                                             double seconds);
 
+  // Whether generated kernels are to share programs. The first call probes with `driver`, as above.
+  bool gainsFromSharing(device::Driver& driver, double seconds);
+
+  // Most drivers give the same limits for all plain kernels, so a plan can be sought before its kernel is
+  // built.
+  void notePlainLimits(const launch::KernelLimits& limits);
+  // Nothing unless the last two agreed.
+  std::optional<launch::KernelLimits> likelyPlainLimits();
+
  private:
   const device::Device& device_;
   size_t index_;
   std::mutex mutex_;
   std::map<std::vector<std::string>, device::MacroValues> macrosByOptions_;
+  std::optional<launch::KernelLimits> lastLimits_;
+  bool limitsRepeat_ = false;
+  std::mutex sharingMutex_;
+  std::optional<bool> gainsFromSharing_;
 };
 
 }  // namespace clv::pipeline

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <memory>
+#include <span>
 #include <utility>
 
 #include "runner/judge/accuracy.h"
@@ -23,6 +24,11 @@ namespace {
 using judge::Outcome;
 using judge::Verdict;
 
+// One bad member among 32 then costs eleven more builds, of which two fail; halving would fail five times.
+constexpr size_t kMembersPerPart = 6;
+// Fewer are not worth a probe of the driver.
+constexpr size_t kMembersToProbeFor = 4;
+
 // A source, as the reference read it and as the driver took it.
 struct Subject {
   frontend::CompileRequest request;
@@ -31,6 +37,8 @@ struct Subject {
   std::optional<device::Answer> failedBuild;
   bool buildFailedOnRetry = false;
   std::string buildLog;
+  // For the first attempt of a member: the time limit of the program that it could share, in --timeouts.
+  double sharedTimeouts = 0;
 };
 
 // What is left is the path that the file once had.
@@ -47,42 +55,57 @@ bool missesRecordedLaunches(const Case& each, const launch::Plan& plan) {
          each.recorded->inputsHash != inputsHashOf(plan);
 }
 
+// As opposed to a crash or a hang, which says too little for a repeat of it to be recognised.
+bool isWrongAnswer(const Outcome& outcome) {
+  return outcome.verdict == Verdict::Fail || outcome.verdict == Verdict::BuildError;
+}
+
+bool haveSameSymptom(const Outcome& a, const Outcome& b) {
+  return a.verdict == b.verdict && a.reason == b.reason && a.details.mismatches == b.details.mismatches;
+}
+
+// Its limits are unlikely to differ from those of other such kernels.
+bool isPlain(const oracle::Reading& reading, const std::vector<launch::LaunchPin>& pins) {
+  return !reading.hasLocalVariables && !reading.facts.usesSubGroups && reading.requiredGroupSizes.empty() &&
+         launch::kernelsOfSteps(pins).empty();
+}
+
 class UnitRun {
  public:
   UnitRun(const Task& task, const Bench& bench) : task_(task), unit_(task.unit), bench_(bench) {}
 
   std::vector<store::Record> run() {
-    wholeSource_ = unit_.members.empty() ? unit_.source : "";
-    for (const dataset::Member& member : unit_.members)
-      wholeSource_ += isSkipped(member.id) ? "" : member.source;
-    const std::shared_ptr<Subject> whole = read(wholeSource_);
-    const std::vector<Case> cases =
-        casesOf(task_, whole->reading.facts.kernelNames, bench_.settings.selection);
-    std::vector<store::Record> records;
-    records.reserve(cases.size());
-    for (const Case& each : cases) {
-      store::Record& record = records.emplace_back(recordFor(each));
-      record.result.outcome = guarded([&] { return firstAttempt(whole, each); });
-      record.seconds = takeSeconds();
-    }
-    // Retries come last, so that a program that many kernels share is built only once.
-    for (size_t i = 0; i < cases.size(); ++i) {
-      Outcome& outcome = records[i].result.outcome;
-      ruleOutInterference(outcome);
-      const bool isFinal = outcome.verdict == Verdict::Timeout && !bench_.settings.retriesTimeouts;
-      if (judge::isDriverFault(outcome.verdict) && !isFinal) {
-        outcome = outcomeOfRetry(outcome, guarded([&] { return retry(whole, cases[i]); }));
-        records[i].seconds += takeSeconds();
-        ruleOutInterference(outcome);
+    const std::shared_ptr<Subject> whole = unit_.members.empty() ? read(unit_.source) : nullptr;
+    cases_ = casesOf(task_, whole ? whole->reading.facts.kernelNames : std::vector<std::string>{},
+                     bench_.settings.selection);
+    Indices open;
+    for (size_t i = 0; i < cases_.size(); ++i) {
+      records_.push_back(recordFor(cases_[i]));
+      if (std::optional<Outcome> excuse = excuseFor(cases_[i])) {
+        conclude(i, std::move(*excuse));
+      } else {
+        open.push_back(i);
       }
-      if (task_.restoredFiles) hideRestoredPaths(task_.restoredFiles->path(), outcome);
-      records[i].status = store::statusOf(outcome);
     }
-    return records;
+    whole ? attemptInTurn(whole, open) : attemptMembers(open);
+    // Retries come last, so that a program that many kernels share is built only once.
+    retryFaults(whole);
+    for (store::Record& record : records_) {
+      if (task_.restoredFiles) hideRestoredPaths(task_.restoredFiles->path(), record.result.outcome);
+      record.status = store::statusOf(record.result.outcome);
+    }
+    return std::move(records_);
   }
 
  private:
   using Clock = std::chrono::steady_clock;
+  using Indices = std::vector<size_t>;  // of cases
+
+  void conclude(size_t index, Outcome outcome) {
+    records_[index].seconds += takeSeconds();
+    ruleOutInterference(outcome);
+    records_[index].result.outcome = std::move(outcome);
+  }
 
   double takeSeconds() {
     const Clock::time_point start = std::exchange(lastReading_, Clock::now());
@@ -136,23 +159,107 @@ class UnitRun {
     return Outcome{Verdict::Skip, "the device lacks " + *missing};
   }
 
-  Outcome firstAttempt(const std::shared_ptr<Subject>& whole, const Case& each) {
-    if (isSkipped(each.id)) return {Verdict::Skip, kSkippedOnRequest};
+  // Why the driver never sees the case.
+  std::optional<Outcome> excuseFor(const Case& each) const {
+    if (isSkipped(each.id)) return Outcome{Verdict::Skip, kSkippedOnRequest};
     if (unit_.problem) return outcomeOf(*unit_.problem);
     // Building a generated kernel for a device that cannot have it would show nothing.
-    if (const auto skip = each.ownSource != nullptr ? skipForFeature() : std::nullopt) return *skip;
-    if (each.ownSource == nullptr) return attempt(whole, each, 1);
-    if (build(whole, 1) && !whole->settled) {
-      Outcome outcome = attempt(whole, each, 1);
+    return each.ownSource != nullptr ? skipForFeature() : std::nullopt;
+  }
+
+  void attemptCase(const std::shared_ptr<Subject>& subject, std::span<const size_t> remaining) {
+    const Case& each = cases_[remaining.front()];
+    upcoming_ = remaining.size() > 1 ? &cases_[remaining[1]] : nullptr;
+    conclude(remaining.front(), guarded([&] {
+               foresee(*subject, each);
+               return attempt(subject, each, 1);
+             }));
+    upcoming_ = nullptr;
+  }
+
+  void attemptInTurn(const std::shared_ptr<Subject>& subject, std::span<const size_t> cases) {
+    for (; !cases.empty(); cases = cases.subspan(1)) attemptCase(subject, cases);
+  }
+
+  std::shared_ptr<Subject> readMembers(std::span<const size_t> members) {
+    std::string source;
+    for (const size_t index : members) source += *cases_[index].ownSource;
+    std::shared_ptr<Subject> subject = read(source);
+    subject->sharedTimeouts = timeoutsFor(subject->request, subject->reading, 0);
+    return subject;
+  }
+
+  void attemptMembers(std::span<const size_t> members) {
+    if (members.size() < kMembersToProbeFor || gainsFromSharing()) return attemptTogether(members);
+    const double timeouts = readMembers(members)->sharedTimeouts;
+    for (size_t i = 0; i < members.size(); ++i) {
+      const std::shared_ptr<Subject> own = readMembers(members.subspan(i, 1));
+      own->sharedTimeouts = timeouts;
+      attemptCase(own, members.subspan(i, 1));
+    }
+  }
+
+  bool gainsFromSharing() {
+    const Outcome probed = guarded([&] {
+      const bool gains = bench_.target.gainsFromSharing(bench_.driver, bench_.settings.timeoutSeconds);
+      return Outcome{gains ? Verdict::Pass : Verdict::Skip};
+    });
+    return probed.verdict != Verdict::Skip;
+  }
+
+  void attemptTogether(std::span<const size_t> members) {
+    if (members.empty()) return;
+    const std::shared_ptr<Subject> shared = readMembers(members);
+    if (members.size() == 1) return attemptCase(shared, members);
+    const auto prepare = [&] {
+      foresee(*shared, cases_[members.front()]);
+      return Outcome{build(shared, 1) && !shared->settled ? Verdict::Pass : Verdict::Skip};
+    };
+    for (; !members.empty() && guarded(prepare).verdict == Verdict::Pass; members = members.subspan(1)) {
+      attemptCase(shared, members);
       // The memory of all the members excuses no refusal of one.
-      if (outcome.verdict != Verdict::Skip || whole->reading.excessiveMemory.empty()) return outcome;
+      if (records_[members.front()].result.outcome.verdict == Verdict::Skip &&
+          !shared->reading.excessiveMemory.empty())
+        attemptTogether(members.first(1));
     }
 
-    // What is wrong with the shared program may be another member's doing.
-    const std::shared_ptr<Subject> own = read(*each.ownSource);
-    const bool driverSurvived = !whole->failedBuild || !whole->failedBuild->workerLost();
-    if (driverSurvived && own->settled && own->settled->verdict == Verdict::Skip) return *own->settled;
-    return attempt(own, each, 1);
+    // What is wrong with the shared program may be any member's doing.
+    const bool driverSurvived = !shared->failedBuild || !shared->failedBuild->workerLost();
+    Indices rest;
+    for (const size_t index : members) {
+      const auto own = shared->settled && driverSurvived ? read(*cases_[index].ownSource) : nullptr;
+      if (own && own->settled && own->settled->verdict == Verdict::Skip) {
+        conclude(index, *own->settled);
+      } else {
+        rest.push_back(index);
+      }
+    }
+    const size_t size = rest.size() < members.size()    ? rest.size()
+                        : rest.size() > kMembersPerPart ? kMembersPerPart
+                                                        : 1;
+    for (size_t first = 0; first < rest.size(); first += size)
+      attemptTogether(std::span(rest).subspan(first, std::min(size, rest.size() - first)));
+  }
+
+  // Starting a worker costs far more than building a member. So members are tried again last to first, and
+  // one may follow others in a worker: none of them had run before it the first time.
+  void retryFaults(const std::shared_ptr<Subject>& whole) {
+    bool followsMembers = false, faultCameBack = false;
+    for (size_t done = 0; done < cases_.size(); ++done) {
+      const size_t index = whole ? done : cases_.size() - 1 - done;
+      const Case& each = cases_[index];
+      const Outcome first = records_[index].result.outcome;
+      const bool isFinal = first.verdict == Verdict::Timeout && !bench_.settings.retriesTimeouts;
+      if (!judge::isDriverFault(first.verdict) || isFinal) continue;
+      Outcome second;
+      const bool mayFollow = followsMembers && bench_.driver.hasWorker() && isWrongAnswer(first);
+      if (mayFollow) second = guarded([&] { return attempt(read(*each.ownSource), each, kPatienceOnRetry); });
+      if (!mayFollow || !haveSameSymptom(first, second)) second = guarded([&] { return retry(whole, each); });
+      followsMembers = !whole;
+      faultCameBack = judge::isDriverFault(second.verdict);
+      conclude(index, outcomeOfRetry(first, std::move(second)));
+    }
+    if (faultCameBack) bench_.driver.replaceWorker();
   }
 
   Outcome retry(const std::shared_ptr<Subject>& whole, const Case& each) {
@@ -165,11 +272,12 @@ class UnitRun {
     Outcome outcome = attempt(alone, each, kPatienceOnRetry);
     alone->buildFailedOnRetry = alone->failedBuild.has_value();
     if (!judge::isDriverFault(outcome.verdict)) return outcome;
-    bench_.driver.replaceWorker();
     // As with a GPU that takes one process at a time. The driver never saw the kernel.
     if (alone->failedBuild && alone->failedBuild->reply.refusal &&
-        alone->failedBuild->reply.refusal->beforeAnyProgram)
+        alone->failedBuild->reply.refusal->beforeAnyProgram) {
+      bench_.driver.replaceWorker();
       return {Verdict::Error, "the device cannot be opened again (try --jobs 1): " + outcome.reason};
+    }
     return outcome;
   }
 
@@ -198,7 +306,11 @@ class UnitRun {
   }
 
   double secondsFor(const Subject& subject, uint64_t steps, double patience) const {
-    return bench_.settings.timeoutSeconds * patience * timeoutsFor(subject.request, subject.reading, steps);
+    const auto timeouts = [&](uint64_t count) {
+      return timeoutsFor(subject.request, subject.reading, count);
+    };
+    return bench_.settings.timeoutSeconds * patience *
+           (timeouts(steps) + std::max(0.0, subject.sharedTimeouts - timeouts(0)));
   }
 
   // Leaves the subject's program in the worker, unless its build fails or has failed.
@@ -223,10 +335,8 @@ class UnitRun {
     } else {
       outcome = subject->settled ? *subject->settled : launchKernel(*subject, each, patience);
     }
-    // PoCL compiles in the first launch, so this holds for launches too. A shared program is tried again in
-    // parts.
-    const bool shared = !unit_.members.empty() && subject->request.source == wholeSource_;
-    if (outcome.verdict == Verdict::Timeout && !shared &&
+    // PoCL compiles in the first launch, so this holds for launches too. For a member, its retry decides.
+    if (outcome.verdict == Verdict::Timeout && subject->sharedTimeouts == 0 &&
         isTooLargeToTime(subject->request, subject->reading)) {
       outcome.verdict = Verdict::Skip;
       outcome.reason = "so large a program may need a larger --timeout; " + outcome.reason;
@@ -248,10 +358,11 @@ class UnitRun {
       return outcomeOfFailedCall(limits, subject.reading, "creating the kernel");
     }
 
-    const PlanKey key{kernel, limits.reply.limits, subject.reading.facts.driverOptions,
-                      subject.request.deviceMacros, subject.request.profile};
+    if (isPlain(subject.reading, pinsFor(unit_, kernel))) bench_.target.notePlainLimits(limits.reply.limits);
+    const PlanKey key = planKeyOf(subject, each, limits.reply.limits);
     PlanStore::PlanPointer plan = bench_.plans.find(key);
     if (!plan) plan = std::make_shared<launch::Plan>(findPlan(subject, each, key.limits));
+    if (upcoming_ != nullptr) foresee(subject, *upcoming_);
     std::optional<judge::AccuracyMeter> meter;
     if (each.ownSource != nullptr)
       meter =
@@ -268,6 +379,20 @@ class UnitRun {
     }
     if (bench_.keepEveryPlan || judge::isDriverFault(outcome.verdict)) bench_.plans.keep(key, plan);
     return outcome;
+  }
+
+  static PlanKey planKeyOf(const Subject& subject, const Case& each, const launch::KernelLimits& limits) {
+    return {each.kernel, limits, subject.reading.facts.driverOptions, subject.request.deviceMacros,
+            subject.request.profile};
+  }
+
+  // Has the reference work on the case while the driver builds it, or runs the one before.
+  void foresee(const Subject& subject, const Case& each) {
+    const std::vector<launch::LaunchPin> pins = pinsFor(unit_, each.kernel);
+    if (subject.settled || subject.failedBuild || !isPlain(subject.reading, pins)) return;
+    const std::optional<launch::KernelLimits> limits = bench_.target.likelyPlainLimits();
+    if (limits && !bench_.plans.find(planKeyOf(subject, each, *limits)))
+      bench_.oracle.foresee(subject.request, {each.kernel, *limits, seedOf(each), pins});
   }
 
   launch::Plan findPlan(const Subject& subject, const Case& each, const launch::KernelLimits& limits) {
@@ -326,7 +451,9 @@ class UnitRun {
   const Task& task_;
   const dataset::WorkUnit& unit_;
   const Bench& bench_;
-  std::string wholeSource_;  // without the members that are skipped
+  std::vector<Case> cases_;
+  std::vector<store::Record> records_;  // one for each
+  const Case* upcoming_ = nullptr;      // the next in the program at hand
   Clock::time_point lastReading_ = Clock::now();
   std::shared_ptr<Subject> loaded_;  // whose program the driver was given last
 };

@@ -12,7 +12,9 @@
 #include <cerrno>
 #include <climits>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <system_error>
 #include <vector>
 
@@ -88,6 +90,15 @@ bool hasExited(pid_t pid) {
 
 }  // namespace
 
+Environment allocatorSettings() {
+  constexpr const char* kName = "GLIBC_TUNABLES";
+  std::string settings =
+      "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x400000:glibc.malloc.mmap_threshold=0x2000000:"
+      "glibc.malloc.trim_threshold=0x8000000";
+  if (const char* own = std::getenv(kName); own != nullptr && *own != '\0') settings.append(":").append(own);
+  return {{kName, settings}};
+}
+
 Child::Child(const std::string& executable, const Environment& environment) {
   std::vector<std::string> entries = applyChanges(environment);
   std::vector<char*> entryPointers;
@@ -131,10 +142,31 @@ std::string Child::stop() {
   return name != nullptr ? std::string("SIG") + name : "signal " + std::to_string(WTERMSIG(status));
 }
 
+double Child::cpuSeconds() const {
+  clockid_t clock{};
+  timespec spent{};
+  if (pid_ > 0 && clock_getcpuclockid(pid_, &clock) == 0) clock_gettime(clock, &spent);
+  return static_cast<double>(spent.tv_sec) + static_cast<double>(spent.tv_nsec) / 1e9;
+}
+
 Exchange Child::exchange(const std::string& request, const Limits& limits) {
+  send(request);
+  return await(limits);
+}
+
+void Child::send(const std::string& request) {
   const MessageLength length = request.size();
-  const std::string outgoing = std::string(reinterpret_cast<const char*>(&length), kHeaderBytes) + request;
-  size_t sent = 0;
+  outgoing_ = std::string(reinterpret_cast<const char*>(&length), kHeaderBytes) + request;
+  sent_ = 0;
+  sendWhatFits();
+}
+
+void Child::sendWhatFits() {
+  const ssize_t count = ::send(channel_, outgoing_.data() + sent_, outgoing_.size() - sent_, MSG_NOSIGNAL);
+  if (count > 0) sent_ += count;
+}
+
+Exchange Child::await(const Limits& limits) {
   Exchange result;
   Watchdog watchdog(pid_, limits);
   std::array<pollfd, 3> watched{{{channel_}, {standardOutput_, POLLIN}, {standardError_, POLLIN}}};
@@ -145,12 +177,9 @@ Exchange Child::exchange(const std::string& request, const Limits& limits) {
 
   while (true) {
     throwIfInterrupted();
-    watched[0].events = sent < outgoing.size() ? POLLIN | POLLOUT : POLLIN;
+    watched[0].events = sent_ < outgoing_.size() ? POLLIN | POLLOUT : POLLIN;
     const int ready = poll(watched.data(), watched.size(), Watchdog::kTickMilliseconds);
-    if ((watched[0].revents & POLLOUT) != 0) {
-      const ssize_t count = send(channel_, outgoing.data() + sent, outgoing.size() - sent, MSG_NOSIGNAL);
-      if (count > 0) sent += count;
-    }
+    if ((watched[0].revents & POLLOUT) != 0) sendWhatFits();
     const bool open = drain(channel_, result.reply, limits.residentBytes);
     // The child flushes its streams before it replies, so they are read after the reply.
     drainStreams();

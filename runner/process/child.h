@@ -13,6 +13,10 @@ namespace clv::process {
 // Changes to the caller's environment; no value removes the variable.
 using Environment = std::map<std::string, std::optional<std::string>>;
 
+// Keeps the C library from handing memory back only to ask for it again, which costs a compiler a tenth of
+// its time. The caller's own settings prevail.
+Environment allocatorSettings();
+
 // Time spent waiting for a free core is never counted, so limits hold on a loaded machine.
 struct Limits {
   double cpuSeconds = 0;
@@ -38,13 +42,22 @@ class Child {
 
   // The child is gone afterwards unless it replied. Throws Interrupted.
   Exchange exchange(const std::string& request, const Limits& limits);
+  // The same in two steps, between which the child works and no limit counts.
+  void send(const std::string& request);
+  Exchange await(const Limits& limits);
+
+  // Of its own threads, since it started.
+  double cpuSeconds() const;
 
  private:
   // Kills the child with all that it started, and says how it ended.
   std::string stop();
+  void sendWhatFits();
 
   pid_t pid_ = -1;
   int channel_ = -1, standardOutput_ = -1, standardError_ = -1;
+  std::string outgoing_;
+  size_t sent_ = 0;
 };
 
 // The path of one of our executables, which lie beside the running one. Throws if it is missing.

@@ -5,10 +5,12 @@ import re
 import subprocess
 import time
 import unittest
+from collections import Counter
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Iterator
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLVERDICT_BUILD", ROOT / "build"))
@@ -52,7 +54,8 @@ class EndToEnd(unittest.TestCase):
         self.folder = Path(self.enterContext(TemporaryDirectory()))
         self.kernels, self.out, self.scratch = (self.folder / name for name in ("kernels", "out", "tmp"))
         self.scratch.mkdir()
-        self.environment = {**os.environ, "TMPDIR": str(self.scratch)}
+        self.cache = Path(self.enterContext(TemporaryDirectory()))
+        self.environment = {**os.environ, "TMPDIR": str(self.scratch), "XDG_CACHE_HOME": str(self.cache)}
         self.show_drivers(OCLGRIND)
 
     def show_drivers(self, *libraries: str) -> None:
@@ -83,6 +86,20 @@ class EndToEnd(unittest.TestCase):
 
     def run_kernels(self, *arguments: str | Path) -> Run:
         return self.clverdict("run", self.kernels, "--out", self.out, "--overwrite", *arguments)
+
+    def read_cases(self) -> list[dict[str, Any]]:
+        return json_lines(self.out / "cases.jsonl")
+
+    @contextmanager
+    def counting_workers(self) -> Iterator[Counter[str]]:
+        """How often each program was started, by the dynamic loader's log. The counts come at the end."""
+        started: Counter[str] = Counter()
+        with TemporaryDirectory() as logs:
+            self.environment.update(LD_DEBUG="files", LD_DEBUG_OUTPUT=f"{logs}/log")
+            yield started
+            del self.environment["LD_DEBUG"]
+            for log in Path(logs).iterdir():
+                started.update(re.findall(r"transferring control: .*/(.*)", log.read_text()))
 
     def assert_run(self, run: Run, code: int, verdicts: dict[str, str]) -> None:
         self.assertEqual((run.code, run.verdicts), (code, verdicts), f"{run.stderr}{run.results}")

@@ -126,6 +126,8 @@ class FromAClone(Installed):
         build, prefix = clone / "build", self.folder / "prefix"
         self.succeed("git", "clone", self.published(), clone)
         self.environment["CCACHE_BASEDIR"] = str(clone)
+        # It would follow the harness's XDG_CACHE_HOME.
+        self.environment["CCACHE_DIR"] = subprocess.getoutput("ccache --get-config cache_dir")
         offline = ["unshare", "--map-root-user", "--net"] if HAS_NAMESPACES else []
         settings = [f"-D{name}={value}" for name, value in CACHE.items() if COMPILER_SETTINGS.fullmatch(name)]
         configure = [*offline, CMAKE, "-S", str(clone), "-B", str(build), "-G", CACHE["CMAKE_GENERATOR"], *settings]

@@ -146,6 +146,8 @@ Profile profileOf(const cl::Device& device) {
   profile.constantArguments = query<cl_uint>(device, CL_DEVICE_MAX_CONSTANT_ARGS);
   profile.parameterBytes = query<size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE);
   profile.allocationBytes = query<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  if (const auto bytes = query<size_t>(device, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE); bytes > 0)
+    profile.globalVariableBytes = bytes;
   profile.printfBufferBytes = query<size_t>(device, CL_DEVICE_PRINTF_BUFFER_SIZE);
   profile.bufferAlignment = std::max(query<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1U);
   if (query<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) != 0) {

@@ -14,15 +14,13 @@ namespace {
 
 // No query gives a device's private memory. This is the most that NVIDIA's GPUs give a work-item.
 constexpr uint64_t kPrivateBytes = 512 << 10;
-// The 64 KB that every device must allow one program-scope variable, as PoCL counts them.
-constexpr uint64_t kGlobalVariableBytes = 64'000;
 
 std::string excessiveMemoryOf(const ir::Program& program, const Profile& profile) {
   uint64_t localBytes = 0, constantBytes = 0, privateBytes = 0;
   for (const ir::Variable& variable : program.variables) {
     if (variable.space == ir::Space::Local) localBytes += variable.size;
     if (variable.space == ir::Space::Constant) constantBytes += variable.size;
-    if (variable.space == ir::Space::Global && variable.size > kGlobalVariableBytes)
+    if (variable.space == ir::Space::Global && variable.size > profile.globalVariableBytes)
       return std::to_string(variable.size) + " bytes for one global variable";
   }
   for (const ir::Function& function : program.functions) {
@@ -74,10 +72,15 @@ class Worker {
  private:
   static void handle(const VersionRequest& /*request*/, Reply& reply) {
     reply.clangVersion = frontend::clangVersion();
+    LoadedCode code = loadedCode();
+    reply.build = std::move(code.identity);
+    reply.files = std::move(code.stamps);
   }
 
   void handle(const frontend::CompileRequest& request, Reply& reply) {
+    const int64_t start = fileTimeNow();
     frontend::Compilation compilation = frontend::compile(request);
+    reply.files = steadyStatesOf(compilation.lookups, start);
     program_ = std::move(compilation.program);
     source_ = request;
     Reading& reading = reply.reading;
@@ -85,6 +88,8 @@ class Worker {
     reading.floats = program_.floats;
     reading.excessiveMemory = excessiveMemoryOf(program_, request.profile);
     for (const ir::Function& function : program_.functions) reading.instructions += function.code.size();
+    for (const ir::Variable& variable : program_.variables)
+      reading.hasLocalVariables |= variable.space == ir::Space::Local;
     std::map<uint32_t, uint64_t> mathLanes;
     for (const ir::Kernel& kernel : program_.kernels) {
       const uint64_t lanes = mathLanesOf(program_, kernel.function, mathLanes);
