@@ -301,7 +301,11 @@ std::string Expressions::assembled(ValueType type, int depth) {
   for (unsigned left = type.lanes; left > 0;) {
     const uint8_t lanes = type.lanes > 4 ? type.lanes / 2 : random_.pick({1, 1, 2, 3});
     if (lanes > left || lanes == type.lanes) continue;
-    parts.push_back(bare(value({type.scalar, lanes}, depth)));
+    const std::string part = bare(value({type.scalar, lanes}, depth));
+    // Clang 16 crashes on `(int4)((int2)(1), vload4(0, p).x, 0)`, but not with the swizzle in parentheses.
+    const size_t mark = part.find_last_not_of("0123456789abcdefhilnosvwxyz");
+    const bool swizzles = mark != std::string::npos && part[mark] == '.' && !parts.empty();
+    parts.push_back(swizzles ? "(" + part + ")" : part);
     left -= lanes;
   }
   return "((" + nameOf(type) + ")(" + text::join(parts, ", ") + "))";

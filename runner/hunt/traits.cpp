@@ -10,7 +10,7 @@ namespace clv::hunt {
 namespace {
 
 // From the most telling to the least.
-enum Rank : uint8_t { kBuiltins, kBarriers, kConstructs, kOperators, kRanks };
+enum Rank : uint8_t { kBuiltins, kBarriers, kLayouts, kConstructs, kOperators, kRanks };
 
 class Survey {
  public:
@@ -99,6 +99,7 @@ class Survey {
       if (end >= type.size() && end < token.size() &&
           std::isdigit(static_cast<unsigned char>(token[end])) != 0)
         constructs.insert("vectors");
+      if (end >= type.size() && token.substr(end) == "3") found[kLayouts].insert("3-vectors");
     }
     if (token == "/" || token == "%") found[kOperators].insert("a division");
     if ((token == "<" || token == ">") && isAt(token)) found[kOperators].insert("a shift");

@@ -1,0 +1,1 @@
+clverdict_test(hunt runner clverdict_hunt clverdict_frontend)
