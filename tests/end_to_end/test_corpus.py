@@ -35,6 +35,11 @@ class Lit(EndToEnd):
         self.use_shim("corrupt", match="popcount")
         self.assert_statuses(self.lit("--filter=generated/.*/popcount[.]"), 1, {"popcount": "FAIL"})
 
+    def test_a_pattern_is_one_test_of_its_variants(self) -> None:
+        chosen = "--filter=generated/(workgroup/loop_break|primitives/device_adjacent_difference)[.]"
+        self.use_shim("corrupt", match="loop_break")
+        self.assert_statuses(self.lit(chosen), 1, {"loop_break": "FAIL", "device_adjacent_difference": "PASS"})
+
     def test_a_dataset_of_plain_files(self) -> None:
         for name in "known", "new", "worse":
             self.write(f"{name}.cl", kernel("victim"))
