@@ -145,6 +145,7 @@ TEST(Patterns, EachTemplateExpandsToDistinctCases) {
   for (const auto& [subject, cases] : kCorpus.bySubject) {
     for (const Case& one : cases) EXPECT_TRUE(kernels.insert(one.section() + one.kernel()).second) << one.id;
   }
+  EXPECT_GE(kernels.size(), 1000U);
 }
 
 TEST(Patterns, EachAlgorithmHasASequentialVersion) {
