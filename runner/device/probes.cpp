@@ -8,6 +8,7 @@
 #include <span>
 #include <sstream>
 #include <stdexcept>
+#include <utility>
 
 #include "runner/text/text.h"
 
@@ -168,29 +169,39 @@ bool expand(Driver& driver, const std::set<std::string>& names, const std::vecto
   return true;
 }
 
-// The CPU time of building so many small kernels as one program.
-std::optional<double> secondsToBuild(Driver& driver, unsigned kernels, double seconds) {
+bool buildSmallKernels(Driver& driver, unsigned count, double seconds) {
   std::string source;
-  for (unsigned i = 1; i <= kernels; ++i) {
-    source += "kernel void " + (kProbe + std::to_string(i)) +
-              "(global int *p) { p[get_global_id(0)] = max(p[get_global_id(0)], " + std::to_string(i) +
+  for (unsigned i = 0; i < count; ++i) {
+    source += "kernel void " + (kProbe + std::string(i, '_')) +
+              "(global int *p) { p[get_global_id(0)] = max(p[get_global_id(0)], " + std::to_string(i + 1) +
               "); }\n";
   }
-  const double before = driver.cpuSeconds();
-  if (!driver.build(source, {}, seconds).done()) return std::nullopt;
-  return driver.cpuSeconds() - before;
+  return driver.build(source, {}, seconds).done();
+}
+
+// The share of the CPU time for some kernels that one program for them all saves. Drivers put off much of
+// their compiling until a kernel's first launch, which no sharing makes cheaper.
+std::optional<double> savingFromSharing(Driver& driver, double seconds) {
+  constexpr unsigned kKernels = 8, kWorkItems = 1;
+  double reading = driver.cpuSeconds();
+  const auto lap = [&] { return driver.cpuSeconds() - std::exchange(reading, driver.cpuSeconds()); };
+  if (!buildSmallKernels(driver, kKernels, seconds)) return std::nullopt;
+  const double together = lap();
+  if (!buildSmallKernels(driver, 1, seconds)) return std::nullopt;
+  const double alone = lap();
+  if (!runProbe(driver, Bytes(kWorkItems * sizeof(int32_t)), kWorkItems, seconds)) return std::nullopt;
+  return (alone - together / kKernels) / (alone + lap());
 }
 
 }  // namespace
 
 bool probeSharing(Driver& driver, double seconds) {
-  constexpr unsigned kKernels = 8;
-  constexpr double kNegligibleSeconds = 0.25, kLeastSaving = 0.4;
-  // A worker's first build is slow, so this one can only show that further kernels cost little.
-  if (secondsToBuild(driver, kKernels, seconds).value_or(0) < kNegligibleSeconds) return true;
-  const std::optional<double> alone = secondsToBuild(driver, 1, seconds);
-  const std::optional<double> together = secondsToBuild(driver, kKernels, seconds);
-  return !alone || !together || *together < (1 - kLeastSaving) * kKernels * *alone;
+  constexpr double kLeastSaving = 0.25;
+  // A worker's first build and launch are slow, so a second round decides against it.
+  for (int round = 0; round < 2; ++round) {
+    if (savingFromSharing(driver, seconds).value_or(1) >= kLeastSaving) return true;
+  }
+  return false;
 }
 
 void probeBehaviour(Driver& driver, Profile& profile, double seconds) {

@@ -16,8 +16,7 @@ namespace clv::device {
 // Throws std::runtime_error if the device cannot be used at all.
 void probeBehaviour(Driver& driver, Profile& profile, double seconds);
 
-// Whether a program of several kernels is built much sooner than a program for each. True if that cannot be
-// measured.
+// Whether kernels cost markedly less in one program than in a program each. True if that cannot be measured.
 bool probeSharing(Driver& driver, double seconds);
 
 // A macro's integer value as text, "" if it is defined as something else, or nothing if it is not defined.

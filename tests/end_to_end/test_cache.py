@@ -82,12 +82,13 @@ class Cache(EndToEnd):
             time.sleep(0.03)  # what is written while the reference reads is not trusted
 
         self.write("a.cl", '#include "n.h"\n' + kernel(value="in[i] * N"))
-        search = ["-I", self.kernels / "near", "-I", self.kernels / "far"]
-        self.assert_run(self.run_kernels(*search), 2, {"a/k": "invalid"})
-        for value, name in enumerate(["far/n.h", "far/n.h", "near/n.h"], 2):
-            write_header(name, value)
-            self.assert_run(self.run_kernels(*search), 0, {"a/k": "pass"})
-            self.assertFalse(self.needs_reference(*search))
+        for search, names in [(["-I", "kernels/near", "-I", "kernels/far"], ["far/n.h", "far/n.h", "near/n.h"]),
+                              ([], ["n.h", "n.h"])]:
+            self.assert_run(self.run_kernels(*search), 2, {"a/k": "invalid"})
+            for value, name in enumerate(names, 2):
+                write_header(name, value)
+                self.assert_run(self.run_kernels(*search), 0, {"a/k": "pass"})
+                self.assertFalse(self.needs_reference(*search))
 
     def test_another_build_of_the_reference_starts_afresh(self) -> None:
         self.run_kernels()
