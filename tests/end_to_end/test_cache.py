@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 from harness import CLVERDICT, EndToEnd, Run, kernel
 
@@ -82,10 +82,10 @@ class Cache(EndToEnd):
             time.sleep(0.03)  # what is written while the reference reads is not trusted
 
         self.write("a.cl", '#include "n.h"\n' + kernel(value="in[i] * N"))
-        for search, names in [(["-I", "kernels/near", "-I", "kernels/far"], ["far/n.h", "far/n.h", "near/n.h"]),
-                              ([], ["n.h", "n.h"])]:
+        for options, names in [("-I kernels/near -I kernels/far", "far/n.h far/n.h near/n.h"), ("", "n.h n.h")]:
+            search = options.split()
             self.assert_run(self.run_kernels(*search), 2, {"a/k": "invalid"})
-            for value, name in enumerate(names, 2):
+            for value, name in enumerate(names.split(), 2):
                 write_header(name, value)
                 self.assert_run(self.run_kernels(*search), 0, {"a/k": "pass"})
                 self.assertFalse(self.needs_reference(*search))
@@ -112,8 +112,9 @@ class Cache(EndToEnd):
         self.run_kernels()
         self.assertEqual(len(self.entries()), 3)
         other = self.entries()[0].read_bytes()
-        for damage in (lambda old: b"", lambda old: old[:-9], lambda old: other,
-                       lambda old: old[:-9] + bytes([old[-9] ^ 4]) + old[-8:]):
+        damages: list[Callable[[bytes], bytes]] = [lambda old: b"", lambda old: old[:-9], lambda old: other,
+                                                   lambda old: old[:-9] + bytes([old[-9] ^ 4]) + old[-8:]]
+        for damage in damages:
             for path in self.entries():
                 path.write_bytes(damage(path.read_bytes()))
             for leftover in "size", "draft":
@@ -146,8 +147,8 @@ class Cache(EndToEnd):
         self.plans.mkdir(parents=True)
         (self.plans / "notes").write_text("not an entry")
         os.utime(self.plans / "notes", (0, 0))
-        for number in range(10):
-            self.write(f"{number}.cl", "// clverdict: launch global=8192 local=64\n" + kernel(value=f"in[i] + {number}"))
+        for n in range(10):
+            self.write(f"{n}.cl", "// clverdict: launch global=8192 local=64\n" + kernel(value=f"in[i] + {n}"))
         runs = [subprocess.Popen([CLVERDICT, "run", self.kernels, "--out", self.folder / seed, "--seed", seed],
                                  env=self.environment, stdout=subprocess.DEVNULL) for seed in "12"]
         self.assertEqual([run.wait() for run in runs], [0, 0])
