@@ -15,5 +15,6 @@ std::unique_ptr<Command> reportCommand();
 std::unique_ptr<Command> diffCommand();
 std::unique_ptr<Command> reproCommand();
 std::unique_ptr<Command> huntCommand();
+std::unique_ptr<Command> sweepCommand();
 
 }  // namespace clv::cli

@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
     commands.push_back(cli::diffCommand());
     commands.push_back(cli::reproCommand());
     commands.push_back(cli::huntCommand());
+    commands.push_back(cli::sweepCommand());
     return cli::dispatch(commands, argc, argv);
   } catch (const std::exception& error) {
     std::cout.flush();

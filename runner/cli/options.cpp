@@ -6,14 +6,11 @@
 #include "runner/text/text.h"
 
 namespace clv::cli {
-namespace {
 
 unsigned usableCores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
-
-}  // namespace
 
 std::vector<std::string> Options::buildOptions() const {
   std::vector<std::string> words = text::splitOptions(text::join(rawBuildOptions, " "));

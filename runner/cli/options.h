@@ -32,6 +32,8 @@ struct Options {
   std::vector<std::string> buildOptions() const;
 };
 
+unsigned usableCores();
+
 void addDeviceOptions(Parser& parser, device::DeviceChoice& choice);
 // --jobs and --timeout.
 void addWorkerOptions(Parser& parser, pipeline::Settings& settings);

@@ -29,13 +29,6 @@ std::string driverNameOf(const Description& description) {
   return name + "-" + text::join(numbers, ".");
 }
 
-// A bare name is left for the dynamic loader to find, unless it is a file here.
-std::string resolveLibrary(const std::string& library) {
-  const std::unique_ptr<char, decltype(&std::free)> resolved(realpath(library.c_str(), nullptr), &std::free);
-  if (resolved && library[0] != '/') return resolved.get();
-  return library;
-}
-
 std::string adviceWithoutDevices(const DeviceChoice& choice, const Answer& answer) {
   if (!answer.done()) {
     return "a driver failed while its devices were listed (" + answer.how +
@@ -75,10 +68,23 @@ std::vector<Device> selectDevices(const std::vector<Description>& all, const Dev
   return selected;
 }
 
+// A bare name is left for the dynamic loader to find, unless it is a file here.
+std::string libraryOf(const DeviceChoice& choice) {
+  const std::string& library = choice.library;
+  const std::unique_ptr<char, decltype(&std::free)> resolved(realpath(library.c_str(), nullptr), &std::free);
+  if (resolved && library[0] != '/') return resolved.get();
+  return library;
+}
+
 std::vector<Device> findDevices(const DeviceChoice& choice) {
+  Driver lister(libraryOf(choice));
+  return findDevices(choice, lister);
+}
+
+std::vector<Device> findDevices(const DeviceChoice& choice, Driver& lister) {
   DeviceChoice resolved = choice;
-  resolved.library = resolveLibrary(choice.library);
-  const Answer answer = Driver(resolved.library).list(kListingSeconds);
+  resolved.library = libraryOf(choice);
+  const Answer answer = lister.list(kListingSeconds);
   const std::vector<Description>& all = answer.reply.devices;
   if (!answer.done() || all.empty()) throw std::runtime_error(adviceWithoutDevices(choice, answer));
 

@@ -30,7 +30,7 @@ void hideScratchPaths(std::string& log, const std::string& scratch) {
 
 }  // namespace
 
-process::Environment workerEnvironment(const std::string& scratch) {
+process::Environment workerEnvironment(const std::string& scratch, bool limitsThreads) {
   // Caches hide compile time and faults, and grow with every kernel.
   process::Environment environment{{"POCL_KERNEL_CACHE", "0"},
                                    {"POCL_CACHE_DIR", scratch},
@@ -40,7 +40,7 @@ process::Environment workerEnvironment(const std::string& scratch) {
                                    {"AMD_COMGR_CACHE", "0"},
                                    {"TMPDIR", scratch}};
   environment.merge(process::allocatorSettings());
-  if (std::thread::hardware_concurrency() > kDriverThreads) {
+  if (limitsThreads && std::thread::hardware_concurrency() > kDriverThreads) {
     for (const char* name : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT", "DPCPP_CPU_NUM_CUS",
                              "LP_NUM_THREADS", "OCLGRIND_NUM_THREADS"}) {
       if (std::getenv(name) == nullptr) environment[name] = std::to_string(kDriverThreads);
@@ -76,6 +76,7 @@ Answer Driver::build(const std::string& source, const std::vector<std::string>& 
 
 Answer Driver::limits(const LimitsRequest& request, double seconds) { return ask(request, seconds); }
 Answer Driver::run(const launch::Trial& trial, double seconds) { return ask(trial, seconds); }
+Answer Driver::batch(const BatchRequest& request, double seconds) { return ask(request, seconds); }
 
 void Driver::replaceWorker() {
   worker_.reset();
@@ -86,7 +87,7 @@ void Driver::replaceWorker() {
 void Driver::startWorker() {
   if (worker_) return;
   scratch_ = std::make_unique<process::ScratchFolder>();
-  process::Environment environment = workerEnvironment(scratch_->path());
+  process::Environment environment = workerEnvironment(scratch_->path(), limitsThreads_);
   if (!library_.empty()) {
     // A folder of .icd files is the one way to choose that both loaders understand.
     std::ofstream(scratch_->path() + "/chosen.icd") << library_ << '\n';

@@ -25,7 +25,7 @@ struct Answer {
 };
 
 // What a worker is started with. `scratch` is a folder for its temporary files.
-process::Environment workerEnvironment(const std::string& scratch);
+process::Environment workerEnvironment(const std::string& scratch, bool limitsThreads = true);
 
 // Starts a worker when one is needed. `seconds` is the CPU time that a request may take; a worker that only
 // waits, as it does for a GPU, gets three times as long. A failure of our own throws std::runtime_error.
@@ -37,9 +37,15 @@ class Driver {
   Answer list(double seconds);
   // `options` are a word each.
   Answer build(const std::string& source, const std::vector<std::string>& options, double seconds);
-  // These two need a program from build().
+  // These need a program from build().
   Answer limits(const LimitsRequest& request, double seconds);
   Answer run(const launch::Trial& trial, double seconds);
+  Answer batch(const BatchRequest& request, double seconds);
+
+  // Before the first request: leaves a CPU driver all the cores.
+  void liftThreadLimit() { limitsThreads_ = false; }
+  // Before the first build: for a worker that has listed the devices.
+  void choose(uint32_t device) { device_ = device; }
 
   bool hasProgram() const { return hasProgram_; }
   bool hasWorker() const { return worker_ != nullptr; }
@@ -57,6 +63,7 @@ class Driver {
   uint32_t device_;
   std::unique_ptr<process::ScratchFolder> scratch_;
   std::unique_ptr<process::Child> worker_;
+  bool limitsThreads_ = true;
   bool fresh_ = false;
   bool hasProgram_ = false;
 };

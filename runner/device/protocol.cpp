@@ -9,6 +9,8 @@ CLVERDICT_FIELDS(clv::device::Description, index, platform, platformVersion, nam
 CLVERDICT_FIELDS(clv::device::ListRequest, library)
 CLVERDICT_FIELDS(clv::device::BuildRequest, device, source, options)
 CLVERDICT_FIELDS(clv::device::LimitsRequest, kernel, groupSizes, steps)
+CLVERDICT_PLAIN_BYTES(clv::device::BatchRequest::Region)
+CLVERDICT_FIELDS(clv::device::BatchRequest, memory, outputs, inputs, filler, workItems)
 CLVERDICT_FIELDS(clv::device::Refusal, call, error, lacksResources, beforeAnyProgram)
 CLVERDICT_FIELDS(clv::device::Reply, refusal, internalError, log, devices, limits, memory)
 

@@ -36,7 +36,19 @@ struct LimitsRequest {
   std::optional<std::vector<std::string>> steps;  // if `kernel` names a sequence: the kernels to ask about
 };
 
-using Request = std::variant<ListRequest, BuildRequest, LimitsRequest, launch::Trial>;
+// Starts a launch of the kernel `sweep` over memory that the runner shares. The reply comes when the outputs
+// of the launch *before* it are there, so that the device never waits for the runner.
+struct BatchRequest {
+  struct Region {
+    uint64_t offset = 0, bytes = 0;
+  };
+  std::string memory;                   // a file to map; the same one until the next build
+  std::vector<Region> outputs, inputs;  // the kernel's arguments
+  uint64_t filler = 0;                  // what the outputs hold before the launch
+  uint64_t workItems = 0;               // 0 only waits
+};
+
+using Request = std::variant<ListRequest, BuildRequest, LimitsRequest, launch::Trial, BatchRequest>;
 
 // An API call that returned an error.
 struct Refusal {

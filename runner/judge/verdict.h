@@ -62,6 +62,20 @@ struct Accuracy {
   uint64_t wrongEdgeCases = 0;  // within the bound, but not the prescribed result
 };
 
+// What `clverdict sweep` counted, beyond the Accuracy.
+struct Sweep {
+  struct Bin {
+    std::optional<double> upTo;  // in ulps; nothing for all that is greater
+    uint64_t count = 0;
+  };
+  std::string builtin, type;
+  bool exhaustive = false;
+  uint64_t inputs = 0;
+  uint64_t violations = 0, undefined = 0;  // values, of which an input may give two
+  std::vector<std::string> worstInput;     // the bits of each argument: "0x3f800000"
+  std::vector<Bin> histogram;
+};
+
 // What the device was given and gave back, for `run --replay` and `diff`.
 struct Trace {
   std::optional<bool> built;        // nothing if the driver was not asked
@@ -78,6 +92,7 @@ struct Outcome {
   Details details;
   std::optional<Accuracy> accuracy;
   Trace trace;
+  std::optional<Sweep> sweep;
 };
 
 struct Result {

@@ -52,7 +52,8 @@ std::vector<std::string> notesOf(const store::Run& run) {
 }
 
 std::string rerunArguments(const store::Run& run, const store::Record& record) {
-  if (!record.program) return "";
+  // Of a sweep, only the calls that went wrong can be replayed.
+  if (!record.program || (record.result.outcome.sweep && record.pins.empty())) return "";
   const auto option = [](const std::string& name, const std::string& value) {
     return name + (value.starts_with('-') ? "=" : " ") + shellWord(value);
   };

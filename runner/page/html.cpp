@@ -50,6 +50,22 @@ std::string jsonOf(const judge::Accuracy& accuracy) {
                      accuracy.wrongNonFinite, accuracy.wrongEdgeCases);
 }
 
+std::string jsonOf(const judge::Sweep& sweep) {
+  std::string bins;
+  for (const auto& [upTo, count] : sweep.histogram)
+    append(bins, fmt::format("[{},{}]", upTo ? fmt::format("{}", *upTo) : "null", count));
+  return fmt::format(
+      R"({{"exhaustive":{},"inputs":{},"violations":{},"undefinedValues":{},"input":{},"bins":[{}]}})",
+      sweep.exhaustive, sweep.inputs, sweep.violations, sweep.undefined, jsonArray(sweep.worstInput), bins);
+}
+
+// The last elements of a row, which most rows lack.
+std::string figuresOf(const judge::Outcome& outcome) {
+  std::string accuracy = outcome.accuracy ? "," + jsonOf(*outcome.accuracy) : "";
+  if (!outcome.sweep) return accuracy;
+  return (accuracy.empty() ? ",null" : accuracy) + "," + jsonOf(*outcome.sweep);
+}
+
 std::string jsonOf(const store::Run& run, const std::string& folder) {
   std::string devices;
   for (const device::Device& device : run.devices) {
@@ -122,7 +138,7 @@ void HtmlWriter::add(const Entry& entry) {
                      static_cast<int>(outcome.verdict), static_cast<int>(record.status),
                      failsTheJob(record.status) ? 1 : 0, jsonString(generated ? "" : record.result.file),
                      jsonString(entry.cause), jsonString(text::abridged(outcome.reason, kReasonLimit)),
-                     outcome.accuracy ? "," + jsonOf(*outcome.accuracy) : ""));
+                     figuresOf(outcome)));
   append(block_.cases, detailsOf(record));
   if (++block_.rowCount == kBlockRows || block_.cases.size() + block_.sources.size() > kBlockBytes)
     endBlock();

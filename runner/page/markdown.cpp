@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runner/judge/error_text.h"
 #include "runner/page/escape.h"
 #include "runner/text/text.h"
 
@@ -72,6 +73,30 @@ std::string accuracyTable(const Summary& summary) {
   return table;
 }
 
+std::string sweepRow(const judge::Result& result) {
+  const judge::Sweep& sweep = *result.outcome.sweep;
+  const std::optional<judge::Accuracy>& accuracy = result.outcome.accuracy;
+  std::vector<std::string> bins;
+  for (const auto& [upTo, count] : sweep.histogram) {
+    if (count > 0) bins.push_back(fmt::format("{}: {}", upTo ? fmt::format("≤ {:g}", *upTo) : "more", count));
+  }
+  const std::string allowed = !accuracy           ? ""
+                              : accuracy->allowed ? fmt::format("{:g}", *accuracy->allowed)
+                                                  : "no bound";
+  return fmt::format("| {} | {} | {}{} | {} | {} | {} | {} | {} |\n", markdownText(result.id),
+                     nameOf(result.outcome.verdict), sweep.exhaustive ? "all " : "", sweep.inputs,
+                     sweep.violations, accuracy ? judge::worstErrorText(*accuracy) : "", allowed,
+                     markdownText(text::join(sweep.worstInput, ", ")), text::join(bins, "; "));
+}
+
+std::string sweepTable(const Summary& summary) {
+  std::string table =
+      "| Sweep | Verdict | Inputs | Violations | Worst, ulp | Allowed | At the input | Errors, ulp |\n"
+      "|---|---|--:|--:|--:|--:|---|---|\n";
+  for (const judge::Result& result : summary.sweeps) table += sweepRow(result);
+  return table;
+}
+
 std::string deviceSection(const device::Device& device, const Summary& summary) {
   std::string section = "\n## " + markdownText(device.name) + "\n\n";
   std::vector<std::string> facts;
@@ -81,6 +106,7 @@ std::string deviceSection(const device::Device& device, const Summary& summary) 
   section += text::join(facts, " ·\n") + "\n";
   section += "\n### Faults\n\n" + groupTable(summary.faults, "Likely cause", kFaultRows);
   if (summary.measured > 0) section += "\n### Accuracy\n\n" + accuracyTable(summary);
+  if (!summary.sweeps.empty()) section += "\n### Sweeps\n\n" + sweepTable(summary);
   return section + "\n### Not checked\n\n" + groupTable(summary.unchecked, "Why", kUncheckedRows);
 }
 

@@ -16,6 +16,8 @@ namespace {
 using store::Reader;
 using store::Record;
 
+const std::set<std::string> kSweepOptions{"sweep", "type", "width", "samples"};
+
 void forEachIn(const std::string& folder, Reader::Programs programs,
                const std::function<void(Record&)>& visit) {
   for (Reader reader(folder, programs); std::optional<Record> record = reader.next();) {
@@ -31,8 +33,8 @@ std::string keyOf(size_t column, const Record& record) {
 // Two records with the same one say the same of the same work.
 std::string essenceOf(const Record& record) {
   const judge::Outcome& outcome = record.result.outcome;
-  return fmt::format("{} {} {} {}", nameOf(outcome.verdict), nameOf(record.status), record.seed,
-                     outcome.trace.inputsHash);
+  return fmt::format("{} {} {} {} {}", nameOf(outcome.verdict), nameOf(record.status), record.seed,
+                     outcome.trace.inputsHash, outcome.sweep ? outcome.sweep->inputs : 0);
 }
 
 bool isSameModel(const device::Description& a, const device::Description& b) {
@@ -77,7 +79,9 @@ void Merge::addNote(const std::string& note) {
 void Merge::addPart(const std::string& folder) {
   Part part{folder, store::readRun(folder)};
   if (!part.run.finished) {
-    addNote(folder + " did not finish, so cases are missing; `clverdict run --resume` can finish it.");
+    const bool resumes = !part.run.options.others.contains("sweep");
+    addNote(folder + " did not finish, so cases are missing" +
+            (resumes ? "; `clverdict run --resume` can finish it." : "."));
     complete_ = false;
   }
   for (const std::string& note : part.run.notes) addNote(note);
@@ -218,6 +222,11 @@ void Merge::describeRun() {
     if (options.choice.text != run_.options.choice.text) run_.options.choice.text.clear();
     if (options.choice.label != run_.options.choice.label) run_.options.choice.label.clear();
     if (options.filters != run_.options.filters) run_.options.filters.clear();
+    std::erase_if(run_.options.others, [&](const auto& own) {
+      const auto theirs = options.others.find(own.first);
+      return kSweepOptions.contains(own.first) &&
+             (theirs == options.others.end() || theirs->second != own.second);
+    });
     run_.options.quick &= options.quick;
   }
 }

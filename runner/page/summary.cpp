@@ -26,6 +26,9 @@ void Summary::add(const Entry& entry) {
   ++cases;
   ++verdicts[static_cast<size_t>(verdict)];
   measured += accuracy ? 1 : 0;
+  if (result.outcome.sweep)
+    sweeps.push_back({.id = result.id,
+                      .outcome = {.verdict = verdict, .accuracy = accuracy, .sweep = result.outcome.sweep}});
   if (!judge::isDriverFault(verdict)) {
     if (verdict != judge::Verdict::Pass)
       unchecked.add(std::string(nameOf(verdict)) + ": " + entry.cause, result.id);

@@ -32,6 +32,7 @@ struct Summary {
   Groups faults, unchecked;
   // The worst of each builtin and scalar type that is beyond its bound.
   std::map<std::string, judge::Accuracy> beyondBound;
+  std::vector<judge::Result> sweeps;  // without their details; there are few builtins and types
 
   void add(const Entry& entry);
 };

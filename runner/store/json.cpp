@@ -163,6 +163,39 @@ void accuracyFields(auto field, auto& accuracy) {
   field("wrong_edge_cases", accuracy.wrongEdgeCases);
 }
 
+void sweepFields(auto field, auto& sweep) {
+  field("builtin", sweep.builtin);
+  field("type", sweep.type);
+  field("exhaustive", sweep.exhaustive);
+  field("inputs", sweep.inputs);
+  field("violations", sweep.violations);
+  field("undefined", sweep.undefined);
+  field("worst_input", sweep.worstInput);
+}
+
+Json jsonOf(const judge::Sweep& sweep) {
+  Json json;
+  sweepFields(Put{json}, sweep);
+  Json& bins = json["histogram"] = Json::array();
+  for (const auto& [upTo, count] : sweep.histogram) {
+    Json& bin = bins.emplace_back();
+    bin["up_to"] = upTo ? Json(*upTo) : Json();
+    bin["count"] = count;
+  }
+  return json;
+}
+
+judge::Sweep sweepOf(const Json& json) {
+  judge::Sweep sweep;
+  sweepFields(Take{json}, sweep);
+  for (const Json& bin : json.at("histogram")) {
+    const Json& upTo = bin.at("up_to");
+    sweep.histogram.push_back(
+        {upTo.is_null() ? std::nullopt : std::optional(upTo.get<double>()), bin.at("count")});
+  }
+  return sweep;
+}
+
 Json jsonOf(const device::Device& device) {
   const Profile& profile = device.description.profile;
   Json json;
@@ -335,6 +368,7 @@ std::string formatCase(const Record& record, const std::string& device,
     accuracyFields(Put{stored}, *accuracy);
     stored["allowed"] = accuracy->allowed ? Json(*accuracy->allowed) : Json();
   }
+  if (outcome.sweep) json["sweep"] = jsonOf(*outcome.sweep);
   return textOf(json) + "\n";
 }
 
@@ -388,6 +422,7 @@ Row parseCase(const std::string& line) {
       if (stored->value("allowed", Json()).is_number())
         outcome.accuracy->allowed = stored->at("allowed").get<double>();
     }
+    if (const auto stored = json.find("sweep"); stored != json.end()) outcome.sweep = sweepOf(*stored);
     return row;
   });
 }

@@ -143,6 +143,7 @@ class Reader::Files {
     record.pins = std::move(more.record.pins);
     outcome.trace = std::move(theirs.trace);
     outcome.accuracy = std::move(theirs.accuracy);
+    outcome.sweep = std::move(theirs.sweep);
     if (more.program && programs_ == Programs::Load) record.program = load(*more.program);
   }
 

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
 from browser import Browser
-from harness import CLVERDICT, EndToEnd, kernel
+from harness import CLVERDICT, EndToEnd, json_lines, kernel
 from made_up_runs import HOSTILE, WRONG, Case, hostile_case, many_cases, write_run
 
 ROWS = "#table tbody th"
@@ -39,6 +39,19 @@ class Page(EndToEnd):
                 write_run(self.folder / "b", [Case("same"), Case("differs"), Case("needs_half", "skip", "no half"),
                                               Case("math/exp.float4", "fail", WRONG, accuracy={**exp, "worst": 41.5}),
                                               Case("math/exp.double", "crash", "SIGSEGV")], device="other-2")]
+
+    def test_a_sweep_shows_its_figures_and_its_histogram(self) -> None:
+        self.use_shim("ulps:5", match="exp(")
+        self.clverdict("sweep", "exp", "ilogb", "--samples", "600", "--out", self.folder / "swept")
+        self.show(self.folder / "swept", *self.two_devices(), view="sweeps")
+        (sweep, _) = [case["sweep"] for case in json_lines(self.out / "cases.jsonl") if "sweep" in case]
+        cells = self.browser.texts("#sweeps tbody tr:first-child > *")
+        self.assertEqual([cells[i] for i in (0, 2, 3, 4, 6, 7)],
+                         ["sweep/exp.float", "fail", "600 samples", str(sweep["violations"]), "3", *sweep["worst_input"]])
+        self.assertEqual(len(self.browser.texts("#sweeps tbody tr")), 2)
+        self.browser.follow("#sweeps tbody a")
+        self.assertIn("Wrong values from exp", self.case_text())
+        self.assertEqual(self.browser.texts(".histogram td.number"), [str(each["count"]) for each in sweep["histogram"]])
 
     def test_a_real_fault_opens_to_a_command_that_repeats_it(self) -> None:
         self.out = self.folder / "it's $(out)"

@@ -198,6 +198,9 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
   if (strikes("refuse")) return CL_INVALID_OPERATION;
   if (strikes("no-resources")) return CL_OUT_OF_RESOURCES;
   if (strikes("chatter")) std::puts("shim: not from the kernel");
+  if (setting("FAULT").empty())
+    return shim.real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, waitList,
+                                            event);
   const std::vector<Words> before = loadArguments(queue);
   const cl_int status = shim.real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
                                                          waits, waitList, event);

@@ -93,7 +93,7 @@ std::optional<ImageFormat> modelledFormat(const cl_image_format& format) {
 
 std::vector<ImageSupport> imageFormatsOf(const cl::Device& device, const Profile& profile) {
   using enum ImageKind;
-  const cl::Context context(device);
+  const cl::Context& context = contextOf(device);
   std::vector<ImageSupport> all;
   for (ImageKind kind : {Image1D, Image1DBuffer, Image1DArray, Image2D, Image2DArray, Image3D}) {
     std::map<ImageFormat, ImageSupport> found;
@@ -183,6 +183,11 @@ std::vector<cl::Device> allDevices() {
 }
 
 int versionOf(const cl::Device& device) { return parseVersion(queryText(device, CL_DEVICE_VERSION)); }
+
+const cl::Context& contextOf(const cl::Device& device) {
+  static std::map<cl_device_id, cl::Context> contexts;
+  return contexts.try_emplace(device(), device).first->second;
+}
 
 Description describe(const cl::Device& device) {
   const cl::Platform platform(query<cl_platform_id>(device, CL_DEVICE_PLATFORM));

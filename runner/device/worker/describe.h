@@ -11,6 +11,8 @@ namespace clv::device {
 
 std::vector<cl::Device> allDevices();
 Description describe(const cl::Device& device);
+// One for each device in the process, since making one takes NVIDIA's driver two seconds.
+const cl::Context& contextOf(const cl::Device& device);
 // 120 for "OpenCL 1.2 ...".
 int versionOf(const cl::Device& device);
 cl_mem_object_type objectTypeOf(ImageKind kind);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "runner/device/protocol.h"
+#include "runner/device/worker/batches.h"
 #include "runner/device/worker/describe.h"
 #include "runner/device/worker/trial.h"
 #include "runner/process/serve.h"
@@ -89,6 +90,7 @@ class Worker {
 
   void handle(const BuildRequest& request, Reply& reply) {
     if (queue_() == nullptr) open(request.device);
+    batches_.reset();
     built_ = request;
     build(reply);
   }
@@ -125,11 +127,16 @@ class Worker {
     reply.memory = runTrial(context_, queue_, program_, trial);
   }
 
+  void handle(const BatchRequest& request, Reply& /*reply*/) {
+    if (!batches_) batches_.emplace(context_, queue_, program_, request.memory);
+    batches_->advance(request);
+  }
+
   void open(uint32_t index) {
     const std::vector<cl::Device> devices = allDevices();
     if (index >= devices.size()) throw cl::Error(CL_DEVICE_NOT_AVAILABLE, "clGetDeviceIDs");
     device_ = devices[index];
-    context_ = cl::Context(device_);
+    context_ = contextOf(device_);
     queue_ = cl::CommandQueue(context_, device_);
   }
 
@@ -149,6 +156,7 @@ class Worker {
   cl::Context context_;
   cl::CommandQueue queue_;
   cl::Program program_;
+  std::optional<Batches> batches_;
   BuildRequest built_;
   bool variablesChanged_ = false;  // program-scope ones, since the build
 };

@@ -3,7 +3,7 @@
 const SCALARS = ["half", "float", "double"];
 const WIDTHS = ["", "2", "3", "4", "8", "16"];
 const UNITS = { ulp: "ulp", absolute: "absolute", scaled: "× max² × ε" };
-const FLOAT_CASE = /^(?:math|common|geometric)\/(\w+)\.(?:\w+_)?((?:half|float|double)\d*)/;
+const FLOAT_CASE = /^(?:math|common|geometric|sweep)\/(\w+)\.(?:\w+_)?((?:half|float|double)\d*)/;
 
 function errorText(size) {
   if (size === 0) return "0";

@@ -39,6 +39,7 @@ function detailSections(run, result, details) {
       ["Likely cause", isFault(result) && result.cause], ...details.facts]),
     textSection("Wrong values", details.mismatches),
     textSection("Accuracy", result.accuracy && accuracyText(result.accuracy)),
+    result.sweep && sweepSection(result),
     details.command && commandSection(`clverdict check --replay ${runFolder(run)} ${details.command}`),
     textSection("Launch", details.launch),
     textSection("What the reference says", details.diagnostic, ""),

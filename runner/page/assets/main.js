@@ -1,6 +1,8 @@
 // Keeps the controls, the URL's fragment and the view in step.
 
-const VIEWS = new Map([["overview", showOverview], ["accuracy", showAccuracy], ["cases", showCases]]);
+const VIEWS = new Map([
+  ["overview", showOverview], ["accuracy", showAccuracy], ["sweeps", showSweeps], ["cases", showCases],
+]);
 // For each control, the part of the state that it sets.
 const CONTROLS = {
   search: "q", verdict: "verdict", device: "device", disagree: "disagree", builtin: "builtin", "map-device": "device",
@@ -49,6 +51,7 @@ function start() {
   }
 
   fillControls(report);
+  document.querySelector("nav [data-view=sweeps]").hidden = sweepsOf(report).length === 0;
   for (const [id, name] of Object.entries(CONTROLS)) {
     const control = part(id);
     control.addEventListener(control.type === "search" ? "input" : "change", () =>

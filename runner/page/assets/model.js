@@ -30,11 +30,11 @@ function loadReport() {
   const byId = new Map();
   document.querySelectorAll("script.rows").forEach((script, block) => {
     JSON.parse(script.textContent).forEach((row, position) => {
-      const [id, index, verdict, status, failsJob, file, cause, reason, accuracy] = row;
+      const [id, index, verdict, status, failsJob, file, cause, reason, accuracy, sweep] = row;
       const device = devices[index];
       const result = {
         id, device, verdict: run.verdicts[verdict], status: run.statuses[status], failsJob: failsJob === 1,
-        file, cause, reason, accuracy, block, position,
+        file, cause, reason, accuracy, sweep, block, position,
       };
       if (!byId.has(id)) byId.set(id, { id, results: [], text: null });
       byId.get(id).results.push(result);

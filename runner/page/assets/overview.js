@@ -71,5 +71,5 @@ function deviceCard(device) {
 function showOverview(report) {
   if (part("overview").hasChildNodes()) return;
   part("overview").append(totalsCard(report), report.devices.length > 1 ? comparisonCard(report) : "",
-    ...report.devices.map(deviceCard));
+    sweepsOf(report).length > 0 ? sweepsCard(report, {}, 8) : "", ...report.devices.map(deviceCard));
 }

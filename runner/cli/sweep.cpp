@@ -1,0 +1,175 @@
+// `sweep`: checks math builtins on all their inputs, or on dense samples.
+#include "runner/sweep/sweep.h"
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <future>
+#include <iostream>
+
+#include "runner/cli/commands.h"
+#include "runner/cli/session.h"
+#include "runner/oracle/oracle.h"
+#include "runner/page/reports.h"
+#include "runner/report/terminal.h"
+#include "runner/store/writer.h"
+#include "runner/sweep/figures.h"
+#include "runner/text/text.h"
+
+namespace clv::cli {
+namespace {
+
+constexpr uint64_t kMostSamples = uint64_t{1} << 40;
+
+ValueType typeNamed(const std::string& name, unsigned width) {
+  if (width > 4 && width != 8 && width != 16) throwUsageError("--width must be 1, 2, 3, 4, 8 or 16");
+  for (const Scalar scalar : {Scalar::F16, Scalar::F32, Scalar::F64}) {
+    if (nameOf(scalar) == name) return {scalar, static_cast<uint8_t>(width)};
+  }
+  throwUsageError("--type: " + text::printableLine(name) + " is not half, float or double");
+}
+
+std::vector<std::string> builtinsMatching(const std::vector<std::string>& patterns, Scalar type) {
+  const std::vector<std::string> known = sweep::Subject::namesFor(type);
+  std::vector<std::string> chosen;
+  for (const std::string& pattern : patterns) {
+    bool found = false;
+    for (const std::string& name : known) {
+      if (fnmatch(pattern.c_str(), name.c_str(), 0) != 0) continue;
+      found = true;
+      if (std::count(chosen.begin(), chosen.end(), name) == 0) chosen.push_back(name);
+    }
+    if (found) continue;
+    throw std::runtime_error(fmt::format("`{}` is no math builtin with a bound in {}. These can be swept: {}",
+                                         pattern, nameOf(type), text::join(known, " ")));
+  }
+  return chosen;
+}
+
+// A line on standard error, if that is a terminal.
+class ShareDone {
+ public:
+  explicit ShareDone(std::string id) : id_(std::move(id)) {}
+  ~ShareDone() {
+    if (percent_ >= 0) std::cerr << "\r\x1b[K";
+  }
+
+  void show(double share) {
+    const int percent = static_cast<int>(100 * share);
+    if (!isVisible_ || percent == percent_) return;
+    percent_ = percent;
+    std::cerr << fmt::format("\r{}: {}%\x1b[K", id_, percent);
+  }
+
+ private:
+  std::string id_;
+  bool isVisible_ = report::ProgressBar::isVisible();
+  int percent_ = -1;
+};
+
+class SweepCommand final : public Command {
+ public:
+  Help help() const override {
+    return {"sweep",
+            "Check math builtins on every input, or on dense samples",
+            {{"clverdict sweep exp log sin --out out", "All 2^32 floats, on every device"},
+             {"clverdict sweep tan --width 4 --device pocl --out out", "The same, in vectors"},
+             {"clverdict sweep '*' --type half --out out", "Every builtin that has a bound in half"},
+             {"clverdict sweep pow --type double --samples 100000000 --seed 7 --out out",
+              "More samples than the default"}}};
+  }
+
+  void declare(Parser& parser) override {
+    settings_.threads = usableCores();
+    parser.add({"FUNCTION", "", "Math builtins, by name or by glob", true}, patterns_);
+    parser.add({"-o,--out", "DIR", "The folder for the results", true}, out_);
+    parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
+    parser.add({"--type", "TYPE", "half, float (the default) or double"}, type_);
+    parser.add({"--width", "N", "The lanes of each call: 1, 2, 3, 4, 8 or 16"}, width_, {1, kMaxLanes});
+    addDeviceOptions(parser, choice_);
+    parser.add({"--samples", "N", "Only N inputs of each function, where it has more"}, settings_.samples,
+               {1, kMostSamples});
+    parser.add({"--seed", "N", "Chooses the samples"}, settings_.seed);
+    parser.add({"-j,--jobs", "N", "Threads that check; one for each core by default"}, settings_.threads,
+               {1, 1024});
+    parser.addSeconds({"--timeout", "S", "CPU seconds for the build, and for each launch"},
+                      settings_.timeoutSeconds);
+  }
+
+  int execute(const Parser& /*parser*/) override {
+    if (out_.empty()) throwUsageError("--out needs a folder");
+    settings_.type = typeNamed(type_, width_);
+    const std::vector<std::string> builtins = builtinsMatching(patterns_, settings_.type.scalar);
+    std::future<std::string> clangVersion =
+        std::async(std::launch::async, [] { return oracle::Oracle().clangVersion(); });
+    std::optional<device::Driver> driver;
+    store::Run run{.seed = settings_.seed, .options = recordedOptions(builtins)};
+    run.devices = device::findDevices(choice_, startDriver(driver));
+    run.clangVersion = clangVersion.get();
+
+    const store::Folder folder(out_);
+    if (!overwrite_) folder.requireNoResults();
+    store::Writer writer(folder, run);
+    report::Tally tally(run);
+    for (size_t device = 0; device < run.devices.size(); ++device) {
+      if (device > 0) startDriver(driver);
+      driver->choose(run.devices[device].description.index);
+      for (const std::string& builtin : builtins) {
+        const store::Record record = sweepOne(builtin, run, device, *driver);
+        writer.add(record);
+        tally.add(record);
+      }
+    }
+    std::cout << tally.table() << '\n';
+    writer.finish(tally.exitCode());
+    page::writeReports(folder, page::Markdown::Write);
+    std::cout << "Results are in " << text::printableLine(out_) << ".\n";
+    return conclude(tally);
+  }
+
+ private:
+  device::Driver& startDriver(std::optional<device::Driver>& driver) const {
+    driver.emplace(device::libraryOf(choice_)).liftThreadLimit();
+    return *driver;
+  }
+
+  store::RunOptions recordedOptions(const std::vector<std::string>& builtins) const {
+    store::RunOptions options{
+        .choice = choice_, .jobs = settings_.threads, .timeoutSeconds = settings_.timeoutSeconds};
+    options.others = {
+        {"sweep", text::join(builtins, " ")}, {"type", type_}, {"width", std::to_string(width_)}};
+    if (settings_.samples > 0) options.others["samples"] = std::to_string(settings_.samples);
+    return options;
+  }
+
+  store::Record sweepOne(const std::string& builtin, const store::Run& run, size_t device,
+                         device::Driver& driver) const {
+    store::Record record;
+    {
+      ShareDone line(sweep::idOf(builtin, settings_.type));
+      sweep::Settings settings = settings_;
+      settings.onProgress = [&](double share) { line.show(share); };
+      record = sweep::sweepBuiltin(builtin, run.devices[device], driver, settings);
+    }
+    record.result.device = device;
+    const judge::Outcome& outcome = record.result.outcome;
+    const std::string where = run.devices.size() > 1 ? " on " + run.devices[device].name : "";
+    std::cout << report::lineOf(outcome, record.result.id + where) << '\n'
+              << sweep::linesOf(outcome, record.seconds) << std::endl;
+    return record;
+  }
+
+  std::vector<std::string> patterns_;
+  std::string out_, type_ = "float";
+  unsigned width_ = 1;
+  bool overwrite_ = false;
+  device::DeviceChoice choice_;
+  sweep::Settings settings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> sweepCommand() { return std::make_unique<SweepCommand>(); }
+
+}  // namespace clv::cli
