@@ -38,11 +38,15 @@ bool areAlike(const Finding& first, uint32_t firstSeen, const Finding& last, uin
   if (first.kind != last.kind) return false;
   if (!isMeasured) return first.allowed == last.allowed && firstSeen == lastSeen;
   if (isNanBits(firstSeen) && isNanBits(lastSeen)) return true;
-  const auto sideOf = [](const Finding& finding, uint32_t seen) {
-    return static_cast<double>(std::bit_cast<float>(seen)) <=> finding.exact;
-  };
-  return firstSeen >> 23 == lastSeen >> 23 && sideOf(first, firstSeen) == sideOf(last, lastSeen) &&
-         binOf(first.error) == binOf(last.error) && ulpAt(kF32, first.exact) == ulpAt(kF32, last.exact);
+  const double firstOff = std::bit_cast<float>(firstSeen) - first.exact,
+               lastOff = std::bit_cast<float>(lastSeen) - last.exact;
+  if (firstSeen >> 23 != lastSeen >> 23 || (firstOff <=> 0) != (lastOff <=> 0)) return false;
+  if (binOf(first.error) != binOf(last.error) || ulpAt(kF32, first.exact) != ulpAt(kF32, last.exact))
+    return false;
+  if (first.error == 0 || last.error == 0 || std::min(first.error, last.error) == kGreatestError) return true;
+  // A double that is a power of two does not show on which side the exact value lies, but the error's unit
+  // does.
+  return std::abs(firstOff / first.error / (lastOff / last.error) - 1) < 0.25;
 }
 
 }  // namespace

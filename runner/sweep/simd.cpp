@@ -23,6 +23,7 @@ constexpr hn::Rebind<uint64_t, decltype(kDoubles)> kDoubleBits;
 constexpr hn::Rebind<float, decltype(kDoubles)> kFewFloats;
 constexpr hn::Rebind<uint32_t, decltype(kDoubles)> kFewWords;
 using Doubles = hn::Vec<decltype(kDoubles)>;
+using Floats = hn::Vec<decltype(kFloats)>;
 using Flags = hn::Mask<decltype(kDoubles)>;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -47,17 +48,20 @@ bool isProgression(std::span<const uint32_t> values, uint32_t step) {
 }
 
 size_t countEqual(std::span<const uint32_t> values, uint32_t bits) {
-  size_t count = 0;
+  auto counts = hn::Zero(kWords);
   for (size_t i = 0; i < values.size(); i += hn::Lanes(kWords))
-    count += hn::CountTrue(kWords, hn::Eq(hn::LoadU(kWords, &values[i]), hn::Set(kWords, bits)));
-  return count;
+    counts = hn::Sub(counts,
+                     hn::VecFromMask(kWords, hn::Eq(hn::LoadU(kWords, &values[i]), hn::Set(kWords, bits))));
+  return hn::GetLane(hn::SumOfLanes(kWords, counts));
 }
 
 size_t countNans(std::span<const uint32_t> values) {
-  size_t count = 0;
-  for (size_t i = 0; i < values.size(); i += hn::Lanes(kWords))
-    count += hn::CountTrue(kFloats, hn::IsNaN(hn::BitCast(kFloats, hn::LoadU(kWords, &values[i]))));
-  return count;
+  auto counts = hn::Zero(kWords);
+  for (size_t i = 0; i < values.size(); i += hn::Lanes(kWords)) {
+    const auto isNan = hn::IsNaN(hn::BitCast(kFloats, hn::LoadU(kWords, &values[i])));
+    counts = hn::Sub(counts, hn::VecFromMask(kWords, hn::RebindMask(kWords, isNan)));
+  }
+  return hn::GetLane(hn::SumOfLanes(kWords, counts));
 }
 
 void cubic(const std::array<double, 4>& coefficients, double first, std::span<double> results) {
@@ -180,16 +184,86 @@ class Screen {
   Doubles errorReached_ = all(0);
 };
 
+// Settles in float, with twice the lanes, the values that are plainly allowed and far from every edge.
+class Glance {
+ public:
+  explicit HWY_INLINE Glance(const ScreenRules& rules)
+      : absolute_(raised(rules.margin.absolute)),
+        relative_(raised(rules.margin.relative)),
+        quadratic_(raised(rules.margin.quadratic)),
+        limit_(each(HWY_MIN(HWY_MIN(rules.allowedBelow, rules.errorToBeat), upperEdgeOf(kBins - 2)) *
+                        (1 - kRounding) -
+                    kBinRounding - kRounding)) {}
+
+  // Whether it could give each of them a bin.
+  HWY_INLINE bool settle(Floats estimate, Floats difference, Floats& bin) const {
+    const Floats magnitude = hn::Abs(estimate);
+    const auto bits = hn::BitCast(kWords, magnitude);
+    constexpr uint32_t kExponents = std::bit_cast<uint32_t>(0x1p23F) + std::bit_cast<uint32_t>(1.0F);
+    const Floats perUlp = hn::BitCast(
+        kFloats, hn::Sub(hn::Set(kWords, kExponents), hn::BitCast(kWords, powerUnder(magnitude))));
+    const Floats error = hn::Mul(hn::Abs(difference), perUlp);
+    const Floats margin = hn::MulAdd(hn::MulAdd(magnitude, quadratic_, relative_), magnitude, absolute_);
+    // These are all less kBinRounding.
+    const Floats doubt = hn::MulAdd(margin, perUlp, each(-kBinRounding));
+    const Floats most = hn::MulAdd(error, each(1 + kRounding), doubt);
+    const Floats least =
+        hn::MulAdd(error, each(1 - kRounding), hn::NegMulAdd(margin, perUlp, each(-kBinRounding)));
+    bin = powerUnder(hn::Max(most, each(upperEdgeOf(0) / 2)));
+
+    // A doubt of about an ulp cannot carry an estimate over a power of two that is 8 floats away.
+    const auto isOffPower =
+        hn::Ne(hn::And(hn::Add(bits, hn::Set(kWords, 8)), hn::Set(kWords, 0x7ffff0)), hn::Zero(kWords));
+    const auto hasOneUlp = hn::And(hn::RebindMask(kFloats, isOffPower), hn::Lt(doubt, each(1)));
+    const auto isInRange = hn::And(hn::Gt(magnitude, each(0x1p-80)), hn::Lt(magnitude, each(0x1p126)));
+    const auto hasOneBin = hn::Ge(hn::Max(least, each(upperEdgeOf(0) / 2)), bin);
+    return hn::AllTrue(kFloats,
+                       hn::And(hn::And(hasOneUlp, isInRange), hn::And(hasOneBin, hn::Lt(most, limit_))));
+  }
+
+ private:
+  static constexpr double kRounding = 0x1p-21;  // covers eight roundings to float
+
+  static HWY_INLINE Floats each(double value) { return hn::Set(kFloats, static_cast<float>(value)); }
+  static HWY_INLINE Floats raised(double value) { return each(value * (1 + kRounding)); }
+  static HWY_INLINE Floats powerUnder(Floats value) { return hn::And(value, each(kInfinity)); }
+
+  const Floats absolute_, relative_, quadratic_, limit_;
+};
+
+HWY_INLINE Doubles widened(const uint32_t* values) {
+  return hn::PromoteTo(kDoubles, hn::BitCast(kFewFloats, hn::LoadU(kFewWords, values)));
+}
+
 void screen(const ScreenRules& rules, std::span<const double> estimates, const uint32_t* values,
             Screened& screened) {
   screened.histogram = {};
   screened.beyond = screened.nonFinite = screened.doubts = 0;
-  Screen screening(rules, screened);
-  std::array<uint32_t, kChunk> bins;
+  std::array<float, kChunk> rounded, differences;
   for (size_t i = 0; i < estimates.size(); i += hn::Lanes(kDoubles)) {
-    const Doubles seen = hn::PromoteTo(kDoubles, hn::BitCast(kFewFloats, hn::LoadU(kFewWords, values + i)));
-    const Doubles bin = screening.settle(hn::LoadU(kDoubles, &estimates[i]), seen, i);
-    hn::StoreU(hn::BitCast(kFewWords, hn::DemoteTo(kFewFloats, bin)), kFewWords, &bins[i]);
+    const Doubles estimate = hn::LoadU(kDoubles, &estimates[i]);
+    hn::StoreU(hn::DemoteTo(kFewFloats, estimate), kFewFloats, &rounded[i]);
+    hn::StoreU(hn::DemoteTo(kFewFloats, hn::Sub(widened(values + i), estimate)), kFewFloats, &differences[i]);
+  }
+
+  std::array<uint32_t, kChunk> bins;
+  std::array<uint16_t, kChunk> unsettled;  // the first place of each such vector
+  size_t vectors = 0;
+  const Glance glance(rules);
+  for (size_t i = 0; i < estimates.size(); i += hn::Lanes(kFloats)) {
+    Floats bin;
+    unsettled[vectors] = i;
+    vectors +=
+        glance.settle(hn::LoadU(kFloats, &rounded[i]), hn::LoadU(kFloats, &differences[i]), bin) ? 0 : 1;
+    hn::StoreU(hn::BitCast(kWords, bin), kWords, &bins[i]);
+  }
+
+  Screen screening(rules, screened);
+  for (const size_t first : std::span(unsettled).first(vectors)) {
+    for (size_t i = first; i < first + hn::Lanes(kFloats); i += hn::Lanes(kDoubles)) {
+      const Doubles bin = screening.settle(hn::LoadU(kDoubles, &estimates[i]), widened(values + i), i);
+      hn::StoreU(hn::BitCast(kFewWords, hn::DemoteTo(kFewFloats, bin)), kFewWords, &bins[i]);
+    }
   }
   screened.errorReached = screening.errorReached();
 

@@ -47,11 +47,13 @@ class Page(EndToEnd):
         (sweep, _) = [case["sweep"] for case in json_lines(self.out / "cases.jsonl") if "sweep" in case]
         cells = self.browser.texts("#sweeps tbody tr:first-child > *")
         self.assertEqual([cells[i] for i in (0, 2, 3, 4, 6, 7)],
-                         ["sweep/exp.float", "fail", "600 samples", str(sweep["violations"]), "3", *sweep["worst_input"]])
+                         ["sweep/exp.float", "fail", "600 samples", str(sweep["violations"]), "3",
+                          *sweep["worst_input"]])
         self.assertEqual(len(self.browser.texts("#sweeps tbody tr")), 2)
         self.browser.follow("#sweeps tbody a")
         self.assertIn("Wrong values from exp", self.case_text())
-        self.assertEqual(self.browser.texts(".histogram td.number"), [str(each["count"]) for each in sweep["histogram"]])
+        self.assertEqual(self.browser.texts(".histogram td.number"),
+                         [str(each["count"]) for each in sweep["histogram"]])
 
     def test_a_real_fault_opens_to_a_command_that_repeats_it(self) -> None:
         self.out = self.folder / "it's $(out)"

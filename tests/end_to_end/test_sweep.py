@@ -53,7 +53,8 @@ class Sweep(EndToEnd):
 
     def test_each_shape_of_builtin_passes_on_a_right_driver(self) -> None:
         for names, type_name, width in ((["exp", "pown", "mad", "nan", "ilogb", "half_log"], "float", "1"),
-                                        (["frexp", "sincos", "fma"], "float", "3"), (["hypot", "modf"], "double", "16")):
+                                        (["frexp", "sincos", "fma"], "float", "3"),
+                                        (["hypot", "modf"], "double", "16")):
             run = self.sweep(*names, "--type", type_name, "--width", width, *FEW)
             suffix = type_name + (width if width != "1" else "")
             self.assert_run(run, 0, {f"sweep/{name}.{suffix}": "pass" for name in names})
@@ -103,8 +104,9 @@ class Sweep(EndToEnd):
 
     def test_mistakes_are_named_and_leave_earlier_results(self) -> None:
         self.assertEqual(self.sweep("exp", *FEW).code, 0)
-        for arguments, complaint in ((["exq"], "exp10"), (["lgamma"], "with a bound"), (["exp", "--width", "5"], "--width"),
-                                     (["half_exp", "--type", "double"], "in double"), (["exp", "--type", "int"], "--type"),
+        for arguments, complaint in ((["exq"], "exp10"), (["lgamma"], "with a bound"),
+                                     (["exp", "--width", "5"], "--width"), (["exp", "--type", "int"], "--type"),
+                                     (["half_exp", "--type", "double"], "in double"),
                                      (["exp", "--device", "nothing"], "no device matches")):
             run = self.sweep(*arguments)
             self.assert_run(run, 2, {"sweep/exp.float": "pass"})

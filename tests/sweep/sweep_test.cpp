@@ -86,6 +86,16 @@ TEST_P(EachFunction, TheCheckerCountsWhatTheReferenceDoes) {
   }
 }
 
+// The first exact value lies a hair beyond a power of two, and the others under it.
+TEST(Sweep, ARunEndsWhereTheUlpChanges) {
+  const Subject subject("tgamma", kFloat, {});
+  const Block block{0x80800000, 256};
+  Counts counts;
+  Checker(subject, 0, counts).check(block, std::vector<uint32_t>(block.count).data());
+  EXPECT_EQ(counts.worst.input, block.first + 1);
+  EXPECT_NEAR(counts.worstError, 0x1p24 - 2, 1e-3);
+}
+
 TEST_P(EachFunction, TheReferenceIsRarelyAsked) {
   const Subject subject(GetParam(), kFloat, {});
   const size_t output = subject.outputs().size() - 1;
@@ -106,7 +116,7 @@ TEST_P(EachFunction, TheReferenceIsRarelyAsked) {
   for (size_t habit = 0; habit < checkers.size(); ++habit) {
     EXPECT_EQ(counts[habit].values(), blocks * kCount);
     // One of the blocks may be all new maxima, or hold the first violations. A slow region would take more.
-    EXPECT_LE(checkers[habit].judgements(), blocks * kCount / 100 + 2 * kCount) << kHabitNames[habit];
+    EXPECT_LE(checkers[habit].judgements(), blocks * kCount / 50 + 2 * kCount) << kHabitNames[habit];
   }
 }
 

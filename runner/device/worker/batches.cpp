@@ -1,5 +1,6 @@
 #include "runner/device/worker/batches.h"
 
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -34,13 +35,15 @@ Batches::Buffer& Batches::bufferFor(const BatchRequest::Region& region, bool isO
 }
 
 Batches::Flight Batches::start(const BatchRequest& request) {
+  std::array<uint64_t, 16> pattern;  // the longest, as some drivers copy one at a time
+  pattern.fill(request.filler);
   cl_uint argument = 0;
   for (const BatchRequest::Region& region : request.outputs) {
     Buffer& buffer = bufferFor(region, true);
     if (buffer.mapped != nullptr)
       queue_.enqueueUnmapMemObject(buffer.handle, std::exchange(buffer.mapped, nullptr));
-    require(clEnqueueFillBuffer(queue_(), buffer.handle(), &request.filler, sizeof request.filler, 0,
-                                region.bytes, 0, nullptr, nullptr),
+    require(clEnqueueFillBuffer(queue_(), buffer.handle(), pattern.data(), sizeof pattern, 0, region.bytes, 0,
+                                nullptr, nullptr),
             "clEnqueueFillBuffer");
     kernel_.setArg(argument++, buffer.handle);
   }
