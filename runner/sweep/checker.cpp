@@ -264,7 +264,8 @@ Finding Checker::judge(const Results& results, uint32_t place) {
   // Large floats fall on few phases of sinpi and its kin, and most of those are its zeros and extremes.
   const double x = results.at(place);
   if (byPhase_.empty() || !(std::abs(x) >= 2 && std::abs(x) < 0x1p24)) return anew();
-  const auto phase = static_cast<float>(std::copysign(x - (static_cast<int32_t>(x) / 2 * 2), x));
+  const int32_t evenPart = static_cast<int32_t>(x) / 2 * 2;
+  const auto phase = static_cast<float>(std::copysign(x - evenPart, x));
   const uint64_t key = uint64_t{std::bit_cast<uint32_t>(phase)} << 32 | results.values[place];
   Remembered& remembered = byPhase_[launch::mixBits(key, 0) % kPhases];
   if (!remembered.finding || remembered.key != key) remembered = {key, anew()};
