@@ -18,6 +18,7 @@ namespace clv::cli {
 namespace {
 
 constexpr uint64_t kFaultsShown = 50, kMostKernels = uint64_t{1} << 48;
+constexpr double kProgressSeconds = 30;
 
 class HuntCommand final : public Command {
  public:
@@ -79,6 +80,7 @@ class HuntCommand final : public Command {
         writer.add(record);
         tally.add(record);
       }
+      showProgress(records.size());
     };
     hunt::hunt(order_, run.devices, *quarry, files,
                {keep, [&](const hunt::Fault& fault) { announce(fault, run); },
@@ -108,6 +110,14 @@ class HuntCommand final : public Command {
 
   void say(const std::string& line) const {
     std::cout << fmt::format("{:4.0f} s  {}", repro::secondsSince(order_.start), line) << std::endl;
+  }
+
+  void showProgress(size_t newCases) {
+    cases_ += newCases;
+    const double seconds = repro::secondsSince(order_.start);
+    if (seconds < nextProgress_) return;
+    nextProgress_ = seconds + kProgressSeconds;
+    std::cerr << fmt::format("{:4.0f} s  cases: {}, faults: {}\n", seconds, cases_, faults_);
   }
 
   void announce(const hunt::Fault& fault, const store::Run& run) {
@@ -149,7 +159,8 @@ class HuntCommand final : public Command {
   Options options_;
   hunt::Order order_;
   std::string out_;
-  uint64_t count_ = 0, faults_ = 0;
+  uint64_t count_ = 0, cases_ = 0, faults_ = 0;
+  double nextProgress_ = kProgressSeconds;
   bool overwrite_ = false, noShrink_ = false;
 };
 

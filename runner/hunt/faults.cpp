@@ -20,6 +20,9 @@ bool namesCause(const std::string& symptom) { return symptom.find(": ") != std::
 std::string symptomIn(const store::Record& record) {
   if (!record.result.outcome.details.mismatches.empty()) return "Wrong values";
   const std::string cause = page::CauseFinder().causeOf(record);
+  // The name of an intrinsic ends with its type, which is beside the point.
+  const size_t lastWord = cause.rfind(' ') + 1;
+  if (cause.compare(lastWord, 5, "llvm.") == 0) return cause.substr(0, cause.rfind('.'));
   return namesCause(cause) ? cause : cause.substr(0, cause.find(", with "));
 }
 
@@ -90,8 +93,9 @@ std::vector<Cause> Faults::causes() const {
   std::map<std::pair<size_t, std::string>, std::vector<const Fault*>> groups;
   for (const Fault& fault : faults_) {
     const Fault* model = explanationOf(fault);
-    const std::string description =
-        model != nullptr ? descriptionOf(*model) : page::CauseFinder().causeOf(fault.record);
+    const std::string description = model != nullptr            ? descriptionOf(*model)
+                                    : namesCause(fault.symptom) ? fault.symptom
+                                                                : page::CauseFinder().causeOf(fault.record);
     groups[{fault.record.result.device, description}].push_back(&fault);
   }
   std::vector<Cause> causes;

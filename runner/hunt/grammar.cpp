@@ -33,8 +33,9 @@ class KernelWriter {
     for (unsigned left = draft_.has(Helpers) ? draft_.between(1, 2) : 0; left > 0; --left) defineHelper();
     defineKernel();
     const bool exact = draft_.has(Floats) && !draft_.has(InexactFloats);
+    const bool subGroups = definitions_.find("sub_group_") != std::string::npos;
     return directives() + (draft_.has(Doubles) ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "") +
-           (draft_.has(SubGroups) ? "#pragma OPENCL EXTENSION cl_khr_subgroups : enable\n" : "") +
+           (subGroups ? "#pragma OPENCL EXTENSION cl_khr_subgroups : enable\n" : "") +
            (exact ? "#pragma OPENCL FP_CONTRACT OFF\n" : "") + definitions_;
   }
 

@@ -39,7 +39,7 @@ class Waits {
   }
 
  private:
-  static constexpr double kLeastSeconds = 1.5, kTimesUsual = 2;
+  static constexpr double kLeastSeconds = 0.5, kTimesUsual = 3;
   static constexpr double kTimeoutsPerHang = 3;  // the first attempt and its retry
 
   mutable std::mutex mutex_;

@@ -122,11 +122,27 @@ TEST(Faults, AreGroupedByWhatIsLeftAndTheUnexplainedAreShrunkFirst) {
   EXPECT_EQ(causes[1].description, "Wrong values, with a barrier in a loop");
 }
 
+TEST(Faults, ThatADriverExplainsAreShrunkOnceWhateverTheirTypes) {
+  Faults faults;
+  for (const std::string type : {"i32", "v4i16"}) {
+    store::Record record = wrongValuesIn("x--;\n");
+    record.result.outcome = {
+        .verdict = judge::Verdict::Fail,
+        .reason = "clCreateKernel returned CL_INVALID_KERNEL_NAME",
+        .details = {.standardError = "Undefined external function: llvm.usub.sat." + type}};
+    faults.add(record, type);
+  }
+  faults.addShrunk(*faults.nextToShrink(true), shrunkTo("x--;\n"));
+  EXPECT_EQ(faults.nextToShrink(false), nullptr);
+  ASSERT_EQ(faults.causes().size(), 1U);
+  EXPECT_THAT(faults.causes()[0].description, testing::EndsWith(": llvm.usub.sat"));
+}
+
 TEST(Waits, FollowTheDriverAndSpendTheAllowanceOnlyOnHangs) {
   Waits waits(15, 60, 0.1);
-  EXPECT_EQ(waits.brief(), 1.5);
+  EXPECT_EQ(waits.brief(), 0.5);
   for (int time = 0; time < 20; ++time) waits.learn(4);
-  EXPECT_NEAR(waits.brief(), 8, 0.1);
+  EXPECT_NEAR(waits.brief(), 12, 0.1);
   for (const double wasted : {0.0, 0.0, 45.0}) {
     EXPECT_EQ(waits.reserve(), 60);
     waits.settle(wasted);
