@@ -49,8 +49,7 @@ bool allowFlushing(Examiner& examiner, Evidence& evidence) {
     if (evidence.reading.facts.usesPrintf) printed = evidence.printed;
     const judge::Mismatches wrong = judge::findMismatches(*planned, evidence.memory, printed);
     if (!isSameFault(evidence.symptom, symptomOf(wrong, *planned, evidence.memory))) return false;
-  } else if (evidence.symptom.outcome.verdict == judge::Verdict::Fail &&
-             evidence.symptom.refusedCall().empty()) {
+  } else if (!evidence.symptom.outcome.details.mismatches.empty()) {
     return false;  // the wrong values were never seen
   }
   evidence.plan = std::move(wider.plan);
