@@ -28,7 +28,14 @@ const Case& representativeOf(std::vector<const Case*> cases) {
   return *cases[std::accumulate(subject.begin(), subject.end(), size_t{0}) % cases.size()];
 }
 
-std::set<std::string> quickIds(const std::vector<Case>& cases) {
+bool isPattern(const Case& one) {
+  static const std::set<std::string> kSections{"workgroup", "primitives", "skeletons", "polybench"};
+  return kSections.contains(one.section());
+}
+
+// The patterns test no builtin and are slow to compile, so they come only when a filter asks.
+std::set<std::string> quickIds(std::vector<Case> cases, const Selection& selection) {
+  if (selection.filters.empty()) std::erase_if(cases, isPattern);
   std::map<std::string, std::vector<const Case*>> bySubject;
   for (const Case& one : cases) bySubject[one.id.substr(0, one.id.find('.'))].push_back(&one);
   std::set<std::string> ids;
@@ -38,7 +45,8 @@ std::set<std::string> quickIds(const std::vector<Case>& cases) {
 
 std::vector<Case> selectCases(const std::string& path, const Selection& selection) {
   std::set<std::string> quick;
-  if (selection.quick) quick = quickIds(generator::expand(path, [](const std::string&) { return false; }));
+  if (selection.quick)
+    quick = quickIds(generator::expand(path, [](const std::string&) { return false; }), selection);
   std::vector<Case> cases = generator::expand(path, [&](const std::string& id) {
     return selection.matches(id) && (!selection.quick || quick.contains(id));
   });

@@ -48,7 +48,6 @@ class Driver {
   void choose(uint32_t device) { device_ = device; }
 
   bool hasProgram() const { return hasProgram_; }
-  bool hasWorker() const { return worker_ != nullptr; }
   // That the present worker has taken.
   double cpuSeconds() const { return worker_ ? worker_->cpuSeconds() : 0; }
   // The next request goes to a fresh process.

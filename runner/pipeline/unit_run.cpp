@@ -55,15 +55,6 @@ bool missesRecordedLaunches(const Case& each, const launch::Plan& plan) {
          each.recorded->inputsHash != inputsHashOf(plan);
 }
 
-// As opposed to a crash or a hang, which says too little for a repeat of it to be recognised.
-bool isWrongAnswer(const Outcome& outcome) {
-  return outcome.verdict == Verdict::Fail || outcome.verdict == Verdict::BuildError;
-}
-
-bool haveSameSymptom(const Outcome& a, const Outcome& b) {
-  return a.verdict == b.verdict && a.reason == b.reason && a.details.mismatches == b.details.mismatches;
-}
-
 // Its limits are unlikely to differ from those of other such kernels.
 bool isPlain(const oracle::Reading& reading, const std::vector<launch::LaunchPin>& pins) {
   return !reading.hasLocalVariables && !reading.facts.usesSubGroups && reading.requiredGroupSizes.empty() &&
@@ -241,21 +232,14 @@ class UnitRun {
       attemptTogether(std::span(rest).subspan(first, std::min(size, rest.size() - first)));
   }
 
-  // Starting a worker costs far more than building a member. So members are tried again last to first, and
-  // one may follow others in a worker: none of them had run before it the first time.
   void retryFaults(const std::shared_ptr<Subject>& whole) {
-    bool followsMembers = false, faultCameBack = false;
-    for (size_t done = 0; done < cases_.size(); ++done) {
-      const size_t index = whole ? done : cases_.size() - 1 - done;
+    bool faultCameBack = false;
+    for (size_t index = 0; index < cases_.size(); ++index) {
       const Case& each = cases_[index];
       const Outcome first = records_[index].result.outcome;
       const bool isFinal = first.verdict == Verdict::Timeout && !bench_.settings.retriesTimeouts;
       if (!judge::isDriverFault(first.verdict) || isFinal) continue;
-      Outcome second;
-      const bool mayFollow = followsMembers && bench_.driver.hasWorker() && isWrongAnswer(first);
-      if (mayFollow) second = guarded([&] { return attempt(read(*each.ownSource), each, kPatienceOnRetry); });
-      if (!mayFollow || !haveSameSymptom(first, second)) second = guarded([&] { return retry(whole, each); });
-      followsMembers = !whole;
+      Outcome second = guarded([&] { return retry(whole, each); });
       faultCameBack = judge::isDriverFault(second.verdict);
       conclude(index, outcomeOfRetry(first, std::move(second)));
     }

@@ -58,17 +58,10 @@ kernel void ${kernel}(global uint* out) {
         # One lists the devices. The whole, a part and the member each cost one, and so does the retry.
         self.assertEqual(started["clverdict-driver"], 6)
 
-    def test_members_with_the_same_wrong_values_again_share_the_new_worker(self) -> None:
+    def test_each_faulty_member_is_confirmed_in_a_fresh_worker(self) -> None:
         self.write_many(5, "as_uint(${n}.0f + i)")
         self.use_shim("ulps:1")
         with self.counting_workers() as started:
             run = self.run_kernels("--jobs", "1")
         self.assert_run(run, 1, {f"t/case{n}.uint": "fail" for n in range(100, 105)})
-        self.assertEqual(started["clverdict-driver"], 3)
-
-    def test_members_with_other_wrong_values_each_get_a_fresh_worker(self) -> None:
-        self.write_many(3, "in[i] + ${n}")
-        self.use_shim("corrupt")  # its choice of a word depends on the whole source
-        with self.counting_workers() as started:
-            self.assertEqual(set(self.run_kernels("--jobs", "1").verdicts.values()), {"fail"})
-        self.assertEqual(started["clverdict-driver"], 5)
+        self.assertEqual(started["clverdict-driver"], 2 + 5)
