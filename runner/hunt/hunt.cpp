@@ -112,9 +112,9 @@ class Board {
 
   // Once the jobs have ended. Units that were cut short leave gaps.
   void close() {
-    if (failure_) std::rethrow_exception(failure_);
     for (const auto& [number, records] : waiting_) listener_.onRecords(records);
     files.writeCauses(caught_.faults.causes());
+    if (failure_) std::rethrow_exception(failure_);
   }
 
   const Order& order;
@@ -253,7 +253,8 @@ class Hunter {
     } catch (const repro::NotReproduced&) {
     } catch (const process::Interrupted&) {
       otherwise = Fault::State::Whole;
-    } catch (const oracle::Failure&) {
+    } catch (const std::exception&) {
+      otherwise = Fault::State::Whole;  // it stays a fault, and `repro` will say what stops the shrinker
     }
     if (reproducer)
       repro::writeFiles(board_.files.pathOf(fault), *reproducer, repro::piglitTest(*reproducer));

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "reference/numeric/lane_ops.h"
+#include "runner/launch/choices.h"
 #include "runner/launch/layouts.h"
 #include "runner/launch/outputs.h"
 #include "runner/launch/random.h"
@@ -200,6 +201,7 @@ Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t
   attempt.execution = machine::execute(space.prepared, invocationOf(space, attempt, stepBudget));
   attempt.coverage = coverageOf(space.prepared, attempt.execution.reachedBlocks);
   if (attempt.execution.arguments.size() == space.parameters.size()) measureMemory(space, attempt);
+  if (attempt.isDefined()) allowFoldedChoices(space.prepared, attempt);
   const size_t variety = attempt.isDefined() ? weighOutputs(attempt) : 0;
   if (!attempt.isDefined()) attempt.execution.arguments.clear();
   attempt.execution.variables.clear();

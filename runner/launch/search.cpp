@@ -14,6 +14,16 @@ namespace {
 
 using Outlook = Plan::Outlook;
 
+// A kernel that passes only with its work-items kept apart may well lack a barrier.
+Explanation explainLoneWorkItems(const SearchSpace& space, const Exploration& exploration) {
+  const AttemptRef& refused = exploration.undefined;
+  if (!refused || refused->execution.finding->problem != machine::Problem::Race ||
+      refused->setup.range.groupSize() == 1 || exploration.chosen.front()->setup.range.groupSize() > 1)
+    return {};
+  return {"", "warning: judged in groups of one work-item; a larger group was undefined\n" +
+                  explainFinding(space, *refused).diagnostic};
+}
+
 class PlanBuilder {
  public:
   void addSequence(const SearchRequest& request, const LaunchPin& sequence) {
@@ -34,7 +44,7 @@ class PlanBuilder {
     if (exploration.unsupported) {
       conclude(Outlook::Unsupported, explainFinding(space, *exploration.unsupported));
     } else if (passes) {
-      conclude(Outlook::Pass, {});
+      conclude(Outlook::Pass, explainLoneWorkItems(space, exploration));
     } else if (!exploration.chosen.empty()) {
       concludeNothingPinned(space, exploration);
     } else if (exploration.tooLarge) {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 #include <stdexcept>
 
+#include "runner/launch/choices.h"
 #include "runner/launch/directives.h"
 #include "runner/launch/planned_trial.h"
 #include "runner/launch/random.h"
@@ -14,6 +16,8 @@ namespace {
 
 // For a buffer that has no contents: unlikely to be what a step stores.
 const Content kJunk{.mode = Content::Mode::Bits, .lo = 1000, .hi = 2000};
+
+constexpr uint64_t kStepsPerShape = 500'000;
 
 // By name, so that a random scalar is the same in every step, and one buffer's data owes nothing to another.
 uint64_t keyOfName(const std::string& name) {
@@ -61,6 +65,7 @@ class SequenceRunner {
       : request_(request), sequence_(sequence) {}
 
   SequenceRun run() {
+    checkNames();
     // A mistake in a late step must show whatever an early one does.
     std::vector<Step> steps;
     steps.reserve(sequence_.steps.size());
@@ -74,6 +79,20 @@ class SequenceRunner {
   }
 
  private:
+  void checkNames() const {
+    std::set<std::string> parameters;
+    for (const ir::Kernel& kernel : request_.program.kernels) {
+      for (const ir::Parameter& parameter : kernel.parameters) parameters.insert(parameter.name);
+      // It takes the place of that kernel's case.
+      if (kernel.name == sequence_.name && !kernelsOfSteps({sequence_}).contains(kernel.name))
+        throw std::invalid_argument("sequence `" + kernel.name +
+                                    "` has the name of a kernel that it does not launch");
+    }
+    for (const auto& [name, pin] : sequence_.arguments) {
+      if (!parameters.contains(name)) throw std::invalid_argument("no kernel has an argument `" + name + "`");
+    }
+  }
+
   const StepKernel& kernelNamed(const std::string& name) {
     for (const StepKernel& known : kernels_) {
       if (known.request.kernel.name == name) return known;
@@ -171,10 +190,25 @@ class SequenceRunner {
            step.kernel->request.kernel.name + "`";
   }
 
+  SearchSpace spaceOf(const Step& step) const {
+    try {
+      return {step.kernel->request, step.kernel->prepared, step.kernel->use, step.pin};
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument(error.what() + (" " + placeOf(step)));
+    }
+  }
+
+  // A driver may compile a kernel anew for each shape of group, within the trial's time limit.
+  uint64_t stepsForCompiling() const {
+    std::set<std::pair<std::string, std::vector<uint64_t>>> shapes;
+    for (const LaunchPin& step : sequence_.steps) shapes.emplace(step.name, step.local);
+    return (shapes.size() - 1) * kStepsPerShape;
+  }
+
   // False if the step ends the sequence.
   bool execute(const Step& step) {
     const StepKernel& kernel = *step.kernel;
-    const SearchSpace space(kernel.request, kernel.prepared, kernel.use, step.pin);
+    const SearchSpace space = spaceOf(step);
     if (const std::optional<std::string> shortage = findShortage(space, step.pin))
       return stop(Plan::Outlook::Skip, *shortage + " " + placeOf(step));
     Attempt attempt = attemptOf(step, space);
@@ -187,6 +221,7 @@ class SequenceRunner {
     measureMemory(space, attempt);
     if (!attempt.shortage.empty()) return stop(Plan::Outlook::Skip, attempt.shortage + " " + placeOf(step));
 
+    allowFoldedChoices(kernel.prepared, attempt);
     machine::Execution& execution = attempt.execution;
     Launch& launch = trial_.launches.emplace_back(launchOf(space, attempt));
     for (size_t i = 0; i < step.buffers.size(); ++i) {
@@ -262,7 +297,7 @@ class SequenceRunner {
     PlannedTrial planned{.trial = std::move(trial_),
                          .printed = whole.execution.printed,
                          .description = formatPin(sequence_),
-                         .steps = whole.execution.steps};
+                         .steps = whole.execution.steps + stepsForCompiling()};
     for (SharedBuffer& buffer : buffers_) {
       const Bytes initial = bytesOf(*buffer.contents, buffer.bytes + (buffer.image ? 0 : kGuardBytes));
       planned.trial.memory.push_back({initial, buffer.image, buffer.imageAccess});

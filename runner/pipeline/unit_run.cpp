@@ -192,7 +192,7 @@ class UnitRun {
 
   bool gainsFromSharing() {
     const Outcome probed = guarded([&] {
-      const bool gains = bench_.target.gainsFromSharing(bench_.driver, bench_.settings.timeoutSeconds);
+      const bool gains = bench_.target.gainsFromSharing(bench_.driver, probeSeconds());
       return Outcome{gains ? Verdict::Pass : Verdict::Skip};
     });
     return probed.verdict != Verdict::Skip;
@@ -285,8 +285,13 @@ class UnitRun {
         subject.request, subject.reading, bench_.oracle, [&](const std::set<std::string>& names) {
           if (!names.empty()) loaded_.reset();
           return bench_.target.macros(names, subject.reading.facts.driverOptions, bench_.driver,
-                                      bench_.settings.timeoutSeconds);
+                                      probeSeconds());
         });
+  }
+
+  // A probe is asked only once, so the short limit of a first look is not for it.
+  double probeSeconds() const {
+    return bench_.settings.retriesTimeouts ? bench_.settings.timeoutSeconds : Settings{}.timeoutSeconds;
   }
 
   double secondsFor(const Subject& subject, uint64_t steps, double patience) const {
@@ -321,7 +326,7 @@ class UnitRun {
     }
     // PoCL compiles in the first launch, so this holds for launches too. For a member, its retry decides.
     if (outcome.verdict == Verdict::Timeout && subject->sharedTimeouts == 0 &&
-        isTooLargeToTime(subject->request, subject->reading)) {
+        bench_.settings.retriesTimeouts && isTooLargeToTime(subject->request, subject->reading)) {
       outcome.verdict = Verdict::Skip;
       outcome.reason = "so large a program may need a larger --timeout; " + outcome.reason;
     }

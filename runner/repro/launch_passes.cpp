@@ -137,6 +137,8 @@ void dropSteps(Descent& descent) {
   const LaunchPin sequence = launchOf(descent);
   for (const auto& buffer : sequence.buffers)
     attemptChange(descent, [&](LaunchPin& pin) { pin.buffers.erase(buffer.first); });
+  for (const auto& argument : sequence.arguments)
+    attemptChange(descent, [&](LaunchPin& pin) { pin.arguments.erase(argument.first); });
 }
 
 // The values of one argument.

@@ -14,7 +14,8 @@ using testing::HasSubstr;
 
 Plan planOf(const std::string& source, uint64_t seed = 0, const KernelLimits& limits = {}) {
   const Profile profile = everyFeatureProfile();
-  const frontend::Compilation compilation = frontend::compile({"test.cl", source, {}, profile});
+  const frontend::Compilation compilation =
+      frontend::compile({"test.cl", source, parseDirectives(source, "test.cl").options, profile});
   if (compilation.program.kernels.empty()) throw std::runtime_error(compilation.facts.diagnostics);
   return findPlan({compilation.program, compilation.program.kernels.front(), profile, limits, seed,
                    parseDirectives(source, "test.cl").pinsFor("k"), "test.cl", source});
@@ -164,6 +165,35 @@ TEST(Search, ReadsATexelBackOnlyAfterAFence) {
   EXPECT_EQ(
       readBack("atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);"),
       Outlook::Pass);
+}
+
+TEST(Search, LetsAChoiceBetweenFloatsFoldOnlyAsTheOptionsAllow) {
+  const auto looseValues = [](const std::string& option, const std::string& input, const std::string& value) {
+    const std::string directives =
+        "// clverdict: options " + option +
+        "\n// clverdict: launch global=1 local=1\n// clverdict: arg in values=" + input + "\n";
+    return planOf(directives +
+                  kernel("global float* out, global float* in", "float v = *in; *out = " + value + ";"))
+        .trials.at(0)
+        .allowed.at(0)
+        .loose.size();
+  };
+  EXPECT_EQ(looseValues("-cl-denorms-are-zero", "1e-40", "v < 1 ? v : 1"), 1U);
+  EXPECT_EQ(looseValues("-cl-denorms-are-zero", "1e-40", "v"), 0U);
+  EXPECT_EQ(looseValues("-cl-denorms-are-zero", "1e-30", "v < 1 ? v : 1"), 0U);
+  EXPECT_EQ(looseValues("", "1e-40", "v < 1 ? v : 1"), 0U);
+  EXPECT_EQ(looseValues("-cl-no-signed-zeros", "#ffc00000", "v < 0 ? -v : v"), 1U);
+  EXPECT_EQ(looseValues("", "#ffc00000", "v < 0 ? -v : v"), 0U);
+}
+
+TEST(Search, WarnsOfARaceThatItEscapedWithLoneWorkItems) {
+  const auto diagnosticWith = [](const std::string& between) {
+    return planOf(kernel("global int* a, local int* t", "int l = get_local_id(0); t[l] = x;" + between +
+                                                            "a[x] = t[(l + 1) % get_local_size(0)];"))
+        .diagnostic;
+  };
+  EXPECT_THAT(diagnosticWith(""), HasSubstr("data race"));
+  EXPECT_EQ(diagnosticWith("barrier(CLK_LOCAL_MEM_FENCE);"), "");
 }
 
 TEST(Search, LeavesPaddingFreeAndGuardsTheEnd) {

@@ -111,9 +111,28 @@ TEST(Sequence, HeedsTheLimitsOfEachKernel) {
             Plan::Outlook::Pass);
 }
 
+TEST(Sequence, GivesTimeToCompileForEachShapeOfGroup) {
+  const auto stepsWith = [](const std::string& local) {
+    return planSequence(
+               "buffer a count=2 values=1; arg digit values=1; step append global=2 local=1; step append "
+               "global=2 local=" +
+                   local,
+               kAppend)
+        .trials.at(0)
+        .steps;
+  };
+  EXPECT_GT(stepsWith("2"), stepsWith("1") + 400'000);
+}
+
+TEST(Sequence, HidesNoOtherKernel) {
+  EXPECT_THROW(planSequence("buffer a count=1; arg digit values=1; step append global=1 local=1",
+                            kAppend + "kernel void s() {}"),
+               std::invalid_argument);
+}
+
 TEST(Sequence, SaysWhatIsMistaken) {
   const std::string step = "step append global=1 local=1",
-                    whole = "buffer a count=1; arg digit values=1;" + step;
+                    whole = "buffer a count=1 values=1; arg digit values=1;" + step;
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"buffer a count=1", "test.cl:2: the sequence s has no step"},
       {"buffer a", "a buffer takes a count"},
@@ -130,6 +149,8 @@ TEST(Sequence, SaysWhatIsMistaken) {
       {"arg digit values=1;" + step, "needs a buffer `a`"},
       {"buffer a count=1;" + step, "`digit` of step `append` needs a value"},
       {whole + "; arg digits values=2", "has no argument `digits`"},
+      {"arg digits values=2;" + whole, "no kernel has an argument `digits`"},
+      {whole + "; step append global=3 local=2", "the global size in step 2, `append`"},
       {whole + "; arg a count=2", "takes only buffer="},
       {whole + "; kernel s; launch global=1", "already names a sequence"}};
   for (const auto& mistake : mistakes) {
