@@ -90,7 +90,8 @@ class DirectiveWatcher : public clang::PPCallbacks {
                     const clang::MacroArgs*) override {
     const std::string_view word = name.getIdentifierInfo()->getName();
     noteConstant(name);
-    if (isOneOf(word, {"__FILE__", "__DATE__", "__TIME__"})) {
+    if (isOneOf(word,
+                {"__FILE__", "__FILE_NAME__", "__BASE_FILE__", "__DATE__", "__TIME__", "__TIMESTAMP__"})) {
       attempt_.hazards.emplace(
           pointOf(sources_, name.getLocation()),
           Hazard{ir::Op::Unspecified, "the value of " + std::string(word) + " is implementation-defined"});

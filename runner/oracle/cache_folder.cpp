@@ -14,6 +14,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <mutex>
 #include <tuple>
 #include <vector>
 
@@ -143,6 +144,9 @@ void CacheFolder::keep(const std::string& key, const std::string& bytes) {
   const std::optional<std::string> packed = pack(bytes + key);
   const uint64_t size = packed ? onDisk(packed->size()) : 0;
   if (!packed || size > mostBytes_ / 4 || !hasRoomFor(size, path_)) return;
+  // Only another run's hold on the ledger is a reason to give up.
+  static std::mutex ownJobs;
+  const std::lock_guard turn(ownJobs);
   const Ledger ledger(path_ + kLedgerFile);
   if (!ledger.isLocked()) {
     writable_ = false;

@@ -128,6 +128,8 @@ TEST(Undefined, WhatClangHidesIsMarkedOnItsLine) {
            {"i[0] = (int2)(x, next(&x)).y;", "order"},
            {"i[0] = bump(&s) * s.a;", "order"},
            {"i[0] = atomic_inc(i + 1) - atomic_inc(i + 1);", "order"},
+           {"i[0] = __TIMESTAMP__[x];", "implementation-defined"},
+           {"i[0] = __FILE_NAME__[x];", "implementation-defined"},
        }) {
     const Lowered lowered(withCounter(body));
     const bool undefined = message == "unsequenced" || message == "overflow";
