@@ -262,7 +262,9 @@ Place Expressions::placeIn(const Variable& variable) {
     if (!slot.aggregate) break;
     const std::vector<Slot>& members = draft_.aggregates[*slot.aggregate].members;
     const size_t member = random_.below(members.size());
-    text = (text == "(*" + variable.name + ")" ? variable.name + "->" : text + ".") + memberName(member);
+    const bool isPointee = text == "(*" + variable.name + ")";
+    if (isPointee) text = variable.name;
+    text.append(isPointee ? "->" : ".").append(memberName(member));
     slot = members[member];
   }
   if (slot.value.lanes == 1 || random_.percent(60)) return {text, slot.value};

@@ -60,12 +60,11 @@ class KernelWriter {
     std::string text;
     for (unsigned d = dimensions_; d-- > 0;) {
       const std::string of = "(" + to_string(d) + ")";
-      if (d == 0 && dimensions_ == 3) text = "(" + text + ")";
+      if (d == 0 && dimensions_ == 3) text.insert(0, "(") += ")";
       if (!text.empty()) text.append(" * ").append(size).append(of).append(" + ");
       text += id + of;
       if (fromOffset) text += " - get_global_offset" + of;
-      if (fromOffset && d + 1 == dimensions_ && d == 1) text = "(" + text + ")";
-      if (fromOffset && d == 2) text = "(" + text + ")";
+      if (fromOffset && d > 0 && d + 1 == dimensions_) text.insert(0, "(") += ")";
     }
     return text;
   }
@@ -243,7 +242,7 @@ class KernelWriter {
     for (const Tile& tile : tiles_) {
       const std::string first = Expressions(draft_, false).initialiser(tile.element);
       const std::string cast = tile.element.aggregate ? "(" + draft_.typeOf(tile.element) + ")" : "";
-      body.line(tile.name + "[" + tile.own + "] = " + cast + first + ";");
+      body.line(text::join({tile.name, "[", tile.own, "] = ", cast, first, ";"}, ""));
     }
     draft_.tiles = tiles_;
     if (!tiles_.empty()) body.barrier(random_.percent(70));
