@@ -10,17 +10,17 @@
 namespace clv::patterns {
 namespace {
 
-struct Problem {
+struct Stretch {
   size_t first, end;
   size_t members;
 };
 
-std::vector<Problem> problemsOf(const Run& run) {
+std::vector<Stretch> problemsOf(const Run& run) {
   const size_t n = run.number("n"), items = run.number("items"), group = run.number("size");
   const size_t workItems = run.number("groups") * group;
   const std::string level = run.variable("level");
   if (level == "device") return {{0, n, workItems}};
-  std::vector<Problem> problems;
+  std::vector<Stretch> problems;
   for (size_t member = 0; member < workItems; member += problems.back().members) {
     const size_t members =
         level == "group" ? group : std::min<size_t>(run.subGroupSize(), group - member % group);
@@ -92,8 +92,8 @@ class Operator {
 };
 
 // The stretches of a problem that start at its first element, or where `startsOne` holds.
-std::vector<Problem> segmentsOf(const Problem& problem, const std::function<bool(size_t)>& startsOne) {
-  std::vector<Problem> segments;
+std::vector<Stretch> segmentsOf(const Stretch& problem, const std::function<bool(size_t)>& startsOne) {
+  std::vector<Stretch> segments;
   for (size_t i = problem.first; i < problem.end; ++i) {
     if (i == problem.first || startsOne(i)) segments.push_back({i, i, 0});
     ++segments.back().end;
@@ -101,20 +101,20 @@ std::vector<Problem> segmentsOf(const Problem& problem, const std::function<bool
   return segments;
 }
 
-std::vector<Problem> flaggedSegmentsOf(const Run& run, const Problem& problem) {
+std::vector<Stretch> flaggedSegmentsOf(const Run& run, const Stretch& problem) {
   if (!run.variable("primitive").starts_with("segmented")) return {problem};
   const Numbers heads = run.numbers("heads");
   return segmentsOf(problem, [&](size_t i) { return heads[i] != 0; });
 }
 
-Element totalOf(const Elements& in, const Problem& problem, const Operator& op) {
+Element totalOf(const Elements& in, const Stretch& problem, const Operator& op) {
   return std::accumulate(in.begin() + problem.first, in.begin() + problem.end, op.identity(), op);
 }
 
 void reduce(Run& run) {
   const Elements in = elementsOf(run, "in");
   Elements out;
-  for (const Problem& problem : problemsOf(run)) out.push_back(totalOf(in, problem, Operator(run)));
+  for (const Stretch& problem : problemsOf(run)) out.push_back(totalOf(in, problem, Operator(run)));
   run.expect("out", flattened(out));
 }
 
@@ -131,8 +131,8 @@ void segmentedReduce(Run& run) {
   const Elements in = elementsOf(run, "in");
   Elements out = elementsOf(run, "out");
   Numbers counts;
-  for (const Problem& problem : problemsOf(run)) {
-    const std::vector<Problem> segments = flaggedSegmentsOf(run, problem);
+  for (const Stretch& problem : problemsOf(run)) {
+    const std::vector<Stretch> segments = flaggedSegmentsOf(run, problem);
     for (size_t i = 0; i < segments.size(); ++i)
       out[problem.first + i] = totalOf(in, segments[i], Operator(run));
     counts.push_back(segments.size());
@@ -145,8 +145,8 @@ void scan(Run& run) {
   const Elements in = elementsOf(run, "in");
   const Operator op(run);
   Elements out(in.size());
-  for (const Problem& problem : problemsOf(run)) {
-    for (const Problem& segment : flaggedSegmentsOf(run, problem)) {
+  for (const Stretch& problem : problemsOf(run)) {
+    for (const Stretch& segment : flaggedSegmentsOf(run, problem)) {
       const auto first = in.begin() + segment.first, end = in.begin() + segment.end;
       if (run.variable("primitive").ends_with("inclusive_scan")) {
         std::inclusive_scan(first, end, out.begin() + segment.first, op, op.identity());
@@ -162,7 +162,7 @@ void scan(Run& run) {
 template <typename Compact>
 void expectCompaction(Run& run, Compact compact) {
   Numbers in = run.numbers("in"), out = run.numbers("out"), counts;
-  for (const Problem& problem : problemsOf(run)) {
+  for (const Stretch& problem : problemsOf(run)) {
     Number* to = out.data() + problem.first;
     counts.push_back(compact(in.data() + problem.first, in.data() + problem.end, to) - to);
   }
@@ -195,9 +195,9 @@ void runLengthEncode(Run& run) {
   unique(run);
   const Numbers in = run.numbers("in");
   Numbers lengths = run.numbers("lengths");
-  for (const Problem& problem : problemsOf(run)) {
+  for (const Stretch& problem : problemsOf(run)) {
     size_t to = problem.first;
-    for (const Problem& equal : segmentsOf(problem, [&](size_t i) { return in[i] != in[i - 1]; }))
+    for (const Stretch& equal : segmentsOf(problem, [&](size_t i) { return in[i] != in[i - 1]; }))
       lengths[to++] = equal.end - equal.first;
   }
   run.expect("lengths", lengths);
@@ -207,7 +207,7 @@ void sortByKey(Run& run) {
   const Numbers keys = run.numbers("keys"), values = run.numbers("values");
   std::vector<size_t> order(keys.size());
   std::iota(order.begin(), order.end(), 0);
-  for (const Problem& problem : problemsOf(run)) {
+  for (const Stretch& problem : problemsOf(run)) {
     std::stable_sort(order.begin() + problem.first, order.begin() + problem.end,
                      [&](size_t a, size_t b) { return keys[a] < keys[b]; });
   }
@@ -222,7 +222,7 @@ void sortByKey(Run& run) {
 
 void sortEachLane(Run& run) {
   Elements keys = elementsOf(run, "keys");
-  for (const Problem& problem : problemsOf(run)) {
+  for (const Stretch& problem : problemsOf(run)) {
     for (size_t lane = 0; lane < lanesOf(run); ++lane) {
       Numbers column;
       for (size_t i = problem.first; i < problem.end; ++i) column.push_back(keys[i][lane]);
@@ -237,7 +237,7 @@ void histogram(Run& run) {
   const std::vector<int> in = run.input<int>("in");
   const int bins = run.number("bins"), low = run.number("low"), high = run.number("high");
   Numbers counts;
-  for (const Problem& problem : problemsOf(run)) {
+  for (const Stretch& problem : problemsOf(run)) {
     for (int bin = 0; bin < bins; ++bin) {
       counts.push_back(std::count_if(in.begin() + problem.first, in.begin() + problem.end, [&](int sample) {
         return sample >= low && (sample - low) * bins / (high - low) == bin;
@@ -250,7 +250,7 @@ void histogram(Run& run) {
 void adjacentDifference(Run& run) {
   Elements data = elementsOf(run, "data");
   const auto minus = [](const Element& a, const Element& b) { return laneWise(a, b, std::minus<>()); };
-  for (const Problem& problem : problemsOf(run)) {
+  for (const Stretch& problem : problemsOf(run)) {
     const auto first = data.begin() + problem.first, end = data.begin() + problem.end;
     const bool mirrors = run.variable("side") == "right";
     if (mirrors) std::reverse(first, end);
@@ -267,7 +267,7 @@ void loadAndStore(Run& run) {
   const bool loadsStriped = run.variable("loading") == "striped",
              storesStriped = run.variable("storing") == "striped";
   Elements out(in.size());
-  for (const Problem& problem : problemsOf(run)) {
+  for (const Stretch& problem : problemsOf(run)) {
     for (size_t blocked = 0; blocked < problem.members * items; ++blocked) {
       const size_t member = blocked / items, striped = blocked % items * problem.members + member;
       const size_t from = problem.first + (loadsStriped ? striped : blocked);
