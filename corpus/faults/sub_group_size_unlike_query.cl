@@ -1,5 +1,6 @@
+// REQUIRES: cl_khr_subgroups
 // RUN: %check %s | FileCheck %s
-// CHECK: sub_group_size_unlike_query/k: {{pass|skip}}
+// CHECK: sub_group_size_unlike_query/k: pass
 
 // The kernel must see the sub-group size that clGetKernelSubGroupInfo gives, also if it cannot be vectorised.
 // clverdict: requires CL2.0 cl_khr_subgroups

@@ -189,7 +189,7 @@ class Writer {
     std::string value = fmt::format("sizeof {0}, &{0}", name);
     if (argument.kind == Kind::Value) {
       const ir::Layout layout =
-          evidence_.specimen.isSequence() ? ir::Layout{} : evidence_.parameters[index].layout;
+          index < evidence_.parameters.size() ? evidence_.parameters[index].layout : ir::Layout{};
       const Scalars scalars(argument.value, layout);
       body_ += arrayOf(name, scalars, scalars.count, layout);
     } else if (argument.kind == Kind::Sampler) {

@@ -42,27 +42,27 @@ kernel void look(read_only image2d_t image, global uint4 *out) { out[AT.y * 8 + 
 
 
 class Sequences(EndToEnd):
-    def test_a_sequence_is_one_case_in_place_of_its_kernels(self):
+    def test_a_sequence_is_one_case_in_place_of_its_kernels(self) -> None:
         self.write("a.cl", SCAN)
         self.write("b.cl", PICTURE)
         run = self.run_kernels()
         self.assert_run(run, 0, {"a/scan": "pass", "a/alone": "pass", "b/picture": "pass"})
         self.assertEqual([run["a/scan"][field] for field in ("work_items", "coverage", "checked")], [100, 1, 1])
 
-    def test_explain_prints_a_sequence_that_can_be_pasted(self):
+    def test_explain_prints_a_sequence_that_can_be_pasted(self) -> None:
         shown = self.clverdict("explain", self.write("a.cl", SCAN), "--filter", "*scan").stdout
         directives = "".join(line + "\n" for line in shown.splitlines() if line.startswith("// clverdict:"))
         self.assertEqual(directives.count(" step "), 15)
         pasted = self.write("a.cl", directives + SCAN[SCAN.index("kernel void"):])
         self.assertEqual(self.clverdict("explain", pasted, "--filter", "*scan").stdout, shown)
 
-    def test_a_misspelt_kernel_is_no_fault_of_the_driver(self):
+    def test_a_misspelt_kernel_is_no_fault_of_the_driver(self) -> None:
         self.write("a.cl", SCAN.replace("step add_neighbour", "step add_neighbor"))
         run = self.run_kernels("--filter", "*scan")
         self.assert_run(run, 2, {"a/scan": "error"})
         self.assertIn("no kernel is named add_neighbor", run["a/scan"]["reason"])
 
-    def test_a_fault_is_found_replayed_and_reproduced(self):
+    def test_a_fault_is_found_replayed_and_reproduced(self) -> None:
         self.write("a.cl", SCAN)
         self.use_shim("corrupt")
         self.assert_run(self.run_kernels("--filter", "*scan"), 1, {"a/scan": "fail"})

@@ -69,7 +69,7 @@ TEST_P(EachFunction, TheCheckerCountsWhatTheReferenceDoes) {
     const size_t output = random.below(subject.outputs().size());
     Counts screened, scalar;
     Checker checker(subject, output, screened, availableSimd()[random.below(availableSimd().size())]);
-    for (const uint32_t count : {256, 256, 2048, 256}) {
+    for (const uint32_t count : {256, 256, 4096, 256}) {
       const Block block = blocks.next(count);
       SCOPED_TRACE(testing::Message()
                    << "output " << output << " " << kHabitNames[static_cast<size_t>(habit)] << " from "
