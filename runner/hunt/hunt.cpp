@@ -18,6 +18,7 @@ namespace clv::hunt {
 namespace {
 
 using judge::Verdict;
+using repro::after;
 using repro::Clock;
 using repro::secondsSince;
 using Records = std::vector<store::Record>;
@@ -28,10 +29,6 @@ constexpr double kShareForShrinking = 0.5, kShareForRepeats = 0.25, kShareForWai
 constexpr double kShareForOneFault = 0.4, kLeastShrinkSeconds = 1, kMostShrinkSeconds = 300;
 // The shrinker asks the reference one more thing after its time.
 constexpr double kShrinkGraceSeconds = 1;
-
-Clock::time_point after(Clock::time_point start, double seconds) {
-  return start + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
-}
 
 bool timedOut(const store::Record& record) { return record.result.outcome.verdict == Verdict::Timeout; }
 

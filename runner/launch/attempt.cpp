@@ -7,6 +7,7 @@
 
 #include "reference/numeric/lane_ops.h"
 #include "runner/launch/choices.h"
+#include "runner/launch/coverage.h"
 #include "runner/launch/layouts.h"
 #include "runner/launch/outputs.h"
 #include "runner/launch/random.h"
@@ -178,19 +179,6 @@ double scoreOf(const SearchSpace& space, const Attempt& attempt, size_t variety)
 
 }  // namespace
 
-double coverageOf(const machine::PreparedKernel& kernel, const std::vector<bool>& reached) {
-  uint64_t counted = 0, covered = 0;
-  for (uint32_t index : kernel.reachable) {
-    const machine::PreparedFunction& function = kernel.functions[index];
-    for (size_t block = 0; block < function.code->blocks.size(); ++block) {
-      if (!function.code->blocks[block].countsForCoverage) continue;
-      ++counted;
-      covered += reached[function.firstBlock + block] ? 1 : 0;
-    }
-  }
-  return counted == 0 ? 1 : static_cast<double>(covered) / static_cast<double>(counted);
-}
-
 bool isWide(const SearchSpace& space, const Attempt& attempt) {
   return attempt.execution.activeWorkItems >= kManyWorkItems || !space.use.ids.byWorkItem() ||
          space.pinsRange();
@@ -201,9 +189,13 @@ Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t
   attempt.execution = machine::execute(space.prepared, invocationOf(space, attempt, stepBudget));
   attempt.coverage = coverageOf(space.prepared, attempt.execution.reachedBlocks);
   if (attempt.execution.arguments.size() == space.parameters.size()) measureMemory(space, attempt);
-  if (attempt.isDefined()) allowFoldedChoices(space.prepared, attempt);
-  const size_t variety = attempt.isDefined() ? weighOutputs(attempt) : 0;
-  if (!attempt.isDefined()) attempt.execution.arguments.clear();
+  size_t variety = 0;
+  if (attempt.isDefined()) {
+    allowFoldedChoices(space.prepared, attempt);
+    variety = weighOutputs(attempt);
+  } else {
+    attempt.execution.arguments.clear();
+  }
   attempt.execution.variables.clear();
   attempt.score = scoreOf(space, attempt, variety);
   return attempt;

@@ -45,8 +45,6 @@ void measureMemory(const SearchSpace& space, Attempt& attempt);
 // Returns about how many different values were changed.
 size_t weighOutputs(Attempt& attempt);
 
-// The share of the blocks that count, among those of the functions that the kernel can call.
-double coverageOf(const machine::PreparedKernel& kernel, const std::vector<bool>& reached);
 // It has as many busy work-items as the kernel can tell apart, or enough.
 bool isWide(const SearchSpace& space, const Attempt& attempt);
 

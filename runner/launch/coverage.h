@@ -9,9 +9,12 @@
 
 namespace clv::launch {
 
+// Of one launch, cheaply enough for each that the search tries. `reached` is as Execution::reachedBlocks.
+double coverageOf(const machine::PreparedKernel& kernel, const std::vector<bool>& reached);
+
+// Of several, which may be of different kernels.
 class Coverage {
  public:
-  // `reached` is as Execution::reachedBlocks.
   void add(const machine::PreparedKernel& kernel, const std::vector<bool>& reached);
   void add(const Coverage& other);
   double share() const;

@@ -65,8 +65,7 @@ class Shrinker {
   template <class Work>
   bool before(double seconds, Work work) {
     try {
-      const Deadline deadline(
-          start_ + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds)));
+      const Deadline deadline(after(start_, seconds));
       work();
       return true;
     } catch (const Deadline::Passed&) {
