@@ -77,6 +77,13 @@ Answer Driver::build(const std::string& source, const std::vector<std::string>& 
 Answer Driver::limits(const LimitsRequest& request, double seconds) { return ask(request, seconds); }
 Answer Driver::run(const launch::Trial& trial, double seconds) { return ask(trial, seconds); }
 Answer Driver::batch(const BatchRequest& request, double seconds) { return ask(request, seconds); }
+Answer Driver::stage(StageRequest request, double seconds) { return ask(std::move(request), seconds); }
+Answer Driver::time(const TimeRequest& request, double seconds) { return ask(request, seconds); }
+
+Answer Driver::transfer(TransferRequest request, double seconds) {
+  request.device = device_;
+  return ask(request, seconds);
+}
 
 void Driver::replaceWorker() {
   worker_.reset();

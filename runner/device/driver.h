@@ -41,6 +41,10 @@ class Driver {
   Answer limits(const LimitsRequest& request, double seconds);
   Answer run(const launch::Trial& trial, double seconds);
   Answer batch(const BatchRequest& request, double seconds);
+  Answer stage(StageRequest request, double seconds);
+  Answer time(const TimeRequest& request, double seconds);
+  // This needs none.
+  Answer transfer(TransferRequest request, double seconds);
 
   // Before the first request: leaves a CPU driver all the cores.
   void liftThreadLimit() { limitsThreads_ = false; }

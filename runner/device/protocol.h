@@ -17,6 +17,8 @@ struct Description {
   uint32_t index = 0;  // among the devices of all platforms, in the loader's order
   std::string platform, platformVersion, name, vendor, type, version, driverVersion;
   Profile profile;  // as far as queries give it
+  uint32_t computeUnits = 0;
+  uint64_t cacheBytes = 0;
 };
 
 struct ListRequest {
@@ -48,7 +50,40 @@ struct BatchRequest {
   uint64_t workItems = 0;               // 0 only waits
 };
 
-using Request = std::variant<ListRequest, BuildRequest, LimitsRequest, launch::Trial, BatchRequest>;
+// Puts a trial on the device, where it stays until the next build or stage, to be timed.
+struct StageRequest {
+  launch::Trial trial;
+  // By memory object; both may be empty.
+  std::vector<uint64_t> copies;  // of its contents, end to end, that a buffer holds
+  std::vector<uint8_t> resets;   // whether it gets its contents back before each run
+};
+
+// Runs the staged trial.
+struct TimeRequest {
+  uint64_t runs = 1;
+  std::vector<launch::Launch> launches;  // if there are any, they replace the trial's
+  std::optional<uint64_t> copyToRead;    // of each object afterwards; the last one of those that have fewer
+};
+
+// Moves bytes with no kernel, and compares what arrived.
+struct TransferRequest {
+  enum class Way : uint8_t { ToDevice, ToHost, WithinDevice };
+  uint32_t device = 0;
+  Way way = Way::ToDevice;
+  bool pinned = false;  // the driver allocates the host's side
+  uint64_t bytes = 0;
+  uint64_t runs = 1;
+};
+
+using Request = std::variant<ListRequest, BuildRequest, LimitsRequest, launch::Trial, BatchRequest,
+                             StageRequest, TimeRequest, TransferRequest>;
+
+// One run, in seconds. The first two are from profiling events, and zero if the driver keeps none.
+struct RunTimes {
+  double running = 0;  // from start to end, summed over the commands
+  double queued = 0;   // from when the first was queued to the end of the last
+  double host = 0;     // the same by the host's clock
+};
 
 // An API call that returned an error.
 struct Refusal {
@@ -65,6 +100,8 @@ struct Reply {
   std::vector<Description> devices;
   launch::KernelLimits limits;
   std::vector<launch::Bytes> memory;  // a trial's objects after its last launch
+  std::vector<RunTimes> times;
+  std::optional<uint64_t> firstWrongByte;  // of a transfer
 };
 
 }  // namespace clv::device

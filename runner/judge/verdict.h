@@ -76,6 +76,21 @@ struct Sweep {
   std::vector<Bin> histogram;
 };
 
+// What `clverdict bench` measured.
+struct Timing {
+  double seconds = 0;  // that `amount` takes: the median of the samples
+  double amount = 1;
+  std::string unit;  // in the plural: "bytes", "results", "calls", "work-items"
+  double spread =
+      0;  // half the way from the samples' 10th to their 90th percentile, as a share of the median
+  uint64_t samples = 0;
+  uint64_t chain = 0;      // for a kernel that repeats a step: how often, in one work-item
+  double growth = 0;       // for the same: the time of that chain, over the time of one half as long
+  bool hostClock = false;  // in place of the device's events
+
+  double rate() const { return amount / seconds; }
+};
+
 // What the device was given and gave back, for `run --replay` and `diff`.
 struct Trace {
   std::optional<bool> built;        // nothing if the driver was not asked
@@ -93,6 +108,7 @@ struct Outcome {
   std::optional<Accuracy> accuracy;
   Trace trace;
   std::optional<Sweep> sweep;
+  std::optional<Timing> timing;
 };
 
 struct Result {

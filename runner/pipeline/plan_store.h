@@ -36,6 +36,9 @@ class PlanStore {
     if (!find(key)) plans_.emplace_back(key, plan);
   }
 
+  // In the order in which they were kept.
+  const std::vector<std::pair<PlanKey, PlanPointer>>& all() const { return plans_; }
+
  private:
   std::vector<std::pair<PlanKey, PlanPointer>> plans_;
 };

@@ -201,7 +201,9 @@ Description describe(const cl::Device& device) {
                                                      : "accelerator",
           .version = queryText(device, CL_DEVICE_VERSION),
           .driverVersion = queryText(device, CL_DRIVER_VERSION),
-          .profile = profileOf(device)};
+          .profile = profileOf(device),
+          .computeUnits = query<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
+          .cacheBytes = query<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)};
 }
 
 cl_mem_object_type objectTypeOf(ImageKind kind) {

@@ -6,6 +6,8 @@
 #include "runner/device/protocol.h"
 #include "runner/device/worker/batches.h"
 #include "runner/device/worker/describe.h"
+#include "runner/device/worker/stage.h"
+#include "runner/device/worker/transfers.h"
 #include "runner/device/worker/trial.h"
 #include "runner/process/serve.h"
 #include "runner/process/wire.h"
@@ -91,6 +93,8 @@ class Worker {
   void handle(const BuildRequest& request, Reply& reply) {
     if (queue_() == nullptr) open(request.device);
     batches_.reset();
+    stage_.reset();
+    transfers_.reset();
     built_ = request;
     build(reply);
   }
@@ -132,6 +136,26 @@ class Worker {
     batches_->advance(request);
   }
 
+  void handle(StageRequest& request, Reply& /*reply*/) {
+    stage_.reset();
+    stage_.emplace(context_, device_, program_, std::move(request));
+  }
+
+  void handle(const TimeRequest& request, Reply& reply) {
+    if (!stage_) throw std::logic_error("no trial is staged");
+    if (!request.launches.empty()) stage_->replaceLaunches(request.launches);
+    for (uint64_t run = 0; run < request.runs; ++run) reply.times.push_back(stage_->run());
+    if (request.copyToRead) reply.memory = stage_->read(*request.copyToRead);
+  }
+
+  void handle(const TransferRequest& request, Reply& reply) {
+    if (queue_() == nullptr) open(request.device);
+    stage_.reset();
+    if (!transfers_ || !transfers_->serves(request)) transfers_.emplace(context_, device_, request);
+    for (uint64_t run = 0; run < request.runs; ++run) reply.times.push_back(transfers_->run());
+    reply.firstWrongByte = transfers_->firstWrongByte();
+  }
+
   void open(uint32_t index) {
     const std::vector<cl::Device> devices = allDevices();
     if (index >= devices.size()) throw cl::Error(CL_DEVICE_NOT_AVAILABLE, "clGetDeviceIDs");
@@ -157,6 +181,8 @@ class Worker {
   cl::CommandQueue queue_;
   cl::Program program_;
   std::optional<Batches> batches_;
+  std::optional<Stage> stage_;
+  std::optional<Transfers> transfers_;
   BuildRequest built_;
   bool variablesChanged_ = false;  // program-scope ones, since the build
 };

@@ -5,13 +5,6 @@
 namespace clv::device {
 namespace {
 
-struct DeviceObject {
-  cl::Buffer buffer;  // also behind a 1-D buffer image
-  cl::Memory image;
-
-  cl_mem handle() const { return image() != nullptr ? image() : buffer(); }
-};
-
 cl_mem_flags flagsOf(ir::ImageAccess access) {
   if (access == ir::ImageAccess::ReadWrite) return CL_MEM_READ_WRITE;
   return access == ir::ImageAccess::Read ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
@@ -26,7 +19,28 @@ cl_image_desc shapeOf(const ImageDescription& image) {
   return shape;
 }
 
-DeviceObject create(const cl::Context& context, launch::MemoryObject& object) {
+cl::Sampler createSampler(const cl::Context& context, uint64_t bits) {
+  constexpr std::array<cl_addressing_mode, 5> kAddressing{CL_ADDRESS_NONE, CL_ADDRESS_CLAMP_TO_EDGE,
+                                                          CL_ADDRESS_CLAMP, CL_ADDRESS_REPEAT,
+                                                          CL_ADDRESS_MIRRORED_REPEAT};
+  const bool linear = (bits & sampler::kFilterMask) == sampler::kLinear;
+  cl_int status = CL_SUCCESS;
+  // The bindings would call clCreateSamplerWithProperties, which OpenCL 1.2 lacks.
+  cl::Sampler created(clCreateSampler(context(), (bits & sampler::kNormalised) != 0 ? CL_TRUE : CL_FALSE,
+                                      kAddressing.at((bits & sampler::kAddressMask) / 2),
+                                      linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status));
+  require(status, "clCreateSampler");
+  return created;
+}
+
+cl::NDRange rangeOf(unsigned dimensions, const std::array<uint64_t, 3>& sizes) {
+  if (dimensions == 1) return {sizes[0]};
+  return dimensions == 2 ? cl::NDRange(sizes[0], sizes[1]) : cl::NDRange(sizes[0], sizes[1], sizes[2]);
+}
+
+}  // namespace
+
+DeviceObject createObject(const cl::Context& context, launch::MemoryObject& object) {
   DeviceObject created;
   if (object.contents.empty()) return created;  // a null pointer
   const bool hasBuffer = !object.image || object.image->kind == ImageKind::Image1DBuffer;
@@ -64,66 +78,54 @@ launch::Bytes readBack(const cl::CommandQueue& queue, const DeviceObject& create
   return bytes;
 }
 
-cl::Sampler createSampler(const cl::Context& context, uint64_t bits) {
-  constexpr std::array<cl_addressing_mode, 5> kAddressing{CL_ADDRESS_NONE, CL_ADDRESS_CLAMP_TO_EDGE,
-                                                          CL_ADDRESS_CLAMP, CL_ADDRESS_REPEAT,
-                                                          CL_ADDRESS_MIRRORED_REPEAT};
-  const bool linear = (bits & sampler::kFilterMask) == sampler::kLinear;
-  cl_int status = CL_SUCCESS;
-  // The bindings would call clCreateSamplerWithProperties, which OpenCL 1.2 lacks.
-  cl::Sampler created(clCreateSampler(context(), (bits & sampler::kNormalised) != 0 ? CL_TRUE : CL_FALSE,
-                                      kAddressing.at((bits & sampler::kAddressMask) / 2),
-                                      linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status));
-  require(status, "clCreateSampler");
-  return created;
-}
-
-cl::NDRange rangeOf(unsigned dimensions, const std::array<uint64_t, 3>& sizes) {
-  if (dimensions == 1) return {sizes[0]};
-  return dimensions == 2 ? cl::NDRange(sizes[0], sizes[1]) : cl::NDRange(sizes[0], sizes[1], sizes[2]);
-}
-
-void runLaunch(const cl::Context& context, const cl::CommandQueue& queue, const cl::Program& program,
-               const launch::Launch& launch, const std::vector<DeviceObject>& objects) {
-  cl::Kernel kernel(program, launch.kernel.c_str());
-  std::vector<cl::Sampler> samplers;
+BoundLaunch::BoundLaunch(const cl::Context& context, const cl::Program& program, const launch::Launch& launch,
+                         const std::vector<DeviceObject>& objects)
+    : kernel_(program, launch.kernel.c_str()), range_(launch.range) {
   for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
     const launch::Argument& argument = launch.arguments[i];
     switch (argument.kind) {
       case launch::Argument::Kind::Value:
-        kernel.setArg(i, argument.value.size(), argument.value.data());
+        kernel_.setArg(i, argument.value.size(), argument.value.data());
         break;
-      case launch::Argument::Kind::Local: kernel.setArg(i, argument.number, nullptr); break;
+      case launch::Argument::Kind::Local: kernel_.setArg(i, argument.number, nullptr); break;
       case launch::Argument::Kind::Memory: {
         cl_mem handle = objects.at(argument.number).handle();
-        kernel.setArg(i, sizeof(cl_mem), &handle);
+        kernel_.setArg(i, sizeof(cl_mem), &handle);
         break;
       }
       case launch::Argument::Kind::Sampler:
-        samplers.push_back(createSampler(context, argument.number));
-        kernel.setArg(i, sizeof(cl_sampler), &samplers.back()());
+        samplers_.push_back(createSampler(context, argument.number));
+        kernel_.setArg(i, sizeof(cl_sampler), &samplers_.back()());
         break;
     }
   }
-  const NDRange& range = launch.range;
-  const bool hasOffset = range.offset != std::array<uint64_t, 3>{};
-  cl::Event finished;
-  queue.enqueueNDRangeKernel(kernel, hasOffset ? rangeOf(range.dimensions, range.offset) : cl::NullRange,
-                             rangeOf(range.dimensions, range.global), rangeOf(range.dimensions, range.local),
-                             nullptr, &finished);
-  queue.finish();
+}
+
+cl::Event BoundLaunch::enqueue(const cl::CommandQueue& queue) const {
+  const auto sizes = [&](const std::array<uint64_t, 3>& of) { return rangeOf(range_.dimensions, of); };
+  const bool hasOffset = range_.offset != std::array<uint64_t, 3>{};
+  cl::Event event;
+  queue.enqueueNDRangeKernel(kernel_, hasOffset ? sizes(range_.offset) : cl::NullRange, sizes(range_.global),
+                             sizes(range_.local), nullptr, &event);
+  return event;
+}
+
+void requireSuccess(const cl::Event& finished) {
   const cl_int status = finished.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
   if (status < 0) throw cl::Error(status, "the launch's event");
 }
-
-}  // namespace
 
 std::vector<launch::Bytes> runTrial(const cl::Context& context, const cl::CommandQueue& queue,
                                     const cl::Program& program, launch::Trial& trial) {
   std::vector<DeviceObject> objects;
   objects.reserve(trial.memory.size());
-  for (launch::MemoryObject& object : trial.memory) objects.push_back(create(context, object));
-  for (const launch::Launch& launch : trial.launches) runLaunch(context, queue, program, launch, objects);
+  for (launch::MemoryObject& object : trial.memory) objects.push_back(createObject(context, object));
+  for (const launch::Launch& launch : trial.launches) {
+    const BoundLaunch bound(context, program, launch, objects);
+    const cl::Event event = bound.enqueue(queue);
+    queue.finish();
+    requireSuccess(event);
+  }
   std::vector<launch::Bytes> contents(objects.size());
   for (size_t i = 0; i < objects.size(); ++i) contents[i] = readBack(queue, objects[i], trial.memory[i]);
   return contents;

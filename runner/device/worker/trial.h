@@ -8,6 +8,33 @@
 
 namespace clv::device {
 
+struct DeviceObject {
+  cl::Buffer buffer;  // also behind a 1-D buffer image
+  cl::Memory image;
+
+  cl_mem handle() const { return image() != nullptr ? image() : buffer(); }
+};
+
+DeviceObject createObject(const cl::Context& context, launch::MemoryObject& object);
+launch::Bytes readBack(const cl::CommandQueue& queue, const DeviceObject& created,
+                       const launch::MemoryObject& object);
+
+// A kernel with its arguments set. The objects must outlive it.
+class BoundLaunch {
+ public:
+  BoundLaunch(const cl::Context& context, const cl::Program& program, const launch::Launch& launch,
+              const std::vector<DeviceObject>& objects);
+
+  cl::Event enqueue(const cl::CommandQueue& queue) const;
+
+ private:
+  cl::Kernel kernel_;
+  std::vector<cl::Sampler> samplers_;
+  NDRange range_;
+};
+
+void requireSuccess(const cl::Event& finished);
+
 // The contents of each memory object after the last launch.
 std::vector<launch::Bytes> runTrial(const cl::Context& context, const cl::CommandQueue& queue,
                                     const cl::Program& program, launch::Trial& trial);
