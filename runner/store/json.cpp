@@ -173,6 +173,24 @@ void sweepFields(auto field, auto& sweep) {
   field("worst_input", sweep.worstInput);
 }
 
+void timingFields(auto field, auto optionalField, auto& timing) {
+  field("seconds", timing.seconds);
+  field("amount", timing.amount);
+  field("unit", timing.unit);
+  field("spread", timing.spread);
+  field("samples", timing.samples);
+  optionalField("chain", timing.chain);
+  optionalField("growth", timing.growth);
+  optionalField("host_clock", timing.hostClock);
+}
+
+judge::Timing timingOf(const Json& json) {
+  judge::Timing timing;
+  timingFields(Take{json}, Take{json}, timing);
+  if (!isFigure(timing)) throw std::invalid_argument(kNoFigure);
+  return timing;
+}
+
 Json jsonOf(const judge::Sweep& sweep) {
   Json json;
   sweepFields(Put{json}, sweep);
@@ -200,6 +218,7 @@ Json jsonOf(const device::Device& device) {
   const Profile& profile = device.description.profile;
   Json json;
   deviceFields(Put{json}, device);
+  PutUnlessEmpty{json}("compute_units", device.description.computeUnits);
   if (profile.has("cl_khr_fp16")) supportFields(Put{json["half"]}, profile.floats.f16);
   supportFields(Put{json["float"]}, profile.floats.f32);
   if (profile.has("cl_khr_fp64")) supportFields(Put{json["double"]}, profile.floats.f64);
@@ -211,6 +230,7 @@ device::Device deviceOf(const Json& json) {
   device::Device device{.name = json.at("device")};
   Profile& profile = device.description.profile;
   deviceFields(Take{json}, device);
+  take(json, "compute_units", device.description.computeUnits);
   if (json.contains("half")) supportFields(Take{json["half"]}, profile.floats.f16);
   if (json.contains("float")) supportFields(Take{json["float"]}, profile.floats.f32);
   if (json.contains("double")) supportFields(Take{json["double"]}, profile.floats.f64);
@@ -334,6 +354,11 @@ bool hasDetails(const judge::Outcome& outcome) {
   return outcome.verdict != judge::Verdict::Pass || outcome.flaky;
 }
 
+bool isFigure(const judge::Timing& timing) {
+  const auto isInRange = [](double number) { return number > 1e-30 && number < 1e30; };
+  return isInRange(timing.seconds) && isInRange(timing.amount) && timing.spread >= 0 && timing.spread < 1e30;
+}
+
 std::string formatDetails(const Record& record, const std::string& device) {
   const judge::Details& details = record.result.outcome.details;
   Json json = headOf(record, device);
@@ -369,6 +394,10 @@ std::string formatCase(const Record& record, const std::string& device,
     stored["allowed"] = accuracy->allowed ? Json(*accuracy->allowed) : Json();
   }
   if (outcome.sweep) json["sweep"] = jsonOf(*outcome.sweep);
+  if (outcome.timing && isFigure(*outcome.timing)) {
+    Json& stored = json["timing"];
+    timingFields(Put{stored}, PutUnlessEmpty{stored}, *outcome.timing);
+  }
   return textOf(json) + "\n";
 }
 
@@ -423,6 +452,7 @@ Row parseCase(const std::string& line) {
         outcome.accuracy->allowed = stored->at("allowed").get<double>();
     }
     if (const auto stored = json.find("sweep"); stored != json.end()) outcome.sweep = sweepOf(*stored);
+    if (const auto stored = json.find("timing"); stored != json.end()) outcome.timing = timingOf(*stored);
     return row;
   });
 }
@@ -434,6 +464,9 @@ std::optional<std::string> firstDifference(const Run& earlier, const Run& later)
   comparable.machine = earlier.machine;
   comparable.finished = earlier.finished;
   comparable.exitCode = earlier.exitCode;
+  // A job that is taken up again may have been given another number of cores.
+  for (size_t i = 0; i < std::min(earlier.devices.size(), later.devices.size()); ++i)
+    comparable.devices[i].description.computeUnits = earlier.devices[i].description.computeUnits;
   // Through text, as the earlier one went.
   return differenceOf("", jsonOf(earlier), jsonOf(parseRun(formatRun(comparable))));
 }

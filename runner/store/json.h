@@ -46,6 +46,10 @@ std::string formatCase(const Record& record, const std::string& device,
                        const std::optional<StoredProgram>& program);
 bool hasDetails(const judge::Outcome& outcome);
 
+// Whether a rate and its noise can be had of it. No other timing is written or read.
+bool isFigure(const judge::Timing& timing);
+constexpr const char* kNoFigure = "its time, amount or spread is out of range";
+
 // These throw std::invalid_argument, with the cause.
 Run parseRun(const std::string& text);
 Row parseResult(const std::string& line);

@@ -144,6 +144,7 @@ class Reader::Files {
     outcome.trace = std::move(theirs.trace);
     outcome.accuracy = std::move(theirs.accuracy);
     outcome.sweep = std::move(theirs.sweep);
+    outcome.timing = std::move(theirs.timing);
     if (more.program && programs_ == Programs::Load) record.program = load(*more.program);
   }
 
