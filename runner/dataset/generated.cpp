@@ -77,6 +77,10 @@ std::vector<WorkUnit> shareProgramsAmong(const std::vector<Case>& cases, const I
 
 }  // namespace
 
+WorkUnit unitOf(const Case& one, const InputFile& file) {
+  return std::move(shareProgramsAmong({one}, file).front());
+}
+
 std::vector<WorkUnit> generateUnits(const InputFile& file, const Selection& selection) {
   try {
     return shareProgramsAmong(selectCases(file.path, selection), file);

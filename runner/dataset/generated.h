@@ -6,11 +6,17 @@
 #include "runner/dataset/input_file.h"
 #include "runner/dataset/unit.h"
 
+namespace clv::generator {
+struct Case;
+}  // namespace clv::generator
+
 namespace clv::dataset {
 
 constexpr size_t kCasesPerProgram = 32;
 
 // Cases that need the same of a device share a program, as a build costs far more than a launch.
 std::vector<WorkUnit> generateUnits(const InputFile& file, const Selection& selection);
+// A program with this case alone. Throws std::invalid_argument.
+WorkUnit unitOf(const generator::Case& one, const InputFile& file);
 
 }  // namespace clv::dataset

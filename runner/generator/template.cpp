@@ -4,7 +4,10 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <fstream>
+#include <optional>
 #include <span>
 #include <stdexcept>
 
@@ -15,6 +18,8 @@ namespace clv::generator {
 namespace {
 
 constexpr unsigned kMostUses = 200;
+// The variable that holds the text of `%work`.
+constexpr const char* kWorkVariable = "%work";
 
 struct Line {
   const std::string* path = nullptr;
@@ -23,7 +28,8 @@ struct Line {
   std::string verb;                     // empty for a line of source
   std::string text;
 
-  bool belongsToSource() const { return verb.empty() || verb == "let" || verb == "use"; }
+  bool binds() const { return verb == "let" || verb == "large" || verb == "work"; }
+  bool belongsToSource() const { return verb.empty() || binds() || verb == "use"; }
 };
 
 // Removes the first word, and the blanks after it.
@@ -85,13 +91,37 @@ std::string textOfFile(const std::string& path) {
   return text;
 }
 
+Work parseWork(const std::string& text) {
+  std::vector<std::string> words = launch::splitWords(text);
+  Work work{1, words.size() < 2 ? "" : words.back()};
+  if (work.unit != "elements" && work.unit != "bytes" && work.unit != "operations")
+    throw std::invalid_argument(
+        "write %work FACTOR... UNIT, where the unit is elements, bytes or operations");
+  words.pop_back();
+  for (const std::string& word : words) {
+    double factor = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), factor);
+    work.amount *= factor;
+    if (error != std::errc() || end != word.data() + word.size() || factor <= 0 ||
+        !std::isfinite(work.amount))
+      throw std::invalid_argument(fmt::format("`{}` is not a positive number that %work can take", word));
+  }
+  return work;
+}
+
 class Expander {
  public:
-  Expander(const Wanted& wanted, Keep keep) : wanted_(wanted), keep_(keep) {}
+  // With `shrink`, this is the large expansion.
+  Expander(const Wanted& wanted, Keep keep, std::optional<unsigned> shrink = std::nullopt)
+      : wanted_(wanted), keep_(keep), isLarge_(shrink.has_value()) {
+    variables_.bind(kWorkVariable, "");
+    if (shrink) variables_.bind("shrink", std::to_string(*shrink));
+  }
 
   std::vector<Case> expandAll(std::string_view text, const std::string& path) {
     try {
       expandFile(text, path);
+      markFeatured();
     } catch (const std::invalid_argument& error) {
       throw std::invalid_argument(fmt::format("{}:{}: {}", *atWork_->path, atWork_->number, error.what()));
     }
@@ -109,6 +139,10 @@ class Expander {
       atWork_ = &*line;
       if (line->verb == "define") {
         let(line->text);
+      } else if (line->verb == "large" && line->conditions.empty()) {
+        bind(*line);
+      } else if (line->verb == "featured") {
+        for (std::string& glob : wordsOf(line->text)) featured_.emplace_back(&*line, std::move(glob));
       } else if (line->verb == "include") {
         include(line->text, path);
       } else {
@@ -121,6 +155,17 @@ class Expander {
           run(block);
         }
       }
+    }
+  }
+
+  void markFeatured() {
+    for (const auto& [line, glob] : featured_) {
+      atWork_ = line;
+      bool found = false;
+      for (Case& one : cases_) {
+        if (fnmatch(glob.c_str(), one.id.c_str(), 0) == 0) one.featured = found = true;
+      }
+      if (!found) throw std::invalid_argument(fmt::format("no case has the id `{}`", glob));
     }
   }
 
@@ -169,8 +214,8 @@ class Expander {
       --uses_;
       return false;
     }
-    if (line.verb == "let") {
-      let(line.text);
+    if (line.binds()) {
+      bind(line);
     } else if (line.verb == "requires") {
       for (const std::string& feature : wordsOf(line.text)) variables_.require(feature);
     } else if (line.verb == "case") {
@@ -212,6 +257,16 @@ class Expander {
     variables_.bind(name, variables_.substitute(text));
   }
 
+  void bind(const Line& line) {
+    if (line.verb == "work") {
+      std::string text = variables_.substitute(line.text);
+      parseWork(text);  // so that a mistake is reported at this line
+      variables_.bind(kWorkVariable, std::move(text));
+    } else if (line.verb == "let" || isLarge_) {
+      let(line.text);
+    }
+  }
+
   void loop(const std::string& header, Lines body) {
     const std::vector<std::string> words = wordsOf(header);
     const size_t names = std::find(words.begin(), words.end(), "in") - words.begin();
@@ -233,6 +288,8 @@ class Expander {
       const size_t depth = variables_.depth();
       made.source = preambleFor(made.features);
       appendSource(rest, made.source, 0);
+      if (const std::string work = variables_.valueOf(kWorkVariable); !work.empty())
+        made.work = parseWork(work);
       if (keep_ == Keep::SourceAndVariables) made.variables = variables_.values();
       variables_.unwindTo(depth);
     }
@@ -248,8 +305,8 @@ class Expander {
         appendSource(block, source, uses);
         return;
       }
-      if (line.verb == "let") {
-        let(line.text);
+      if (line.binds()) {
+        bind(line);
       } else {
         source += variables_.substitute(line.text) + '\n';
       }
@@ -258,7 +315,9 @@ class Expander {
 
   const Wanted& wanted_;
   Keep keep_;
-  std::map<std::string, std::vector<Line>> files_;  // by path
+  bool isLarge_;
+  std::vector<std::pair<const Line*, std::string>> featured_;  // globs over ids
+  std::map<std::string, std::vector<Line>> files_;             // by path
   std::map<std::string, Block> snippets_;
   std::vector<Case> cases_;
   Variables variables_;
@@ -282,6 +341,10 @@ std::string Case::kernel() const {
 
 std::vector<Case> expand(const std::string& path, const Wanted& wanted, Keep keep) {
   return Expander(wanted, keep).expandAll(textOfFile(path), path);
+}
+
+std::vector<Case> expandLarge(const std::string& path, const Wanted& wanted, Keep keep, unsigned shrink) {
+  return Expander(wanted, keep, shrink).expandAll(textOfFile(path), path);
 }
 
 std::vector<Case> expandText(std::string_view text, const std::string& path, const Wanted& wanted) {

@@ -11,11 +11,19 @@
 
 namespace clv::generator {
 
+// What one run of a case does, for a benchmark's rate.
+struct Work {
+  double amount = 0;  // 0 if the template does not say
+  std::string unit;
+};
+
 struct Case {
   std::string id;                  // `section/subject.variant`, where the subject is a builtin or an operator
   std::set<std::string> features;  // as the `requires` directive takes them
   std::string source;              // a whole program, with its directives; empty unless it was wanted
   std::map<std::string, std::string> variables;  // at the end of its source; empty unless they were kept
+  Work work;                                     // only if the source was wanted
+  bool featured = false;
 
   std::string section() const { return id.substr(0, id.find('/')); }
   std::string subject() const;
@@ -28,6 +36,9 @@ enum class Keep : uint8_t { Source, SourceAndVariables };
 
 // Every case of a template file. Throws std::invalid_argument, which names the file and the line.
 std::vector<Case> expand(const std::string& path, const Wanted& wanted, Keep keep = Keep::Source);
+// The same with the `%large` lines at work. `${shrink}` lets a test try sizes that the reference can run.
+std::vector<Case> expandLarge(const std::string& path, const Wanted& wanted, Keep keep = Keep::Source,
+                              unsigned shrink = 1);
 std::vector<Case> expandText(std::string_view text, const std::string& path, const Wanted& wanted);
 
 }  // namespace clv::generator

@@ -25,6 +25,7 @@ class Variables {
   size_t depth() const { return entries_.size(); }
   void unwindTo(size_t depth) { entries_.resize(depth); }
 
+  std::string valueOf(std::string_view name) const;
   // Replaces each `${NAME}`, `${NAME.PROPERTY}` and `${ARITHMETIC}`. Throws std::invalid_argument.
   std::string substitute(std::string_view text) const;
   // Those required, and those of each half or double type that is the value of a variable.
@@ -38,7 +39,6 @@ class Variables {
     std::string value;
     std::function<std::string()> compute;
   };
-  std::string valueOf(std::string_view name) const;
   std::string valueWithProperty(std::string_view word) const;
 
   std::vector<Entry> entries_;

@@ -18,8 +18,6 @@ namespace {
 using ir::ParameterKind;
 using ir::Space;
 
-// For a buffer of no given length.
-constexpr uint64_t kMaxBufferBytes = 16 << 20;
 // Drivers may align each local argument this much.
 constexpr uint64_t kLocalSlack = 128;
 
@@ -117,6 +115,12 @@ void measureMemory(const SearchSpace& space, Attempt& attempt) {
   bool fits = range.groupSize() <= space.request.limits.maxGroupSize;
   for (unsigned d = 0; d < 3; ++d) fits = fits && range.local[d] <= profile.maxWorkItemSizes[d];
   if (!fits) attempt.shortage = "needs a work-group of " + std::to_string(range.groupSize()) + " work-items";
+}
+
+void measureUnrun(const SearchSpace& space, Attempt& attempt, const machine::Invocation& invocation) {
+  for (const machine::Argument& argument : invocation.arguments)
+    attempt.execution.arguments.push_back({.size = argument.size, .image = argument.image});
+  measureMemory(space, attempt);
 }
 
 size_t weighOutputs(Attempt& attempt) {

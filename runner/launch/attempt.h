@@ -15,6 +15,8 @@ namespace clv::launch {
 constexpr uint64_t kGuardBytes = 64;
 constexpr uint64_t kManyWorkItems = 64;
 constexpr uint64_t kMaxLaunchBytes = 256 << 20;
+// For a buffer of no given length.
+constexpr uint64_t kMaxBufferBytes = 16 << 20;
 // For a launch or a sequence that its owner has fixed.
 constexpr uint64_t kPinnedSteps = 400'000'000;
 
@@ -42,6 +44,8 @@ Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t
 // The parts of makeAttempt(). The first keeps the contents that the attempt has already, and makes the rest.
 machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uint64_t stepBudget);
 void measureMemory(const SearchSpace& space, Attempt& attempt);
+// The same without a run, for an attempt whose buffers all have a count.
+void measureUnrun(const SearchSpace& space, Attempt& attempt, const machine::Invocation& invocation);
 // Returns about how many different values were changed.
 size_t weighOutputs(Attempt& attempt);
 

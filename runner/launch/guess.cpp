@@ -10,8 +10,6 @@
 namespace clv::launch {
 namespace {
 
-constexpr uint64_t kMaxWorkItems = 1 << 16;
-
 Scalar colourOf(ChannelType type) {
   using enum ChannelType;
   if (type == SignedInt8 || type == SignedInt16 || type == SignedInt32) return Scalar::I32;
@@ -159,7 +157,7 @@ NDRange SearchSpace::rangeOf(const Guess& guess) const {
   for (unsigned d = 0; d < range.dimensions; ++d) {
     // A group that had to shrink leaves the number of work-items as it was.
     const uint64_t wanted = guess.groups[d] == 1 ? 1 : guess.groups[d] * guess.local[d] / range.local[d];
-    const uint64_t room = std::max<uint64_t>(1, kMaxWorkItems / (range.workItems() * range.local[d]));
+    const uint64_t room = std::max<uint64_t>(1, mostWorkItems / (range.workItems() * range.local[d]));
     range.global[d] = d < pin_.global.size()
                           ? pin_.global[d]
                           : range.local[d] * std::min(room, std::max(wanted, guess.groups[d]));

@@ -61,6 +61,7 @@ class SearchSpace {
   LaunchPin pinOf(const Setup& setup) const;
   bool leavesNothingOpen() const;
   bool pinsRange() const { return !pin_.global.empty(); }
+  const ArgumentPin& pinned(size_t parameter) const { return pinned_[parameter]; }
   // The formats that the device has for an image argument, and that suit the way it is read or written.
   std::vector<ImageFormat> imageFormatsFor(size_t parameter) const;
 
@@ -68,6 +69,7 @@ class SearchSpace {
   const machine::PreparedKernel& prepared;
   const KernelUse& use;
   const std::vector<ir::Parameter>& parameters;
+  uint64_t mostWorkItems = 1 << 16;  // of a range that no pin fixes
 
  private:
   void fitGroup(NDRange& range) const;

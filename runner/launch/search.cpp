@@ -5,9 +5,11 @@
 #include "runner/launch/coverage.h"
 #include "runner/launch/explanation.h"
 #include "runner/launch/explorer.h"
+#include "runner/launch/growth.h"
 #include "runner/launch/planned_trial.h"
 #include "runner/launch/sequence.h"
 #include "runner/launch/shortage.h"
+#include "runner/launch/timed_plans.h"
 
 namespace clv::launch {
 namespace {
@@ -70,6 +72,8 @@ class PlanBuilder {
     plan_.reason = std::move(explanation.reason);
   }
 
+  bool hasTrial() const { return !plan_.trials.empty(); }
+
   Plan finish() {
     plan_.coverage = plan_.trials.empty() ? 0 : coverage_.share();
     plan_.checked = written_ == 0 ? 0 : pinned_ / written_;
@@ -102,12 +106,14 @@ class PlanBuilder {
   double written_ = 0, pinned_ = 0;
 };
 
-}  // namespace
-
-Plan findPlan(const SearchRequest& request) {
+// With `grownSteps`, the plan ends at its first trial, which is enlarged.
+Plan buildPlan(const SearchRequest& request, std::optional<uint64_t> grownSteps) {
   PlanBuilder builder;
   if (!request.pins.empty() && request.pins.front().isSequence()) {
-    for (const LaunchPin& sequence : request.pins) builder.addSequence(request, sequence);
+    for (const LaunchPin& sequence : request.pins) {
+      builder.addSequence(request, sequence);
+      if (grownSteps && builder.hasTrial()) break;
+    }
     return builder.finish();
   }
   const machine::PreparedKernel kernel(request.program, request.kernel);
@@ -125,9 +131,18 @@ Plan findPlan(const SearchRequest& request) {
       continue;
     }
     Explorer explorer(space);
-    builder.add(space, request.pins.empty() ? explorer.findLaunches() : explorer.findBestLaunch());
+    Exploration found = request.pins.empty() ? explorer.findLaunches() : explorer.findBestLaunch();
+    if (grownSteps && !found.chosen.empty()) found.chosen = {grow(space, found.chosen.front(), *grownSteps)};
+    builder.add(space, found);
+    if (grownSteps && builder.hasTrial()) break;
   }
   return builder.finish();
 }
+
+}  // namespace
+
+Plan findPlan(const SearchRequest& request) { return buildPlan(request, std::nullopt); }
+
+Plan growPlan(const SearchRequest& request, uint64_t steps) { return buildPlan(request, steps); }
 
 }  // namespace clv::launch

@@ -65,20 +65,33 @@ class SequenceRunner {
       : request_(request), sequence_(sequence) {}
 
   SequenceRun run() {
+    if (takeSteps(&SequenceRunner::execute)) finish();
+    return std::move(result_);
+  }
+
+  SequenceRun stage() {
+    if (takeSteps(&SequenceRunner::stageStep)) result_.planned = takeTrial();
+    return std::move(result_);
+  }
+
+ private:
+  // False if a step ends the sequence.
+  bool takeSteps(bool (SequenceRunner::*take)(const Step&, const SearchSpace&)) {
     checkNames();
     // A mistake in a late step must show whatever an early one does.
     std::vector<Step> steps;
     steps.reserve(sequence_.steps.size());
     for (const LaunchPin& step : sequence_.steps) steps.push_back(bind(step));
-    if (!fitsInMemory()) return std::move(result_);
+    if (!fitsInMemory()) return false;
     for (const Step& step : steps) {
-      if (!execute(step)) return std::move(result_);
+      const SearchSpace space = spaceOf(step);
+      if (const std::optional<std::string> shortage = findShortage(space, step.pin))
+        return stop(Plan::Outlook::Skip, *shortage + " " + placeOf(step));
+      if (!(this->*take)(step, space)) return false;
     }
-    finish();
-    return std::move(result_);
+    return true;
   }
 
- private:
   void checkNames() const {
     std::set<std::string> parameters;
     for (const ir::Kernel& kernel : request_.program.kernels) {
@@ -205,12 +218,26 @@ class SequenceRunner {
     return (shapes.size() - 1) * kStepsPerShape;
   }
 
-  // False if the step ends the sequence.
-  bool execute(const Step& step) {
+  // False if the device lacks something for it.
+  bool addLaunch(const Step& step, const SearchSpace& space, const Attempt& attempt) {
+    if (!attempt.shortage.empty()) return stop(Plan::Outlook::Skip, attempt.shortage + " " + placeOf(step));
+    Launch& launch = trial_.launches.emplace_back(launchOf(space, attempt));
+    for (size_t i = 0; i < step.buffers.size(); ++i) {
+      if (step.buffers[i]) launch.arguments[i].number = *step.buffers[i];
+    }
+    return true;
+  }
+
+  bool stageStep(const Step& step, const SearchSpace& space) {
+    Attempt attempt = attemptOf(step, space);
+    machine::Invocation invocation = invocationOf(space, attempt, 0);
+    if (!shareMemory(step, invocation)) return false;
+    measureUnrun(space, attempt, invocation);
+    return addLaunch(step, space, attempt);
+  }
+
+  bool execute(const Step& step, const SearchSpace& space) {
     const StepKernel& kernel = *step.kernel;
-    const SearchSpace space = spaceOf(step);
-    if (const std::optional<std::string> shortage = findShortage(space, step.pin))
-      return stop(Plan::Outlook::Skip, *shortage + " " + placeOf(step));
     Attempt attempt = attemptOf(step, space);
     machine::Execution& total = result_.whole.execution;
     const uint64_t budget = std::min(kPinnedSteps, request_.mostPinnedSteps);
@@ -219,15 +246,12 @@ class SequenceRunner {
     attempt.execution = machine::execute(kernel.prepared, invocation);
     if (attempt.execution.finding) return stopAt(*attempt.execution.finding, step, attempt.setup.range);
     measureMemory(space, attempt);
-    if (!attempt.shortage.empty()) return stop(Plan::Outlook::Skip, attempt.shortage + " " + placeOf(step));
+    if (!addLaunch(step, space, attempt)) return false;
 
     allowFoldedChoices(kernel.prepared, attempt);
     machine::Execution& execution = attempt.execution;
-    Launch& launch = trial_.launches.emplace_back(launchOf(space, attempt));
     for (size_t i = 0; i < step.buffers.size(); ++i) {
-      if (!step.buffers[i]) continue;
-      launch.arguments[i].number = *step.buffers[i];
-      if (!invocation.arguments[i].sameAs)
+      if (step.buffers[i] && !invocation.arguments[i].sameAs)
         buffers_[*step.buffers[i]].object = std::move(execution.arguments[i]);
     }
     trial_.needsFreshProgram |= execution.changesProgramVariables;
@@ -292,15 +316,21 @@ class SequenceRunner {
     return false;
   }
 
+  PlannedTrial takeTrial() {
+    for (const SharedBuffer& buffer : buffers_) {
+      trial_.memory.push_back({bytesOf(*buffer.contents, buffer.bytes + (buffer.image ? 0 : kGuardBytes)),
+                               buffer.image, buffer.imageAccess});
+    }
+    return {.trial = std::move(trial_), .description = formatPin(sequence_)};
+  }
+
   void finish() {
     Attempt& whole = result_.whole;
-    PlannedTrial planned{.trial = std::move(trial_),
-                         .printed = whole.execution.printed,
-                         .description = formatPin(sequence_),
-                         .steps = whole.execution.steps + stepsForCompiling()};
+    PlannedTrial planned = takeTrial();
+    planned.printed = whole.execution.printed;
+    planned.steps = whole.execution.steps + stepsForCompiling();
     for (SharedBuffer& buffer : buffers_) {
-      const Bytes initial = bytesOf(*buffer.contents, buffer.bytes + (buffer.image ? 0 : kGuardBytes));
-      planned.trial.memory.push_back({initial, buffer.image, buffer.imageAccess});
+      const Bytes& initial = planned.trial.memory[planned.allowed.size()].contents;
       planned.allowed.push_back(allowedIn(buffer.object, buffer.contents->layout(), initial));
       planned.allowed.back().name = buffer.name;
       whole.contents.push_back(buffer.contents);
@@ -325,6 +355,10 @@ class SequenceRunner {
 
 SequenceRun runSequence(const SearchRequest& request, const LaunchPin& sequence) {
   return SequenceRunner(request, sequence).run();
+}
+
+SequenceRun stageSequence(const SearchRequest& request, const LaunchPin& sequence) {
+  return SequenceRunner(request, sequence).stage();
 }
 
 }  // namespace clv::launch

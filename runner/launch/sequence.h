@@ -20,5 +20,7 @@ struct SequenceRun {
 
 // Throws std::invalid_argument if the sequence does not fit the program.
 SequenceRun runSequence(const SearchRequest& request, const LaunchPin& sequence);
+// The same without the machine: `planned` has only its trial and its description.
+SequenceRun stageSequence(const SearchRequest& request, const LaunchPin& sequence);
 
 }  // namespace clv::launch

@@ -112,6 +112,16 @@ std::vector<ir::Parameter> Oracle::parameters(const frontend::CompileRequest& so
   return ask(ParametersRequest{kernel}, "describing a kernel", kCompileSeconds).parameters;
 }
 
+launch::Plan Oracle::stage(const frontend::CompileRequest& source, const PlanRequest& request) {
+  hold(source);
+  return ask(StageRequest{request}, "filling buffers", kSearchSeconds).plan;
+}
+
+launch::Plan Oracle::grow(const frontend::CompileRequest& source, const PlanRequest& request) {
+  hold(source);
+  return ask(GrowRequest{request}, "growing a launch", kSearchSeconds).plan;
+}
+
 frontend::Outline Oracle::outline(const frontend::OutlineRequest& request) {
   return ask(request, "looking for cuts", kCompileSeconds).outline;
 }

@@ -41,8 +41,16 @@ struct ParametersRequest {
   std::string kernel;
 };
 
+// Likewise, for launch::stagePlan() and launch::growPlan().
+struct StageRequest {
+  PlanRequest plan;
+};
+struct GrowRequest {
+  PlanRequest plan;
+};
+
 using Request = std::variant<VersionRequest, frontend::CompileRequest, PlanRequest, ParametersRequest,
-                             frontend::OutlineRequest, frontend::RewriteRequest>;
+                             frontend::OutlineRequest, frontend::RewriteRequest, StageRequest, GrowRequest>;
 
 struct Reply {
   std::string error;

@@ -5,6 +5,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "runner/launch/timed_plans.h"
 #include "runner/oracle/protocol.h"
 #include "runner/process/serve.h"
 #include "runner/process/wire.h"
@@ -105,11 +106,29 @@ class Worker {
     return *kernel;
   }
 
-  void handle(const PlanRequest& request, Reply& reply) const {
+  launch::SearchRequest searchFor(const PlanRequest& request) const {
     const std::set<std::string> steps = launch::kernelsOfSteps(request.pins);
-    reply.plan = launch::findPlan({program_, kernelNamed(steps.empty() ? request.kernel : *steps.begin()),
-                                   source_.profile, request.limits, request.seed, request.pins, source_.path,
-                                   source_.source, request.mostPinnedSteps});
+    return {program_,
+            kernelNamed(steps.empty() ? request.kernel : *steps.begin()),
+            source_.profile,
+            request.limits,
+            request.seed,
+            request.pins,
+            source_.path,
+            source_.source,
+            request.mostPinnedSteps};
+  }
+
+  void handle(const PlanRequest& request, Reply& reply) const {
+    reply.plan = launch::findPlan(searchFor(request));
+  }
+
+  void handle(const StageRequest& request, Reply& reply) const {
+    reply.plan = launch::stagePlan(searchFor(request.plan));
+  }
+
+  void handle(const GrowRequest& request, Reply& reply) const {
+    reply.plan = launch::growPlan(searchFor(request.plan));
   }
 
   void handle(const ParametersRequest& request, Reply& reply) const {

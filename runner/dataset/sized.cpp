@@ -1,0 +1,57 @@
+#include "runner/dataset/sized.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "runner/dataset/generated.h"
+#include "runner/generator/template.h"
+
+namespace clv::dataset {
+namespace {
+
+// Directives are among the lines that this drops.
+std::string withoutCommentLines(std::string_view source) {
+  std::string code;
+  while (!source.empty()) {
+    const std::string_view line = source.substr(0, source.find('\n'));
+    source.remove_prefix(std::min(line.size() + 1, source.size()));
+    if (!line.substr(std::min(line.find_first_not_of(" \t"), line.size())).starts_with("//"))
+      code.append(line) += '\n';
+  }
+  return code;
+}
+
+SizedCase sizedCaseOf(const generator::Case& small, const generator::Case& large, const InputFile& file) {
+  SizedCase sized{.unit = unitOf(small, file),
+                  .amount = small.work.amount,
+                  .unitOfWork = small.work.unit,
+                  .featured = small.featured};
+  if (large.source == small.source) return sized;
+  WorkUnit enlarged = unitOf(large, file);
+  if (withoutCommentLines(large.source) != withoutCommentLines(small.source) ||
+      enlarged.options != sized.unit.options || enlarged.features != sized.unit.features) {
+    throw std::invalid_argument(file.path + ": %large changes the program of " + small.id +
+                                ", but may change only its launch; make the size an argument");
+  }
+  sized.large = std::move(enlarged.pins[large.kernel()]);
+  sized.amount = large.work.amount;
+  sized.unitOfWork = large.work.unit;
+  return sized;
+}
+
+}  // namespace
+
+std::vector<SizedCase> sizedCasesOf(const InputFile& templateFile) {
+  const generator::Wanted all = [](const std::string&) { return true; };
+  const std::vector<generator::Case> small = generator::expand(templateFile.path, all);
+  const std::vector<generator::Case> large = generator::expandLarge(templateFile.path, all);
+  if (!std::equal(small.begin(), small.end(), large.begin(), large.end(),
+                  [](const auto& a, const auto& b) { return a.id == b.id; }))
+    throw std::invalid_argument(templateFile.path + ": %large changes which cases there are, or their ids");
+  std::vector<SizedCase> cases;
+  cases.reserve(small.size());
+  for (size_t i = 0; i < small.size(); ++i) cases.push_back(sizedCaseOf(small[i], large[i], templateFile));
+  return cases;
+}
+
+}  // namespace clv::dataset

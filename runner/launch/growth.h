@@ -1,0 +1,11 @@
+// Enlarges a defined launch for as long as the machine finds that it stays defined and does more work.
+#pragma once
+
+#include "runner/launch/explorer.h"
+
+namespace clv::launch {
+
+// Keeps the local size. The result costs about `steps` at most, and is `start` if nothing larger will do.
+AttemptRef grow(const SearchSpace& space, AttemptRef start, uint64_t steps);
+
+}  // namespace clv::launch
