@@ -1,8 +1,7 @@
 #include "runner/launch/growth.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
+#include <numeric>
 
 namespace clv::launch {
 namespace {
@@ -11,7 +10,9 @@ constexpr uint64_t kMostGrownItems = 1 << 22;
 constexpr unsigned kMostDoublings = 24;
 constexpr size_t kMostLoneKnobs = 4;
 // What the reference spends besides its steps, in their measure.
-constexpr double kStepsPerItem = 10, kStepsPerOutput = 10;
+constexpr double kStepsPerItem = 10, kStepsPerOutput = 30;
+// A little under what the machine lets one launch touch.
+constexpr double kMostGrownBytes = 25e6;
 
 // The things that double together.
 struct Direction {
@@ -108,6 +109,10 @@ double largestBufferOf(const Attempt& attempt) {
              : static_cast<double>(*std::max_element(attempt.bytes.begin(), attempt.bytes.end()));
 }
 
+double bytesIn(const Attempt& attempt) {
+  return std::accumulate(attempt.bytes.begin(), attempt.bytes.end(), 0.0);
+}
+
 using Measure = double (*)(const Attempt&);
 
 // Added work-items must be about as busy as the others were. A longer loop must take more steps.
@@ -163,6 +168,7 @@ class Grower {
     unsigned good = 1;
     unsigned bad = 2 + std::min({doublingsWithin(target_, costOf, *start, *best_),
                                  doublingsWithin(kMaxBufferBytes, largestBufferOf, *start, *best_),
+                                 doublingsWithin(kMostGrownBytes, bytesIn, *start, *best_),
                                  doublingsWithin(kMostGrownItems, itemsOf, *start, *best_)});
     for (unsigned next = bad - 1; next > good; next = (good + bad) / 2)
       (tryGuess(doubled(*start, direction, next), target_) ? good : bad) = next;

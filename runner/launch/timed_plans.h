@@ -5,7 +5,7 @@
 
 namespace clv::launch {
 
-constexpr uint64_t kGrownSteps = 30'000'000;
+constexpr uint64_t kGrownSteps = 100'000'000;
 
 // The first pin, a launch or a sequence, as one trial that the machine has not run, so nothing is `allowed`.
 // The outlook is Pass, or Skip if the device lacks something. Throws std::invalid_argument if the pin leaves

@@ -1,6 +1,6 @@
 // Plans every case of the parallel patterns, and holds each to its sequential version.
 // There is a test for each subject: --gtest_filter='polybench.gemm'. CLVERDICT_STEPS=1 prints each case's
-// cost.
+// cost. A sample is also checked on the way to its large size, and with CLVERDICT_SHRINK=N every case is.
 #include <fnmatch.h>
 #include <glob.h>
 #include <gtest/gtest.h>
@@ -21,9 +21,13 @@ using generator::Case;
 
 constexpr uint64_t kLeastWorkItems = 64;
 constexpr double kLeastCoverage = 0.9;
+constexpr unsigned kUsualShrink = 16, kCasesPerLargerOne = 8;
+
+const char* const kChosenShrink = std::getenv("CLVERDICT_SHRINK");
 
 struct Corpus {
   std::map<std::string, std::vector<Case>> bySubject;  // as in `polybench/gemm`
+  std::map<std::string, Case> larger;                  // by id
   std::string problems;
 };
 
@@ -36,6 +40,15 @@ Corpus readCorpus() {
       const auto everyCase = [](const std::string&) { return true; };
       for (Case& one : generator::expand(path, everyCase, generator::Keep::SourceAndVariables))
         corpus.bySubject[one.section() + "/" + one.subject()].push_back(std::move(one));
+      const unsigned shrink = kChosenShrink != nullptr ? std::stoi(kChosenShrink) : kUsualShrink;
+      size_t count = 0;
+      const auto sample = [&](const std::string& id) {
+        return !id.starts_with("workgroup/") &&
+               (kChosenShrink != nullptr || count++ % kCasesPerLargerOne == 0);
+      };
+      for (Case& one : generator::expandLarge(path, sample, generator::Keep::SourceAndVariables, shrink)) {
+        if (!one.source.empty()) corpus.larger[one.id] = std::move(one);
+      }
     } catch (const std::invalid_argument& error) {
       corpus.problems += std::string(error.what()) + "\n";
     }
@@ -76,14 +89,18 @@ launch::Plan planOf(const Case& one, const ir::Program& program, unsigned subGro
                            .pins = launch::parseDirectives(one.source, one.id).pinsFor(one.kernel())});
 }
 
-void checkCase(const Case& one, const ir::Program& program, unsigned subGroupSize) {
+enum class Size : uint8_t { Ordinary, Larger };
+
+void checkCase(const Case& one, const ir::Program& program, unsigned subGroupSize, Size size) {
   const launch::Plan plan = planOf(one, program, subGroupSize);
   if (plan.outlook != launch::Plan::Outlook::Pass)
     throw std::runtime_error(plan.reason + "\n" + plan.diagnostic);
   EXPECT_EQ(plan.diagnostic, "") << one.id;
   EXPECT_EQ(plan.checked, 1) << one.id;
-  EXPECT_GE(plan.workItems, kLeastWorkItems) << one.id;
-  EXPECT_GE(plan.coverage, kLeastCoverage) << one.id;
+  if (size == Size::Ordinary) {
+    EXPECT_GE(plan.workItems, kLeastWorkItems) << one.id;
+    EXPECT_GE(plan.coverage, kLeastCoverage) << one.id;
+  }
   for (const launch::PlannedTrial& planned : plan.trials) {
     if (std::getenv("CLVERDICT_STEPS") != nullptr)
       std::printf("%s: %s steps, coverage %.2f\n", one.id.c_str(), std::to_string(planned.steps).c_str(),
@@ -109,18 +126,23 @@ class SubjectTest : public testing::Test {
       while (end < cases_.size() && optionsOf(cases_[end]) == options) ++end;
       const std::span<const Case> together = cases_.subspan(first, end - first);
       const frontend::Compilation compiled = compileTogether(together, options);
-      for (const Case& one : together) checkAtEachSubGroupSize(one, compiled.program);
+      for (const Case& one : together) {
+        checkAtEachSubGroupSize(one, compiled.program, Size::Ordinary);
+        if (const auto larger = kCorpus.larger.find(one.id); larger != kCorpus.larger.end())
+          checkAtEachSubGroupSize(larger->second, compiled.program, Size::Larger);
+      }
     }
   }
 
  private:
-  static void checkAtEachSubGroupSize(const Case& one, const ir::Program& program) {
+  static void checkAtEachSubGroupSize(const Case& one, const ir::Program& program, Size caseSize) {
     const bool usesSubGroups = one.features.contains("cl_khr_subgroups");
     for (const unsigned size : usesSubGroups ? std::vector<unsigned>{4, 16, 64} : std::vector<unsigned>{0}) {
       try {
-        checkCase(one, program, size);
+        checkCase(one, program, size, caseSize);
       } catch (const std::exception& error) {
-        ADD_FAILURE() << one.id << (usesSubGroups ? ", sub-groups of " + std::to_string(size) : "") << ": "
+        ADD_FAILURE() << one.id << (caseSize == Size::Larger ? ", enlarged" : "")
+                      << (usesSubGroups ? ", sub-groups of " + std::to_string(size) : "") << ": "
                       << error.what();
         return;
       }
