@@ -17,7 +17,7 @@ function(clverdict_install_programs component)
   install(TARGETS ${ARGN} DESTINATION ${programs} COMPONENT ${component})
 endfunction()
 
-clverdict_install_programs(core clverdict clverdict-driver clverdict-reference)
+clverdict_install_programs(core clverdict clverdict-driver clverdict-reference clverdict-benchmark)
 clverdict_install_link(${CMAKE_INSTALL_BINDIR}/clverdict ${programs}/clverdict)
 if(TARGET clverdict-arrow)
   clverdict_install_programs(arrow clverdict-arrow)

@@ -61,7 +61,7 @@ configure() {
   install_packages g++ cmake ninja-build ccache llvm-16-dev libclang-16-dev libclang-cpp16-dev \
     libclang-common-16-dev libmpfr-dev libcli11-dev libfmt-dev nlohmann-json3-dev libcereal-dev libmd-dev \
     libsqlite3-dev libre2-dev zlib1g-dev libarchive-dev libzstd-dev rapidjson-dev \
-    nettle-dev libacl1-dev liblzma-dev libbz2-dev libhwy-dev \
+    nettle-dev libacl1-dev liblzma-dev libbz2-dev libhwy-dev libbenchmark-dev \
     ocl-icd-opencl-dev opencl-clhpp-headers libgtest-dev libgmock-dev python3
   if has_arrow && ! grep -qs '^CLVERDICT_ARROW:PATH=.' "$folder/CMakeCache.txt"; then
     set -- "-DCLVERDICT_ARROW=$arrow_prefix" "$@"

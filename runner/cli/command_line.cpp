@@ -68,9 +68,14 @@ void Parser::addSeconds(const Flag& flag, double& seconds) {
   if (seconds > 0) option->capture_default_str();
 }
 
+void Parser::allowUnknownOptions() { command_->allow_extras(); }
+std::vector<std::string> Parser::unknownOptions() const { return command_->remaining(); }
+
 bool Parser::given(const std::string& name) const { return command_->count(name) > 0; }
 
 void throwUsageError(const std::string& message) { throw CLI::ValidationError(message); }
+
+const char* versionText() { return CLVERDICT_VERSION; }
 
 int dispatch(const std::vector<std::unique_ptr<Command>>& commands, int argc, char** argv) {
   CLI::App app("Judges OpenCL drivers against what the specification allows.", "clverdict");

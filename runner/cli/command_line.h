@@ -36,6 +36,9 @@ class Parser {
   void add(const Flag& flag, uint64_t& count, Bounds bounds = {});
   void add(const Flag& flag, unsigned& count, Bounds bounds);
   void addSeconds(const Flag& flag, double& seconds);
+  // Lets through the options that it does not know, which unknownOptions() then gives.
+  void allowUnknownOptions();
+  std::vector<std::string> unknownOptions() const;
 
   // After parsing: whether the user wrote this option, such as "--seed".
   bool given(const std::string& name) const;
@@ -64,6 +67,9 @@ class Command {
   // Returns the exit code, and throws when it cannot do its job.
   virtual int execute(const Parser& parser) = 0;
 };
+
+// "0.1.0"
+const char* versionText();
 
 // Runs the command that the arguments name.
 int dispatch(const std::vector<std::unique_ptr<Command>>& commands, int argc, char** argv);

@@ -16,5 +16,6 @@ std::unique_ptr<Command> diffCommand();
 std::unique_ptr<Command> reproCommand();
 std::unique_ptr<Command> huntCommand();
 std::unique_ptr<Command> sweepCommand();
+std::unique_ptr<Command> benchCommand();
 
 }  // namespace clv::cli

@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
     commands.push_back(cli::reproCommand());
     commands.push_back(cli::huntCommand());
     commands.push_back(cli::sweepCommand());
+    commands.push_back(cli::benchCommand());
     return cli::dispatch(commands, argc, argv);
   } catch (const std::exception& error) {
     std::cout.flush();

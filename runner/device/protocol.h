@@ -72,7 +72,7 @@ struct TransferRequest {
   Way way = Way::ToDevice;
   bool pinned = false;  // the driver allocates the host's side
   uint64_t bytes = 0;
-  uint64_t runs = 1;
+  uint64_t runs = 1;  // none only compares
 };
 
 using Request = std::variant<ListRequest, BuildRequest, LimitsRequest, launch::Trial, BatchRequest,

@@ -84,14 +84,6 @@ const char* featureOf(Scalar scalar) {
   return scalar == Scalar::F16 ? "cl_khr_fp16" : scalar == Scalar::F64 ? "cl_khr_fp64" : "";
 }
 
-// The parameter types without repeats: `float4` for hypot, `float4_int` for one of ldexp's.
-std::string overloadName(std::vector<ValueType> parameters) {
-  parameters.erase(std::unique(parameters.begin(), parameters.end()), parameters.end());
-  std::string name;
-  for (const ValueType type : parameters) name += (name.empty() ? "" : "_") + nameOf(type);
-  return name;
-}
-
 void bindSignature(Variables& variables, const builtins::Signature& signature) {
   const std::vector<ValueType>& parameters = signature.parameters;
   variables.bind("result", nameOf(signature.result));
@@ -222,6 +214,13 @@ std::map<std::string, std::string> Variables::values() const {
     if (!entry.name.empty() && !entry.compute) all[entry.name] = entry.value;
   }
   return all;
+}
+
+std::string overloadName(std::vector<ValueType> parameters) {
+  parameters.erase(std::unique(parameters.begin(), parameters.end()), parameters.end());
+  std::string name;
+  for (const ValueType type : parameters) name += (name.empty() ? "" : "_") + nameOf(type);
+  return name;
 }
 
 std::string folderOf(builtins::Section section) {

@@ -44,6 +44,9 @@ class Variables {
   std::vector<Entry> entries_;
 };
 
+// The parameter types without repeats: `float4` for hypot, `float4_int` for one of ldexp's.
+std::string overloadName(std::vector<ValueType> parameters);
+
 // How the ids of a section's cases start.
 std::string folderOf(builtins::Section section);
 

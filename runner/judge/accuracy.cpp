@@ -50,19 +50,24 @@ std::optional<AccuracyMeter> AccuracyMeter::forKernel(std::string_view source,
   for (const builtins::Signature& signature : builtin->signatures()) {
     if (signature.parameters != content->parameterTypes) continue;
     if (source.find(storeOf(builtin->name, signature)) == std::string_view::npos) break;
-    AccuracyMeter meter;
-    meter.signature_ = signature;
-    meter.gauges_ = builtins::errorGaugesOf(*builtin, signature, mode);
-    if (meter.gauges_.empty()) break;
-    constexpr std::array kUnits{"ulp", "absolute", "scaled"};
-    meter.accuracy_.builtin = builtin->name;
-    meter.accuracy_.type =
-        nameOf(*std::max_element(signature.parameters.begin(), signature.parameters.end()));
-    meter.accuracy_.unit = kUnits[static_cast<size_t>(meter.gauges_.front().unit)];
-    meter.accuracy_.allowed = meter.gauges_.front().bound;
-    return meter;
+    return forBuiltin(*builtin, signature, mode);
   }
   return std::nullopt;
+}
+
+std::optional<AccuracyMeter> AccuracyMeter::forBuiltin(const builtins::Builtin& builtin,
+                                                       const builtins::Signature& signature,
+                                                       const FloatMode& mode) {
+  AccuracyMeter meter;
+  meter.signature_ = signature;
+  meter.gauges_ = builtins::errorGaugesOf(builtin, signature, mode);
+  if (meter.gauges_.empty()) return std::nullopt;
+  constexpr std::array kUnits{"ulp", "absolute", "scaled"};
+  meter.accuracy_.builtin = builtin.name;
+  meter.accuracy_.type = nameOf(*std::max_element(signature.parameters.begin(), signature.parameters.end()));
+  meter.accuracy_.unit = kUnits[static_cast<size_t>(meter.gauges_.front().unit)];
+  meter.accuracy_.allowed = meter.gauges_.front().bound;
+  return meter;
 }
 
 void AccuracyMeter::add(const launch::PlannedTrial& planned, const std::vector<launch::Bytes>& memory) {

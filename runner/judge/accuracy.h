@@ -18,6 +18,10 @@ class AccuracyMeter {
   static std::optional<AccuracyMeter> forKernel(std::string_view source,
                                                 const std::vector<launch::LaunchPin>& pins,
                                                 const FloatMode& mode);
+  // For a trial whose buffers are the results and then the arguments. Nothing if the exact value is not
+  // known.
+  static std::optional<AccuracyMeter> forBuiltin(const builtins::Builtin& builtin,
+                                                 const builtins::Signature& signature, const FloatMode& mode);
 
   // `memory` is what findMismatches() has accepted for this trial.
   void add(const launch::PlannedTrial& planned, const std::vector<launch::Bytes>& memory);

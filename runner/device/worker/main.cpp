@@ -153,7 +153,7 @@ class Worker {
     stage_.reset();
     if (!transfers_ || !transfers_->serves(request)) transfers_.emplace(context_, device_, request);
     for (uint64_t run = 0; run < request.runs; ++run) reply.times.push_back(transfers_->run());
-    reply.firstWrongByte = transfers_->firstWrongByte();
+    if (request.runs == 0) reply.firstWrongByte = transfers_->firstWrongByte();
   }
 
   void open(uint32_t index) {

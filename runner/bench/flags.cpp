@@ -1,0 +1,47 @@
+#include "runner/bench/flags.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <stdexcept>
+
+#include "runner/bench/operations.h"
+#include "runner/text/text.h"
+
+namespace clv::bench {
+
+std::optional<std::string> HarnessFlags::valueOf(const std::string& flag) const {
+  for (auto word = words_.rbegin(); word != words_.rend(); ++word) {
+    if (*word == "--" + flag) return "";
+    if (word->starts_with("--" + flag + "=")) return word->substr(flag.size() + 3);
+  }
+  std::string variable = flag;
+  std::transform(variable.begin(), variable.end(), variable.begin(),
+                 [](unsigned char c) { return std::toupper(c); });
+  const char* value = std::getenv(variable.c_str());
+  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+}
+
+bool HarnessFlags::isOn(const std::string& flag) const {
+  const std::optional<std::string> value = valueOf(flag);
+  return value && !isOneOf(text::lowerCase(*value), "0 f n false no off");
+}
+
+std::vector<std::string> HarnessFlags::words() const {
+  std::vector<std::string> all = words_;
+  // The library's half a second is for host code. Here the warm-up is over, and a launch is long.
+  if (!valueOf("benchmark_min_time")) all.insert(all.begin(), "--benchmark_min_time=0.08");
+  return all;
+}
+
+bool HarnessFlags::choosesByName() const {
+  const std::string filter = valueOf("benchmark_filter").value_or("");
+  return !filter.empty() && !filter.starts_with('-');
+}
+
+void HarnessFlags::requireWritableOutput() const {
+  const std::string path = valueOf("benchmark_out").value_or("");
+  if (!path.empty() && !std::ofstream(path, std::ios::app)) throw std::runtime_error("cannot write " + path);
+}
+
+}  // namespace clv::bench

@@ -1,0 +1,76 @@
+// The only place that includes Google Benchmark.
+#include "runner/bench/harness.h"
+
+#include <benchmark/benchmark.h>
+
+#include <cstdlib>
+#include <iostream>
+
+namespace clv::bench {
+namespace {
+
+void fill(benchmark::State& state, const Row& row, double iterations) {
+  using benchmark::Counter;
+  state.SetIterationTime(iterations * row.seconds);
+  state.SetLabel(row.label);
+  for (const auto& [name, value] : row.counters) state.counters[name] = value;
+  const auto addRate = [&](const char* name, double amount, Counter::OneK thousand) {
+    if (amount > 0) state.counters[name] = Counter(iterations * amount, Counter::kIsRate, thousand);
+  };
+  addRate("bytes_per_second", row.bytes, Counter::kIs1000);
+  addRate("items_per_second", row.items, Counter::kIs1000);
+  addRate("flops", row.flops, Counter::kIs1000);
+}
+
+void runEntry(benchmark::State& state, const Entry& entry) {
+  const auto iterations = static_cast<benchmark::IterationCount>(entry.prepare(state.max_iterations));
+  while (state.KeepRunningBatch(iterations)) {
+    const Row row = entry.measure(iterations);
+    if (!row.error.empty()) return state.SkipWithError(row.error.c_str());
+    fill(state, row, static_cast<double>(iterations));
+  }
+}
+
+[[noreturn]] void refuseFlags() {
+  std::cerr << "clverdict: a flag of Google Benchmark has a value that it does not take\n";
+  std::exit(2);
+}
+
+class GoogleHarness final : public Harness {
+ public:
+  std::vector<std::string> takeFlags(std::vector<std::string> words) override {
+    // The library keeps the first pointer.
+    words_ = std::move(words);
+    words_.insert(words_.begin(), "clverdict");
+    std::vector<char*> arguments;
+    arguments.reserve(words_.size());
+    for (std::string& word : words_) arguments.push_back(word.data());
+    int count = static_cast<int>(arguments.size());
+    benchmark::Initialize(&count, arguments.data(), refuseFlags);
+    return {arguments.begin() + 1, arguments.begin() + count};
+  }
+
+  void addContext(const std::string& key, const std::string& value) override {
+    benchmark::AddCustomContext(key, value);
+  }
+
+  void add(Entry entry) override {
+    const std::string name = entry.name;
+    benchmark::RegisterBenchmark(name.c_str(), [entry = std::move(entry)](benchmark::State& state) {
+      runEntry(state, entry);
+    })->UseManualTime();
+  }
+
+  size_t run() override { return benchmark::RunSpecifiedBenchmarks(); }
+
+ private:
+  std::vector<std::string> words_;
+};
+
+}  // namespace
+}  // namespace clv::bench
+
+clv::bench::Harness* clverdictHarness() {
+  static clv::bench::GoogleHarness harness;
+  return &harness;
+}

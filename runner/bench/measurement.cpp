@@ -1,0 +1,212 @@
+#include "runner/bench/measurement.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <utility>
+
+#include "runner/bench/samples.h"
+#include "runner/judge/accuracy.h"
+#include "runner/pipeline/interference.h"
+#include "runner/pipeline/outcomes.h"
+#include "runner/process/interrupt.h"
+#include "runner/text/text.h"
+
+namespace clv::bench {
+namespace {
+
+using judge::Verdict;
+using Clock = std::chrono::steady_clock;
+
+constexpr uint64_t kLeastSamples = 5, kMostWarmUpRuns = 64;
+constexpr double kWarmUpSeconds = 0.02;
+// Far below any time limit, however many runs the harness wants.
+constexpr double kSecondsPerRequest = 0.1;
+
+double secondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+judge::Timing summarised(judge::Timing timing, const std::vector<double>& samples) {
+  timing.seconds = median(samples);
+  timing.spread = spreadOf(samples);
+  timing.samples = samples.size();
+  return timing;
+}
+
+}  // namespace
+
+Measurement::Measurement(std::string name, Recipe recipe, Station& station)
+    : name_(std::move(name)), recipe_(std::move(recipe)), station_(station) {
+  // A transfer has no kernel, and is checked as it is timed.
+  isJudged_ = std::holds_alternative<device::TransferRequest>(recipe_.method);
+  judged_.record.result.outcome.verdict = Verdict::Pass;
+}
+
+uint64_t Measurement::prepare(uint64_t leastIterations) {
+  if (!workload_) guarded([] {});
+  return hasEnded_ ? leastIterations
+                   : std::max(leastIterations, static_cast<uint64_t>(kLeastSamples / runsPerIteration()));
+}
+
+void Measurement::leaveDevice() { workload_.reset(); }
+
+void Measurement::guarded(const std::function<void()>& act) {
+  const Clock::time_point began = Clock::now();
+  std::optional<judge::Outcome> fault;
+  for (bool isDone = hasEnded_; !isDone;) {
+    isDone = true;
+    try {
+      if (!workload_) start();
+      if (!hasEnded_) act();
+    } catch (NoFigure& trouble) {
+      workload_.reset();
+      if (fault || !judge::isDriverFault(trouble.outcome.verdict)) {
+        end(std::move(trouble.outcome));
+      } else {
+        fault = std::move(trouble.outcome);
+        isDone = false;
+      }
+    } catch (const process::Interrupted&) {
+      throw;
+    } catch (const oracle::Failure& failure) {
+      end(pipeline::outcomeOf(failure));
+    } catch (const std::exception& error) {
+      station_.rest();
+      end({Verdict::Error, error.what()});
+    }
+  }
+  judge::Outcome& outcome = judged_.record.result.outcome;
+  if (fault) outcome = pipeline::outcomeOfRetry(*fault, outcome);
+  if (hasEnded_) pipeline::ruleOutInterference(outcome);
+  spentSeconds_ += secondsSince(began);
+}
+
+void Measurement::end(judge::Outcome outcome) {
+  judge::Outcome& judged = judged_.record.result.outcome;
+  outcome.measures = judged.measures;
+  outcome.details.options = judged.details.options;
+  if (outcome.trace.trials.empty()) outcome.trace = judged.trace;
+  judged = std::move(outcome);
+  hasEnded_ = true;
+  workload_.reset();
+}
+
+void Measurement::start() {
+  if (!isJudged_) {
+    judged_ = station_.judge(recipe_);
+    isJudged_ = true;
+    hasEnded_ = !judged_.plan;
+    if (hasEnded_) return;
+    if (!station_.driver().hasProgram()) station_.build(judged_);
+    gaugeAccuracy();
+    if (recipe_.isVariant) judged_.outputs = runAgain(judged_.plan->trials.front());
+  } else if (judged_.plan) {
+    station_.build(judged_);
+  }
+  workload_ = workloadOf(recipe_, judged_, station_);
+  warmUp();
+  workload_->verify();
+}
+
+std::vector<launch::Bytes> Measurement::runAgain(const launch::PlannedTrial& planned) {
+  device::Answer answer = station_.require(station_.driver().run(planned.trial, station_.secondsForRuns()),
+                                           judged_.reading, "running a launch");
+  requireAllowed(planned, answer.reply.memory, "when the launch was run again", station_);
+  return std::move(answer.reply.memory);
+}
+
+void Measurement::gaugeAccuracy() {
+  if (!recipe_.gauged) return;
+  std::optional<judge::AccuracyMeter> meter = judge::AccuracyMeter::forBuiltin(
+      *recipe_.gauged->builtin, recipe_.gauged->signature, judged_.reading.floats);
+  if (!meter) return;
+  launch::PlannedTrial planned = judged_.plan->trials.back();
+  std::vector<launch::Bytes> memory = runAgain(planned);
+  planned.allowed.erase(planned.allowed.begin());
+  memory.erase(memory.begin());
+  meter->add(planned, memory);
+  judged_.record.result.outcome.accuracy = meter->result();
+}
+
+void Measurement::warmUp() {
+  // The first run may compile the kernel, or touch its memory for the first time.
+  workload_->run(1);
+  std::vector<device::RunTimes> times;
+  const Clock::time_point began = Clock::now();
+  do {
+    times.push_back(workload_->run(1).front());
+  } while (times.size() < kMostWarmUpRuns && secondsSince(began) < kWarmUpSeconds);
+  wallSecondsPerRun_ = secondsSince(began) / static_cast<double>(times.size());
+
+  const Work& work = workload_->work;
+  timing_ = {.amount = work.perIteration > 0 ? work.perIteration : work.perRun,
+             .unit = work.unit,
+             .chain = workload_->chain,
+             .growth = workload_->growth,
+             .hostClock = !eventsAreCredible(times)};
+}
+
+double Measurement::runsPerIteration() const { return timing_.amount / workload_->work.perRun; }
+
+std::vector<double> Measurement::sample(uint64_t runs) {
+  const auto mostPerRequest = static_cast<uint64_t>(std::max(kSecondsPerRequest / wallSecondsPerRun_, 1.0));
+  std::vector<double> samples;
+  while (samples.size() < runs) {
+    for (const device::RunTimes& run : workload_->run(std::min(mostPerRequest, runs - samples.size()))) {
+      const double byEvents = workload_->countsQueueing ? run.queued : run.running;
+      samples.push_back((timing_.hostClock || byEvents == 0 ? run.host : byEvents) * runsPerIteration());
+    }
+  }
+  workload_->verify();
+  return samples;
+}
+
+Row Measurement::measure(uint64_t iterations) {
+  Row row;
+  guarded([&] {
+    const auto needed =
+        static_cast<uint64_t>(std::ceil(static_cast<double>(iterations) * runsPerIteration()));
+    const std::vector<double> samples = sample(std::max(needed, kLeastSamples));
+    // Repetitions all ask for the same count, and the harness drops what came before it.
+    if (std::exchange(askedFor_, iterations) < iterations) samples_.clear();
+    samples_.insert(samples_.end(), samples.begin(), samples.end());
+    row = rowOf(samples);
+  });
+  const judge::Outcome& outcome = judged_.record.result.outcome;
+  if (hasEnded_)
+    row.error = text::printableLine(fmt::format("{}: {}", nameOf(outcome.verdict), outcome.reason));
+  return row;
+}
+
+Row Measurement::rowOf(const std::vector<double>& samples) const {
+  const judge::Outcome& outcome = judged_.record.result.outcome;
+  const judge::Timing timing = summarised(timing_, samples);
+  Row row{.label = fmt::format("{}; {:.0f} {}{}", nameOf(outcome.verdict), timing.amount, timing.unit,
+                               timing.hostClock ? "; host clock" : ""),
+          .seconds = timing.seconds,
+          .flops = timing.amount * workload_->work.flopsEach,
+          .counters = {{"spread", timing.spread}, {"samples", static_cast<double>(timing.samples)}}};
+  (timing.unit == "bytes" ? row.bytes : row.items) = timing.amount;
+  if (timing.chain > 0)
+    row.counters.insert({{"chain", static_cast<double>(timing.chain)}, {"growth", timing.growth}});
+  if (outcome.accuracy && outcome.accuracy->unit == "ulp") {
+    row.counters["max_ulps"] = outcome.accuracy->worst;
+    if (outcome.accuracy->allowed) row.counters["allowed_ulps"] = *outcome.accuracy->allowed;
+  }
+  return row;
+}
+
+store::Record Measurement::record() const {
+  store::Record record = judged_.record;
+  record.result.id = name_;
+  record.result.device = station_.index();
+  record.seconds = spentSeconds_;
+  record.status = store::statusOf(record.result.outcome);
+  if (!hasEnded_ && !samples_.empty()) record.result.outcome.timing = summarised(timing_, samples_);
+  return record;
+}
+
+}  // namespace clv::bench

@@ -1,0 +1,51 @@
+// One benchmark on one device: judged, then timed as often as the harness asks.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "runner/bench/harness.h"
+#include "runner/bench/workload.h"
+
+namespace clv::bench {
+
+class Measurement {
+ public:
+  Measurement(std::string name, Recipe recipe, Station& station);
+
+  // Judges the kernel, and leaves it warm on the device. Both as Entry has them.
+  uint64_t prepare(uint64_t leastIterations);
+  Row measure(uint64_t iterations);
+  // The station is about to serve another; prepare() gets it back.
+  void leaveDevice();
+
+  // With the figure of all runs so far, unless anything went wrong.
+  store::Record record() const;
+  const Judged& judged() const { return judged_; }
+
+ private:
+  // Tries a driver's fault once more in a fresh worker. Whatever else goes wrong ends the benchmark.
+  void guarded(const std::function<void()>& act);
+  void end(judge::Outcome outcome);
+  void start();
+  std::vector<launch::Bytes> runAgain(const launch::PlannedTrial& planned);
+  void gaugeAccuracy();
+  void warmUp();
+  std::vector<double> sample(uint64_t runs);
+  double runsPerIteration() const;
+  Row rowOf(const std::vector<double>& samples) const;
+
+  std::string name_;
+  Recipe recipe_;
+  Station& station_;
+  Judged judged_;
+  bool isJudged_ = false, hasEnded_ = false;
+  std::unique_ptr<Workload> workload_;
+  double wallSecondsPerRun_ = 0, spentSeconds_ = 0;
+  judge::Timing timing_;         // all but what the samples give
+  uint64_t askedFor_ = 0;        // iterations, last time
+  std::vector<double> samples_;  // seconds an iteration, since the harness last asked for more
+};
+
+}  // namespace clv::bench

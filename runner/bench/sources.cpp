@@ -1,0 +1,94 @@
+// pattern/ and kernel/: the benchmarks whose kernels come from files.
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "runner/bench/catalog.h"
+#include "runner/bench/station.h"
+#include "runner/dataset/inputs.h"
+#include "runner/dataset/sized.h"
+#include "runner/pipeline/cases.h"
+
+namespace clv::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+Benchmark fromTemplate(std::string name, dataset::SizedCase sized) {
+  const auto shared = std::make_shared<const dataset::SizedCase>(std::move(sized));
+  return {
+      std::move(name), shared->featured, [=](uint64_t /*group*/) {
+        Recipe recipe{.unit = shared->unit, .method = Grown{}, .work = {shared->unitOfWork, shared->amount}};
+        if (!shared->large.empty()) recipe.method = Enlarged{shared->large};
+        return recipe;
+      }};
+}
+
+// With the program of this member alone.
+dataset::WorkUnit memberAlone(dataset::WorkUnit unit, const dataset::Member& member) {
+  unit.source = member.source;
+  unit.pins = {{member.kernel, pipeline::pinsFor(unit, member.kernel)}};
+  unit.members = {member};
+  return unit;
+}
+
+void addUnit(std::vector<Benchmark>& all, dataset::WorkUnit read, Station& station) {
+  const auto unit = std::make_shared<const dataset::WorkUnit>(std::move(read));
+  const std::vector<pipeline::Case> cases = pipeline::casesOf(*unit, station.kernelNamesOf(*unit), {});
+  for (size_t i = 0; i < cases.size(); ++i) {
+    all.push_back({"kernel/" + cases[i].id, true, [=, id = cases[i].id](uint64_t /*group*/) {
+                     return Recipe{
+                         .unit = unit->members.empty() ? *unit : memberAlone(*unit, unit->members[i]),
+                         .caseId = id,
+                         .method = Grown{},
+                         .work = {.perRun = 0}};
+                   }});
+  }
+}
+
+// Only a template that is the one PATH keeps what it says of sizes and work.
+void addTemplate(std::vector<Benchmark>& all, const dataset::InputRequest& request, const std::string& path) {
+  for (dataset::SizedCase& sized : dataset::sizedCasesOf({.path = path, .name = path})) {
+    sized.unit.options.insert(sized.unit.options.end(), request.options.begin(), request.options.end());
+    sized.featured = true;
+    std::string name = "kernel/" + sized.unit.members.front().id;
+    all.push_back(fromTemplate(std::move(name), std::move(sized)));
+  }
+}
+
+}  // namespace
+
+std::vector<Benchmark> patternBenchmarks(const std::string& corpus) {
+  std::vector<std::string> templates;
+  for (const char* folder : {"primitives", "skeletons", "polybench"}) {
+    const size_t first = templates.size();
+    for (const fs::directory_entry& entry : fs::directory_iterator(fs::path(corpus) / folder)) {
+      if (entry.path().extension() == ".cltmpl") templates.push_back(entry.path());
+    }
+    std::sort(templates.begin() + first, templates.end());
+  }
+  std::vector<Benchmark> all;
+  for (const std::string& path : templates) {
+    for (dataset::SizedCase& sized :
+         dataset::sizedCasesOf({.path = path, .name = "corpus" + path.substr(corpus.size())})) {
+      const std::string& id = sized.unit.members.front().id;
+      std::string name = "pattern" + id.substr(id.find('/'));
+      if (!sized.large.empty()) all.push_back(fromTemplate(std::move(name), std::move(sized)));
+    }
+  }
+  return all;
+}
+
+std::vector<Benchmark> kernelBenchmarks(dataset::InputRequest request, Station& station) {
+  std::vector<Benchmark> all;
+  if (request.roots.size() == 1 && request.roots[0].path.ends_with(".cltmpl") &&
+      fs::is_regular_file(request.roots[0].path)) {
+    addTemplate(all, request, request.roots[0].path);
+    return all;
+  }
+  dataset::Inputs inputs(std::move(request));
+  while (std::optional<dataset::WorkUnit> unit = inputs.next()) addUnit(all, std::move(*unit), station);
+  return all;
+}
+
+}  // namespace clv::bench

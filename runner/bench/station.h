@@ -1,0 +1,64 @@
+// One device with its driver and the reference, for one benchmark at a time.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runner/bench/benchmark.h"
+#include "runner/pipeline/unit_run.h"
+
+namespace clv::bench {
+
+// A case with its verdict. The rest is there only if it was launched and showed no fault.
+struct Judged {
+  store::Record record;
+  std::shared_ptr<const launch::Plan> plan;
+  frontend::CompileRequest source;
+  oracle::Reading reading;
+  oracle::PlanRequest request;
+  std::vector<launch::Bytes> outputs;  // of the first trial, for a variant
+};
+
+// Ends a benchmark with this verdict.
+struct NoFigure {
+  judge::Outcome outcome;
+};
+
+class Station {
+ public:
+  Station(device::Device device, size_t index, pipeline::Settings settings);
+
+  // Probes the device, once. Throws std::runtime_error if it cannot be used at all.
+  void open();
+  // Leaves its memory and its cores to another.
+  void rest() { driver_.replaceWorker(); }
+
+  const device::Device& device() const { return device_; }
+  size_t index() const { return target_.index(); }
+  // After open().
+  uint64_t groupSize() const { return groupSize_; }
+  device::Driver& driver() { return driver_; }
+  oracle::Oracle& oracle() { return oracle_; }
+  // The time limit of a request that may keep all of a CPU's cores busy.
+  double secondsForRuns() const;
+
+  // None if they cannot be read; judging says why.
+  std::vector<std::string> kernelNamesOf(const dataset::WorkUnit& unit);
+  Judged judge(const Recipe& recipe);
+  // Throws NoFigure.
+  void build(const Judged& judged, const std::string& addedText = "");
+  // Throws NoFigure unless the request was done.
+  device::Answer require(device::Answer answer, const oracle::Reading& reading, const std::string& activity);
+
+ private:
+  device::Device device_;
+  pipeline::Settings settings_;
+  pipeline::Target target_;
+  device::Driver driver_;
+  oracle::Oracle oracle_;
+  uint64_t groupSize_ = 0;
+};
+
+}  // namespace clv::bench

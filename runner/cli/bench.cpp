@@ -1,0 +1,203 @@
+// `bench`: judges kernels, and times those that are right.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "runner/bench/catalog.h"
+#include "runner/bench/flags.h"
+#include "runner/bench/ranking.h"
+#include "runner/bench/schedule.h"
+#include "runner/cli/commands.h"
+#include "runner/cli/session.h"
+#include "runner/page/reports.h"
+#include "runner/store/writer.h"
+#include "runner/text/text.h"
+
+namespace clv::cli {
+namespace {
+
+void describeRun(const store::Run& run, bench::Harness& harness) {
+  const auto add = [&](const std::string& key, const std::string& value) {
+    harness.addContext(key, text::printableLine(value));
+  };
+  add("clverdict_version", versionText());
+  add("seed", std::to_string(run.seed));
+  for (size_t i = 0; i < run.devices.size(); ++i) {
+    const device::Description& description = run.devices[i].description;
+    const std::string key = fmt::format("device_{}", i + 1);
+    add(key, run.devices[i].name);
+    add(key + "_driver", run.devices[i].driver);
+    add(key + "_driver_version", description.driverVersion);
+    add(key + "_hardware", description.name);
+    add(key + "_type", description.type);
+    add(key + "_compute_units", std::to_string(description.computeUnits));
+  }
+}
+
+// Counts the records, and writes them to the folder if there is one.
+class Results {
+ public:
+  Results(store::Run run, const std::string& out, bool overwrite)
+      : run_(std::move(run)), tally_(run_), figures_(run_.devices.size()) {
+    if (out.empty()) return;
+    folder_.emplace(out);
+    if (!overwrite) folder_->requireNoResults();
+  }
+
+  void add(const store::Record& record) {
+    tally_.add(record);
+    figures_[record.result.device] += record.result.outcome.timing ? 1 : 0;
+    // Not sooner, so that a filter that selects nothing leaves earlier results alone.
+    if (folder_ && !writer_) writer_.emplace(*folder_, run_);
+    if (writer_) writer_->add(record);
+  }
+
+  int finish(std::ostream& out) {
+    out << '\n' << tally_.table() << std::flush;
+    int exitCode = conclude(tally_);
+    for (size_t device = 0; device < figures_.size() && exitCode == report::kExitClean; ++device) {
+      if (figures_[device] > 0) continue;
+      std::cerr << "clverdict: " << text::printableLine(run_.devices[device].name)
+                << ": no benchmark got a figure\n";
+      exitCode = report::kExitTrouble;
+    }
+    if (!writer_) return exitCode;
+    writer_->finish(exitCode);
+    page::writeReports(*folder_, page::Markdown::Write);
+    out << "Results are in " << text::printableLine(folder_->path()) << ".\n";
+    return exitCode;
+  }
+
+ private:
+  store::Run run_;
+  report::Tally tally_;
+  std::vector<uint64_t> figures_;  // by device
+  std::optional<store::Folder> folder_;
+  std::optional<store::Writer> writer_;
+};
+
+class BenchCommand final : public Command {
+ public:
+  Help help() const override {
+    return {"bench",
+            "Judge kernels and time them; takes Google Benchmark's --benchmark_* flags",
+            {{"clverdict bench --device pocl --out out", "The default selection, with a report"},
+             {"clverdict bench --benchmark_filter='^throughput/(native_)?exp\\.' --benchmark_out=exp.json",
+              "Any of all the benchmarks, as JSON for compare.py"},
+             {"clverdict bench --all --benchmark_list_tests", "Their names"},
+             {"clverdict bench kernels/", "Your own kernels"},
+             {"clverdict bench --tune saxpy.cltmpl", "The variants of a template, from the fastest down"}}};
+  }
+
+  void declare(Parser& parser) override {
+    parser.allowUnknownOptions();
+    parser.add({"PATH", "", ".cl files, folders and datasets; none for the built-in benchmarks"},
+               options_.paths);
+    parser.add({"-o,--out", "DIR", "A folder for the results and their report"}, out_);
+    parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
+    parser.add({"--tune", "FILE", "Rank the variants of a template, or of a kernel with `variant` lines"},
+               tuned_);
+    parser.add({"--all", "", "Every built-in benchmark, and not only the default selection"}, all_);
+    parser.add({"--filter", "GLOB", "Only benchmarks whose name matches, out of all"}, filter_.filters);
+    parser.add({"--chain", "N", "The length of each chain, in place of one that suits the device"}, chain_,
+               {1, uint64_t{1} << 30});
+    addDeviceOptions(parser, options_.choice);
+    parser.add({"--sample", "N", "Only N of the rows and files, chosen by the seed"}, options_.sampleSize,
+               {1});
+    parser.add({"--seed", "N", "Chooses the inputs"}, options_.settings.seed);
+    addReadingOptions(parser, options_);
+    parser.addSeconds({"--timeout", "S", "CPU seconds for a small kernel's build or launch"},
+                      options_.settings.timeoutSeconds);
+    parser.add({"--no-cache", "", "Find each plan anew, and keep none for a later run"},
+               options_.settings.noCache);
+  }
+
+  int execute(const Parser& parser) override {
+    checkOptions(parser);
+    const bench::HarnessFlags flags(parser.unknownOptions());
+    bench::Harness& harness = bench::loadHarness();
+    for (const std::string& word : harness.takeFlags(flags.words())) {
+      if (word != "--") throwUsageError("bench cannot use " + text::printableLine(word));
+    }
+    flags.requireWritableOutput();
+
+    store::Run run = openStations();
+    Results results(run, flags.onlyLists() ? "" : out_, overwrite_);
+    describeRun(run, harness);
+    bench::Ranking ranking;
+    const auto onDone = [&](const bench::Measurement& done) {
+      const store::Record record = done.record();
+      results.add(record);
+      if (!tuned_.empty()) ranking.add(record, done.judged());
+    };
+    bench::Schedule schedule(selectedBenchmarks(flags), stations_,
+                             {[&](bench::Recipe& recipe) { adapt(recipe); }, onDone}, flags.interleaves());
+    if (schedule.run(harness) == 0)
+      throw std::runtime_error("no benchmark was selected; --all --benchmark_list_tests shows their names");
+    if (flags.onlyLists()) return report::kExitClean;
+
+    std::ostream& out = flags.printsForPeople() ? std::cout : std::cerr;
+    out << ranking.table(run.devices);
+    return results.finish(out);
+  }
+
+ private:
+  void checkOptions(const Parser& parser) {
+    if (parser.given("--out") && out_.empty()) throwUsageError("--out needs a folder");
+    if (parser.given("--tune")) {
+      if (tuned_.empty() || !options_.paths.empty())
+        throwUsageError("--tune takes one file, and no PATH beside it");
+      options_.paths = {tuned_};
+    }
+    if (!options_.paths.empty()) return;
+    for (const std::string name : {"--sample", "--column", "-D", "-I", "--build-options", "--directives"}) {
+      if (parser.given(name)) throwUsageError(name + " is for your own kernels, so give a PATH");
+    }
+  }
+
+  store::Run openStations() {
+    store::Run run{.seed = options_.settings.seed, .options = runOptionsOf(options_)};
+    run.options.filters = filter_.filters;
+    run.options.others["bench"] = "true";
+    device::Driver lister(device::libraryOf(options_.choice));
+    lister.liftThreadLimit();
+    run.devices = device::findDevices(options_.choice, lister);
+    pipeline::Settings settings = options_.settings;
+    if (!settings.noCache) settings.cache = oracle::Cache::open();
+    for (const device::Device& device : run.devices)
+      stations_.emplace_back(device, stations_.size(), settings);
+    run.clangVersion = stations_.front().oracle().clangVersion();
+    return run;
+  }
+
+  std::vector<bench::Benchmark> selectedBenchmarks(const bench::HarnessFlags& flags) {
+    dataset::InputRequest request = inputRequestOf(options_);
+    std::vector<bench::Benchmark> benchmarks =
+        options_.paths.empty() ? bench::builtInBenchmarks(request.roots.front().path)
+                               : bench::kernelBenchmarks(std::move(request), stations_.front());
+    const bool takesAll = all_ || flags.choosesByName() || !filter_.filters.empty();
+    std::erase_if(benchmarks, [&](const bench::Benchmark& benchmark) {
+      return !(takesAll || benchmark.featured) || !filter_.matches(benchmark.name);
+    });
+    return benchmarks;
+  }
+
+  void adapt(bench::Recipe& recipe) const {
+    recipe.isVariant = !tuned_.empty();
+    if (auto* repeated = std::get_if<bench::Repeated>(&recipe.method)) repeated->fixedSteps = chain_;
+  }
+
+  Options options_;
+  dataset::Selection filter_;
+  std::string out_, tuned_;
+  bool overwrite_ = false, all_ = false;
+  uint64_t chain_ = 0;
+  std::deque<bench::Station> stations_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> benchCommand() { return std::make_unique<BenchCommand>(); }
+
+}  // namespace clv::cli
