@@ -38,7 +38,7 @@ void Tally::add(const store::Record& record) {
   ++column.verdicts[static_cast<size_t>(outcome.verdict)];
   ++column.statuses[static_cast<size_t>(record.status)];
   if (outcome.flaky) ++column.flaky;
-  if (outcome.measures || judge::isDriverFault(outcome.verdict)) ++column.judged;
+  if (outcome.measures || outcome.timing || judge::isDriverFault(outcome.verdict)) ++column.judged;
 }
 
 uint64_t Tally::Column::newFaults() const {

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "runner/store/json_fields.h"
 #include "runner/text/text.h"
 
 namespace clv::store {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr size_t kReasonLimit = 1000, kDetailLimit = 16 << 10;
 constexpr int kDepthLimit = 16;
@@ -34,15 +32,8 @@ auto parsed(const std::string& text, Read read) {
   try {
     return read(json);
   } catch (const Json::exception& error) {
-    const std::string message = error.what();
-    throw std::invalid_argument(message.substr(message.find("] ") + 2));
+    throw std::invalid_argument(messageOf(error));
   }
-}
-
-// A field that may be absent.
-template <class T>
-void take(const Json& json, const char* field, T& value) {
-  if (const auto found = json.find(field); found != json.end() && !found->is_null()) value = found->get<T>();
 }
 
 template <class Enum, size_t kCount>

@@ -8,6 +8,7 @@
 #include <system_error>
 #include <utility>
 
+#include "runner/store/benchmark_file.h"
 #include "runner/store/digest.h"
 #include "runner/store/disk_map.h"
 #include "runner/store/files.h"
@@ -85,6 +86,7 @@ class RowFile {
 }  // namespace
 
 Run readRun(const std::string& folder) {
+  if (isBenchmarkFile(folder)) return readBenchmarkFile(folder).run;
   const std::string path = folder + kRunFile;
   std::ifstream file(path, std::ios::binary);
   if (!file) {
@@ -100,39 +102,64 @@ Run readRun(const std::string& folder) {
   }
 }
 
-class Reader::Files {
+class Reader::Source {
+ public:
+  virtual ~Source() = default;
+
+  virtual const Run& run() const = 0;
+  virtual bool hasPrograms() const = 0;
+  virtual std::optional<Record> next() = 0;
+};
+
+class Reader::Benchmarks final : public Source {
+ public:
+  explicit Benchmarks(const std::string& path) : file_(readBenchmarkFile(path)) {}
+
+  const Run& run() const override { return file_.run; }
+  bool hasPrograms() const override { return false; }
+  std::optional<Record> next() override {
+    if (given_ == file_.records.size()) return std::nullopt;
+    return std::move(file_.records[given_++]);
+  }
+
+ private:
+  BenchmarkFile file_;
+  size_t given_ = 0;
+};
+
+class Reader::Files final : public Source {
  public:
   Files(const std::string& folder, Programs programs)
-      : run(readRun(folder)),
-        cases(folder + kStreamFiles[kCases], parseCase, !run.finished),
+      : run_(readRun(folder)),
+        cases_(folder + kStreamFiles[kCases], parseCase, !run_.finished),
         programs_(programs),
-        results_(folder + kStreamFiles[kResults], parseResult, !run.finished),
-        details_(folder + kStreamFiles[kDetails], parseDetails, !run.finished),
+        results_(folder + kStreamFiles[kResults], parseResult, !run_.finished),
+        details_(folder + kStreamFiles[kDetails], parseDetails, !run_.finished),
         sourcesPath_(folder + kStreamFiles[kSources]),
         sources_(sourcesPath_, std::ios::binary) {
-    if (run.finished && !results_.exists())
+    if (run_.finished && !results_.exists())
       throw std::runtime_error("cannot read " + folder + kStreamFiles[kResults]);
   }
 
-  std::optional<Record> next() {
+  const Run& run() const override { return run_; }
+  bool hasPrograms() const override { return cases_.exists(); }
+
+  std::optional<Record> next() override {
     std::optional<Row> row = results_.next();
     if (!row) return std::nullopt;
-    const auto device = std::find_if(run.devices.begin(), run.devices.end(),
+    const auto device = std::find_if(run_.devices.begin(), run_.devices.end(),
                                      [&](const device::Device& each) { return each.name == row->device; });
-    if (device == run.devices.end()) results_.reject("run.json has no device `" + row->device + "`");
+    if (device == run_.devices.end()) results_.reject("run.json has no device `" + row->device + "`");
     Record& record = row->record;
     judge::Outcome& outcome = record.result.outcome;
-    record.result.device = device - run.devices.begin();
+    record.result.device = device - run_.devices.begin();
     record.status = statusOf(outcome);
-    record.seed = run.seed;
+    record.seed = run_.seed;
     if (std::optional<Row> more = hasDetails(outcome) ? details_.find(keyOf(*row)) : std::nullopt)
       outcome.details = std::move(more->record.result.outcome.details);
-    if (std::optional<Row> more = cases.find(keyOf(*row))) complete(record, std::move(*more));
+    if (std::optional<Row> more = cases_.find(keyOf(*row))) complete(record, std::move(*more));
     return std::move(record);
   }
-
-  const Run run;
-  RowFile cases;
 
  private:
   void complete(Record& record, Row more) {
@@ -168,6 +195,8 @@ class Reader::Files {
                              std::to_string(extent.offset));
   }
 
+  const Run run_;
+  RowFile cases_;
   Programs programs_;
   RowFile results_, details_;
   std::string sourcesPath_;
@@ -176,14 +205,20 @@ class Reader::Files {
   std::shared_ptr<const Program> lastProgram_;
 };
 
-Reader::Reader(const std::string& folder, Programs programs)
-    : files_(std::make_unique<Files>(folder, programs)) {}
+Reader::Reader(const std::string& folder, Programs programs) {
+  if (isBenchmarkFile(folder)) {
+    source_ = std::make_unique<Benchmarks>(folder);
+  } else {
+    source_ = std::make_unique<Files>(folder, programs);
+  }
+}
+
 Reader::Reader(Reader&&) noexcept = default;
 Reader& Reader::operator=(Reader&&) noexcept = default;
 Reader::~Reader() = default;
 
-const Run& Reader::run() const { return files_->run; }
-bool Reader::hasPrograms() const { return files_->cases.exists(); }
-std::optional<Record> Reader::next() { return files_->next(); }
+const Run& Reader::run() const { return source_->run(); }
+bool Reader::hasPrograms() const { return source_->hasPrograms(); }
+std::optional<Record> Reader::next() { return source_->next(); }
 
 }  // namespace clv::store

@@ -1,4 +1,5 @@
-// Reads a run's folder, a record at a time and in constant memory.
+// Reads a run's folder, a record at a time and in constant memory. In place of a folder it takes Google
+// Benchmark's JSON, which it holds whole.
 #pragma once
 
 #include <cstdint>
@@ -31,8 +32,10 @@ class Reader {
   std::optional<Record> next();
 
  private:
+  class Source;
   class Files;
-  std::unique_ptr<Files> files_;
+  class Benchmarks;
+  std::unique_ptr<Source> source_;
 };
 
 }  // namespace clv::store

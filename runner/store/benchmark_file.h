@@ -1,0 +1,25 @@
+// Reads the JSON that Google Benchmark writes for `clverdict bench`, as a run.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runner/store/record.h"
+
+namespace clv::store {
+
+struct BenchmarkFile {
+  Run run;
+  std::vector<Record> records;  // one for each benchmark and device, with its repetitions folded
+};
+
+// Whether the path exists and is no folder, whatever it holds.
+bool isBenchmarkFile(const std::string& path);
+
+// Whether it has no more than such a file gives: no platform, version or profile.
+bool isSketch(const device::Description& description);
+
+// Throws std::runtime_error, naming the file, if it is another program's, cut short or damaged.
+BenchmarkFile readBenchmarkFile(const std::string& path);
+
+}  // namespace clv::store

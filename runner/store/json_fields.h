@@ -1,0 +1,23 @@
+// What the store's readers of JSON share. For its own sources only, as it brings in the JSON library.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+namespace clv::store {
+
+using Json = nlohmann::ordered_json;
+
+// A field that may be absent.
+template <class T>
+void take(const Json& json, const char* field, T& value) {
+  if (const auto found = json.find(field); found != json.end() && !found->is_null()) value = found->get<T>();
+}
+
+// Without the library's own number for it.
+inline std::string messageOf(const Json::exception& error) {
+  const std::string message = error.what();
+  return message.substr(message.find("] ") + 2);
+}
+
+}  // namespace clv::store
