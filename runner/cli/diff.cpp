@@ -14,13 +14,14 @@ class DiffCommand final : public Command {
  public:
   Help help() const override {
     return {"diff",
-            "Show what changed between two runs; exit 1 if a pass is lost",
-            {{"clverdict diff yesterday today", "What broke, and what was mended"}}};
+            "Show what changed between two runs; exit 1 if a pass or speed is lost",
+            {{"clverdict diff yesterday today", "What broke, and what was mended"},
+             {"clverdict diff old.json new.json", "Benchmarks that slowed by more than the noise"}}};
   }
 
   void declare(Parser& parser) override {
-    parser.add({"OLD", "", "The folder of the earlier run", true}, old_);
-    parser.add({"NEW", "", "The folder of the later run", true}, new_);
+    parser.add({"OLD", "", "The folder of the earlier run, or the JSON file of `bench`", true}, old_);
+    parser.add({"NEW", "", "The same of the later run", true}, new_);
     parser.add({"--all", "", "List every case, and not only the first 50 under a heading"}, all_);
   }
 

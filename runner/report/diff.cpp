@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
+#include "runner/report/speed_diff.h"
 #include "runner/store/disk_map.h"
+#include "runner/store/figures.h"
 #include "runner/store/pairing.h"
 #include "runner/store/reader.h"
 #include "runner/text/text.h"
@@ -13,15 +16,39 @@ namespace {
 
 using judge::Verdict;
 
-enum class Change : uint8_t { Regressed, NewFault, Fixed, Other, Added, Gone, Bytes, BuildsInvalid };
+enum class Change : uint8_t {
+  Regressed,
+  LostFigure,
+  Slower,
+  NewFault,
+  Fixed,
+  Faster,
+  Other,
+  Added,
+  Gone,
+  NotCompared,
+  Bytes,
+  BuildsInvalid
+};
 
-constexpr std::array<const char*, 8> kHeadings{
+constexpr bool isRegression(size_t change) { return change <= static_cast<size_t>(Change::Slower); }
+
+Change changeOf(SpeedChange::Kind kind) {
+  if (kind == SpeedChange::Kind::NotCompared) return Change::NotCompared;
+  return kind == SpeedChange::Kind::Slower ? Change::Slower : Change::Faster;
+}
+
+constexpr std::array<const char*, 12> kHeadings{
     "Regressions: passed before, and not now",
+    "Regressions: had a figure before, and not now",
+    "Regressions: slower, beyond the noise",
     "Other new faults",
     "Now passing",
+    "Faster, beyond the noise",
     "Other changes of verdict",
     "New cases",
     "Cases that are gone, and did not pass",
+    "Figures that cannot be compared",
     "For information: the output bytes changed, and are still allowed",
     "For information: invalid kernels that the driver builds"};
 
@@ -50,6 +77,9 @@ struct Section {
   std::string title;
   std::array<uint64_t, kHeadings.size()> counts{};
   uint64_t unchanged = 0, otherInputs = 0;
+  SpeedDiff speeds;
+  std::string hardwareWarning;
+  std::vector<std::string> speedTotals;
 };
 
 class Diff {
@@ -60,15 +90,24 @@ class Diff {
     while (const std::optional<store::Record> record = old_.next()) {
       const judge::Result& result = record->result;
       before_.insert(keyOf(result.device, result.id), Summary::encode(result.outcome));
+      if (result.outcome.timing)
+        timingsBefore_.emplace(keyOf(result.device, result.id), *result.outcome.timing);
     }
     while (const std::optional<store::Record> record = new_.next())
       compare(sectionOfNew_[record->result.device], record->result);
     before_.forEach([&](std::string_view key, std::string_view value) {
       if (seen_.find(key)) return;
       const Verdict verdict = Summary::decode(value).verdict;
-      note(std::stoul(std::string(key)), verdict == Verdict::Pass ? Change::Regressed : Change::Gone,
+      const Change lesser = timingsBefore_.contains(std::string(key)) ? Change::LostFigure : Change::Gone;
+      note(std::stoul(std::string(key)), verdict == Verdict::Pass ? Change::Regressed : lesser,
            std::string(key.substr(key.find(' ') + 1)), std::string(nameOf(verdict)) + " -> vanished");
     });
+    for (size_t section = 0; section < sections_.size(); ++section) {
+      SpeedFindings found = sections_[section].speeds.findings();
+      for (const SpeedChange& change : found.changes)
+        note(section, changeOf(change.kind), change.id, change.text);
+      sections_[section].speedTotals = std::move(found.totals);
+    }
   }
 
   uint64_t write(uint64_t linesShown, std::ostream& out) const {
@@ -78,7 +117,7 @@ class Diff {
     uint64_t regressions = 0;
     for (size_t index = 0; index < sections_.size(); ++index) {
       writeSection(index, linesShown, out);
-      regressions += sections_[index].counts[static_cast<size_t>(Change::Regressed)];
+      for (size_t change = 0; isRegression(change); ++change) regressions += sections_[index].counts[change];
     }
     return regressions;
   }
@@ -103,6 +142,8 @@ class Diff {
             ", version " + before[i].description.driverVersion + " -> " + partner.description.driverVersion;
       }
       sections_.push_back({title});
+      if (partners[i])
+        sections_[i].hardwareWarning = warningAboutHardware(old_.run(), i, new_.run(), *partners[i]);
     }
     for (size_t j = 0; j < after.size(); ++j) {
       const auto partner = std::find(partners.begin(), partners.end(), j);
@@ -118,16 +159,20 @@ class Diff {
     const std::optional<std::string> found = before_.find(key);
     const std::optional<Summary> was = found ? std::optional(Summary::decode(*found)) : std::nullopt;
     const std::string reason = now.reason.empty() ? "" : ": " + text::abridged(now.reason, kReasonLimit);
-    if (now.verdict == Verdict::Invalid && now.trace.built == true)
+    const auto timed = timingsBefore_.find(key);
+    const bool wasTimed = timed != timingsBefore_.end(), lostFigure = wasTimed && !now.timing;
+    if (wasTimed && now.timing) sections_[section].speeds.add(result.id, timed->second, *now.timing);
+    if (now.verdict == Verdict::Invalid && now.trace.built == true && !store::isBenchmark(new_.run(), result))
       note(section, Change::BuildsInvalid, result.id,
            (was && was->refused ? "refused before" : "built") + reason);
-    if (was && was->verdict == now.verdict) return compareOutputs(section, *was, result);
+    if (was && was->verdict == now.verdict && !lostFigure) return compareOutputs(section, *was, result);
 
     Change change = was ? Change::Other : Change::Added;
     if (was && now.verdict == Verdict::Pass) change = Change::Fixed;
     if (judge::isDriverFault(now.verdict) && !(was && judge::isDriverFault(was->verdict)))
       change = Change::NewFault;
-    if (was && was->verdict == Verdict::Pass) change = Change::Regressed;
+    if (lostFigure) change = Change::LostFigure;
+    if (was && was->verdict == Verdict::Pass && now.verdict != Verdict::Pass) change = Change::Regressed;
     const std::string from = was ? std::string(nameOf(was->verdict)) + " -> " : "";
     note(section, change, result.id, from + std::string(nameOf(now.verdict)) + reason);
   }
@@ -135,6 +180,8 @@ class Diff {
   void compareOutputs(size_t section, const Summary& was, const judge::Result& result) {
     const judge::Trace& now = result.outcome.trace;
     ++sections_[section].unchanged;
+    // A benchmark's launch is fitted to the device's speed, so its bytes say nothing.
+    if (store::isBenchmark(new_.run(), result)) return;
     if (was.outputsHash.empty() || now.outputsHash.empty()) return;
     if (was.inputsHash != now.inputsHash) {
       ++sections_[section].otherInputs;
@@ -151,6 +198,8 @@ class Diff {
   void writeSection(size_t index, uint64_t linesShown, std::ostream& out) const {
     const Section& section = sections_[index];
     out << text::printableLine(section.title) << '\n';
+    if (!section.speedTotals.empty() && !section.hardwareWarning.empty())
+      out << "  " << text::printableLine(section.hardwareWarning) << '\n';
     const std::string prefix = keyOf(index, "");
     std::array<uint64_t, kHeadings.size()> passed{};
     lines_.forEach([&](std::string_view key, std::string_view line) {
@@ -158,7 +207,7 @@ class Diff {
       const size_t change = static_cast<unsigned char>(key[prefix.size()]);
       const uint64_t count = section.counts[change], place = passed[change]++;
       if (place == 0) out << "  " << kHeadings[change] << " (" << count << ")\n";
-      if (place < linesShown || change == static_cast<size_t>(Change::Regressed)) {
+      if (place < linesShown || isRegression(change)) {
         out << "    " << line << '\n';
       } else if (place == linesShown) {
         out << "    ... and " << count - place << " more; --all lists them\n";
@@ -168,6 +217,7 @@ class Diff {
     if (section.otherInputs > 0)
       out << "  Of those, with other inputs, so that their bytes were not compared: " << section.otherInputs
           << '\n';
+    for (const std::string& line : section.speedTotals) out << "  " << line << '\n';
     out << '\n';
   }
 
@@ -175,6 +225,7 @@ class Diff {
   std::vector<Section> sections_;
   std::vector<size_t> sectionOfNew_;
   store::DiskMap before_, seen_, lines_;
+  std::map<std::string, judge::Timing> timingsBefore_;  // with the keys of before_
 };
 
 }  // namespace

@@ -1,0 +1,45 @@
+// What changed in the figures of one device between two runs.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runner/store/record.h"
+
+namespace clv::report {
+
+struct SpeedChange {
+  enum class Kind : uint8_t { Slower, Faster, NotCompared };
+  Kind kind;
+  std::string id, text;
+};
+
+struct SpeedFindings {
+  std::vector<SpeedChange> changes;
+  std::vector<std::string> totals;  // lines; none if no benchmark has two figures
+};
+
+class SpeedDiff {
+ public:
+  void add(const std::string& id, const judge::Timing& before, const judge::Timing& after);
+  // Each benchmark's noise depends on all the others.
+  SpeedFindings findings() const;
+
+ private:
+  struct Pair {
+    std::string id;
+    judge::Timing before, after;
+
+    double slowdown() const { return before.rate() / after.rate(); }
+  };
+
+  std::vector<Pair> pairs_;
+  std::vector<SpeedChange> declined_;
+};
+
+// What but the driver may explain a change of speed, in a sentence, or nothing.
+std::string warningAboutHardware(const store::Run& earlier, size_t earlierDevice, const store::Run& later,
+                                 size_t laterDevice);
+
+}  // namespace clv::report
