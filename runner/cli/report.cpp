@@ -7,6 +7,7 @@
 #include "runner/page/entry.h"
 #include "runner/page/merge.h"
 #include "runner/page/reports.h"
+#include "runner/store/benchmark_file.h"
 #include "runner/store/reader.h"
 #include "runner/store/writer.h"
 #include "runner/text/text.h"
@@ -59,11 +60,12 @@ class ReportCommand final : public Command {
             "Merge runs, and write an HTML page, JUnit XML and Markdown",
             {{"clverdict report shard-* --out all", "The shards of one run"},
              {"clverdict report pocl-out gpu-out --out both", "Devices side by side"},
+             {"clverdict report bench.json swept --out speed", "Benchmarks, and speed against error"},
              {"clverdict report out --out out", "Write the reports of one run into its own folder"}}};
   }
 
   void declare(Parser& parser) override {
-    parser.add({"DIR", "", "The folders of the runs", true}, folders_);
+    parser.add({"DIR", "", "The folders of the runs, or JSON files of `bench`", true}, folders_);
     parser.add({"-o,--out", "DIR", "The folder for the merged run and its reports", true}, out_);
     parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
   }
@@ -73,6 +75,7 @@ class ReportCommand final : public Command {
     const auto isOut = [&](const std::string& folder) { return store::isSameFolder(folder, out_); };
     if (std::none_of(folders_.begin(), folders_.end(), isOut))
       return reportMerged(folders_, out_, overwrite_);
+    if (store::isBenchmarkFile(out_)) throwUsageError("--out must be a folder");
     if (folders_.size() > 1) throwUsageError("--out must not be one of the folders that are merged");
     return reportInPlace(out_);
   }

@@ -152,6 +152,8 @@ std::string CauseFinder::causeOfWrongValues(const store::Record& record) const {
       suspect = family;
     }
   }
+  // With no source, nothing can be said of its loops.
+  if (suspect.empty() && !record.program && symptom == kWrongValue) return "Wrong values";
   return suspect.empty() ? describe(symptom, suspects) : "Wrong values from " + suspect;
 }
 

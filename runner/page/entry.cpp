@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runner/page/escape.h"
+#include "runner/store/benchmark_file.h"
 #include "runner/text/text.h"
 
 namespace clv::page {
@@ -20,15 +21,18 @@ Facts factsOf(const device::Device& device) {
   if (profile.has("cl_khr_fp16")) addFloat("half", profile.floats.f16);
   addFloat("float", profile.floats.f32);
   if (profile.has("cl_khr_fp64")) addFloat("double", profile.floats.f64);
+  const bool hasProfile = !store::isSketch(description);
+  const char* kind = profile.floats.embedded ? "embedded" : "full";
   return {{"Device", description.name},
           {"Type", description.type},
+          {"Compute units", description.computeUnits > 0 ? std::to_string(description.computeUnits) : ""},
           {"Vendor", description.vendor},
           {"Platform", description.platform},
           {"Version", description.version},
           {"Driver version", description.driverVersion},
-          {"Profile", profile.floats.embedded ? "embedded" : "full"},
-          {"OpenCL C", text::join(languages, ", ")},
-          {"Floats", text::join(floats, ", ")}};
+          {"Profile", hasProfile ? kind : ""},
+          {"OpenCL C", hasProfile ? text::join(languages, ", ") : ""},
+          {"Floats", hasProfile ? text::join(floats, ", ") : ""}};
 }
 
 std::string scopeOf(const store::Run& run) {

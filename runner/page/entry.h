@@ -14,6 +14,7 @@ constexpr const char* kDisclaimer = "This is not a Khronos certification.";
 struct Entry {
   const store::Record& record;
   std::string cause;  // of a fault, or why the case was not checked; empty for a pass
+  bool isBenchmark = false;
 };
 
 using Facts = std::vector<std::pair<std::string, std::string>>;  // names and values; a value may be empty

@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "runner/page/escape.h"
+#include "runner/store/figures.h"
 #include "runner/text/text.h"
 
 namespace clv::page {
@@ -59,11 +60,26 @@ std::string jsonOf(const judge::Sweep& sweep) {
       sweep.exhaustive, sweep.inputs, sweep.violations, sweep.undefined, jsonArray(sweep.worstInput), bins);
 }
 
+// Empty for a benchmark with no figure.
+std::string jsonOfBenchmark(const judge::Result& result) {
+  const std::optional<judge::Timing>& timing = result.outcome.timing;
+  if (!timing) return "[]";
+  return fmt::format("[{:.6g},{},{},{},{:d},{:d}]", timing->rate(), jsonString(timing->unit),
+                     jsonString(store::figureText(result.id, *timing, store::UnitName::Leave)),
+                     jsonString(store::spreadText(*timing)), store::isGivenAsTime(result.id),
+                     timing->hostClock);
+}
+
 // The last elements of a row, which most rows lack.
-std::string figuresOf(const judge::Outcome& outcome) {
-  std::string accuracy = outcome.accuracy ? "," + jsonOf(*outcome.accuracy) : "";
-  if (!outcome.sweep) return accuracy;
-  return (accuracy.empty() ? ",null" : accuracy) + "," + jsonOf(*outcome.sweep);
+std::string figuresOf(const Entry& entry) {
+  const judge::Outcome& outcome = entry.record.result.outcome;
+  std::vector<std::string> figures{outcome.accuracy ? jsonOf(*outcome.accuracy) : "null",
+                                   outcome.sweep ? jsonOf(*outcome.sweep) : "null",
+                                   entry.isBenchmark ? jsonOfBenchmark(entry.record.result) : "null"};
+  while (!figures.empty() && figures.back() == "null") figures.pop_back();
+  std::string elements;
+  for (const std::string& figure : figures) elements += "," + figure;
+  return elements;
 }
 
 std::string jsonOf(const store::Run& run, const std::string& folder) {
@@ -79,6 +95,16 @@ std::string jsonOf(const store::Run& run, const std::string& folder) {
       R"({{"scope":{},"folderWord":{},"notes":{},"verdicts":{},"statuses":{},"devices":[{}]}})",
       jsonString(scopeOf(run)), jsonString(shellWord(absolute ? absolute.get() : folder)),
       jsonArray(notesOf(run)), jsonArray(judge::kVerdictNames), jsonArray(store::kStatusNames), devices);
+}
+
+Facts factsOfTiming(const std::string& id, const judge::Timing& timing) {
+  return {{"Figure", store::figureText(id, timing, store::UnitName::Write) + " " + store::spreadText(timing)},
+          {"Median sample", fmt::format("{:.0f} {} in {:.4g} s", timing.amount, timing.unit, timing.seconds)},
+          {"Samples", std::to_string(timing.samples)},
+          {"Clock", timing.hostClock ? "the host's" : "the device's events"},
+          {"Chain", timing.chain > 0 ? fmt::format("{} steps", timing.chain) : ""},
+          {"Against half the chain",
+           timing.growth > 0 ? fmt::format("{:.2f} times as long", timing.growth) : ""}};
 }
 
 Facts factsOfCase(const store::Record& record) {
@@ -138,7 +164,7 @@ void HtmlWriter::add(const Entry& entry) {
                      static_cast<int>(outcome.verdict), static_cast<int>(record.status),
                      failsTheJob(record.status) ? 1 : 0, jsonString(generated ? "" : record.result.file),
                      jsonString(entry.cause), jsonString(text::abridged(outcome.reason, kReasonLimit)),
-                     figuresOf(outcome)));
+                     figuresOf(entry)));
   append(block_.cases, detailsOf(record));
   if (++block_.rowCount == kBlockRows || block_.cases.size() + block_.sources.size() > kBlockBytes)
     endBlock();
@@ -151,6 +177,7 @@ std::string HtmlWriter::detailsOf(const store::Record& record) {
   const auto addText = [&](const char* name, const std::string& text) {
     if (!text.empty()) json += fmt::format(R"(,"{}":{})", name, jsonString(text));
   };
+  if (outcome.timing) json += R"(,"timing":)" + jsonOf(factsOfTiming(record.result.id, *outcome.timing));
   addText("reason", outcome.reason);
   addText("command", rerunArguments(run_, record));
   if (detailBytesWritten_ > (judge::isDriverFault(outcome.verdict) ? kBytesForFaults : kBytesForAll))

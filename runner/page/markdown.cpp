@@ -112,11 +112,12 @@ std::string deviceSection(const device::Device& device, const Summary& summary) 
 
 }  // namespace
 
-std::string markdownOf(const store::Run& run, const std::vector<Summary>& summaries) {
+std::string markdownOf(const store::Run& run, const std::vector<Summary>& summaries,
+                       const SpeedTable& speeds) {
   std::string text =
       fmt::format("# clverdict report\n\n{} Scope: {}.\n\n", kDisclaimer, markdownText(scopeOf(run)));
   for (const std::string& note : notesOf(run)) text += "**Note:** " + markdownText(note) + "\n\n";
-  text += totalsTable(run, summaries);
+  text += totalsTable(run, summaries) + speeds.markdown();
   for (size_t i = 0; i < summaries.size(); ++i) text += deviceSection(run.devices[i], summaries[i]);
   return text;
 }

@@ -7,12 +7,15 @@
 #include <tuple>
 
 #include "runner/process/interrupt.h"
+#include "runner/store/benchmark_file.h"
+#include "runner/store/figures.h"
 #include "runner/store/reader.h"
 #include "runner/text/text.h"
 
 namespace clv::page {
 namespace {
 
+using store::isSketch;
 using store::Reader;
 using store::Record;
 
@@ -31,13 +34,18 @@ std::string keyOf(size_t column, const Record& record) {
 }
 
 // Two records with the same one say the same of the same work.
-std::string essenceOf(const Record& record) {
+std::string essenceOf(const store::Run& run, const Record& record) {
   const judge::Outcome& outcome = record.result.outcome;
+  // Only what a run's folder and its JSON file both hold.
+  if (store::isBenchmark(run, record.result))
+    return fmt::format("{} {} {:.6g}", nameOf(outcome.verdict), record.seed,
+                       outcome.timing ? outcome.timing->rate() : 0);
   return fmt::format("{} {} {} {} {}", nameOf(outcome.verdict), nameOf(record.status), record.seed,
                      outcome.trace.inputsHash, outcome.sweep ? outcome.sweep->inputs : 0);
 }
 
 bool isSameModel(const device::Description& a, const device::Description& b) {
+  if (isSketch(a) || isSketch(b)) return a.name == b.name && a.driverVersion == b.driverVersion;
   const auto modelOf = [](const device::Description& each) {
     return std::tie(each.platform, each.name, each.version, each.driverVersion, each.profile.features);
   };
@@ -79,7 +87,7 @@ void Merge::addNote(const std::string& note) {
 void Merge::addPart(const std::string& folder) {
   Part part{folder, store::readRun(folder)};
   if (!part.run.finished) {
-    const bool resumes = !part.run.options.others.contains("sweep");
+    const bool resumes = !part.run.options.others.contains("sweep") && !store::hasBenchmarks(part.run);
     addNote(folder + " did not finish, so cases are missing" +
             (resumes ? "; `clverdict run --resume` can finish it." : "."));
     complete_ = false;
@@ -88,16 +96,16 @@ void Merge::addPart(const std::string& folder) {
   if (!part.run.mergedFrom.empty() && part.run.exitCode == 2) complete_ = false;
   for (size_t device = 0; device < part.run.devices.size(); ++device)
     part.columns.push_back(columnFor(part, device));
-  for (const size_t column : part.columns) columns_[column].parts.push_back(parts_.size());
+  for (size_t device = 0; device < part.columns.size(); ++device) join(part.columns[device], part, device);
 
   // With its programs, so that damage shows before anything is written.
   uint64_t repeats = 0;
   store::DiskMap own;
   forEachIn(folder, Reader::Programs::Load, [&](const Record& record) {
     const std::string key = keyOf(part.columns[record.result.device], record);
-    outcomes_.insert(key, essenceOf(record));
+    outcomes_.insert(key, essenceOf(part.run, record));
     if (own.insert(key)) return;
-    if (outcomes_.find(key) != essenceOf(record))
+    if (outcomes_.find(key) != essenceOf(part.run, record))
       throw std::runtime_error(folder + " has two different results for " + record.result.id);
     ++repeats;
   });
@@ -137,10 +145,15 @@ size_t Merge::columnFor(const Part& part, size_t device) {
 std::string Merge::obstacleTo(size_t column, const Part& part, size_t device, const Overlap& overlap) const {
   if (!isSameModel(run_.devices[column].description, part.run.devices[device].description))
     return "for devices that describe themselves differently";
+  const uint32_t ours = columns_[column].timedUnits,
+                 theirs = part.run.devices[device].description.computeUnits;
+  if (store::hasBenchmarks(part.run) && ours != 0 && theirs != 0 && ours != theirs)
+    return fmt::format("timed with {} and with {} compute units", ours, theirs);
   if (overlap.cases == 0) return "";
   const std::set<std::string> machines = machinesOf(column);
   if (!machines.empty() && !part.run.machine.empty() && !machines.contains(part.run.machine))
     return fmt::format("by the machines {} and {}", *machines.begin(), part.run.machine);
+  if (overlap.conflictIsTimed) return "with another figure for " + overlap.conflict;
   return overlap.conflict.empty() ? "" : "with another verdict, seed or input for " + overlap.conflict;
 }
 
@@ -151,7 +164,9 @@ Merge::Overlap Merge::overlapOf(size_t column, const Part& part, size_t device) 
         record.result.device == device ? outcomes_.find(keyOf(column, record)) : std::nullopt;
     if (!earlier) return;
     if (++overlap.cases == 1) overlap.example = record.result.id;
-    if (overlap.conflict.empty() && *earlier != essenceOf(record)) overlap.conflict = record.result.id;
+    if (!overlap.conflict.empty() || *earlier == essenceOf(part.run, record)) return;
+    overlap.conflict = record.result.id;
+    overlap.conflictIsTimed = record.result.outcome.timing.has_value();
   });
   return overlap;
 }
@@ -164,6 +179,17 @@ size_t Merge::addColumn(const device::Device& device) {
   run_.devices.push_back(std::move(merged));
   columns_.push_back({device.name});
   return columns_.size() - 1;
+}
+
+// The column takes the fullest description, and the compute units that its figures were measured with.
+void Merge::join(size_t column, const Part& part, size_t device) {
+  Column& joined = columns_[column];
+  device::Description& ours = run_.devices[column].description;
+  const device::Description& theirs = part.run.devices[device].description;
+  joined.parts.push_back(parts_.size());
+  if (store::hasBenchmarks(part.run) && theirs.computeUnits != 0) joined.timedUnits = theirs.computeUnits;
+  if (isSketch(ours) && !isSketch(theirs)) ours = theirs;
+  if (joined.timedUnits != 0) ours.computeUnits = joined.timedUnits;
 }
 
 std::set<std::string> Merge::machinesOf(size_t column) const {
@@ -215,8 +241,10 @@ void Merge::describeRun() {
     };
     compare("seeds", std::to_string(part.run.seed), std::to_string(run_.seed));
     compare("versions of clverdict", part.run.clverdictVersion, run_.clverdictVersion);
-    compare("build options", text::join(options.buildOptions, " "),
-            text::join(first.run.options.buildOptions, " "));
+    if (!store::isBenchmarkFile(first.folder) && !store::isBenchmarkFile(part.folder)) {
+      compare("build options", text::join(options.buildOptions, " "),
+              text::join(first.run.options.buildOptions, " "));
+    }
     // The merged run claims only what holds for all of its parts.
     if (options.choice.library != run_.options.choice.library) run_.options.choice.library.clear();
     if (options.choice.text != run_.options.choice.text) run_.options.choice.text.clear();
@@ -228,6 +256,10 @@ void Merge::describeRun() {
              (theirs == options.others.end() || theirs->second != own.second);
     });
     run_.options.quick &= options.quick;
+    if (store::hasBenchmarks(run_) || store::hasBenchmarks(part.run)) {
+      const bool only = store::hasOnlyBenchmarks(run_) && store::hasOnlyBenchmarks(part.run);
+      run_.options.others[store::kBenchOption] = only ? store::kOnlyBenchmarks : store::kSomeBenchmarks;
+    }
   }
 }
 

@@ -36,10 +36,12 @@ class Merge {
   struct Column {
     std::string name;           // as its parts give it
     std::vector<size_t> parts;  // that hold its results
+    uint32_t timedUnits = 0;    // the compute units with which its benchmarks ran
   };
   struct Overlap {
     uint64_t cases = 0;
-    std::string example, conflict;  // ids; `conflict` has another verdict or other inputs
+    std::string example, conflict;  // ids; `conflict` has another verdict, figure or input
+    bool conflictIsTimed = false;
   };
 
   void addPart(const std::string& folder);
@@ -48,6 +50,7 @@ class Merge {
   std::string obstacleTo(size_t column, const Part& part, size_t device, const Overlap& overlap) const;
   Overlap overlapOf(size_t column, const Part& part, size_t device) const;
   size_t addColumn(const device::Device& device);
+  void join(size_t column, const Part& part, size_t device);
   std::set<std::string> machinesOf(size_t column) const;
   void checkShards(size_t column);
   void describeRun();

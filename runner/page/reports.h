@@ -1,4 +1,5 @@
-// Writes the reports of a run into its folder, in memory that does not grow with the number of cases.
+// Writes the reports of a run into its folder, in memory that does not grow with the number of cases,
+// but for the benchmarks of report.md.
 #pragma once
 
 #include <cstdint>

@@ -25,7 +25,9 @@ void Summary::add(const Entry& entry) {
   const std::optional<judge::Accuracy>& accuracy = result.outcome.accuracy;
   ++cases;
   ++verdicts[static_cast<size_t>(verdict)];
-  measured += accuracy ? 1 : 0;
+  // A benchmark's inputs are all ordinary, so its error says little of the builtin's.
+  const bool isMeasured = accuracy && !entry.isBenchmark;
+  measured += isMeasured ? 1 : 0;
   if (result.outcome.sweep)
     sweeps.push_back({.id = result.id,
                       .outcome = {.verdict = verdict, .accuracy = accuracy, .sweep = result.outcome.sweep}});
@@ -36,7 +38,7 @@ void Summary::add(const Entry& entry) {
   }
   faults.add(entry.cause, result.id);
   knownFaults += failsTheJob(entry.record.status) ? 0 : 1;
-  if (!accuracy || !accuracy->allowed || accuracy->worst <= *accuracy->allowed) return;
+  if (!isMeasured || !accuracy->allowed || accuracy->worst <= *accuracy->allowed) return;
   const std::string scalar = accuracy->type.substr(0, accuracy->type.find_first_of("123468"));
   judge::Accuracy& worst = beyondBound[accuracy->builtin + " " + scalar];
   if (accuracy->worst > worst.worst) worst = *accuracy;

@@ -24,6 +24,7 @@ class Case:
     generated: bool = False
     details: dict[str, Any] = field(default_factory=dict)
     accuracy: dict[str, Any] | None = None
+    more: dict[str, Any] = field(default_factory=dict)  # for cases.jsonl
 
 
 def write_run(folder: Path, cases: Iterable[Case], device: str = "acme-1", **run: Any) -> Path:
@@ -45,8 +46,21 @@ def write_run(folder: Path, cases: Iterable[Case], device: str = "acme-1", **run
             sources.write(case.source)
             print(json.dumps({**head, "status": case.status or STATUSES.get(case.verdict, "Skip"), "seconds": 0.1,
                               "seed": run.get("seed", 0), "program": {"source": place, "generated": case.generated},
-                              **({"accuracy": case.accuracy} if case.accuracy else {})}), file=repeats)
+                              **({"accuracy": case.accuracy} if case.accuracy else {}), **case.more}), file=repeats)
     return folder
+
+
+def timed(name: str, seconds: float = 1e-3, verdict: str = "pass", ulps: float | None = None,
+          allowed: float | None = None, **timing: Any) -> Case:
+    """A benchmark. Unless told otherwise, it gives a thousand million results a second."""
+    builtin, _, of_type = name.split("/")[-1].partition(".")
+    accuracy = {"builtin": builtin, "type": of_type, "unit": "ulp", "worst": ulps, "allowed": allowed, "values": 9}
+    figure = {"seconds": seconds, "amount": 1e6, "unit": "results", "spread": 0.01, "samples": 9, **timing}
+    return Case(name, verdict, accuracy=None if ulps is None else accuracy, more={"timing": figure})
+
+
+def write_benchmarks(folder: Path, cases: Iterable[Case], device: str = "acme-1", **run: Any) -> Path:
+    return write_run(folder, cases, device, options={"others": {"bench": "true"}}, **run)
 
 
 def many_cases(count: int) -> Iterator[Case]:

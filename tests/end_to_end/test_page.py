@@ -1,37 +1,16 @@
 """index.html in Chromium."""
 import os
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
-from browser import Browser
-from harness import CLVERDICT, EndToEnd, json_lines, kernel
+from harness import CLVERDICT, json_lines, kernel
 from made_up_runs import HOSTILE, WRONG, Case, hostile_case, many_cases, write_run
+from page_harness import PageTest
 
 ROWS = "#table tbody th"
 
 
-class Page(EndToEnd):
-    browser: Browser
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.browser = Browser(Path(cls.enterClassContext(TemporaryDirectory(ignore_cleanup_errors=True))))
-        cls.addClassCleanup(cls.browser.close)
-
-    def tearDown(self) -> None:
-        self.assertEqual(self.browser.troubles(), [])
-
-    def show(self, *folders: Path, **state: str) -> None:
-        if folders:
-            self.clverdict("report", *folders, "--out", self.out)
-        self.browser.resize(1200, 800)
-        self.browser.open(self.out / "index.html", "#" + urlencode(state))
-
-    def case_text(self) -> str:
-        self.browser.wait_for("document.querySelector('dialog[open] #source')")
-        return self.browser.texts("dialog")[0]
-
+class Page(PageTest):
     def two_devices(self) -> list[Path]:
         exp = {"builtin": "exp", "type": "float4", "unit": "ulp", "allowed": 3, "values": 9}
         return [write_run(self.folder / "a", [Case("same"), Case("differs", "fail", WRONG), Case("needs_half"),

@@ -13,7 +13,7 @@ function errorText(size) {
 
 function accuracyText({ worst, allowed, unit, call, values, excused, wrongNonFinite, wrongEdgeCases }) {
   return [
-    `The worst error in ${plural(values, "value")} is ${Number(worst.toPrecision(4))} ${UNITS[unit]}; ` +
+    `The worst error${values ? ` in ${plural(values, "value")}` : ""} is ${Number(worst.toPrecision(4))} ${UNITS[unit]}; ` +
       (allowed === null ? "there is no single bound." : `${allowed} is allowed.`),
     call,
     wrongNonFinite && `Wrong, with a NaN or an infinity on either side: ${plural(wrongNonFinite, "value")}.`,
@@ -33,12 +33,13 @@ function faultMarkOf(result) {
 }
 
 // Results by builtin, then by device and type. A case that failed before it gave values is known by its id.
+// Benchmarks are left out, as their inputs are all ordinary.
 function gatherAccuracy(report) {
   const builtins = new Map();
   for (const entry of report.cases) {
     for (const result of entry.results) {
       const named = isFault(result) && FLOAT_CASE.exec(entry.id);
-      if (!result.accuracy && !named) continue;
+      if (result.isBenchmark || (!result.accuracy && !named)) continue;
       const [builtin, type] = result.accuracy ? [result.accuracy.builtin, result.accuracy.type] : named.slice(1);
       if (!builtins.has(builtin)) builtins.set(builtin, new Map());
       const cells = builtins.get(builtin), key = `${result.device.index} ${type}`;

@@ -1,7 +1,6 @@
 // Builds the page's elements. Results only ever become text nodes and attribute values, never markup.
 
-function element(tag, attributes, ...children) {
-  const node = document.createElement(tag);
+function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
     else node.setAttribute(name, value);
@@ -11,6 +10,10 @@ function element(tag, attributes, ...children) {
 }
 
 const part = (id) => document.getElementById(id);
+const element = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
+const shape = (tag, attributes, ...children) =>
+  filled(document.createElementNS(part("shapes").namespaceURI, tag), attributes, children);
+const option = (value, label) => element("option", { value }, label);
 const countText = (count) => count.toLocaleString("en");
 const plural = (count, noun) => `${countText(count)} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -22,8 +25,9 @@ const casesLink = (filters, attributes, ...children) =>
   element("a", { href: fragmentOf({ view: "cases", ...filters }), ...attributes }, ...children);
 
 // Opens a case over the view that `state` describes.
+const caseFragment = (state, result) => fragmentOf({ ...state, case: result.id, on: result.device.label });
 const caseLink = (state, result, attributes, ...children) =>
-  element("a", { href: fragmentOf({ ...state, case: result.id, on: result.device.label }), ...attributes }, ...children);
+  element("a", { href: caseFragment(state, result), ...attributes }, ...children);
 
 function toneOf(verdict) {
   if (FAULTS.has(verdict)) return "fault";

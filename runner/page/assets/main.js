@@ -1,15 +1,16 @@
 // Keeps the controls, the URL's fragment and the view in step.
 
 const VIEWS = new Map([
-  ["overview", showOverview], ["accuracy", showAccuracy], ["sweeps", showSweeps], ["cases", showCases],
+  ["overview", showOverview], ["accuracy", showAccuracy], ["sweeps", showSweeps], ["speed", showSpeed],
+  ["tradeoff", showTradeoff], ["cases", showCases],
 ]);
 // For each control, the part of the state that it sets.
 const CONTROLS = {
   search: "q", verdict: "verdict", device: "device", disagree: "disagree", builtin: "builtin", "map-device": "device",
+  "speed-search": "q", kind: "kind", bars: "bars", "chart-search": "builtin", "chart-type": "type", "chart-speed": "speed",
 };
 
 function fillControls({ run, devices, cases }) {
-  const option = (value, label) => element("option", { value }, label);
   part("verdict").append(option("", "Any"), ...[...CLASSES].map(([value, { label }]) => option(value, label)),
     ...run.verdicts.map((verdict) => option(verdict, verdict)));
   for (const id of ["device", "map-device"]) {
@@ -18,6 +19,17 @@ function fillControls({ run, devices, cases }) {
   for (const id of ["device", "map-device", "disagree"]) part(id).parentNode.hidden = devices.length < 2;
   part("scope").textContent = `${plural(cases.length, "case")} on ${plural(devices.length, "device")} · ${run.scope}`;
   part("notes").append(...run.notes.map((note) => element("p", { class: "note" }, note)));
+}
+
+function offerViews(report) {
+  const speeds = speedsOf(report), onlyBenchmarks = speeds.isTimed && speeds.entries.length === report.cases.length;
+  const offered = {
+    accuracy: !onlyBenchmarks, sweeps: sweepsOf(report).length > 0, speed: speeds.isTimed, tradeoff: chartsOf(report).length > 0,
+  };
+  for (const [view, isOffered] of Object.entries(offered)) document.querySelector(`nav [data-view=${view}]`).hidden = !isOffered;
+  part("kind").append(option("", "All"), ...speeds.kinds.map((kind) => option(kind, kind)));
+  part("chart-type").append(...chartTypesOf(report).map((type) => option(type, type)));
+  if (onlyBenchmarks && location.hash === "") history.replaceState(null, "", fragmentOf({ view: "speed" }));
 }
 
 function start() {
@@ -51,7 +63,7 @@ function start() {
   }
 
   fillControls(report);
-  document.querySelector("nav [data-view=sweeps]").hidden = sweepsOf(report).length === 0;
+  offerViews(report);
   for (const [id, name] of Object.entries(CONTROLS)) {
     const control = part(id);
     control.addEventListener(control.type === "search" ? "input" : "change", () =>
@@ -61,8 +73,9 @@ function start() {
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.matches("input, select") || part("case").open) return;
     event.preventDefault();
-    if (currentState().view !== "cases") change({ view: "cases" });
-    part("search").focus();
+    const own = document.querySelector("main > :not([hidden]) .wide input");
+    if (!own) change({ view: "cases" });
+    (own || part("search")).focus();
   });
   window.addEventListener("hashchange", show);
   show();

@@ -21,6 +21,10 @@ function addToGroup(groups, key, result) {
 
 const commonestFirst = (groups) => [...groups.values()].sort((a, b) => b.count - a.count);
 
+// The size is what the text says: a rate, or the time of one unit.
+const figureOf = ([rate, unit, text, spread, isTime, byHost]) =>
+  ({ rate, unit, text, spread, isTime, byHost, size: isTime ? 1 / rate : rate });
+
 function loadReport() {
   const run = JSON.parse(document.getElementById("run").textContent);
   const devices = run.devices.map((device, index) => ({
@@ -30,11 +34,12 @@ function loadReport() {
   const byId = new Map();
   document.querySelectorAll("script.rows").forEach((script, block) => {
     JSON.parse(script.textContent).forEach((row, position) => {
-      const [id, index, verdict, status, failsJob, file, cause, reason, accuracy, sweep] = row;
+      const [id, index, verdict, status, failsJob, file, cause, reason, accuracy, sweep, benchmark] = row;
       const device = devices[index];
       const result = {
         id, device, verdict: run.verdicts[verdict], status: run.statuses[status], failsJob: failsJob === 1,
         file, cause, reason, accuracy, sweep, block, position,
+        isBenchmark: Boolean(benchmark), figure: benchmark && benchmark.length > 0 ? figureOf(benchmark) : null,
       };
       if (!byId.has(id)) byId.set(id, { id, results: [], text: null });
       byId.get(id).results.push(result);
@@ -72,8 +77,10 @@ function resultTest(state) {
     (!state.verdict || (kind ? kind.test(result) : result.verdict === state.verdict));
 }
 
+const wordsOf = (text) => (text || "").toLowerCase().split(/\s+/).filter(Boolean);
+
 function selectCases(report, state) {
-  const words = (state.q || "").toLowerCase().split(/\s+/).filter(Boolean);
+  const words = wordsOf(state.q);
   const test = resultTest(state);
   return report.cases.filter((entry) =>
     entry.results.some(test) && (!state.disagree || disagrees(entry)) &&
