@@ -5,177 +5,17 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
-#include <cmath>
 #include <utility>
 
-#include "reference/builtins/printf.h"
+#include "runner/launch/directive_syntax.h"
 #include "runner/launch/repeats.h"
 
 namespace clv::launch {
 namespace {
 
-using builtins::quoteText;
-using Words = std::vector<std::string>;
-using Mode = Content::Mode;
+using namespace syntax;
 
-constexpr std::string_view kMarker = "clverdict:";
 constexpr std::string_view kBlank = " \t\r";
-
-template <typename T>
-using Names = std::vector<std::pair<std::string_view, T>>;
-
-const Names<Mode> kModes{
-    {"range", Mode::Range},   {"whole", Mode::Whole},           {"bits", Mode::Bits},
-    {"sparse", Mode::Sparse}, {"increasing", Mode::Increasing}, {"permutation", Mode::Permutation},
-    {"edges", Mode::Edges},   {"values", Mode::Values},         {"builtin", Mode::Builtin},
-    {"bytes", Mode::Raw}};
-const Names<ChannelOrder> kOrders{{"r", ChannelOrder::R},       {"a", ChannelOrder::A},
-                                  {"rg", ChannelOrder::RG},     {"rgba", ChannelOrder::RGBA},
-                                  {"bgra", ChannelOrder::BGRA}, {"depth", ChannelOrder::Depth}};
-const Names<ChannelType> kChannelTypes{
-    {"snorm_int8", ChannelType::SnormInt8},         {"snorm_int16", ChannelType::SnormInt16},
-    {"unorm_int8", ChannelType::UnormInt8},         {"unorm_int16", ChannelType::UnormInt16},
-    {"signed_int8", ChannelType::SignedInt8},       {"signed_int16", ChannelType::SignedInt16},
-    {"signed_int32", ChannelType::SignedInt32},     {"unsigned_int8", ChannelType::UnsignedInt8},
-    {"unsigned_int16", ChannelType::UnsignedInt16}, {"unsigned_int32", ChannelType::UnsignedInt32},
-    {"half_float", ChannelType::HalfFloat},         {"float", ChannelType::Float}};
-const Names<uint32_t> kFilters{{"nearest", sampler::kNearest}, {"linear", sampler::kLinear}};
-const Names<uint32_t> kAddressing{{"none", sampler::kNone},
-                                  {"clamp_to_edge", sampler::kClampToEdge},
-                                  {"clamp", sampler::kClamp},
-                                  {"repeat", sampler::kRepeat},
-                                  {"mirrored_repeat", sampler::kMirroredRepeat}};
-const Names<uint32_t> kCoordinates{{"unnormalised", 0}, {"normalised", sampler::kNormalised}};
-
-// The parser adds the place.
-[[noreturn]] void refuse(const std::string& message) { throw std::invalid_argument(message); }
-
-template <typename T>
-T valueNamed(const Names<T>& names, std::string_view name, std::string_view what) {
-  std::vector<std::string_view> known;
-  for (const auto& [candidate, value] : names) {
-    if (candidate == name) return value;
-    known.push_back(candidate);
-  }
-  refuse(fmt::format("{} is not {}; use one of {}", quoteText(name), what, fmt::join(known, ", ")));
-}
-
-template <typename T>
-std::string_view nameIn(const Names<T>& names, T value) {
-  const auto found =
-      std::find_if(names.begin(), names.end(), [&](const auto& entry) { return entry.second == value; });
-  return found == names.end() ? "?" : found->first;
-}
-
-// `key` or `key=item,item`.
-struct Setting {
-  std::string key;
-  Words items;
-
-  explicit Setting(const std::string& word) : key(word.substr(0, word.find('='))) {
-    for (size_t start = key.size() + 1; start <= word.size();) {
-      items.push_back(word.substr(start, word.find(',', start) - start));
-      start += items.back().size() + 1;
-    }
-  }
-
-  void expect(size_t fewest, size_t most, std::string_view form) const {
-    if (items.size() < fewest || items.size() > most) refuse(fmt::format("write {}={}", key, form));
-  }
-
-  template <typename T>
-  T number(size_t index, T least) const {
-    const std::string& text = items[index];
-    T value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error == std::errc{} && end == text.data() + text.size() && value >= least && std::isfinite(value))
-      return value;
-    refuse(fmt::format("{} is not a number that `{}` can take", quoteText(text), key));
-  }
-
-  std::vector<uint64_t> sizes(uint64_t least) const {
-    expect(1, 3, "X[,Y[,Z]]");
-    std::vector<uint64_t> all(items.size());
-    for (size_t i = 0; i < items.size(); ++i) all[i] = number<uint32_t>(i, least);
-    return all;
-  }
-};
-
-ValueType parseType(const std::string& name) {
-  if (const auto type = valueTypeNamed(name)) return *type;
-  refuse(quoteText(name) + " is not a scalar or vector type");
-}
-
-Content parseContent(const Setting& setting) {
-  Content content{.mode =
-                      valueNamed(kModes, setting.key, "count, format, size, sampler, buffer or a content")};
-  if (content.mode == Mode::Values) {
-    setting.expect(1, SIZE_MAX, "A[,B...]");
-    if (std::count(setting.items.begin(), setting.items.end(), "") > 0) refuse("a value is empty");
-    content.values = setting.items;
-  } else if (content.mode == Mode::Raw) {
-    setting.expect(1, 1, "HEX");
-    parseBytes(setting.items[0]);
-    content.values = setting.items;
-  } else if (content.mode == Mode::Builtin) {
-    setting.expect(2, SIZE_MAX, "NAME,PARAMETER[,TYPE...]");
-    content.builtin = setting.items[0];
-    content.parameter = setting.number<unsigned>(1, 0);
-    for (size_t i = 2; i < setting.items.size(); ++i)
-      content.parameterTypes.push_back(parseType(setting.items[i]));
-  } else if (!setting.items.empty() || (content.mode != Mode::Permutation && content.mode != Mode::Edges)) {
-    setting.expect(2, 2, content.mode == Mode::Increasing ? "FIRST,STEP" : "LOW,HIGH");
-    content.lo = setting.number(0, -HUGE_VAL);
-    content.hi = setting.number(1, content.mode == Mode::Increasing ? 0 : content.lo);
-  }
-  return content;
-}
-
-void applyToArgument(const Setting& setting, ArgumentPin& pin) {
-  if (setting.key == "count") {
-    setting.expect(1, 1, "ELEMENTS");
-    pin.count = setting.number<uint64_t>(0, 0);
-  } else if (setting.key == "buffer") {
-    setting.expect(1, 1, "NAME");
-    if (setting.items[0].empty()) refuse("write buffer=NAME");
-    pin.buffer = setting.items[0];
-  } else if (setting.key == "format") {
-    setting.expect(2, 2, "ORDER,TYPE");
-    pin.imageFormat = ImageFormat{valueNamed(kOrders, setting.items[0], "a channel order"),
-                                  valueNamed(kChannelTypes, setting.items[1], "a channel type")};
-  } else if (setting.key == "size") {
-    const auto sizes = setting.sizes(1);
-    pin.imageSize = {1, 1, 1};
-    std::copy(sizes.begin(), sizes.end(), pin.imageSize->begin());
-  } else if (setting.key == "sampler") {
-    setting.expect(2, 3, "FILTER,ADDRESSING[,normalised]");
-    pin.sampler =
-        valueNamed(kFilters, setting.items[0], "a filter") |
-        valueNamed(kAddressing, setting.items[1], "an addressing mode") |
-        (setting.items.size() > 2 ? valueNamed(kCoordinates, setting.items[2], "a kind of coordinate") : 0);
-  } else {
-    Content content = parseContent(setting);
-    if (pin.content) refuse("the argument already has contents in this launch");
-    pin.content = std::move(content);
-  }
-}
-
-LaunchPin parseLaunch(const Words& words) {
-  LaunchPin pin;
-  const Names<std::vector<uint64_t>*> ranges{
-      {"global", &pin.global}, {"local", &pin.local}, {"offset", &pin.offset}};
-  size_t dimensions = 0;
-  for (const std::string& word : words) {
-    const Setting setting(word);
-    std::vector<uint64_t>& range = *valueNamed(ranges, setting.key, "a range");
-    range = setting.sizes(&range == &pin.offset ? 0 : 1);
-    if (dimensions != 0 && dimensions != range.size())
-      refuse("the ranges differ in their number of dimensions");
-    dimensions = range.size();
-  }
-  return pin;
-}
 
 bool isName(const std::string& word, std::string_view punctuation) {
   return !word.empty() && std::all_of(word.begin(), word.end(), [&](unsigned char c) {
@@ -241,7 +81,7 @@ class Parser {
     const auto [entry, isNew] = sequence_->buffers.try_emplace(words[0]);
     if (!isNew) refuse("there already is a buffer " + words[0]);
     ArgumentPin& pin = entry->second;
-    for (size_t i = 1; i < words.size(); ++i) applyToArgument(Setting(words[i]), pin);
+    for (size_t i = 1; i < words.size(); ++i) applyToArgument(words[i], pin);
     const bool isBuffer = pin.count.value_or(0) > 0 && !pin.imageFormat && !pin.imageSize;
     const bool isImage = !pin.count && pin.imageFormat && pin.imageSize;
     if (!(isBuffer || isImage) || pin.sampler || !pin.buffer.empty())
@@ -279,7 +119,7 @@ class Parser {
   void argument(const Words& words) {
     if (words.empty() || !isName(words[0], "_$")) refuse("write arg NAME SETTING..., or a position for NAME");
     ArgumentPin& pin = currentLaunch().arguments[words[0]];
-    for (size_t i = 1; i < words.size(); ++i) applyToArgument(Setting(words[i]), pin);
+    for (size_t i = 1; i < words.size(); ++i) applyToArgument(words[i], pin);
     if (!sequence_ && !pin.buffer.empty()) refuse("only the steps of a sequence share buffers");
   }
 
@@ -328,35 +168,6 @@ void forEachDirective(std::string_view text, std::string_view path, const Select
   } catch (const std::invalid_argument& error) {
     throw DirectiveError(fmt::format("{}:{}: {}", path, number, error.what()));
   }
-}
-
-std::string formatContent(const Content& content) {
-  const std::string_view name = nameIn(kModes, content.mode);
-  if (content.mode == Mode::Values || content.mode == Mode::Raw)
-    return fmt::format("{}={}", name, fmt::join(content.values, ","));
-  if (content.mode == Mode::Builtin) {
-    std::string text = fmt::format("{}={},{}", name, content.builtin, content.parameter);
-    for (const ValueType type : content.parameterTypes) text += "," + nameOf(type);
-    return text;
-  }
-  const bool needsNoBounds = content.mode == Mode::Permutation || content.mode == Mode::Edges;
-  if (needsNoBounds && content.lo == 0 && content.hi == 0) return std::string(name);
-  return fmt::format("{}={},{}", name, content.lo, content.hi);
-}
-
-std::string formatArgument(const ArgumentPin& pin) {
-  std::string text;
-  if (!pin.buffer.empty()) text += " buffer=" + pin.buffer;
-  if (pin.count) text += fmt::format(" count={}", *pin.count);
-  if (pin.imageFormat) text += " format=" + formatImageFormat(*pin.imageFormat);
-  if (pin.imageSize) text += fmt::format(" size={}", fmt::join(*pin.imageSize, ","));
-  if (pin.sampler) {
-    text += fmt::format(" sampler={},{}{}", nameIn(kFilters, *pin.sampler & sampler::kFilterMask),
-                        nameIn(kAddressing, *pin.sampler & sampler::kAddressMask),
-                        (*pin.sampler & sampler::kNormalised) != 0 ? ",normalised" : "");
-  }
-  if (pin.content) text += " " + formatContent(*pin.content);
-  return text;
 }
 
 }  // namespace
@@ -420,7 +231,7 @@ Directives SideFile::directivesFor(const std::string& relativePath) const {
   return all;
 }
 
-Words splitWords(std::string_view line) {
+std::vector<std::string> splitWords(std::string_view line) {
   Words words;
   bool quoted = false, inWord = false;
   for (const char c : line) {
@@ -437,57 +248,6 @@ Words splitWords(std::string_view line) {
   }
   if (quoted) refuse("a quotation mark is not closed");
   return words;
-}
-
-std::optional<std::string> firstMissingFeature(const std::vector<std::string>& features,
-                                               const Profile& profile) {
-  for (const std::string& feature : features) {
-    if (feature == "CL2.0") {
-      if (profile.languageVersions.lower_bound(200) == profile.languageVersions.end())
-        return "OpenCL C 2.0 or later";
-    } else if (feature == "non_uniform_groups") {
-      if (!profile.nonUniformGroups) return "non-uniform work-groups";
-    } else if (feature == "__opencl_c_images") {
-      if (profile.imageFormats.empty()) return "images";
-    } else if (!profile.has(feature) &&
-               !(feature == "cl_khr_subgroups" && profile.has("__opencl_c_subgroups"))) {
-      return feature;
-    }
-  }
-  return std::nullopt;
-}
-
-std::string formatImageFormat(ImageFormat format) {
-  return fmt::format("{},{}", nameIn(kOrders, format.order), nameIn(kChannelTypes, format.type));
-}
-
-std::optional<ValueType> valueTypeNamed(std::string_view name) {
-  for (auto index = static_cast<uint8_t>(Scalar::I8); index <= static_cast<uint8_t>(Scalar::F64); ++index) {
-    const auto scalar = static_cast<Scalar>(index);
-    if (name.empty() || name.front() != nameOf(scalar).front() || !name.starts_with(nameOf(scalar))) continue;
-    for (const uint8_t lanes : {1, 2, 3, 4, 8, 16}) {
-      if (const ValueType type{scalar, lanes}; name == nameOf(type)) return type;
-    }
-  }
-  return std::nullopt;
-}
-
-std::string formatPin(const LaunchPin& pin) {
-  const std::string verb =
-      pin.name.empty() ? "launch" : (pin.isSequence() ? "sequence " : "step ") + pin.name;
-  std::string text = fmt::format("// {} {}", kMarker, verb);
-  const Names<const std::vector<uint64_t>*> ranges{
-      {"global", &pin.global}, {"local", &pin.local}, {"offset", &pin.offset}};
-  for (const auto& [name, range] : ranges) {
-    if (!range->empty()) text += fmt::format(" {}={}", name, fmt::join(*range, ","));
-  }
-  text += '\n';
-  for (const auto& [name, buffer] : pin.buffers)
-    text += fmt::format("// {} buffer {}{}\n", kMarker, name, formatArgument(buffer));
-  for (const auto& [name, argument] : pin.arguments)
-    text += fmt::format("// {} arg {}{}\n", kMarker, name, formatArgument(argument));
-  for (const LaunchPin& step : pin.steps) text += formatPin(step);
-  return text;
 }
 
 }  // namespace clv::launch
