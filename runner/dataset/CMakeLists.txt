@@ -22,7 +22,7 @@ add_subdirectory(arrow)
 clverdict_library(dataset clverdict_generator clverdict_launch clverdict_process clverdict_text)
 target_include_directories(clverdict_dataset SYSTEM PRIVATE ${CLVERDICT_RAPIDJSON_HEADERS}
                                                             ${LibArchive_INCLUDE_DIRS})
-target_link_libraries(clverdict_dataset PRIVATE clverdict_arrow_protocol ${archive} ZLIB::ZLIB
+target_link_libraries(clverdict_dataset PRIVATE clverdict_arrow_protocol clverdict_oracle ${archive} ZLIB::ZLIB
                                                 ${CLVERDICT_ZSTD_LIBRARY} ${CLVERDICT_MD_LIBRARY})
 if(TARGET clverdict-arrow)
   add_dependencies(clverdict_dataset clverdict-arrow)

@@ -1,6 +1,7 @@
 #include "runner/dataset/inputs.h"
 
 #include "runner/dataset/directed.h"
+#include "runner/dataset/distinct_ids.h"
 #include "runner/dataset/sample.h"
 #include "runner/dataset/sources.h"
 
@@ -20,6 +21,7 @@ struct Inputs::Supply {
   }
 
   Sources sources;
+  DistinctIds ids{sources};
   std::optional<std::deque<Source>> sample;
 };
 
@@ -33,12 +35,14 @@ std::optional<WorkUnit> Inputs::next() {
     std::optional<Source> source = supply_->next();
     if (!source) return std::nullopt;
     const launch::Directives outside = request_.sideFile.directivesFor(source->relative);
-    for (WorkUnit& unit : applyDirectives(std::move(source->unit), outside))
-      variants_.push_back(std::move(unit));
+    std::vector<WorkUnit> variants = applyDirectives(std::move(source->unit), outside);
+    for (WorkUnit& unit : variants)
+      unit.options.insert(unit.options.end(), request_.options.begin(), request_.options.end());
+    supply_->ids.apply(variants);
+    for (WorkUnit& unit : variants) variants_.push_back(std::move(unit));
   }
   WorkUnit unit = std::move(variants_.front());
   variants_.pop_front();
-  unit.options.insert(unit.options.end(), request_.options.begin(), request_.options.end());
   return unit;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "runner/dataset/case_names.h"
 #include "runner/dataset/folder.h"
 #include "runner/dataset/generated.h"
 #include "runner/dataset/source_text.h"
@@ -56,6 +57,7 @@ Sources::Sources(const InputRequest& request)
     : request_(request), column_(request.column), rowUnits_(request.column) {
   std::set<std::string> places;
   for (const InputRequest::Root& root : request.roots) addRoot(root, places);
+  std::erase_if(pending_, [&](const InputFile& file) { return isUnwanted(file); });
   requireSomethingReadable();
 }
 
@@ -70,7 +72,8 @@ void Sources::addRoot(const InputRequest::Root& root, std::set<std::string>& pla
   for (InputFile& file : files) {
     if (!places.insert(fs::absolute(file.path).lexically_normal()).second) continue;
     if (!request_.idFolder.empty()) file.relative = relativeTo(request_.idFolder, file.path);
-    if (admit(file)) pending_.push_back(std::move(file));
+    giveId(file);
+    pending_.push_back(std::move(file));
   }
 }
 
@@ -88,7 +91,7 @@ std::vector<InputFile> Sources::filesIn(const std::string& folder, const std::st
   return files;
 }
 
-bool Sources::admit(InputFile& file) {
+void Sources::giveId(InputFile& file) {
   const Format format = formatOfName(file.relative);
   // A dataset's id names only its own failure, so it must not take a kernel file's.
   const bool keepsExtension = holdsRows(format) || format == Format::Archive;
@@ -96,8 +99,27 @@ bool Sources::admit(InputFile& file) {
       keepsExtension ? file.relative
                      : fs::path(withoutCompressionSuffix(file.relative)).replace_extension().string());
   file.id = stem;
-  for (int copy = 2; !ids_.insert(file.id).second; ++copy) file.id = stem + "~" + std::to_string(copy);
-  return format != Format::Kernel || !file.problem.empty() || request_.selection.mayMatchUnder(file.id);
+  for (int copy = 2; !ids_.insert(file.id).second; ++copy) file.id = copyId(stem, copy);
+  hasTemplates_ = hasTemplates_ || format == Format::Template;
+}
+
+bool Sources::isUnwanted(const InputFile& file) const {
+  return formatOfName(file.relative) == Format::Kernel && file.problem.empty() &&
+         !request_.selection.mayMatchUnder(file.id) && !hasKin(file.id);
+}
+
+bool Sources::hasKin(const std::string& id) const {
+  const size_t slash = id.rfind('/');
+  for (size_t end = slash != std::string::npos ? slash : id.find('.'); end != std::string::npos;
+       end = id.find('.', end + 1)) {
+    if (hasFile(id.substr(0, end))) return true;
+  }
+  for (const std::string& start : {id + ".", id + "/"}) {
+    for (auto other = ids_.lower_bound(start); other != ids_.end() && other->starts_with(start); ++other) {
+      if (other->find('/', start.size()) == std::string::npos) return true;
+    }
+  }
+  return false;
 }
 
 // So that a wrong --column, say, is an error at once and not a run with one line.
@@ -195,14 +217,14 @@ void Sources::readArchive(OpenFile archive) {
 
   // An archive that is named stands for the folder that it unpacks to.
   const bool isRoot = file_.origin == Origin::Named && request_.idFolder.empty();
-  std::vector<InputFile> admitted;
   for (InputFile& member : members) {
     member.origin = Origin::InArchive;
     if (!isRoot) member.relative = file_.relative + "/" + member.relative;
-    if (admit(member)) admitted.push_back(std::move(member));
+    giveId(member);
   }
-  if (!whole.problem.empty()) admitted.push_back(std::move(whole));
-  pending_.insert(pending_.begin(), admitted.begin(), admitted.end());
+  std::erase_if(members, [&](const InputFile& member) { return isUnwanted(member); });
+  if (!whole.problem.empty()) members.push_back(std::move(whole));
+  pending_.insert(pending_.begin(), members.begin(), members.end());
 }
 
 void Sources::readRow() {
@@ -215,6 +237,11 @@ void Sources::readRow() {
   }
   lastRow_ = std::max(lastRow_, row->number);
   std::optional<WorkUnit> unit = rowUnits_.unitOf(std::move(*row), file_.name);
+  if (unit) {
+    // A kernel's file may be named by its hash too.
+    const std::string hash = unit->id;
+    for (int copy = 2; hasFile(unit->id); ++copy) unit->id = copyId(hash, copy);
+  }
   if (!unit) {
     ++repeatedRows_;
   } else if (unit->problem && unit->problem->kind == InputProblem::Kind::Unreadable) {

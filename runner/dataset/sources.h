@@ -32,6 +32,12 @@ class Sources {
   uint64_t estimateSize() const;
   uint64_t repeatedRows() const { return repeatedRows_; }
 
+  // These know every file of the roots, and those of the archives opened so far.
+  bool hasFile(const std::string& id) const { return ids_.contains(id); }
+  // Whether some file's id is this one with a kernel or a variant added or taken away.
+  bool hasKin(const std::string& id) const;
+  bool hasTemplates() const { return hasTemplates_; }
+
   // For a sample, which reads only the start of each dataset.
   size_t datasetsLeft() const;
   uint64_t rowsReadFromDataset() const { return rows_ ? lastRow_ : 0; }
@@ -40,8 +46,9 @@ class Sources {
  private:
   void addRoot(const InputRequest::Root& root, std::set<std::string>& places);
   std::vector<InputFile> filesIn(const std::string& folder, const std::string& name) const;
-  // Gives the file its id. False if the selection can have none of its cases.
-  bool admit(InputFile& file);
+  void giveId(InputFile& file);
+  // Whether the selection can have none of its cases, and none whose id depends on it.
+  bool isUnwanted(const InputFile& file) const;
   void requireSomethingReadable() const;
 
   void open();
@@ -56,6 +63,7 @@ class Sources {
   Column column_;
   std::deque<InputFile> pending_;
   std::set<std::string> ids_;
+  bool hasTemplates_ = false;
   // Those with kernels stay to the end of the run, for their #include files.
   std::vector<std::unique_ptr<process::ScratchFolder>> keptArchives_;
   std::unique_ptr<process::ScratchFolder> lastArchive_;

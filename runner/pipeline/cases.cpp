@@ -1,24 +1,8 @@
 #include "runner/pipeline/cases.h"
 
+#include "runner/dataset/case_names.h"
+
 namespace clv::pipeline {
-namespace {
-
-// A kernel that a sequence launches is judged there, and alone only if it has launches of its own.
-std::vector<std::string> kernelsAndSequences(const dataset::WorkUnit& unit, std::vector<std::string> names) {
-  if (names.empty()) return names;
-  for (const auto& [name, pins] : unit.pins) {
-    const std::set<std::string> steps = launch::kernelsOfSteps(pins);
-    if (steps.empty()) continue;
-    std::erase(names, name);
-    std::erase_if(names, [&](const std::string& kernel) {
-      return steps.contains(kernel) && !unit.pins.contains(kernel);
-    });
-    names.push_back(name);
-  }
-  return names;
-}
-
-}  // namespace
 
 std::vector<Case> casesOf(const dataset::WorkUnit& unit, const std::vector<std::string>& kernelNames,
                           const dataset::Selection& selection) {
@@ -27,10 +11,9 @@ std::vector<Case> casesOf(const dataset::WorkUnit& unit, const std::vector<std::
   for (const dataset::Member& member : unit.members)
     cases.push_back({member.id, member.kernel, &member.source});
   if (cases.empty()) {
-    for (const std::string& kernel : kernelsAndSequences(unit, kernelNames))
+    for (const std::string& kernel : dataset::caseNamesOf(unit, kernelNames))
       cases.push_back({dataset::caseId(unit, kernel), kernel});
   }
-  if (cases.empty()) cases.push_back({dataset::caseId(unit, ""), ""});
   std::erase_if(cases, [&](const Case& each) { return !selection.matches(each.id); });
   return cases;
 }
