@@ -146,10 +146,15 @@ class HuntCommand final : public Command {
                       text::printableLine(files.pathOf(*cause.faults.front())));
     }
     if (faults_ > 0) text += "\n";
-    if (caught.unawaited > 0) {
+    if (caught.doubts.unawaited > 0) {
       text +=
           fmt::format("Cases that may be hangs, and are a `skip` until `run --replay` waits for them: {}\n",
-                      caught.unawaited);
+                      caught.doubts.unawaited);
+    }
+    if (caught.doubts.unconfirmed > 0) {
+      text += fmt::format(
+          "Cases that went wrong once, and are a `skip` until `run --replay` tries them again: {}\n",
+          caught.doubts.unconfirmed);
     }
     std::cout << text
               << fmt::format("Results are in {}. To go on, use --seed {} --first {}.\n",

@@ -9,8 +9,8 @@
 
 #include "runner/hunt/waits.h"
 #include "runner/pipeline/includes.h"
+#include "runner/pipeline/partial_run.h"
 #include "runner/pipeline/replay.h"
-#include "runner/pipeline/unit_run.h"
 #include "runner/process/interrupt.h"
 #include "runner/repro/recorded.h"
 
@@ -31,6 +31,13 @@ constexpr double kShareForOneFault = 0.4, kLeastShrinkSeconds = 1, kMostShrinkSe
 constexpr double kShrinkGraceSeconds = 1;
 
 bool timedOut(const store::Record& record) { return record.result.outcome.verdict == Verdict::Timeout; }
+
+void excuse(store::Record& record, const std::string& why) {
+  judge::Outcome& outcome = record.result.outcome;
+  outcome.verdict = Verdict::Skip;
+  outcome.reason.insert(0, why);
+  record.status = store::statusOf(outcome);
+}
 
 // What the jobs share.
 class Board {
@@ -66,9 +73,10 @@ class Board {
     }
   }
 
-  void finishUnit(uint64_t number, Records records, uint64_t unawaited) {
+  void finishUnit(uint64_t number, Records records, Doubts doubts) {
     const std::lock_guard lock(mutex_);
-    caught_.unawaited += unawaited;
+    caught_.doubts.unawaited += doubts.unawaited;
+    caught_.doubts.unconfirmed += doubts.unconfirmed;
     std::map<size_t, size_t> cases;  // by device
     for (const store::Record& record : records) {
       const size_t device = record.result.device, index = cases[device]++;
@@ -174,7 +182,7 @@ class Hunter {
  private:
   void tryUnit(uint64_t number) {
     Records all;
-    unawaited_ = 0;
+    doubts_ = {};
     try {
       const process::Deadline deadline(end_);
       pipeline::Task task{quarry_.unit(number, oracle_)};
@@ -183,54 +191,74 @@ class Hunter {
       pipeline::PlanStore plans;
       for (size_t device = 0; device < drivers_.size(); ++device) {
         for (store::Record& record : tryOn(device, task, number, plans)) all.push_back(std::move(record));
+        process::throwIfInterrupted();
       }
     } catch (const process::Interrupted&) {
       dismissWorkers();
       if (all.empty()) return;
     }
-    board_.finishUnit(number, std::move(all), unawaited_);
+    board_.finishUnit(number, std::move(all), doubts_);
   }
 
   Records tryOn(size_t device, const pipeline::Task& task, uint64_t number, pipeline::PlanStore& plans) {
-    pipeline::Settings settings = board_.order.settings;
-    settings.seed = seedOfUnit(settings.seed, number);
-    const auto run = [&](double timeoutSeconds, bool retriesTimeouts) {
-      settings.timeoutSeconds = timeoutSeconds;
-      settings.retriesTimeouts = retriesTimeouts;
-      return pipeline::runUnit(task,
-                               {settings, board_.targets[device], drivers_[device], oracle_, plans, true});
-    };
     Waits& waits = board_.waits[device];
-    Records records = run(waits.brief(), false);
+    pipeline::Settings full = board_.order.settings;
+    full.seed = seedOfUnit(full.seed, number);
+    pipeline::Settings brief = full;
+    brief.timeoutSeconds = waits.brief();
+    brief.retriesTimeouts = false;
+    const auto look = [&](const pipeline::Settings& settings) {
+      pipeline::PartialRun run = pipeline::runUnitUntilInterrupted(
+          task, {settings, board_.targets[device], drivers_[device], oracle_, plans, true},
+          waits.forProbes());
+      if (run.wasInterrupted) dismissWorkers();
+      return run;
+    };
+    pipeline::PartialRun first = look(brief);
+    Records& records = first.records;
+    for (const size_t index : first.unconfirmed) excuseUnconfirmed(records[index]);
+
+    // An id holds nothing that a glob would take for a wildcard.
+    for (const store::Record& record : records) {
+      if (timedOut(record)) full.selection.filters.push_back(record.result.id);
+    }
     if (std::any_of(records.begin(), records.end(), timedOut)) {
       const Clock::time_point start = Clock::now();
-      try {
-        const process::Deadline deadline(std::min(end_, after(start, waits.reserve())));
-        process::throwIfInterrupted();
-        records = run(board_.order.settings.timeoutSeconds, true);
-      } catch (const process::Interrupted&) {
-        dismissWorkers();
-        waits.settle(secondsSince(start));
-        excuseTimeouts(records);
-        return records;
-      }
-      waits.settle(std::any_of(records.begin(), records.end(), timedOut) ? secondsSince(start) : 0);
+      const double granted = waits.reserve();
+      const process::Deadline deadline(std::min(end_, after(start, granted)));
+      const bool cannotWait = first.wasInterrupted || granted <= 0;
+      pipeline::PartialRun second = cannotWait ? pipeline::PartialRun{.wasInterrupted = true} : look(full);
+      replaceTimeouts(records, second);
+      const bool wasted = second.wasInterrupted || std::any_of(records.begin(), records.end(), timedOut);
+      waits.settle(wasted ? secondsSince(start) : 0);
     }
     if (!records.empty() && records.front().result.outcome.verdict == Verdict::Pass)
       waits.learn(records.front().seconds);
-    return records;
+    return std::move(records);
   }
 
-  // So short a wait cannot tell a hung driver from a slow one.
-  void excuseTimeouts(Records& records) {
+  // With what the look under the full limits made of them. The first cannot tell a hung driver from a slow
+  // one.
+  void replaceTimeouts(Records& records, const pipeline::PartialRun& second) {
     for (store::Record& record : records) {
       if (!timedOut(record)) continue;
-      judge::Outcome& outcome = record.result.outcome;
-      outcome.verdict = Verdict::Skip;
-      outcome.reason = "the hunt could not wait for the whole --timeout; " + outcome.reason;
-      record.status = store::statusOf(outcome);
-      ++unawaited_;
+      const auto later =
+          std::find_if(second.records.begin(), second.records.end(),
+                       [&](const store::Record& other) { return other.result.id == record.result.id; });
+      if (later == second.records.end()) {
+        excuse(record, "the hunt could not wait for the whole --timeout; ");
+        ++doubts_.unawaited;
+      } else {
+        record = *later;
+        if (second.unconfirmed.contains(later - second.records.begin())) excuseUnconfirmed(record);
+      }
     }
+  }
+
+  void excuseUnconfirmed(store::Record& record) {
+    const std::string verdict(nameOf(record.result.outcome.verdict));
+    excuse(record, "the hunt had no time for a second attempt; the first was a " + verdict + ": ");
+    ++doubts_.unconfirmed;
   }
 
   void dismissWorkers() {
@@ -263,7 +291,7 @@ class Hunter {
   const Clock::time_point end_;
   std::vector<device::Driver> drivers_;
   oracle::Oracle oracle_;
-  uint64_t unawaited_ = 0;  // in the present unit
+  Doubts doubts_;  // in the present unit
 };
 
 }  // namespace

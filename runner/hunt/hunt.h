@@ -27,10 +27,16 @@ struct Listener {
   std::function<void(const Fault&)> onFault, onShrunk;
 };
 
+// Cases that are a `skip` for lack of time.
+struct Doubts {
+  uint64_t unawaited = 0;    // may be hangs
+  uint64_t unconfirmed = 0;  // went wrong once, and were not tried again
+};
+
 struct Catch {
   Faults faults;
-  uint64_t next = 0;       // the first unit that was not finished
-  uint64_t unawaited = 0;  // cases that are a `skip`, though they may be hangs
+  uint64_t next = 0;  // the first unit without a record
+  Doubts doubts;
   bool interrupted = false;
 };
 

@@ -62,7 +62,7 @@ std::optional<Outcome> Attempts::skipForFeature() const {
 
 bool Attempts::gainsFromSharing() {
   const Outcome probed = guarded([&] {
-    const bool gains = bench_.target.gainsFromSharing(bench_.driver, probeSeconds());
+    const bool gains = bench_.target.gainsFromSharing(bench_.driver, probeSeconds_);
     return Outcome{gains ? Verdict::Pass : Verdict::Skip};
   });
   return probed.verdict != Verdict::Skip;
@@ -127,14 +127,8 @@ Outcome Attempts::readWithDeviceMacros(Subject& subject) {
   return pipeline::readWithDeviceMacros(
       subject.request, subject.reading, bench_.oracle, [&](const std::set<std::string>& names) {
         if (!names.empty()) loaded_.reset();
-        return bench_.target.macros(names, subject.reading.facts.driverOptions, bench_.driver,
-                                    probeSeconds());
+        return bench_.target.macros(names, subject.reading.facts.driverOptions, bench_.driver, probeSeconds_);
       });
-}
-
-// A probe is asked only once, so the short limit of a first look is not for it.
-double Attempts::probeSeconds() const {
-  return bench_.settings.retriesTimeouts ? bench_.settings.timeoutSeconds : Settings{}.timeoutSeconds;
 }
 
 double Attempts::secondsFor(const Subject& subject, uint64_t steps, double patience) const {

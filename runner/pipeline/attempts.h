@@ -27,7 +27,8 @@ struct Subject {
 // For the cases of one unit. Whatever goes wrong is an outcome too, save process::Interrupted.
 class Attempts {
  public:
-  Attempts(const dataset::WorkUnit& unit, const Bench& bench) : unit_(unit), bench_(bench) {}
+  Attempts(const dataset::WorkUnit& unit, const Bench& bench, double probeSeconds)
+      : unit_(unit), bench_(bench), probeSeconds_(probeSeconds) {}
 
   uint64_t seedOf(const Case& each) const;
   std::optional<judge::Outcome> skipForFeature() const;
@@ -47,7 +48,6 @@ class Attempts {
   judge::Outcome retry(const std::shared_ptr<Subject>& whole, const Case& each);
   // Gives Pass if the source's kernels can be launched.
   judge::Outcome readWithDeviceMacros(Subject& subject);
-  double probeSeconds() const;
   double secondsFor(const Subject& subject, uint64_t steps, double patience) const;
   // Leaves the subject's program in the worker, unless its build fails or has failed.
   bool build(const std::shared_ptr<Subject>& subject, double patience);
@@ -65,6 +65,7 @@ class Attempts {
 
   const dataset::WorkUnit& unit_;
   const Bench& bench_;
+  double probeSeconds_;
   const Case* upcoming_ = nullptr;
   std::shared_ptr<Subject> loaded_;  // whose program the driver was given last
 };

@@ -10,8 +10,10 @@
 #include "runner/pipeline/attempts.h"
 #include "runner/pipeline/interference.h"
 #include "runner/pipeline/outcomes.h"
+#include "runner/pipeline/partial_run.h"
 #include "runner/pipeline/preparation.h"
 #include "runner/pipeline/replay.h"
+#include "runner/process/interrupt.h"
 
 namespace clv::pipeline {
 namespace {
@@ -35,13 +37,21 @@ void hideRestoredPaths(const std::string& root, Outcome& outcome) {
 
 class UnitRun {
  public:
-  UnitRun(const Task& task, const Bench& bench)
-      : task_(task), unit_(task.unit), bench_(bench), attempts_(task.unit, bench) {}
+  // Last, a program that many kernels share is built only once. Members are always retried last.
+  enum class Retries : uint8_t { Last, AtOnce };
 
-  std::vector<store::Record> run() {
+  UnitRun(const Task& task, const Bench& bench, double probeSeconds, Retries retries)
+      : task_(task),
+        unit_(task.unit),
+        bench_(bench),
+        retries_(retries),
+        attempts_(task.unit, bench, probeSeconds) {}
+
+  void run() {
     const std::shared_ptr<Subject> whole = unit_.members.empty() ? attempts_.read(unit_.source) : nullptr;
     cases_ = casesOf(task_, whole ? whole->reading.facts.kernelNames : std::vector<std::string>{},
                      bench_.settings.selection);
+    stages_.assign(cases_.size(), Stage::Untried);
     Indices open;
     for (size_t i = 0; i < cases_.size(); ++i) {
       records_.push_back(recordFor(cases_[i]));
@@ -52,22 +62,33 @@ class UnitRun {
       }
     }
     whole ? attemptInTurn(whole, open) : attemptMembers(open);
-    // Retries come last, so that a program that many kernels share is built only once.
     retryFaults(whole);
-    for (store::Record& record : records_) {
+  }
+
+  // Also after run() was interrupted.
+  PartialRun take() {
+    PartialRun partial;
+    for (size_t index = 0; index < records_.size(); ++index) {
+      if (stages_[index] == Stage::Untried) continue;
+      if (stages_[index] == Stage::AwaitsRetry) partial.unconfirmed.insert(partial.records.size());
+      store::Record& record = partial.records.emplace_back(std::move(records_[index]));
       if (task_.restoredFiles) hideRestoredPaths(task_.restoredFiles->path(), record.result.outcome);
       record.status = store::statusOf(record.result.outcome);
     }
-    return std::move(records_);
+    return partial;
   }
 
  private:
   using Clock = std::chrono::steady_clock;
   using Indices = std::vector<size_t>;  // of cases
+  enum class Stage : uint8_t { Untried, AwaitsRetry, Done };
 
   void conclude(size_t index, Outcome outcome) {
     records_[index].seconds += takeSeconds();
     ruleOutInterference(outcome);
+    const bool isFinal = stages_[index] == Stage::AwaitsRetry || !judge::isDriverFault(outcome.verdict) ||
+                         (outcome.verdict == Verdict::Timeout && !bench_.settings.retriesTimeouts);
+    stages_[index] = isFinal ? Stage::Done : Stage::AwaitsRetry;
     records_[index].result.outcome = std::move(outcome);
   }
 
@@ -114,7 +135,16 @@ class UnitRun {
   }
 
   void attemptInTurn(const std::shared_ptr<Subject>& subject, std::span<const size_t> cases) {
-    for (; !cases.empty(); cases = cases.subspan(1)) attemptCase(subject, cases);
+    for (; !cases.empty(); cases = cases.subspan(1)) {
+      attemptCase(subject, cases);
+      if (retries_ == Retries::Last) continue;
+      const bool wasBuilt = records_[cases.front()].result.outcome.trace.built.value_or(false);
+      retryFaults(subject);
+      if (!wasBuilt) continue;
+      // A build that failed only in that retry is not to count against the kernels to come.
+      subject->failedBuild.reset();
+      subject->buildFailedOnRetry = false;
+    }
   }
 
   std::shared_ptr<Subject> readMembers(std::span<const size_t> members) {
@@ -169,11 +199,9 @@ class UnitRun {
   void retryFaults(const std::shared_ptr<Subject>& whole) {
     bool faultCameBack = false;
     for (size_t index = 0; index < cases_.size(); ++index) {
-      const Case& each = cases_[index];
+      if (stages_[index] != Stage::AwaitsRetry) continue;
       const Outcome first = records_[index].result.outcome;
-      const bool isFinal = first.verdict == Verdict::Timeout && !bench_.settings.retriesTimeouts;
-      if (!judge::isDriverFault(first.verdict) || isFinal) continue;
-      Outcome second = attempts_.second(whole, each);
+      Outcome second = attempts_.second(whole, cases_[index]);
       faultCameBack = judge::isDriverFault(second.verdict);
       conclude(index, outcomeOfRetry(first, std::move(second)));
     }
@@ -183,16 +211,32 @@ class UnitRun {
   const Task& task_;
   const dataset::WorkUnit& unit_;
   const Bench& bench_;
+  Retries retries_;
   Attempts attempts_;
   std::vector<Case> cases_;
   std::vector<store::Record> records_;  // one for each
+  std::vector<Stage> stages_;           // likewise
   Clock::time_point lastReading_ = Clock::now();
 };
 
 }  // namespace
 
 std::vector<store::Record> runUnit(const Task& task, const Bench& bench) {
-  return UnitRun(task, bench).run();
+  UnitRun unit(task, bench, bench.settings.timeoutSeconds, UnitRun::Retries::Last);
+  unit.run();
+  return unit.take().records;
+}
+
+PartialRun runUnitUntilInterrupted(const Task& task, const Bench& bench, double probeSeconds) {
+  UnitRun unit(task, bench, probeSeconds, UnitRun::Retries::AtOnce);
+  try {
+    unit.run();
+    return unit.take();
+  } catch (const process::Interrupted&) {
+    PartialRun partial = unit.take();
+    partial.wasInterrupted = true;
+    return partial;
+  }
 }
 
 }  // namespace clv::pipeline

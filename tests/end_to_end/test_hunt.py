@@ -99,6 +99,34 @@ class Hunt(EndToEnd):
         (result,) = json_lines(self.out / "results.jsonl")
         self.assertEqual(result["verdict"], "skip")
 
+    def test_the_file_at_hand_keeps_its_results(self) -> None:
+        self.write("a.cl", kernel("one") + kernel("two") + kernel("stuck") + kernel("never"))
+        for fault, verdict in ("none", "pass"), ("corrupt", "fail"):
+            self.use_shim(fault, stall="stuck")
+            self.interrupt_at_the_mark()
+            self.assertEqual([(result["case"], result["verdict"]) for result in json_lines(self.out / "results.jsonl")],
+                             [("a/one.hunt0", verdict), ("a/two.hunt0", verdict)])
+        self.assertIn("a/two.hunt0", (self.out / "faults/0-2/kernel.cl").read_text())
+
+    def test_a_fault_without_its_retry_is_kept_as_a_doubt(self) -> None:
+        self.write("a.cl", kernel())
+        self.use_shim("corrupt", stall="k", once=str(self.folder / "once"))
+        self.assertIn("went wrong once", self.interrupt_at_the_mark())
+        (result,) = json_lines(self.out / "results.jsonl")
+        self.assertEqual(result["verdict"], "skip")
+        self.assertRegex(result["reason"], r"no time for a second attempt; the first was a fail: out\[")
+
+    def interrupt_at_the_mark(self) -> str:
+        mark = self.folder / "mark"
+        self.environment["CLVERDICT_SHIM_MARK"] = str(mark)
+        with self.start(self.kernels) as process:
+            while not mark.is_symlink():
+                self.assertRaises(subprocess.TimeoutExpired, process.wait, 0.02)
+            process.send_signal(signal.SIGTERM)
+            said = process.communicate()[0]
+        mark.unlink()
+        return said
+
     def start(self, *arguments: str | Path) -> "subprocess.Popen[str]":
         return subprocess.Popen([CLVERDICT, "hunt", "--out", self.out, "--overwrite", "--seconds", "100000",
                                  "--jobs", "1", *arguments], env=self.environment, stdout=subprocess.PIPE,

@@ -114,6 +114,20 @@ void spoilOutputs(cl_command_queue queue, const std::vector<Words>& before) {
     store(queue, shim.arguments[object], after[object]);
 }
 
+[[noreturn]] void neverReturn(bool spins) {
+  if (const std::string mark = setting("MARK"); !mark.empty())
+    symlink(std::to_string(getpid()).c_str(), mark.c_str());
+  while (true) spins ? getppid() : pause();
+}
+
+void stallIfAsked(cl_kernel kernel) {
+  const std::string chosen = setting("STALL"), once = setting("ONCE");
+  if (chosen.empty() || (!once.empty() && access(once.c_str(), F_OK) != 0)) return;
+  std::array<char, 256> name{};
+  shim.real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
+  if (chosen == name.data()) neverReturn(false);
+}
+
 // `stage` is "" for a launch and "-build" for a build.
 void breakDownIfAsked(const std::string& stage) {
   if (strikes("crash" + stage)) {
@@ -122,10 +136,7 @@ void breakDownIfAsked(const std::string& stage) {
     std::raise(SIGSEGV);
   }
   const bool spins = strikes("spin" + stage);
-  if (!spins && !strikes("hang" + stage)) return;
-  if (const std::string mark = setting("MARK"); !mark.empty())
-    symlink(std::to_string(getpid()).c_str(), mark.c_str());
-  while (true) spins ? getppid() : pause();
+  if (spins || strikes("hang" + stage)) neverReturn(spins);
 }
 
 cl_command_queue createQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties,
@@ -194,6 +205,7 @@ cl_int setArgument(cl_kernel kernel, cl_uint index, size_t size, const void* val
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
               const size_t* global, const size_t* local, cl_uint waits, const cl_event* waitList,
               cl_event* event) {
+  stallIfAsked(kernel);
   breakDownIfAsked("");
   if (strikes("refuse")) return CL_INVALID_OPERATION;
   if (strikes("no-resources")) return CL_OUT_OF_RESOURCES;
