@@ -65,7 +65,7 @@ class HuntCommand final : public Command {
     run.options.others["hunt"] = inputs ? "variations" : "grammar";
 
     const store::Folder folder(out_);
-    if (!overwrite_) requireNoResults(folder);
+    if (!overwrite_) folder.requireNoResults();
     const repro::Clock::time_point probing = repro::Clock::now();
     run.devices = pipeline::Pipeline(run.devices, options_.settings).devices();
     order_.probeSeconds = repro::secondsSince(probing) / static_cast<double>(run.devices.size());
@@ -98,16 +98,6 @@ class HuntCommand final : public Command {
   }
 
  private:
-  // In place of the advice to resume.
-  static void requireNoResults(const store::Folder& folder) {
-    try {
-      folder.requireNoResults();
-    } catch (const std::runtime_error&) {
-      throw std::runtime_error(folder.path() +
-                               " holds results; add --overwrite to replace them, or choose another --out");
-    }
-  }
-
   void say(const std::string& line) const {
     std::cout << fmt::format("{:4.0f} s  {}", repro::secondsSince(order_.start), line) << std::endl;
   }

@@ -11,6 +11,7 @@
 #include "runner/report/terminal.h"
 #include "runner/store/files.h"
 #include "runner/store/reader.h"
+#include "runner/store/resumable.h"
 #include "runner/text/text.h"
 
 namespace clv::cli {
@@ -80,7 +81,10 @@ int run(const Options& options, const Destination& out) {
   if (!options.replay.empty() && store::isSameFolder(options.replay, out.folder))
     throwUsageError("--out must be another folder than that of --replay");
   const bool resumes = out.resume && access((out.folder + store::kRunFile).c_str(), F_OK) == 0;
-  if (!resumes && !out.overwrite) folder.requireNoResults();
+  if (!resumes && !out.overwrite) {
+    store::requireNothingToResume(out.folder);
+    folder.requireNoResults();
+  }
 
   store::Run run = session.start();
   run.clangVersion = session.clangVersion();

@@ -10,6 +10,7 @@
 #include "runner/store/benchmark_file.h"
 #include "runner/store/figures.h"
 #include "runner/store/reader.h"
+#include "runner/store/resumable.h"
 #include "runner/text/text.h"
 
 namespace clv::page {
@@ -87,9 +88,8 @@ void Merge::addNote(const std::string& note) {
 void Merge::addPart(const std::string& folder) {
   Part part{folder, store::readRun(folder)};
   if (!part.run.finished) {
-    const bool resumes = !part.run.options.others.contains("sweep") && !store::hasBenchmarks(part.run);
     addNote(folder + " did not finish, so cases are missing" +
-            (resumes ? "; `clverdict run --resume` can finish it." : "."));
+            (store::isResumable(part.run) ? "; `clverdict run --resume` can finish it." : "."));
     complete_ = false;
   }
   for (const std::string& note : part.run.notes) addNote(note);

@@ -11,6 +11,7 @@
 
 #include "runner/store/files.h"
 #include "runner/store/reader.h"
+#include "runner/store/resumable.h"
 
 namespace clv::store {
 namespace {
@@ -62,10 +63,8 @@ Folder::~Folder() { close(lock_); }
 
 void Folder::requireNoResults() const {
   if (const std::optional<Run> run = earlierRunIn(path_)) {
-    throw std::runtime_error(path_ +
-                             (run->finished ? " holds a finished run; add"
-                                            : " holds an unfinished run; add --resume to finish it or") +
-                             " --overwrite to replace it, or choose another --out");
+    throw std::runtime_error(path_ + (run->finished ? " holds a finished run" : " holds an unfinished run") +
+                             "; add --overwrite to replace it, or choose another --out");
   }
   for (const std::string& file : filesOf(path_, {})) {
     if (fs::exists(fs::symlink_status(file)))
@@ -82,6 +81,14 @@ void Folder::removeResults() const {
     unlink((file + WholeFile::kDraftSuffix).c_str());
   }
   for (const std::string& own : deviceFolders) rmdir((path_ + "/" + own).c_str());  // only if it is empty
+}
+
+void requireNothingToResume(const std::string& folder) {
+  if (const std::optional<Run> run = earlierRunIn(folder); run && isResumable(*run)) {
+    throw std::runtime_error(folder +
+                             " holds an unfinished run; add --resume to finish it or --overwrite to replace "
+                             "it, or choose another --out");
+  }
 }
 
 bool isSameFolder(const std::string& a, const std::string& b) {
