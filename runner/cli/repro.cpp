@@ -81,8 +81,7 @@ store::Record findFault(store::Reader& reader, const std::string& id, const std:
 }
 
 // A run that was given a library did not test an installed driver, even one of the same name.
-std::vector<device::Device> presentDevices(const store::Run& run, const std::string& library) {
-  const std::string& recorded = run.options.choice.library;
+std::vector<device::Device> presentDevices(const std::string& recorded, const std::string& library) {
   if (!library.empty() || recorded.empty()) return device::findDevices({.library = library});
   try {
     return device::findDevices({.library = recorded});
@@ -94,7 +93,7 @@ std::vector<device::Device> presentDevices(const store::Run& run, const std::str
 // The recorded device as it is now, perhaps in a new version.
 device::Device presentDevice(const store::Run& run, size_t recorded, const std::string& library) {
   const device::Device& wanted = run.devices[recorded];
-  const std::vector<device::Device> present = presentDevices(run, library);
+  const std::vector<device::Device> present = presentDevices(wanted.library, library);
   if (!library.empty() && present.size() == 1) return present.front();
   const auto likeness = [&](const device::Device& device) {
     const device::Description &now = device.description, &then = wanted.description;

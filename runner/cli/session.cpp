@@ -24,8 +24,10 @@ void requireDevicesOfFaults(const Options& options, const std::vector<std::optio
     if (partners[result.device] || !judge::isDriverFault(result.outcome.verdict) ||
         !options.settings.selection.matches(result.id))
       continue;
-    throw std::runtime_error("cannot replay the faults of " + reader.run().devices[result.device].name +
-                             ", which is not here; choose a device with --device or --icd");
+    const device::Device& device = reader.run().devices[result.device];
+    throw std::runtime_error("cannot replay the faults of " + device.name +
+                             ", which is not here; choose a device with --device or --icd" +
+                             (device.library.empty() ? "" : ". The run used --icd " + device.library));
   }
 }
 

@@ -62,8 +62,9 @@ std::string rerunArguments(const store::Run& run, const store::Record& record) {
     return name + (value.starts_with('-') ? "=" : " ") + shellWord(value);
   };
   std::string arguments = option("--filter", record.result.id);
-  if (!run.options.choice.library.empty()) arguments += option(" --icd", run.options.choice.library);
-  if (run.devices.size() > 1) arguments += option(" --device", run.devices[record.result.device].driver);
+  const device::Device& device = run.devices[record.result.device];
+  if (!device.library.empty()) arguments += option(" --icd", device.library);
+  if (run.devices.size() > 1) arguments += option(" --device", device.driver);
   return arguments;
 }
 

@@ -239,7 +239,10 @@ Json jsonOf(const Run& run) {
   json["shard"]["index"] = run.shard.index;
   json["shard"]["count"] = run.shard.count;
   json["devices"] = Json::array();
-  for (const device::Device& device : run.devices) json["devices"].push_back(jsonOf(device));
+  for (const device::Device& device : run.devices) {
+    Json& entry = json["devices"].emplace_back(jsonOf(device));
+    if (run.options.choice.library.empty()) PutUnlessEmpty{entry}("icd", device.library);
+  }
   PutUnlessEmpty{json}("merged_from", run.mergedFrom);
   PutUnlessEmpty{json}("notes", run.notes);
   PutUnlessEmpty{json}("machine", run.machine);
@@ -262,7 +265,8 @@ Run runOf(const Json& json) {
   if (json.contains("shard")) run.shard = {json["shard"].at("index"), json["shard"].at("count")};
   if (run.shard.index < 1 || run.shard.index > run.shard.count)
     throw std::invalid_argument("it has a bad shard");
-  for (const Json& device : json.at("devices")) run.devices.push_back(deviceOf(device));
+  for (const Json& device : json.at("devices"))
+    run.devices.emplace_back(deviceOf(device)).library = device.value("icd", run.options.choice.library);
   take(json, "merged_from", run.mergedFrom);
   take(json, "notes", run.notes);
   take(json, "machine", run.machine);

@@ -2,7 +2,7 @@
 import json
 from pathlib import Path
 
-from harness import EndToEnd, kernel
+from harness import OCLGRIND, SHIM, EndToEnd, kernel
 
 
 class Folders(EndToEnd):
@@ -25,3 +25,19 @@ class Folders(EndToEnd):
                 self.assertEqual("--resume" in run.stderr, command[0] == "run" and folder == self.out, run.stderr)
             merged = self.clverdict("report", folder, "--out", self.folder / "merged", "--overwrite")
             self.assertEqual("--resume" in merged.stderr, folder == self.out, merged.stderr)
+
+    def test_a_merge_keeps_the_library_of_each_device(self) -> None:
+        self.write("a.cl", kernel())
+        self.use_shim("refuse-build")
+        self.show_drivers(OCLGRIND)  # a sound driver of the same name
+        self.clverdict("run", self.kernels, "--label", "sound", "--out", "one")
+        self.clverdict("run", self.kernels, "--label", "faulty", "--icd", SHIM, "--out", "two")
+        self.clverdict("report", "one", "two", "--out", "both")
+        self.clverdict("report", "both", "--out", self.out)
+        devices = json.loads((self.out / "run.json").read_text())["devices"]
+        self.assertEqual([device.get("icd") for device in devices], [None, SHIM])
+        self.assertIn(f"--icd {SHIM}", (self.out / "junit.xml").read_text())
+        shrunk = self.clverdict("repro", self.out, "a/k", "--out", "bug")
+        self.assertEqual(shrunk.code, 0, shrunk.stderr)
+        self.assertIn(f"--icd {SHIM}", shrunk.stdout)
+        self.assertIn(f"used --icd {SHIM}", self.clverdict("check", "--replay", self.out, "--failed").stderr)
