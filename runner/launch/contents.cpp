@@ -85,6 +85,12 @@ Contents::Contents(const Content& content, ir::Layout layout, uint64_t seed, siz
       layout_(std::move(layout)),
       scalarsPerElement_(scalarCount(layout_)),
       key_(mixBits(mixBits(seed, argument), std::bit_cast<uint64_t>(content.hi))) {
+  for (size_t i = 0; i < integerRanges_.size(); ++i) {
+    const auto type = static_cast<Scalar>(i);
+    const uint64_t least = bitsNear(std::ceil(lo_), type);
+    const uint64_t greatest = bitsNear(std::max(std::ceil(lo_), std::floor(hi_)), type);
+    integerRanges_[i] = {least, (greatest - least) & maskOf(bitsOf(type))};
+  }
   if (mode_ == Mode::Raw) bytes_ = parseBytes(content.values.empty() ? "" : content.values[0]);
   for (uint64_t count = 0; const ir::Field& field : layout_.fields)
     firstScalars_.push_back(std::exchange(count, count + field.count));
@@ -114,9 +120,8 @@ uint64_t Contents::inRange(uint64_t random, Scalar type, bool whole) const {
   if (isFloat(type) && !whole) return bitsNear(lo_ * (1 - unit) + hi_ * unit, type);
   if (isFloat(type))
     return bitsNear(std::ceil(lo_) + std::floor(unit * (std::floor(hi_) - std::ceil(lo_) + 1)), type);
-  const uint64_t mask = maskOf(bitsOf(type)), lo = bitsNear(std::ceil(lo_), type);
-  const uint64_t span = (bitsNear(std::max(std::ceil(lo_), std::floor(hi_)), type) - lo) & mask;
-  return (lo + (span == ~uint64_t{0} ? random : random % (span + 1))) & mask;
+  const auto [least, span] = integerRanges_[static_cast<size_t>(type)];
+  return (least + (span == ~uint64_t{0} ? random : random % (span + 1))) & maskOf(bitsOf(type));
 }
 
 uint64_t Contents::offsetOfScalar(uint64_t index) const {

@@ -1,6 +1,7 @@
 // The bytes of an argument, as a pure function of the seed, the argument and the offset.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -22,11 +23,16 @@ class Contents {
   void fill(uint64_t offset, std::span<uint8_t> bytes) const;
 
  private:
+  struct IntegerRange {
+    uint64_t least = 0, span = 0;
+  };
+
   uint64_t offsetOfScalar(uint64_t index) const;
   uint64_t inRange(uint64_t random, Scalar type, bool whole) const;
 
   Content::Mode mode_;
   double lo_, hi_;
+  std::array<IntegerRange, static_cast<size_t>(Scalar::U64) + 1> integerRanges_;  // the same, by type
   ir::Layout layout_;
   uint64_t scalarsPerElement_;
   std::vector<uint64_t> firstScalars_;  // of each field
