@@ -3,20 +3,22 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runner/store/figures.h"
+
 namespace clv::report {
 namespace {
 
 // Always allowed. A machine's clock and load shift a whole run, which no figure within it can show.
-constexpr double kDrift = 0.10;
+constexpr double kDrift = 1.1;
 // Times the two spreads, added as variances are.
 constexpr double kSpreads = 3;
 // Times the standard deviation of the ratios. Chance takes one in 3 million normal values so far.
 constexpr double kDeviations = 5;
-// The most that is allowed a benchmark whose own samples agree, so that a doubling always shows.
-constexpr double kMostWhenQuiet = 0.75;
-// With fewer pairs, the ratios say too little of their scatter.
+// The most by which the others' noise multiplies a benchmark's own, so that a quiet one's doubling shows.
+constexpr double kMostShared = 1.6;
+// With fewer pairs, the runs as a whole say too little.
 constexpr size_t kLeastPairs = 20;
-// With fewer samples, a spread says nothing, and the benchmark is allowed kMostWhenQuiet.
+// With fewer samples, a spread says nothing, and the benchmark is allowed kMostShared.
 constexpr uint64_t kLeastSamples = 3;
 // How many times wider than their core the ratios' flanks may be and still count as noise.
 constexpr double kHeaviestTails = 3;
@@ -28,7 +30,7 @@ constexpr double kNormalFlank = 0.970, kNormalThird = 0.861;
 // From the low flank, which higher values leave alone even if they are half of all. What has risen beyond the
 // drift is cut to it, so that a rise of all values, each by its own amount, adds nothing either.
 double deviationByFlank(const std::vector<double>& sorted) {
-  const auto at = [&](size_t index) { return std::min(sorted[index], std::log1p(kDrift)); };
+  const auto at = [&](size_t index) { return std::min(sorted[index], std::log(kDrift)); };
   return (at(sorted.size() / 4) - at(sorted.size() / 20)) / kNormalFlank;
 }
 
@@ -40,22 +42,39 @@ double deviationByCore(const std::vector<double>& sorted) {
   return width / kNormalThird;
 }
 
-}  // namespace
-
 // Real changes can only widen an estimate, so the least of the three is the one that they touched least.
-double scatterOf(std::vector<double> logRatios) {
-  if (logRatios.size() < kLeastPairs) return 0;
+double deviationOf(std::vector<double> logRatios) {
   std::sort(logRatios.begin(), logRatios.end());
   std::vector<double> mirrored(logRatios.rbegin(), logRatios.rend());
   for (double& ratio : mirrored) ratio = -ratio;
-  const double deviation = std::min(
+  return std::min(
       {deviationByFlank(logRatios), deviationByFlank(mirrored), kHeaviestTails * deviationByCore(logRatios)});
-  return std::min(std::expm1(kDeviations * deviation), kMostWhenQuiet - kDrift);
 }
 
-double noiseOf(const judge::Timing& before, const judge::Timing& after, double scatter) {
-  const double noise = kDrift + std::max(kSpreads * std::hypot(before.spread, after.spread), scatter);
-  return std::min(before.samples, after.samples) < kLeastSamples ? std::max(noise, kMostWhenQuiet) : noise;
+double ownFactorOf(const FigurePair& pair) {
+  return std::exp(kSpreads * std::hypot(pair.before.spread, pair.after.spread));
 }
+
+}  // namespace
+
+// On a busy machine, a benchmark may be slowed evenly throughout. Only the others' spreads then show the
+// load.
+Noise::Noise(const std::vector<FigurePair>& pairs) {
+  if (pairs.size() < kLeastPairs) return;
+  std::vector<double> logRatios, ownFactors;
+  for (const FigurePair& pair : pairs) {
+    logRatios.push_back(std::log(pair.slowdown()));
+    ownFactors.push_back(ownFactorOf(pair));
+  }
+  shared_ = std::max(std::exp(kDeviations * deviationOf(logRatios)), store::medianOf(ownFactors));
+}
+
+double Noise::factorFor(const FigurePair& pair) const {
+  const double own = ownFactorOf(pair);
+  const bool isMeasured = std::min(pair.before.samples, pair.after.samples) >= kLeastSamples;
+  return kDrift * std::clamp(isMeasured ? shared_ : std::max(shared_, kMostShared), own, own * kMostShared);
+}
+
+bool Noise::isHeavy() const { return shared_ > kMostShared; }
 
 }  // namespace clv::report

@@ -1,17 +1,33 @@
 // How far two figures of one benchmark may lie apart by chance. docs/report.md gives the rule.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "runner/judge/verdict.h"
 
 namespace clv::report {
 
-// The noise that the benchmarks of one device show between two runs, from the logarithm of each one's ratio
-// of rates. Zero if they are too few to tell.
-double scatterOf(std::vector<double> logRatios);
+// One benchmark in two runs.
+struct FigurePair {
+  std::string id;
+  judge::Timing before, after;
 
-// The share by which the greater rate may exceed the lesser: 0.25 allows a factor of 1.25 either way.
-double noiseOf(const judge::Timing& before, const judge::Timing& after, double scatter);
+  double slowdown() const { return before.rate() / after.rate(); }
+};
+
+class Noise {
+ public:
+  // From all the pairs of one device.
+  explicit Noise(const std::vector<FigurePair>& pairs);
+
+  // By which either rate may exceed the other.
+  double factorFor(const FigurePair& pair) const;
+  // Whether the runs show more noise than a quiet benchmark is allowed, so that one may be flagged by chance.
+  bool isHeavy() const;
+
+ private:
+  double shared_ = 1;  // the factor that the runs as a whole show
+};
 
 }  // namespace clv::report

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runner/report/noise.h"
 #include "runner/store/figures.h"
 
 namespace clv::report {
@@ -40,25 +39,22 @@ void SpeedDiff::add(const std::string& id, const judge::Timing& before, const ju
 SpeedFindings SpeedDiff::findings() const {
   SpeedFindings found{declined_};
   if (pairs_.empty()) return found;
-  std::vector<double> logRatios;
-  logRatios.reserve(pairs_.size());
-  for (const Pair& pair : pairs_) logRatios.push_back(std::log(pair.slowdown()));
-  const double scatter = scatterOf(logRatios);
-
-  std::vector<double> noises;
+  const Noise noise(pairs_);
+  std::vector<double> slowdowns, allowances;
   uint64_t withinNoise = 0, otherAmounts = 0;
-  for (const Pair& pair : pairs_) {
-    const double slowdown = pair.slowdown(), noise = noiseOf(pair.before, pair.after, scatter);
+  for (const FigurePair& pair : pairs_) {
+    const double slowdown = pair.slowdown(), allowed = noise.factorFor(pair);
     const bool sameAmount = pair.before.amount == pair.after.amount;
-    noises.push_back(noise);
+    slowdowns.push_back(slowdown);
+    allowances.push_back(allowed);
     otherAmounts += sameAmount ? 0 : 1;
-    if (std::max(slowdown, 1 / slowdown) <= 1 + noise) {
+    if (std::max(slowdown, 1 / slowdown) <= allowed) {
       ++withinNoise;
       continue;
     }
     std::string text =
         fmt::format("{} -> {}: {}, where noise explains {:.2f}", figureWithSpread(pair.id, pair.before),
-                    figureWithSpread(pair.id, pair.after), factorText(slowdown), 1 + noise);
+                    figureWithSpread(pair.id, pair.after), factorText(slowdown), allowed);
     if (!sameAmount) {
       text += fmt::format("; by rate, as the amount went from {:.0f} to {:.0f} {}", pair.before.amount,
                           pair.after.amount, pair.after.unit);
@@ -68,9 +64,11 @@ SpeedFindings SpeedDiff::findings() const {
   }
   found.totals = {fmt::format("Figures within the noise: {} of {}", withinNoise, pairs_.size()),
                   fmt::format("At the median: {}, where noise explains {:.2f}",
-                              factorText(std::exp(store::medianOf(logRatios))), 1 + store::medianOf(noises))};
+                              factorText(store::medianOf(slowdowns)), store::medianOf(allowances))};
   if (otherAmounts > 0)
     found.totals.push_back(fmt::format("Figures of another amount, compared by rate: {}", otherAmounts));
+  if (noise.isHeavy())
+    found.totals.emplace_back("These runs are very noisy, as on a busy machine; repeat them on an idle one");
   return found;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "runner/report/noise.h"
 #include "runner/store/record.h"
 
 namespace clv::report {
@@ -27,14 +28,7 @@ class SpeedDiff {
   SpeedFindings findings() const;
 
  private:
-  struct Pair {
-    std::string id;
-    judge::Timing before, after;
-
-    double slowdown() const { return before.rate() / after.rate(); }
-  };
-
-  std::vector<Pair> pairs_;
+  std::vector<FigurePair> pairs_;
   std::vector<SpeedChange> declined_;
 };
 

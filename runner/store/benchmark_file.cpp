@@ -190,11 +190,12 @@ judge::Outcome outcomeOfRow(const Json& row, const std::string& id) {
   take(row, "growth", timing.growth);
   if (!isFigure(timing)) refuse(kNoFigure);
   judge::Outcome outcome{.verdict = *verdict, .timing = timing};
+  if (*verdict == Verdict::Undetermined) outcome.reason = "its results could not be pinned";
   if (row.contains("max_ulps") && !row["max_ulps"].is_null()) outcome.accuracy = accuracyOf(row, id);
   return outcome;
 }
 
-double deviationOf(const std::vector<double>& values) {
+double standardDeviationOf(const std::vector<double>& values) {
   if (values.size() < 2) return 0;
   const auto count = static_cast<double>(values.size());
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
@@ -254,7 +255,7 @@ struct BenchmarkRows {
     }
     timing.seconds = medianOf(seconds);
     timing.spread = medianOf(spreads);
-    widenSpread(timing, deviationOf(seconds));
+    widenSpread(timing, standardDeviationOf(seconds));
     return folded;
   }
 };

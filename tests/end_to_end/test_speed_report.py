@@ -44,7 +44,8 @@ class Files(EndToEnd):
         self.assertEqual(run.code, 1, run.stderr)
         self.assertEqual([(each["case"], each["device"], each["verdict"], each["reason"]) for each in run.results],
                          [("throughput/ldexp.float4_int", "other-2", "pass", ""),
-                          ("kernel/NaN/manual_time", "acme-1", "undetermined", ""), (EXP, "acme-1", "fail", WRONG),
+                          ("kernel/NaN/manual_time", "acme-1", "undetermined", "its results could not be pinned"),
+                          (EXP, "acme-1", "fail", WRONG),
                           (EXP, "other-2", "skip", "the device lacks: it")])
         ldexp, own, *rest = self.read_cases()
         self.assertEqual(ldexp["timing"], {"seconds": 0.002, "amount": 1e6, "unit": "results", "spread": 0.01,
@@ -100,6 +101,14 @@ class Files(EndToEnd):
             self.assertEqual((acme["platform"], acme["compute_units"]), ("Acme", 12))
             self.assertNotIn("kernel/a/k", (self.out / "report.md").read_text())
 
+    def test_a_real_run_s_folder_and_its_json_agree(self) -> None:
+        folder, benchmarks = self.folder / "timed", self.folder / "b.json"
+        self.clverdict("bench", r"--benchmark_filter=^throughput/(native_exp|fabs)\.float/", "--out", folder,
+                       "--benchmark_min_time=0.001", "--chain", "4", f"--benchmark_out={benchmarks}")
+        run = self.report(folder, benchmarks)
+        self.assert_run(run, 0, {"throughput/fabs.float": "pass", "throughput/native_exp.float": "undetermined"})
+        self.assertIn("counted once: 2 of them", run.stderr)
+
     def test_a_second_figure_stands_apart(self) -> None:
         first = self.write("a.json", document([row()]))
         for text, words in [(document([row(EXP, 2)]), f"another figure for {EXP}"),
@@ -135,7 +144,7 @@ class Diff(EndToEnd):
         run = self.diff([timed(EXP)], [timed(EXP, 2e-3)])
         self.assertEqual(run.code, 1)
         self.assertIn(f"{EXP}: 1.00 G results/s ±1% -> 500 M results/s ±1%: 2.00 times slower, "
-                      "where noise explains 1.14\n", run.stdout)
+                      "where noise explains 1.15\n", run.stdout)
         self.assertNotIn("hardware", run.stdout)
         for after, code, words in [(timed(EXP, 1.1e-3), 0, "within the noise: 1 of 1"),
                                    (timed(EXP, 2e-3, spread=0.4), 0, "within the noise: 1 of 1"),
@@ -161,6 +170,13 @@ class Diff(EndToEnd):
         self.assertEqual((run.code, run.stdout.splitlines()[-1]), (1, "Regressions: 4"))
         self.assertIn("had a figure before, and not now (3)", run.stdout)
         self.assertNotIn("bytes", run.stdout)
+
+    def test_the_spreads_of_the_others_show_a_busy_machine(self) -> None:
+        before = [timed(f"kernel/{i}/k") for i in range(30)]
+        after = [timed(f"kernel/{i}/k", 2e-3, spread={0: 0.01, 1: 0.08}.get(i, 0.3)) for i in range(30)]
+        run = self.diff(before, after)
+        self.assertIn("slower, beyond the noise (1)\n    kernel/0/k", run.stdout)
+        self.assertIn("very noisy", run.stdout)
 
     def slowed(self, count: int, scatter: float, factor: Callable[[int], float]) -> list[int]:
         """Which are flagged, when their ratios scatter by more than their own spreads admit."""
