@@ -31,9 +31,9 @@ class Harness {
   // Returns the words that are none of its flags. A flag with a bad value ends the process with status 2.
   virtual std::vector<std::string> takeFlags(std::vector<std::string> words) = 0;
   virtual void addContext(const std::string& key, const std::string& value) = 0;
-  virtual void add(Entry entry) = 0;
-  // Runs or lists the entries that its filter selects, and counts them.
-  virtual size_t run() = 0;
+  // Both take the entries that its filter selects, and count them. list() is for --benchmark_list_tests.
+  virtual size_t run(const std::vector<Entry>& entries) = 0;
+  virtual size_t list(const std::vector<Entry>& entries) = 0;
 };
 
 // Throws std::runtime_error.

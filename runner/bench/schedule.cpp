@@ -15,14 +15,19 @@ Schedule::Schedule(std::vector<Benchmark> benchmarks, std::deque<Station>& stati
   }
 }
 
-size_t Schedule::run(Harness& harness) {
+std::vector<Entry> Schedule::entries() {
+  std::vector<Entry> all;
   for (Slot& slot : slots_) {
     const std::string device = namesDevices_ ? "/device:" + std::to_string(slot.station->index() + 1) : "";
-    harness.add({slot.benchmark->name + device, [&](uint64_t least) { return turnTo(slot).prepare(least); },
-                 [&](uint64_t iterations) { return slot.measurement->measure(iterations); }});
+    all.push_back({slot.benchmark->name + device, [&](uint64_t least) { return turnTo(slot).prepare(least); },
+                   [&](uint64_t iterations) { return slot.measurement->measure(iterations); }});
   }
+  return all;
+}
+
+size_t Schedule::run(Harness& harness) {
   try {
-    const size_t selected = harness.run();
+    const size_t selected = harness.run(entries());
     for (Slot& slot : slots_) finish(slot);
     return selected;
   } catch (const process::Interrupted&) {

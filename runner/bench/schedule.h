@@ -21,6 +21,7 @@ class Schedule {
   Schedule(std::vector<Benchmark> benchmarks, std::deque<Station>& stations, Listener listener,
            bool interleaves);
 
+  std::vector<Entry> entries();
   // Returns how many the harness selected. Those that were measured are done even if this throws.
   size_t run(Harness& harness);
 

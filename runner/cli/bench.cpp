@@ -133,7 +133,7 @@ class BenchCommand final : public Command {
     };
     bench::Schedule schedule(selectedBenchmarks(flags), stations_,
                              {[&](bench::Recipe& recipe) { adapt(recipe); }, onDone}, flags.interleaves());
-    if (schedule.run(harness) == 0)
+    if ((flags.onlyLists() ? harness.list(schedule.entries()) : schedule.run(harness)) == 0)
       throw std::runtime_error("no benchmark was selected; --all --benchmark_list_tests shows their names");
     if (flags.onlyLists()) return report::kExitClean;
 

@@ -3,8 +3,11 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
+#include <span>
+#include <sstream>
 
 namespace clv::bench {
 namespace {
@@ -31,6 +34,14 @@ void runEntry(benchmark::State& state, const Entry& entry) {
   }
 }
 
+void registerOnly(std::span<const Entry> entries) {
+  benchmark::ClearRegisteredBenchmarks();
+  for (const Entry& entry : entries) {
+    const auto body = [&entry](benchmark::State& state) { runEntry(state, entry); };
+    benchmark::RegisterBenchmark(entry.name.c_str(), body)->UseManualTime();
+  }
+}
+
 [[noreturn]] void refuseFlags() {
   std::cerr << "clverdict: a flag of Google Benchmark has a value that it does not take\n";
   std::exit(2);
@@ -54,14 +65,24 @@ class GoogleHarness final : public Harness {
     benchmark::AddCustomContext(key, value);
   }
 
-  void add(Entry entry) override {
-    const std::string name = entry.name;
-    benchmark::RegisterBenchmark(name.c_str(), [entry = std::move(entry)](benchmark::State& state) {
-      runEntry(state, entry);
-    })->UseManualTime();
+  size_t run(const std::vector<Entry>& entries) override {
+    registerOnly(entries);
+    return benchmark::RunSpecifiedBenchmarks();
   }
 
-  size_t run() override { return benchmark::RunSpecifiedBenchmarks(); }
+  // A few at a time, as the library's time to select grows with the square of their number.
+  size_t list(const std::vector<Entry>& entries) override {
+    constexpr size_t kAtATime = 100;
+    std::ostringstream complaints;
+    benchmark::ConsoleReporter reporter;
+    reporter.SetErrorStream(&complaints);
+    size_t listed = 0;
+    for (size_t first = 0; first < entries.size(); first += kAtATime) {
+      registerOnly(std::span(entries).subspan(first, std::min(kAtATime, entries.size() - first)));
+      listed += benchmark::RunSpecifiedBenchmarks(&reporter);
+    }
+    return listed;
+  }
 
  private:
   std::vector<std::string> words_;

@@ -1,0 +1,1 @@
+clverdict_test(bench runner clverdict_bench clverdict_frontend)
