@@ -14,6 +14,8 @@ using fmt::format;
 
 constexpr const char* kKernel = "move";
 constexpr uint64_t kReads = 16, kWrites = 4;  // by one work-item, or in one of its rounds
+// From global memory. More would not fit in a GPU's nearest cache while they are on their way.
+constexpr uint64_t kMostBytesRead = 256;
 // Half of the local memory that every full-profile device has.
 constexpr uint64_t kTileBytes = 16 << 10;
 
@@ -62,10 +64,11 @@ Kernel overGlobalMemory(const Access& access, uint64_t count, const std::string&
 }
 
 Kernel globalRead(const Access& access) {
+  const uint64_t reads = std::min(kReads, kMostBytesRead / access.bytes());
   const uint64_t step = access.group * access.stride;
-  return overGlobalMemory(access, kReads, buffer("out", access.group) + buffer("in", kReads * step), "uint",
+  return overGlobalMemory(access, reads, buffer("out", access.group) + buffer("in", reads * step), "uint",
                           format("{} sum = {};\n  out[get_global_id(0)] = {};", nameOf(access.type),
-                                 atEach(kReads, step, "in[at + {}]", " + "), sumOfLanes("sum", access.type)));
+                                 atEach(reads, step, "in[at + {}]", " + "), sumOfLanes("sum", access.type)));
 }
 
 Kernel globalWrite(const Access& access) {

@@ -161,6 +161,9 @@ class ChainWriter {
 
   // A plain running sum is what some compilers split into several, though they must not.
   std::string fedBack(std::vector<std::string> operands, unsigned number) const {
+    // Operands of their own for each lane would cost a CPU its registers, and a GPU conflicts among them.
+    for (size_t i = 1; i < operands.size() && result_.lanes > 1; ++i)
+      operands[i] = format("({})({}.s0)", nameOf(result_), operands[i]);
     if (operation_.name == "subtract") std::swap(operands[0], operands[1]);
     if (!needsUndoing() || number % 2 == 0) return operation_.call(operands, "");
     return format("({})undo {} {}", nameOf(result_.scalar), operation_.name == "add" ? "-" : "*",

@@ -59,13 +59,17 @@ kernel void work(global uint* out, global uint* board, global const uint* in, ui
 )";
 
 // What is added is taken away again, but not in the second launch, which shows that no update is lost.
+// A compiler that knew the work-items to share an address would merge their updates.
 constexpr const char* kAtomicChain = R"(// clverdict: launch global={group} local={group}
+// clverdict: arg apart values={apart}
 // clverdict: arg undo values=-1
 // clverdict: arg rounds values=2
 // clverdict: launch global={two_groups} local={group}
+// clverdict: arg apart values={apart}
 // clverdict: arg undo values=5
 // clverdict: arg rounds values=3
-kernel void work(global uint* out, global uint* counters, global const uint* in, int undo, uint rounds) {{
+kernel void work(global uint* out, global uint* counters, global const uint* in, uint apart, int undo,
+                 uint rounds) {{
   local uint cells[{group}];
   uint me = get_local_id(0), amount = in[me];
   cells[me] = amount;
@@ -105,13 +109,18 @@ Benchmark barriers(const std::string& space, uint64_t group, bool featured) {
           }};
 }
 
-Benchmark atomics(const std::string& variant, const std::string& place, const std::set<std::string>& copied) {
-  const std::string name = "overhead/atomic." + variant;
+Benchmark atomics(const std::string& space, const std::string& contention) {
+  const std::string name = format("overhead/atomic.{}_{}", space, contention);
+  const char* place = space == "local" ? "cells + me * apart" : "counters + get_global_id(0) * apart";
+  const int apart = contention == "uncontended" ? 1 : 0;
+  Repeated method{Repeated::Until::DeviceIsBusy, {"out"}, kAtomicsPerRound};
+  if (space == "global" && apart == 1) method.copiedBuffers.insert("counters");
   return {name, true, [=](uint64_t group) {
-            const std::string source = format(fmt::runtime(kAtomicChain), fmt::arg("group", group),
-                                              fmt::arg("two_groups", 2 * group), fmt::arg("place", place));
+            const std::string source =
+                format(fmt::runtime(kAtomicChain), fmt::arg("group", group),
+                       fmt::arg("two_groups", 2 * group), fmt::arg("place", place), fmt::arg("apart", apart));
             return Recipe{.unit = generatedUnit(name, kKernel, source),
-                          .method = Repeated{Repeated::Until::DeviceIsBusy, copied, kAtomicsPerRound},
+                          .method = method,
                           .work = {"atomics", static_cast<double>(group * kAtomicsPerRound), kMillion}};
           }};
 }
@@ -136,10 +145,10 @@ std::vector<Benchmark> overheadBenchmarks() {
           barriers("global", 32, false),
           barriers("global", 64, false),
           barriers("global", 256, true),
-          atomics("global_contended", "counters", {"out"}),
-          atomics("global_uncontended", "counters + get_global_id(0)", {"out", "counters"}),
-          atomics("local_contended", "cells", {"out"}),
-          atomics("local_uncontended", "cells + me", {"out"}),
+          atomics("global", "contended"),
+          atomics("global", "uncontended"),
+          atomics("local", "contended"),
+          atomics("local", "uncontended"),
           builds("small", kSmallKernel, true),
           builds("math", kMathKernel, true),
           builds("barriers", kBarrierKernel, false)};
