@@ -40,12 +40,15 @@ class Results {
  public:
   Results(store::Run run, const std::string& out, bool overwrite)
       : run_(std::move(run)), tally_(run_), figures_(run_.devices.size()) {
+    for (size_t device = 0; device < run_.devices.size(); ++device)
+      known_.push_back(report::Expectations::load(run_, device));
     if (out.empty()) return;
     folder_.emplace(out);
     if (!overwrite) folder_->requireNoResults();
   }
 
-  void add(const store::Record& record) {
+  void add(store::Record record) {
+    record.status = known_[record.result.device].statusOf(record.result);
     tally_.add(record);
     figures_[record.result.device] += record.result.outcome.timing ? 1 : 0;
     // Not sooner, so that a filter that selects nothing leaves earlier results alone.
@@ -72,7 +75,9 @@ class Results {
  private:
   store::Run run_;
   report::Tally tally_;
-  std::vector<uint64_t> figures_;  // by device
+  // Both by device.
+  std::vector<uint64_t> figures_;
+  std::vector<report::Expectations> known_;
   std::optional<store::Folder> folder_;
   std::optional<store::Writer> writer_;
 };
@@ -109,6 +114,8 @@ class BenchCommand final : public Command {
     addReadingOptions(parser, options_);
     parser.addSeconds({"--timeout", "S", "CPU seconds for a small kernel's build or launch"},
                       options_.settings.timeoutSeconds);
+    parser.add({"--baseline", "PATH", "Known faults: a file, or a folder of DRIVER/baseline.csv"},
+               options_.baseline);
     parser.add({"--no-cache", "", "Find each plan anew, and keep none for a later run"},
                options_.settings.noCache);
   }

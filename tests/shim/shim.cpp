@@ -206,19 +206,35 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
               const size_t* global, const size_t* local, cl_uint waits, const cl_event* waitList,
               cl_event* event) {
   stallIfAsked(kernel);
+  const bool isLargeEnough = global[0] >= std::strtoull(setting("FROM").c_str(), nullptr, 0);
+  if (setting("FAULT").empty() || !isLargeEnough) {
+    shim.arguments.clear();
+    return shim.real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, waitList,
+                                            event);
+  }
   breakDownIfAsked("");
   if (strikes("refuse")) return CL_INVALID_OPERATION;
   if (strikes("no-resources")) return CL_OUT_OF_RESOURCES;
   if (strikes("chatter")) std::puts("shim: not from the kernel");
-  if (setting("FAULT").empty())
-    return shim.real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, waitList,
-                                            event);
   const std::vector<Words> before = loadArguments(queue);
   const cl_int status = shim.real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
                                                          waits, waitList, event);
   if (status == CL_SUCCESS && shim.real.clFinish(queue) == CL_SUCCESS) spoilOutputs(queue, before);
   shim.arguments.clear();
   return status;
+}
+
+cl_int copyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t fromOffset, size_t toOffset,
+                  size_t bytes, cl_uint waits, const cl_event* waitList, cl_event* event) {
+  if (setting("FAULT") == "short-copy") --bytes;
+  return shim.real.clEnqueueCopyBuffer(queue, from, to, fromOffset, toOffset, bytes, waits, waitList, event);
+}
+
+cl_int profileEvent(cl_event event, cl_profiling_info name, size_t size, void* value, size_t* written) {
+  if (setting("FAULT") == "no-profiling") return CL_PROFILING_INFO_NOT_AVAILABLE;
+  if (!strikes("ticks")) return shim.real.clGetEventProfilingInfo(event, name, size, value, written);
+  *static_cast<cl_ulong*>(value) = name == CL_PROFILING_COMMAND_END ? faultNumber() : 0;
+  return CL_SUCCESS;
 }
 
 // Each object of a driver starts with a pointer to the table through which the loader calls it.
@@ -236,6 +252,8 @@ void patchTableOf(cl_platform_id platform) {
   table->clReleaseMemObject = releaseObject;
   table->clSetKernelArg = setArgument;
   table->clEnqueueNDRangeKernel = launch;
+  table->clEnqueueCopyBuffer = copyBuffer;
+  table->clGetEventProfilingInfo = profileEvent;
 }
 
 cl_int listPlatforms(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
