@@ -49,6 +49,7 @@ struct Work {
 struct Gauged {
   const builtins::Builtin* builtin = nullptr;
   builtins::Signature signature;
+  bool isDivision = false;  // the operator on floats, which has the exact values of `builtin`
 };
 
 struct Recipe {

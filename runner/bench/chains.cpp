@@ -47,6 +47,8 @@ Recipe recipeFor(const std::string& name, const Operation& operation, ChainShape
       .method = Repeated{.copiedBuffers = {"last", "out", "second"}, .stepsPerRound = shape.stepsPerRound},
       .work = {.unit = "calls", .perRun = static_cast<double>(shape.stepsPerRound), .perIteration = 1}};
   if (operation.builtin != nullptr) recipe.gauged = {operation.builtin, operation.signature};
+  if (operation.name == "divide" && operation.signature.result.scalar == Scalar::F32)
+    recipe.gauged = {builtins::findBuiltin("native_divide"), operation.signature, true};
   return recipe;
 }
 

@@ -7,11 +7,13 @@
 #include <cmath>
 #include <utility>
 
+#include "reference/numeric/float_general.h"
 #include "runner/bench/samples.h"
 #include "runner/judge/accuracy.h"
 #include "runner/pipeline/interference.h"
 #include "runner/pipeline/outcomes.h"
 #include "runner/process/interrupt.h"
+#include "runner/store/figures.h"
 #include "runner/text/text.h"
 
 namespace clv::bench {
@@ -20,8 +22,8 @@ namespace {
 using judge::Verdict;
 using Clock = std::chrono::steady_clock;
 
-constexpr uint64_t kLeastSamples = 5, kMostWarmUpRuns = 64;
-constexpr double kWarmUpSeconds = 0.02;
+constexpr uint64_t kLeastSamples = 5, kLeastWarmUpRuns = 3, kMostWarmUpRuns = 64;
+constexpr double kWarmUpSeconds = 0.02, kLongWarmUpSeconds = 0.2;
 // Far below any time limit, however many runs the harness wants.
 constexpr double kSecondsPerRequest = 0.1;
 
@@ -30,7 +32,7 @@ double secondsSince(Clock::time_point start) {
 }
 
 judge::Timing summarised(judge::Timing timing, const std::vector<double>& samples) {
-  timing.seconds = median(samples);
+  timing.seconds = store::medianOf(samples);
   timing.spread = spreadOf(samples);
   timing.samples = samples.size();
   return timing;
@@ -107,8 +109,9 @@ void Measurement::start() {
     station_.build(judged_);
   }
   workload_ = workloadOf(recipe_, judged_, station_);
+  if (std::optional<judge::Measures>& measures = judged_.record.result.outcome.measures)
+    measures->workItems = std::max(measures->workItems, workload_->judgedWorkItems);
   warmUp();
-  workload_->verify();
 }
 
 std::vector<launch::Bytes> Measurement::runAgain(const launch::PlannedTrial& planned) {
@@ -128,17 +131,21 @@ void Measurement::gaugeAccuracy() {
   planned.allowed.erase(planned.allowed.begin());
   memory.erase(memory.begin());
   meter->add(planned, memory);
-  judged_.record.result.outcome.accuracy = meter->result();
+  std::optional<judge::Accuracy>& accuracy = judged_.record.result.outcome.accuracy = meter->result();
+  if (!accuracy || !recipe_.gauged->isDivision) return;
+  accuracy->builtin = "divide";
+  accuracy->allowed = divisionUlps(kF32, judged_.reading.floats);
 }
 
 void Measurement::warmUp() {
   // The first run may compile the kernel, or touch its memory for the first time.
   workload_->run(1);
-  std::vector<device::RunTimes> times;
+  workload_->verify();
   const Clock::time_point began = Clock::now();
-  do {
+  std::vector<device::RunTimes> times = workload_->run(1);
+  while (times.size() < kMostWarmUpRuns &&
+         secondsSince(began) < (times.size() < kLeastWarmUpRuns ? kLongWarmUpSeconds : kWarmUpSeconds))
     times.push_back(workload_->run(1).front());
-  } while (times.size() < kMostWarmUpRuns && secondsSince(began) < kWarmUpSeconds);
   wallSecondsPerRun_ = secondsSince(began) / static_cast<double>(times.size());
 
   const Work& work = workload_->work;

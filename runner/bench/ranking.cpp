@@ -7,6 +7,7 @@
 
 #include "runner/judge/places.h"
 #include "runner/store/digest.h"
+#include "runner/store/figures.h"
 #include "runner/text/text.h"
 
 namespace clv::bench {
@@ -22,13 +23,6 @@ bool areNear(const launch::Bytes& a, const launch::Bytes& b, Scalar type) {
     if (std::abs(x - y) > kTolerance * std::max(std::abs(x), std::abs(y))) return false;
   }
   return true;
-}
-
-std::string rateOf(const judge::Timing& timing) {
-  const std::string_view prefixes = " kMGTP";
-  const double thousands = std::clamp(std::floor(std::log10(timing.rate()) / 3), 0.0, 5.0);
-  return fmt::format("{:8.2f}{} {}/s", timing.rate() / std::pow(1000, thousands),
-                     prefixes[static_cast<size_t>(thousands)], timing.unit);
 }
 
 }  // namespace
@@ -86,8 +80,9 @@ std::string Ranking::linesOf(Variants variants) {
     }
     const judge::Timing &timing = *outcome.timing, &best = *variants.front().outcome.timing;
     const double slower = best.rate() / timing.rate();
-    lines += fmt::format("  {:7}  {:{}}  {}  ±{:4.1f}%  {:5.2f}x", ++rank, variant.name, width,
-                         rateOf(timing), 100 * timing.spread, slower);
+    lines += fmt::format("  {:7}  {:{}}  {:>22} {:6} {:5.2f}x", ++rank, variant.name, width,
+                         store::figureText("kernel/", timing, store::UnitName::Write),
+                         store::spreadText(timing), slower);
     if (rank > 1 && slower - 1 <= timing.spread + best.spread) lines += "  within the noise of the first";
     if (outcome.verdict != judge::Verdict::Pass) lines += "  unchecked";
     if (isOutvoted(variant, variants))

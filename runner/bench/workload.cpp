@@ -53,6 +53,7 @@ class GrownLaunch final : public Workload {
       : station_(station), judged_(judged), plan_(station.oracle().grow(judged.source, judged.request)) {
     const launch::PlannedTrial& planned = onlyTrialOf(plan_);
     work = workOf(recipe.work, planned.trial, plan_.workItems, recipe.isVariant);
+    judgedWorkItems = plan_.workItems;
     seconds_ = station.secondsForRuns() * pipeline::timeoutsFor(judged.source, judged.reading, planned.steps);
     naming([&] { require(station.driver().stage(stageOf(planned.trial, planned), seconds_)); });
   }

@@ -20,6 +20,7 @@ class Workload {
   uint64_t chain = 0;  // as judge::Timing has them
   double growth = 0;
   bool countsQueueing = false;
+  uint64_t judgedWorkItems = 0;  // if the reference has run more than for the verdict
 };
 
 // The judged program is in the driver.

@@ -11,6 +11,7 @@
 #include "runner/cli/commands.h"
 #include "runner/cli/session.h"
 #include "runner/page/reports.h"
+#include "runner/store/figures.h"
 #include "runner/store/writer.h"
 #include "runner/text/text.h"
 
@@ -166,7 +167,7 @@ class BenchCommand final : public Command {
   store::Run openStations() {
     store::Run run{.seed = options_.settings.seed, .options = runOptionsOf(options_)};
     run.options.filters = filter_.filters;
-    run.options.others["bench"] = "true";
+    run.options.others[store::kBenchOption] = store::kOnlyBenchmarks;
     device::Driver lister(device::libraryOf(options_.choice));
     lister.liftThreadLimit();
     run.devices = device::findDevices(options_.choice, lister);

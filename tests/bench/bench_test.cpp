@@ -175,15 +175,15 @@ TEST(ChainLength, IsNotMisledByDisturbedRuns) {
   EXPECT_NEAR(length.growth, 2, 0.01);
 }
 
-TEST(Samples, GiveTheMedianAndASpreadThatIgnoresOneOutlier) {
+TEST(Samples, GiveASpreadThatIgnoresOneOutlier) {
   const std::vector<double> samples{10, 9, 11, 10, 10, 500, 10, 9, 11, 10, 10};
-  EXPECT_EQ(median(samples), 10);
   EXPECT_DOUBLE_EQ(spreadOf(samples), 0.1);
 }
 
 TEST(Samples, DistrustEventsThatAreMissingOrTooLong) {
   EXPECT_TRUE(eventsAreCredible({{.running = 1e-6, .host = 1e-4}}));
   EXPECT_FALSE(eventsAreCredible({{.running = 0, .host = 1e-4}}));
+  EXPECT_FALSE(eventsAreCredible({{.running = 1e-6, .host = 1}}));
   EXPECT_FALSE(eventsAreCredible({{.running = 1e-9, .host = 1e-4}}));
   EXPECT_FALSE(eventsAreCredible({{.running = 1e-1, .host = 1e-4}}));
 }

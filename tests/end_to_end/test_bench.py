@@ -7,7 +7,7 @@ from typing import Any
 from harness import OCLGRIND, POCL, EndToEnd, Run, kernel
 
 COMPARE = Path("/usr/share/benchmark/compare.py")
-SCALE = """%for V unroll in uint 1  uint4 1  uint 4  uint 3  uint2 0
+SCALE = """%for V unroll in uint 1  uint4 1  uint 4  uint 3  uint2 2  uint2 0
 %case own/scale.${V}_u${unroll}
 // clverdict: launch global=${256 / V.lanes / max(unroll, 1) / 4 * 4} local=4
 // clverdict: arg out count=256 values=0
@@ -42,6 +42,7 @@ class Bench(EndToEnd):
         self.show_drivers(POCL)
         units = {"latency/sqrt.float": "calls", "latency/add.int4": "calls", "throughput/mad.float4": "results",
                  "throughput/native_exp.float": "results", "throughput/frexp.double2": "results",
+                 "throughput/divide.float": "results",
                  "bandwidth/global_copy.uint4_stride2": "bytes", "bandwidth/local_read.uint2_stride1": "bytes",
                  "bandwidth/constant_read.uint_stride0": "bytes", "bandwidth/device_to_host.pinned_64KiB": "bytes",
                  "overhead/launch.batch": "launches", "overhead/barrier.local_32": "barriers",
@@ -66,6 +67,7 @@ class Bench(EndToEnd):
         self.assertAlmostEqual(mad["flops"] / mad["items_per_second"], 2)
         root = rows["latency/sqrt.float"]
         self.assertTrue(0.4 < root["max_ulps"] <= root["allowed_ulps"])
+        self.assertEqual(rows["throughput/divide.float"]["allowed_ulps"], 2.5)
         self.assertNotIn("allowed_ulps", rows["throughput/native_exp.float"])
         self.assertIn("mad.float4", (self.out / "report.md").read_text())
 
@@ -96,6 +98,12 @@ class Bench(EndToEnd):
         self.use_shim("ticks:2000", match="kernel void chain")
         run = self.bench("--filter", "latency/sqrt.float", "--chain", "8")
         self.assertEqual((run.code, self.rows()["latency/sqrt.float"]["growth"]), (0, 1))
+
+    def test_a_chain_whose_time_does_not_grow_gets_no_figure(self) -> None:
+        self.use_shim("ticks:2000", preamble="#define while(more) while (0)\n")
+        run = self.bench("--filter", "latency/sqrt.float")
+        self.assert_run(run, 2, {"latency/sqrt.float": "undetermined"})
+        self.assertIn("does not grow with the chain", self.rows()["latency/sqrt.float"]["error_message"])
 
     def test_a_faulty_kernel_gets_no_figure_and_costs_only_itself(self) -> None:
         for name in ("a", "bad", "c"):
@@ -185,8 +193,7 @@ class Bench(EndToEnd):
 
     def test_tune_ranks_the_right_variants_and_drops_the_rest(self) -> None:
         self.use_shim("corrupt", match="scale_uint4")
-        run = self.bench("--tune", self.write("scale.cltmpl", SCALE + SCALE.replace("uint 1  uint4 1  uint 4  uint 3  "
-                                                                                    "uint2 0", "uint2 2")))
+        run = self.bench("--tune", self.write("scale.cltmpl", SCALE))
         self.assertEqual(run.code, 1, run.stderr)
         ranking = run.stdout.partition("kernel/own/scale on ")[2].partition("\n\n")[0].splitlines()[1:]
         self.assertEqual([line.split()[0] for line in ranking], ["1", "2", "3", "4", "dropped", "dropped"])

@@ -25,11 +25,11 @@ DeviceObject Stage::create(size_t index) {
   launch::MemoryObject& object = request_.trial.memory[index];
   if (request_.copies[index] == 1) return createObject(context_, object);
   const size_t one = object.contents.size(), all = one * request_.copies[index];
-  const cl::Buffer buffer(context_, CL_MEM_READ_WRITE, all);
+  cl::Buffer buffer(context_, CL_MEM_READ_WRITE, all);
   stopwatch_.queue().enqueueWriteBuffer(buffer, CL_TRUE, 0, one, object.contents.data());
   for (size_t filled = one; filled < all; filled *= 2)
     stopwatch_.queue().enqueueCopyBuffer(buffer, buffer, 0, filled, std::min(filled, all - filled));
-  return {buffer};
+  return {std::move(buffer)};
 }
 
 void Stage::reset(size_t index) const {
