@@ -168,6 +168,15 @@ TEST(ChainLength, ShowsALoopThatWasFolded) {
   EXPECT_FALSE(chooseChainLength([](uint64_t rounds) { return 1e-5 * std::log2(rounds); }).grows());
 }
 
+TEST(ChainLength, StaysWithinALoopThatIsCutShort) {
+  for (const double fixed : {1e-5, 1e-4}) {
+    const ChainLength length =
+        chooseChainLength([&](uint64_t rounds) { return fixed + 1e-8 * std::min<uint64_t>(rounds, 65'535); });
+    EXPECT_TRUE(length.grows());
+    EXPECT_LE(length.rounds, 65'535U);
+  }
+}
+
 TEST(ChainLength, IsNotMisledByDisturbedRuns) {
   unsigned run = 0;
   const ChainLength length =
