@@ -95,7 +95,8 @@ class ChainWriter {
     const bool isIdentity = operation_.name == "abs" && !isSignedInt(parameters_[0].scalar);
     return !isFloat(result_.scalar) && !isFloat(parameters_[0].scalar) && !isIdentity;
   }
-  bool isBitwise() const { return isOneOf(operation_.name, "and or xor"); }
+  // Steps of these and of `^` would merge, so an addition links them.
+  bool isBitwise() const { return isOneOf(operation_.name, "and or xor bit_reverse bitfield_*"); }
 
   static std::string seed(size_t parameter) { return format("seed{}", parameter); }
   std::string operand(unsigned chain, size_t parameter) const {
@@ -136,16 +137,19 @@ class ChainWriter {
 
   std::string start() const {
     std::string text = "  size_t id = get_global_id(0);\n  uint i = (uint)id % inputs;\n";
-    std::vector<std::string> seeds;
+    // The first call has copies of its own, so that nothing is known of how its result fits the others.
+    std::vector<std::string> copies;
     for (size_t i = 0; i < parameters_.size(); ++i) {
-      text += format("  const {} {} = x{}[i];\n", nameOf(parameters_[i]), seeds.emplace_back(seed(i)), i);
+      const auto input = [&](unsigned copy) { return format("x{}[i + {} * zero]", i, copy); };
+      text += format("  const {} {} = x{}[i];\n", nameOf(parameters_[i]), seed(i), i);
       for (unsigned chain = 0; chain < shape_.chains && isLinked(i); ++chain)
-        text += format("  {} {} = x{}[i + {} * zero];\n", nameOf(parameters_[i]), operand(chain, i), i,
-                       chain + 1);
+        text += format("  {} {} = {};\n", nameOf(parameters_[i]), operand(chain, i), input(chain + 1));
+      copies.push_back(input(shape_.chains + 1));
     }
     if (second_) text += format("  {} stored;\n", nameOf(*second_));
     const bool callsFirst = operation_.feedsItself() || linksByOffset();
-    text += format("  {} result{};\n", nameOf(result_), callsFirst ? " = " + operation_.call(seeds, "") : "");
+    text +=
+        format("  {} result{};\n", nameOf(result_), callsFirst ? " = " + operation_.call(copies, "") : "");
     if (operation_.feedsItself()) return text;
     if (isFloat(parameters_[0].scalar))
       text += format("  const {} nought = zero;\n", nameOf(parameters_[0].scalar));

@@ -6,8 +6,10 @@
 namespace clv::bench {
 namespace {
 
-constexpr double kShortSeconds = 0.0003, kAimedSeconds = 0.004, kLongSeconds = 0.03, kLongestSeconds = 1;
+constexpr double kShortSeconds = 0.0003, kAimedSeconds = 0.004, kLongSeconds = 0.1, kLongestSeconds = 1;
 constexpr double kLeastGrowth = 1.5, kGoodGrowth = 1.9, kGreatestLeap = 32;
+// Over the shortest chain, whose time is all overhead. Noise alone can make one pair look right.
+constexpr double kLeastLead = 3;
 constexpr uint64_t kMostRounds = uint64_t{1} << 30;
 // llvmpipe cuts a longer loop short, so a chain gets more rounds only if these are too few.
 constexpr uint64_t kSafeRounds = 65'532;
@@ -38,31 +40,31 @@ Pair timePair(uint64_t rounds, const SecondsOfRounds& secondsOf) {
 
 }  // namespace
 
-bool ChainLength::grows() const { return growth >= kLeastGrowth; }
-
 ChainLength measureChainLength(uint64_t rounds, const SecondsOfRounds& secondsOf) {
   rounds = roundsNear(static_cast<double>(rounds));
   const Pair pair = timePair(rounds, secondsOf);
-  return {rounds, pair.whole / pair.half};
+  return {rounds, pair.whole / pair.half, pair.whole >= kLeastGrowth * pair.half};
 }
 
 ChainLength chooseChainLength(const SecondsOfRounds& secondsOf) {
-  uint64_t rounds = 4;
+  const double shortest = std::min({secondsOf(2), secondsOf(2), secondsOf(2)});
+  uint64_t rounds = 8;
   for (bool isNear = false; !isNear && rounds < kSafeRounds;) {
     const double leap = kAimedSeconds / secondsOf(rounds);
     isNear = leap < 2;
     rounds = longer(rounds, std::min(leap, kGreatestLeap));
   }
-  ChainLength fallback;
+  ChainLength best;
   while (true) {
     const Pair pair = timePair(rounds, secondsOf);
-    const ChainLength length{rounds, pair.whole / pair.half};
-    const bool isLongEnough = pair.whole >= (rounds == kSafeRounds ? kShortSeconds : kAimedSeconds / 2);
-    if (isLongEnough && length.grows()) fallback = length;
-    if (isLongEnough && std::abs(length.growth - 2) <= 2 - kGoodGrowth) return length;
-    if (pair.whole >= (length.grows() ? kLongSeconds : kLongestSeconds) || rounds == kMostRounds)
-      return fallback.rounds > 0 ? fallback : length;
-    rounds = longer(rounds, std::clamp(kAimedSeconds / pair.whole, 2.0, kGreatestLeap));
+    ChainLength length{rounds, pair.whole / pair.half};
+    const double longEnough =
+        std::max(kLeastLead * shortest, rounds == kSafeRounds ? kShortSeconds : kAimedSeconds / 2);
+    length.grows = length.growth >= kLeastGrowth && pair.whole >= longEnough;
+    if (length.grows && std::abs(length.growth - 2) <= 2 - kGoodGrowth) return length;
+    if (length.grows || !best.grows) best = length;
+    if (pair.whole >= (length.grows ? kLongSeconds : kLongestSeconds) || rounds == kMostRounds) return best;
+    rounds = longer(rounds, std::clamp(std::max(kAimedSeconds, longEnough) / pair.whole, 2.0, kGreatestLeap));
   }
 }
 

@@ -9,7 +9,7 @@ namespace clv::bench {
 struct ChainLength {
   uint64_t rounds = 0;  // even
   double growth = 0;    // its time, over that of half as many
-  bool grows() const;
+  bool grows = false;
 };
 
 using SecondsOfRounds = std::function<double(uint64_t rounds)>;

@@ -40,7 +40,10 @@ std::string integerDomain(const std::string& name, size_t parameter, unsigned bi
   if (isOneOf(name, "bitfield_extract_*") && parameter >= 1) return "2,4";
   if (name == "bitfield_insert" && parameter >= 2) return "2,4";
   if (isOneOf(name, "mul24 mad24")) return between(1, 11);
-  if (name == "clamp" && parameter == 1) return between(1, bits - 4);
+  // These choose their first argument, so that the chain goes on even through a predicted branch.
+  if (isOneOf(name, "clamp max") && parameter == 1) return between(1, bits - 4);
+  if ((name == "clamp" && parameter == 2) || (name == "min" && parameter == 1))
+    return between(bits - 3, bits - 2);
   // Products, and the sums of two, stay within a signed type.
   const bool small =
       name == "multiply" || name == "mad_sat" || (isOneOf(name, "divide remainder") && parameter == 1);

@@ -129,12 +129,11 @@ class RepeatedLaunch final : public Workload {
     rounds_ = length.rounds;
     chain = rounds_ * method_.stepsPerRound;
     growth = length.growth;
-    if (steps > 0 || length.grows()) return;
-    throw NoFigure{
-        {judge::Verdict::Undetermined,
-         fmt::format("the time does not grow with the chain: {} steps take {:.2f} times as long as half of "
-                     "them, so the compiler has done away with the work",
-                     chain, growth)}};
+    if (steps > 0 || length.grows) return;
+    throw NoFigure{{judge::Verdict::Undetermined,
+                    fmt::format("the time does not grow with the chain, even at {} steps: the driver does "
+                                "away with the work, or cuts the loop short",
+                                chain)}};
   }
 
   Repeated method_;

@@ -157,22 +157,23 @@ TEST(ChainLength, MakesFixedCostsSmall) {
       const ChainLength length = chooseChainLength([&](uint64_t rounds) { return fixed + each * rounds; });
       EXPECT_EQ(length.rounds % 2, 0U);
       EXPECT_GE(length.growth, 1.9) << fixed << " " << each;
-      EXPECT_LT(each * length.rounds, 0.1);
+      EXPECT_LT(each * length.rounds, 0.2);
     }
   }
 }
 
 TEST(ChainLength, ShowsALoopThatWasFolded) {
-  EXPECT_FALSE(chooseChainLength([](uint64_t) { return 1e-5; }).grows());
-  EXPECT_FALSE(chooseChainLength([](uint64_t) { return 1e-2; }).grows());
-  EXPECT_FALSE(chooseChainLength([](uint64_t rounds) { return 1e-5 * std::log2(rounds); }).grows());
+  EXPECT_FALSE(chooseChainLength([](uint64_t) { return 1e-5; }).grows);
+  EXPECT_FALSE(chooseChainLength([](uint64_t) { return 1e-2; }).grows);
+  EXPECT_FALSE(chooseChainLength([](uint64_t rounds) { return rounds == 1024 ? 2e-2 : 1e-2; }).grows);
+  EXPECT_FALSE(chooseChainLength([](uint64_t rounds) { return 1e-5 * std::log2(rounds); }).grows);
 }
 
 TEST(ChainLength, StaysWithinALoopThatIsCutShort) {
   for (const double fixed : {1e-5, 1e-4}) {
     const ChainLength length =
         chooseChainLength([&](uint64_t rounds) { return fixed + 1e-8 * std::min<uint64_t>(rounds, 65'535); });
-    EXPECT_TRUE(length.grows());
+    EXPECT_TRUE(length.grows);
     EXPECT_LE(length.rounds, 65'535U);
   }
 }
