@@ -11,8 +11,6 @@ constexpr double kLeastGrowth = 1.5, kGoodGrowth = 1.9, kGreatestLeap = 32;
 // Over the shortest chain, whose time is all overhead. Noise alone can make one pair look right.
 constexpr double kLeastLead = 3;
 constexpr uint64_t kMostRounds = uint64_t{1} << 30;
-// llvmpipe cuts a longer loop short, so a chain gets more rounds only if these are too few.
-constexpr uint64_t kSafeRounds = 65'532;
 
 // Half of it is even too.
 uint64_t roundsNear(double wanted) {

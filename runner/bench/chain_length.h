@@ -6,6 +6,9 @@
 
 namespace clv::bench {
 
+// llvmpipe cuts a longer loop short, so a chain gets more rounds only if these are too few.
+constexpr uint64_t kSafeRounds = 65'532;
+
 struct ChainLength {
   uint64_t rounds = 0;  // even
   double growth = 0;    // its time, over that of half as many

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
-#include <stdexcept>
 
 #include "runner/bench/operations.h"
 #include "runner/text/text.h"
@@ -27,8 +25,9 @@ bool HarnessFlags::isOn(const std::string& flag) const {
   return value && !isOneOf(text::lowerCase(*value), "0 f n false no off");
 }
 
-std::vector<std::string> HarnessFlags::words() const {
+std::vector<std::string> HarnessFlags::words(const std::string& output) const {
   std::vector<std::string> all = words_;
+  all.push_back("--benchmark_out=" + output);
   // The library's half a second is for host code. Here the warm-up is over, and a launch is long.
   if (!valueOf("benchmark_min_time")) all.insert(all.begin(), "--benchmark_min_time=0.08");
   return all;
@@ -37,11 +36,6 @@ std::vector<std::string> HarnessFlags::words() const {
 bool HarnessFlags::choosesByName() const {
   const std::string filter = valueOf("benchmark_filter").value_or("");
   return !filter.empty() && !filter.starts_with('-');
-}
-
-void HarnessFlags::requireWritableOutput() const {
-  const std::string path = valueOf("benchmark_out").value_or("");
-  if (!path.empty() && !std::ofstream(path, std::ios::app)) throw std::runtime_error("cannot write " + path);
 }
 
 }  // namespace clv::bench

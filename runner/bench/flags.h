@@ -11,15 +11,15 @@ class HarnessFlags {
  public:
   explicit HarnessFlags(std::vector<std::string> words) : words_(std::move(words)) {}
 
-  // With our own defaults first.
-  std::vector<std::string> words() const;
+  // With our own defaults first, and `output` in place of outputPath().
+  std::vector<std::string> words(const std::string& output) const;
   bool onlyLists() const { return isOn("benchmark_list_tests"); }
   bool interleaves() const { return isOn("benchmark_enable_random_interleaving"); }
   // A filter that only takes names away does not.
   bool choosesByName() const;
-  bool printsForPeople() const { return valueOf("benchmark_format").value_or("console") == "console"; }
-  // The library would exit as we do for a driver's fault. Throws std::runtime_error.
-  void requireWritableOutput() const;
+  std::string outputPath() const { return valueOf("benchmark_out").value_or(""); }
+  std::string displayFormat() const { return valueOf("benchmark_format").value_or("console"); }
+  std::string outputFormat() const { return valueOf("benchmark_out_format").value_or("json"); }
 
  private:
   std::optional<std::string> valueOf(const std::string& flag) const;

@@ -12,6 +12,7 @@
 #include "runner/judge/accuracy.h"
 #include "runner/pipeline/interference.h"
 #include "runner/pipeline/outcomes.h"
+#include "runner/pipeline/replay.h"
 #include "runner/process/interrupt.h"
 #include "runner/store/figures.h"
 #include "runner/text/text.h"
@@ -38,19 +39,33 @@ judge::Timing summarised(judge::Timing timing, const std::vector<double>& sample
   return timing;
 }
 
+// store/benchmark_file.cpp reads it back.
+std::string labelOf(Verdict verdict, const judge::Timing& timing) {
+  std::string label = fmt::format("{}; {:.0f} {}", nameOf(verdict), timing.amount, timing.unit);
+  if (timing.hostClock) label += "; host clock";
+  if (timing.launchUnchecked) label += "; unchecked at this size";
+  return timing.launch.empty() ? label : label + "; " + text::printableLine(timing.launch);
+}
+
 }  // namespace
 
 Measurement::Measurement(std::string name, Recipe recipe, Station& station)
     : name_(std::move(name)), recipe_(std::move(recipe)), station_(station) {
   // A transfer has no kernel, and is checked as it is timed.
   isJudged_ = std::holds_alternative<device::TransferRequest>(recipe_.method);
-  judged_.record.result.outcome.verdict = Verdict::Pass;
+  judged_.record.result.outcome = {.verdict = Verdict::Pass,
+                                   .trace = {.inputsHash = isJudged_ ? pipeline::kOnlyWhenTimed : ""}};
 }
 
 uint64_t Measurement::prepare(uint64_t leastIterations) {
   if (!workload_) guarded([] {});
-  return hasEnded_ ? leastIterations
-                   : std::max(leastIterations, static_cast<uint64_t>(kLeastSamples / runsPerIteration()));
+  // The harness drops what came before a greater count, and aborts unless its repetitions all have the same.
+  if (std::exchange(askedFor_, leastIterations) != leastIterations) {
+    samples_.clear();
+    iterations_ =
+        std::max(leastIterations, hasEnded_ ? 0 : static_cast<uint64_t>(kLeastSamples / runsPerIteration()));
+  }
+  return iterations_;
 }
 
 void Measurement::leaveDevice() { workload_.reset(); }
@@ -90,7 +105,10 @@ void Measurement::end(judge::Outcome outcome) {
   judge::Outcome& judged = judged_.record.result.outcome;
   outcome.measures = judged.measures;
   outcome.details.options = judged.details.options;
-  if (outcome.trace.trials.empty()) outcome.trace = judged.trace;
+  if (outcome.trace.trials.empty()) {
+    outcome.trace = judged.trace;
+    if (judge::isDriverFault(outcome.verdict)) outcome.trace.inputsHash = pipeline::kOnlyWhenTimed;
+  }
   judged = std::move(outcome);
   hasEnded_ = true;
   workload_.reset();
@@ -104,7 +122,6 @@ void Measurement::start() {
     if (hasEnded_) return;
     if (!station_.driver().hasProgram()) station_.build(judged_);
     gaugeAccuracy();
-    if (recipe_.isVariant) judged_.outputs = runAgain(judged_.plan->trials.front());
   } else if (judged_.plan) {
     station_.build(judged_);
   }
@@ -112,13 +129,7 @@ void Measurement::start() {
   if (std::optional<judge::Measures>& measures = judged_.record.result.outcome.measures)
     measures->workItems = std::max(measures->workItems, workload_->judgedWorkItems);
   warmUp();
-}
-
-std::vector<launch::Bytes> Measurement::runAgain(const launch::PlannedTrial& planned) {
-  device::Answer answer = station_.require(station_.driver().run(planned.trial, station_.secondsForRuns()),
-                                           judged_.reading, "running a launch");
-  requireAllowed(planned, answer.reply.memory, "when the launch was run again", station_);
-  return std::move(answer.reply.memory);
+  if (recipe_.isVariant) footprint_ = workload_->footprint();
 }
 
 void Measurement::gaugeAccuracy() {
@@ -127,7 +138,10 @@ void Measurement::gaugeAccuracy() {
       *recipe_.gauged->builtin, recipe_.gauged->signature, judged_.reading.floats);
   if (!meter) return;
   launch::PlannedTrial planned = judged_.plan->trials.back();
-  std::vector<launch::Bytes> memory = runAgain(planned);
+  device::Answer answer = station_.require(station_.driver().run(planned.trial, station_.secondsForRuns()),
+                                           judged_.reading, "running a launch");
+  std::vector<launch::Bytes>& memory = answer.reply.memory;
+  requireAllowed(planned, memory, "when the launch was run again", station_);
   planned.allowed.erase(planned.allowed.begin());
   memory.erase(memory.begin());
   meter->add(planned, memory);
@@ -149,11 +163,10 @@ void Measurement::warmUp() {
   wallSecondsPerRun_ = secondsSince(began) / static_cast<double>(times.size());
 
   const Work& work = workload_->work;
-  timing_ = {.amount = work.perIteration > 0 ? work.perIteration : work.perRun,
-             .unit = work.unit,
-             .chain = workload_->chain,
-             .growth = workload_->growth,
-             .hostClock = !eventsAreCredible(times)};
+  timing_ = workload_->facts;
+  timing_.amount = work.perIteration > 0 ? work.perIteration : work.perRun;
+  timing_.unit = work.unit;
+  timing_.hostClock = !eventsAreCredible(times);
 }
 
 double Measurement::runsPerIteration() const { return timing_.amount / workload_->work.perRun; }
@@ -177,8 +190,6 @@ Row Measurement::measure(uint64_t iterations) {
     const auto needed =
         static_cast<uint64_t>(std::ceil(static_cast<double>(iterations) * runsPerIteration()));
     const std::vector<double> samples = sample(std::max(needed, kLeastSamples));
-    // Repetitions all ask for the same count, and the harness drops what came before it.
-    if (std::exchange(askedFor_, iterations) < iterations) samples_.clear();
     samples_.insert(samples_.end(), samples.begin(), samples.end());
     row = rowOf(samples);
   });
@@ -191,8 +202,7 @@ Row Measurement::measure(uint64_t iterations) {
 Row Measurement::rowOf(const std::vector<double>& samples) const {
   const judge::Outcome& outcome = judged_.record.result.outcome;
   const judge::Timing timing = summarised(timing_, samples);
-  Row row{.label = fmt::format("{}; {:.0f} {}{}", nameOf(outcome.verdict), timing.amount, timing.unit,
-                               timing.hostClock ? "; host clock" : ""),
+  Row row{.label = labelOf(outcome.verdict, timing),
           .seconds = timing.seconds,
           .flops = timing.amount * workload_->work.flopsEach,
           .counters = {{"spread", timing.spread}, {"samples", static_cast<double>(timing.samples)}}};

@@ -22,14 +22,13 @@ class Measurement {
 
   // With the figure of all runs so far, unless anything went wrong.
   store::Record record() const;
-  const Judged& judged() const { return judged_; }
+  std::optional<Footprint> takeFootprint() { return std::move(footprint_); }
 
  private:
   // Tries a driver's fault once more in a fresh worker. Whatever else goes wrong ends the benchmark.
   void guarded(const std::function<void()>& act);
   void end(judge::Outcome outcome);
   void start();
-  std::vector<launch::Bytes> runAgain(const launch::PlannedTrial& planned);
   void gaugeAccuracy();
   void warmUp();
   std::vector<double> sample(uint64_t runs);
@@ -43,9 +42,10 @@ class Measurement {
   bool isJudged_ = false, hasEnded_ = false;
   std::unique_ptr<Workload> workload_;
   double wallSecondsPerRun_ = 0, spentSeconds_ = 0;
-  judge::Timing timing_;         // all but what the samples give
-  uint64_t askedFor_ = 0;        // iterations, last time
-  std::vector<double> samples_;  // seconds an iteration, since the harness last asked for more
+  judge::Timing timing_;                    // all but what the samples give
+  uint64_t askedFor_ = 0, iterations_ = 0;  // what the harness last wanted at least, and what it gets
+  std::optional<Footprint> footprint_;      // of a variant
+  std::vector<double> samples_;             // seconds an iteration, since the harness last asked for more
 };
 
 }  // namespace clv::bench

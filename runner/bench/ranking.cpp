@@ -3,100 +3,105 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "runner/judge/places.h"
-#include "runner/store/digest.h"
 #include "runner/store/figures.h"
 #include "runner/text/text.h"
 
 namespace clv::bench {
 namespace {
 
-// Variants may sum in different orders.
-bool areNear(const launch::Bytes& a, const launch::Bytes& b, Scalar type) {
-  if (!isFloat(type)) return a == b;
-  constexpr double kTolerance = 1.0 / 256;
-  for (uint64_t at = 0; at + bytesOf(type) <= a.size(); at += bytesOf(type)) {
-    const double x = decode(formatOf(type), judge::bitsAt(a, at, type)),
-                 y = decode(formatOf(type), judge::bitsAt(b, at, type));
-    if (std::abs(x - y) > kTolerance * std::max(std::abs(x), std::abs(y))) return false;
-  }
-  return true;
-}
+// About what an empty launch takes, several times over.
+constexpr double kShortRunSeconds = 30e-6;
 
 }  // namespace
 
-void Ranking::add(const store::Record& record, const Judged& judged) {
+void Ranking::add(const store::Record& record, std::optional<Footprint> footprint) {
   const std::string& id = record.result.id;
-  const size_t dot = std::min(id.find('.', id.rfind('/')), id.size());
-  Variant variant{dot < id.size() ? id.substr(dot + 1) : id.substr(id.rfind('/') + 1), record.result.outcome};
-  // A sequence's scratch buffers are each variant's own affair.
-  if (variant.outcome.timing && judged.plan->trials.front().trial.launches.size() == 1) {
-    const launch::PlannedTrial& planned = judged.plan->trials.front();
-    store::Digest digest;
-    for (const launch::MemoryObject& object : planned.trial.memory)
-      digest.add(std::string(object.contents.begin(), object.contents.end()));
-    variant.inputsHash = digest.take();
-    variant.outputs = judged.outputs;
-    for (const launch::AllowedMemory& allowed : planned.allowed)
-      variant.types.push_back(allowed.element.fields.size() == 1 ? allowed.element.fields.front().scalar
-                                                                 : Scalar::U8);
-  }
-  bySubject_[{record.result.device, id.substr(0, dot)}].push_back(std::move(variant));
+  const size_t slash = id.rfind('/'), dot = std::min(id.find('.', slash), id.size());
+  Subject& subject = subjects_[{record.result.device, id.substr(0, dot)}];
+  Variant variant{id.substr((dot < id.size() ? dot : slash) + 1), record.result.outcome};
+  if (footprint && variant.outcome.timing) variant.camp = subject.join(std::move(*footprint));
+  subject.variants.push_back(std::move(variant));
 }
 
-bool Ranking::agree(const Variant& a, const Variant& b) {
-  for (size_t i = 0; i < a.outputs.size(); ++i) {
-    if (!areNear(a.outputs[i], b.outputs[i], a.types[i])) return false;
-  }
-  return true;
+size_t Ranking::Subject::join(Footprint footprint) {
+  auto camp = std::find_if(camps.begin(), camps.end(), [&](const Camp& each) {
+    return each.footprint.hasInputsOf(footprint) && each.footprint.hasOutputsOf(footprint);
+  });
+  if (camp == camps.end()) camp = camps.insert(camp, {std::move(footprint)});
+  ++camp->members;
+  return camp - camps.begin();
 }
 
-bool Ranking::isOutvoted(const Variant& variant, const Variants& all) {
-  int votes = 0;
-  for (const Variant& other : all) {
-    if (!variant.inputsHash.empty() && other.inputsHash == variant.inputsHash)
-      votes += agree(variant, other) ? 1 : -1;
+std::pair<size_t, size_t> Ranking::Subject::votesOn(const Variant& variant) const {
+  if (!variant.camp) return {1, 0};
+  const Camp& own = camps[*variant.camp];
+  size_t against = 0;
+  for (const Camp& other : camps) {
+    if (&other != &own && other.footprint.hasInputsOf(own.footprint)) against += other.members;
   }
-  return votes < 0;
+  return {own.members, against};
 }
 
-std::string Ranking::linesOf(Variants variants) {
-  const auto rate = [](const Variant& variant) {
-    return variant.outcome.timing ? variant.outcome.timing->rate() : 0;
-  };
-  std::stable_sort(variants.begin(), variants.end(),
-                   [&](const Variant& a, const Variant& b) { return rate(a) > rate(b); });
-  size_t width = 0, rank = 0;
+std::string Ranking::Subject::whyDropped(const Variant& variant) const {
+  const judge::Outcome& outcome = variant.outcome;
+  if (!outcome.timing)
+    return fmt::format("{}: {}", nameOf(outcome.verdict), text::printableLine(outcome.reason));
+  for (const Variant& other : variants) {
+    if (!variant.camp || !other.camp || variant.camp == other.camp) continue;
+    const auto [agreeing, against] = votesOn(other);
+    if (agreeing > against && camps[*other.camp].footprint.hasInputsOf(camps[*variant.camp].footprint))
+      return fmt::format("other results than {} and most variants leave, from the same inputs", other.name);
+  }
+  return "";
+}
+
+std::string Ranking::Subject::remarksOn(const Variant& variant, const Variant& fastest) const {
+  const judge::Timing &timing = *variant.outcome.timing, &best = *fastest.outcome.timing;
+  const auto [agreeing, against] = votesOn(variant);
+  std::vector<std::string> remarks;
+  if (&variant != &fastest && best.rate() / timing.rate() - 1 <= timing.spread + best.spread)
+    remarks.emplace_back("within the noise of the first");
+  if (variant.outcome.verdict != judge::Verdict::Pass) remarks.emplace_back("unchecked");
+  if (against >= agreeing) remarks.emplace_back("OTHER RESULTS than some variants");
+  if (agreeing + against == 1 && variants.size() > 1)
+    remarks.emplace_back("results compared with no other's");
+  if (!timing.launch.empty()) remarks.push_back(text::printableLine(timing.launch));
+  return remarks.empty() ? "" : "  " + text::join(remarks, "; ");
+}
+
+std::string Ranking::Subject::lines() const {
+  size_t width = 0;
   for (const Variant& variant : variants) width = std::max(width, variant.name.size());
-  std::string lines;
+  std::vector<const Variant*> ranked;
+  std::string dropped, text;
   for (const Variant& variant : variants) {
-    const judge::Outcome& outcome = variant.outcome;
-    if (!outcome.timing) {
-      lines += fmt::format("  dropped  {:{}}  {}: {}\n", variant.name, width, nameOf(outcome.verdict),
-                           text::printableLine(outcome.reason));
-      continue;
-    }
-    const judge::Timing &timing = *outcome.timing, &best = *variants.front().outcome.timing;
-    const double slower = best.rate() / timing.rate();
-    lines += fmt::format("  {:7}  {:{}}  {:>22} {:6} {:5.2f}x", ++rank, variant.name, width,
-                         store::figureText("kernel/", timing, store::UnitName::Write),
-                         store::spreadText(timing), slower);
-    if (rank > 1 && slower - 1 <= timing.spread + best.spread) lines += "  within the noise of the first";
-    if (outcome.verdict != judge::Verdict::Pass) lines += "  unchecked";
-    if (isOutvoted(variant, variants))
-      lines += "  WARNING: other results than most variants, from the same inputs";
-    lines += '\n';
+    const std::string why = whyDropped(variant);
+    if (why.empty()) ranked.push_back(&variant);
+    if (!why.empty()) dropped += fmt::format("  dropped  {:{}}  {}\n", variant.name, width, why);
   }
-  return lines;
+  const auto rate = [](const Variant* variant) { return variant->outcome.timing->rate(); };
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [&](const Variant* a, const Variant* b) { return rate(a) > rate(b); });
+  for (size_t i = 0; i < ranked.size(); ++i) {
+    const judge::Timing& timing = *ranked[i]->outcome.timing;
+    text +=
+        fmt::format("  {:7}  {:{}}  {:>22} {:6} {:5.2f}x{}\n", i + 1, ranked[i]->name, width,
+                    store::figureText("kernel/", timing, store::UnitName::Write), store::spreadText(timing),
+                    rate(ranked.front()) / timing.rate(), remarksOn(*ranked[i], *ranked.front()));
+  }
+  text += dropped;
+  if (!ranked.empty() && ranked.front()->outcome.timing->seconds < kShortRunSeconds)
+    text +=
+        "  Such short runs are mostly launch overhead. Fix larger sizes with directives, or with %large.\n";
+  return text;
 }
 
 std::string Ranking::table(const std::vector<device::Device>& devices) const {
   std::string table;
-  for (const auto& [key, variants] : bySubject_)
+  for (const auto& [key, subject] : subjects_)
     table += fmt::format("\n{} on {}\n{}", key.second, text::printableLine(devices[key.first].name),
-                         linesOf(variants));
+                         subject.lines());
   return table;
 }
 

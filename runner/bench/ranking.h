@@ -2,34 +2,46 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "runner/bench/station.h"
+#include "runner/bench/footprint.h"
+#include "runner/store/record.h"
 
 namespace clv::bench {
 
 class Ranking {
  public:
-  void add(const store::Record& record, const Judged& judged);
+  void add(const store::Record& record, std::optional<Footprint> footprint);
   // Safe to print.
   std::string table(const std::vector<device::Device>& devices) const;
 
  private:
+  // Variants that leave the same results from the same inputs.
+  struct Camp {
+    Footprint footprint;
+    size_t members = 0;
+  };
   struct Variant {
     std::string name;
     judge::Outcome outcome;
-    std::string inputsHash;  // of its buffers before the launch; empty if it cannot be compared
-    std::vector<launch::Bytes> outputs;
-    std::vector<Scalar> types;  // of each
+    std::optional<size_t> camp;
   };
-  using Variants = std::vector<Variant>;
+  struct Subject {
+    std::vector<Variant> variants;
+    std::vector<Camp> camps;
 
-  static bool agree(const Variant& a, const Variant& b);
-  static bool isOutvoted(const Variant& variant, const Variants& all);
-  static std::string linesOf(Variants variants);
+    size_t join(Footprint footprint);
+    // Those with its inputs that agree with it, itself included; and those that do not.
+    std::pair<size_t, size_t> votesOn(const Variant& variant) const;
+    // Empty if it is ranked.
+    std::string whyDropped(const Variant& variant) const;
+    std::string remarksOn(const Variant& variant, const Variant& fastest) const;
+    std::string lines() const;
+  };
 
-  std::map<std::pair<size_t, std::string>, Variants> bySubject_;  // with the device first
+  std::map<std::pair<size_t, std::string>, Subject> subjects_;  // by device and name
 };
 
 }  // namespace clv::bench

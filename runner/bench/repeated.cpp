@@ -22,7 +22,10 @@ class RepeatedLaunch final : public Workload {
   RepeatedLaunch(const Repeated& method, const Work& stated, const Judged& judged, Station& station)
       : method_(method), station_(station), judged_(judged), planned_(judged.plan->trials.front()) {
     chooseCopies();
-    if (method.stepsPerRound > 0) chooseRounds();
+    if (method.stepsPerRound > 0) {
+      chooseRounds();
+      stage();  // or the results of shorter chains would still be there
+    }
     work = stated;
     work.perRun *= static_cast<double>(copies_ * (method.stepsPerRound > 0 ? rounds_ : 1));
     countsQueueing = method.countsQueueing;
@@ -50,6 +53,9 @@ class RepeatedLaunch final : public Workload {
   }
 
   device::Reply require(device::Answer answer) {
+    if (answer.end == device::Answer::End::TimedOut && method_.fixedSteps > 0 && rounds_ > 2)
+      throw NoFigure{{judge::Verdict::Skip,
+                      "so long a --chain may need a larger --timeout; no end after " + answer.how}};
     return station_.require(std::move(answer), judged_.reading, "running the timed launch").reply;
   }
 
@@ -127,13 +133,14 @@ class RepeatedLaunch final : public Workload {
     const ChainLength length = steps > 0 ? measureChainLength(steps / method_.stepsPerRound, secondsOf)
                                          : chooseChainLength(secondsOf);
     rounds_ = length.rounds;
-    chain = rounds_ * method_.stepsPerRound;
-    growth = length.growth;
-    if (steps > 0 || length.grows) return;
+    facts.chain = rounds_ * method_.stepsPerRound;
+    facts.growth = length.growth;
+    // A short chain of the user's may well be all overhead.
+    if (length.grows || (steps > 0 && rounds_ <= kSafeRounds)) return;
     throw NoFigure{{judge::Verdict::Undetermined,
                     fmt::format("the time does not grow with the chain, even at {} steps: the driver does "
                                 "away with the work, or cuts the loop short",
-                                chain)}};
+                                facts.chain)}};
   }
 
   Repeated method_;

@@ -25,11 +25,10 @@ std::vector<Entry> Schedule::entries() {
   return all;
 }
 
-size_t Schedule::run(Harness& harness) {
+void Schedule::run(Harness& harness, CsvUse csv) {
   try {
-    const size_t selected = harness.run(entries());
+    harness.run(entries(), csv);
     for (Slot& slot : slots_) finish(slot);
-    return selected;
   } catch (const process::Interrupted&) {
     if (current_ != nullptr) current_->measurement.reset();
     for (Slot& slot : slots_) finish(slot);

@@ -14,7 +14,7 @@ class Schedule {
  public:
   struct Listener {
     std::function<void(Recipe&)> onRecipe;
-    std::function<void(const Measurement&)> onDone;
+    std::function<void(Measurement&)> onDone;
   };
 
   // If the harness `interleaves`, no benchmark is done before all are.
@@ -22,8 +22,8 @@ class Schedule {
            bool interleaves);
 
   std::vector<Entry> entries();
-  // Returns how many the harness selected. Those that were measured are done even if this throws.
-  size_t run(Harness& harness);
+  // Those that were measured are done even if this throws.
+  void run(Harness& harness, CsvUse csv);
 
  private:
   struct Slot {

@@ -48,6 +48,10 @@ void addUnit(std::vector<Benchmark>& all, dataset::WorkUnit read, Station& stati
 
 // Only a template that is the one PATH keeps what it says of sizes and work.
 void addTemplate(std::vector<Benchmark>& all, const dataset::InputRequest& request, const std::string& path) {
+  if (request.sampleSize > 0 ||
+      request.sideFile.directivesFor(fs::path(path).filename()) != launch::Directives{})
+    throw std::runtime_error(
+        "--sample and --directives do not apply to a template; choose its cases with --filter");
   for (dataset::SizedCase& sized : dataset::sizedCasesOf({.path = path, .name = path})) {
     sized.unit.options.insert(sized.unit.options.end(), request.options.begin(), request.options.end());
     sized.featured = true;

@@ -18,7 +18,6 @@ struct Judged {
   frontend::CompileRequest source;
   oracle::Reading reading;
   oracle::PlanRequest request;
-  std::vector<launch::Bytes> outputs;  // of the first trial, for a variant
 };
 
 // Ends a benchmark with this verdict.

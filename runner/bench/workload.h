@@ -2,8 +2,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string_view>
 #include <vector>
 
+#include "runner/bench/footprint.h"
 #include "runner/bench/station.h"
 
 namespace clv::bench {
@@ -16,9 +19,11 @@ class Workload {
   // Judges what the last run left, where the reference knows it.
   virtual void verify() {}
 
-  Work work;           // its `perRun` is that of one run()
-  uint64_t chain = 0;  // as judge::Timing has them
-  double growth = 0;
+  // What the last run left, to be compared with other variants'. Nothing for a sequence.
+  virtual std::optional<Footprint> footprint() { return std::nullopt; }
+
+  Work work;            // its `perRun` is that of one run()
+  judge::Timing facts;  // those that no sample gives: the chain and the launch
   bool countsQueueing = false;
   uint64_t judgedWorkItems = 0;  // if the reference has run more than for the verdict
 };
@@ -27,9 +32,12 @@ class Workload {
 std::unique_ptr<Workload> workloadOf(const Recipe& recipe, const Judged& judged, Station& station);
 std::unique_ptr<Workload> repeatedWorkload(const Repeated& method, const Work& work, const Judged& judged,
                                            Station& station);
+std::unique_ptr<Workload> grownWorkload(const Recipe& recipe, const Judged& judged, Station& station);
+std::unique_ptr<Workload> enlargedWorkload(const Recipe& recipe, const Judged& judged, Station& station);
 
 // Throws NoFigure, with `where` after the reason, unless `planned` allows this memory.
 void requireAllowed(const launch::PlannedTrial& planned, const std::vector<launch::Bytes>& memory,
-                    const std::string& where, Station& station);
+                    const std::string& where, Station& station,
+                    std::optional<std::string_view> printed = std::nullopt);
 
 }  // namespace clv::bench

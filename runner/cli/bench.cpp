@@ -6,6 +6,7 @@
 
 #include "runner/bench/catalog.h"
 #include "runner/bench/flags.h"
+#include "runner/bench/output_file.h"
 #include "runner/bench/ranking.h"
 #include "runner/bench/schedule.h"
 #include "runner/cli/commands.h"
@@ -56,6 +57,8 @@ class Results {
     if (folder_ && !writer_) writer_.emplace(*folder_, run_);
     if (writer_) writer_->add(record);
   }
+
+  bool empty() const { return tally_.empty(); }
 
   int finish(std::ostream& out) {
     out << '\n' << tally_.table() << std::flush;
@@ -124,33 +127,51 @@ class BenchCommand final : public Command {
   int execute(const Parser& parser) override {
     checkOptions(parser);
     const bench::HarnessFlags flags(parser.unknownOptions());
+    bench::OutputFile file(flags.onlyLists() ? "" : flags.outputPath(), flags.outputFormat() == "json");
     bench::Harness& harness = bench::loadHarness();
-    for (const std::string& word : harness.takeFlags(flags.words())) {
+    for (const std::string& word : harness.takeFlags(flags.words(file.draft()))) {
       if (word != "--") throwUsageError("bench cannot use " + text::printableLine(word));
     }
-    flags.requireWritableOutput();
+    const store::Run run = openStations();
+    if (!flags.onlyLists()) return measure(run, flags, harness, file);
+    requireAny(harness.list(bench::Schedule(selectedBenchmarks(flags), stations_, {}, false).entries()) > 0);
+    return report::kExitClean;
+  }
 
-    store::Run run = openStations();
-    Results results(run, flags.onlyLists() ? "" : out_, overwrite_);
+ private:
+  static void requireAny(bool any) {
+    if (!any)
+      throw std::runtime_error("no benchmark was selected; --all --benchmark_list_tests shows their names");
+  }
+
+  int measure(const store::Run& run, const bench::HarnessFlags& flags, bench::Harness& harness,
+              bench::OutputFile& file) {
+    Results results(run, out_, overwrite_);
+    file.open();
     describeRun(run, harness);
     bench::Ranking ranking;
-    const auto onDone = [&](const bench::Measurement& done) {
+    const auto onDone = [&](bench::Measurement& done) {
       const store::Record record = done.record();
       results.add(record);
-      if (!tuned_.empty()) ranking.add(record, done.judged());
+      if (!tuned_.empty()) ranking.add(record, done.takeFootprint());
     };
     bench::Schedule schedule(selectedBenchmarks(flags), stations_,
                              {[&](bench::Recipe& recipe) { adapt(recipe); }, onDone}, flags.interleaves());
-    if ((flags.onlyLists() ? harness.list(schedule.entries()) : schedule.run(harness)) == 0)
-      throw std::runtime_error("no benchmark was selected; --all --benchmark_list_tests shows their names");
-    if (flags.onlyLists()) return report::kExitClean;
+    try {
+      schedule.run(harness,
+                   {flags.displayFormat() == "csv", !file.draft().empty() && flags.outputFormat() == "csv"});
+      requireAny(!results.empty());
+    } catch (const std::exception&) {
+      if (!results.empty()) file.commit(/*wasStopped=*/true);
+      throw;
+    }
+    file.commit(/*wasStopped=*/false);
 
-    std::ostream& out = flags.printsForPeople() ? std::cout : std::cerr;
+    std::ostream& out = flags.displayFormat() == "console" ? std::cout : std::cerr;
     out << ranking.table(run.devices);
     return results.finish(out);
   }
 
- private:
   void checkOptions(const Parser& parser) {
     if (parser.given("--out") && out_.empty()) throwUsageError("--out needs a folder");
     if (parser.given("--tune")) {

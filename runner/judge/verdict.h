@@ -87,6 +87,9 @@ struct Timing {
   uint64_t chain = 0;      // for a kernel that repeats a step: how often, in one work-item
   double growth = 0;       // for the same: the time of that chain, over the time of one half as long
   bool hostClock = false;  // in place of the device's events
+  // For a launch that was found or enlarged: its sizes and integer arguments, as "global=4096 n=4095".
+  std::string launch;
+  bool launchUnchecked = false;  // only a smaller launch of the same program was judged
 
   double rate() const { return amount / seconds; }
 };

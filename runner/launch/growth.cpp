@@ -148,10 +148,10 @@ class Grower {
     space_.mostWorkItems = kMostGrownItems;
   }
 
-  AttemptRef run() {
+  AttemptRef run(bool lengthensLoops) {
     std::vector<Direction> directions;
     addWiderRanges(space_, settledGuess(*best_), directions);
-    addLongerLoops(space_, directions);
+    if (lengthensLoops) addLongerLoops(space_, directions);
     for (const Direction& direction : directions) {
       // The last doublings would cost as much again as all before them.
       if (4 * costOf(*best_) > target_) break;
@@ -199,8 +199,8 @@ class Grower {
 
 }  // namespace
 
-AttemptRef grow(const SearchSpace& space, AttemptRef start, uint64_t steps) {
-  return Grower(space, std::move(start), steps).run();
+AttemptRef grow(const SearchSpace& space, AttemptRef start, Growth growth) {
+  return Grower(space, std::move(start), growth.steps).run(growth.lengthensLoops);
 }
 
 }  // namespace clv::launch

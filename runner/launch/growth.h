@@ -2,10 +2,12 @@
 #pragma once
 
 #include "runner/launch/explorer.h"
+#include "runner/launch/timed_plans.h"
 
 namespace clv::launch {
 
-// Keeps the local size. The result costs about `steps` at most, and is `start` if nothing larger will do.
-AttemptRef grow(const SearchSpace& space, AttemptRef start, uint64_t steps);
+// Keeps the local size. The result costs about `growth.steps` at most, and is `start` if nothing larger will
+// do.
+AttemptRef grow(const SearchSpace& space, AttemptRef start, Growth growth);
 
 }  // namespace clv::launch

@@ -106,13 +106,13 @@ class PlanBuilder {
   double written_ = 0, pinned_ = 0;
 };
 
-// With `grownSteps`, the plan ends at its first trial, which is enlarged.
-Plan buildPlan(const SearchRequest& request, std::optional<uint64_t> grownSteps) {
+// With `growth`, the plan ends at its first trial, which is enlarged.
+Plan buildPlan(const SearchRequest& request, std::optional<Growth> growth) {
   PlanBuilder builder;
   if (!request.pins.empty() && request.pins.front().isSequence()) {
     for (const LaunchPin& sequence : request.pins) {
       builder.addSequence(request, sequence);
-      if (grownSteps && builder.hasTrial()) break;
+      if (growth && builder.hasTrial()) break;
     }
     return builder.finish();
   }
@@ -132,9 +132,9 @@ Plan buildPlan(const SearchRequest& request, std::optional<uint64_t> grownSteps)
     }
     Explorer explorer(space);
     Exploration found = request.pins.empty() ? explorer.findLaunches() : explorer.findBestLaunch();
-    if (grownSteps && !found.chosen.empty()) found.chosen = {grow(space, found.chosen.front(), *grownSteps)};
+    if (growth && !found.chosen.empty()) found.chosen = {grow(space, found.chosen.front(), *growth)};
     builder.add(space, found);
-    if (grownSteps && builder.hasTrial()) break;
+    if (growth && builder.hasTrial()) break;
   }
   return builder.finish();
 }
@@ -143,6 +143,6 @@ Plan buildPlan(const SearchRequest& request, std::optional<uint64_t> grownSteps)
 
 Plan findPlan(const SearchRequest& request) { return buildPlan(request, std::nullopt); }
 
-Plan growPlan(const SearchRequest& request, uint64_t steps) { return buildPlan(request, steps); }
+Plan growPlan(const SearchRequest& request, Growth growth) { return buildPlan(request, growth); }
 
 }  // namespace clv::launch

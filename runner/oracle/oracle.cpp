@@ -117,9 +117,9 @@ launch::Plan Oracle::stage(const frontend::CompileRequest& source, const PlanReq
   return ask(StageRequest{request}, "filling buffers", kSearchSeconds).plan;
 }
 
-launch::Plan Oracle::grow(const frontend::CompileRequest& source, const PlanRequest& request) {
+launch::Plan Oracle::grow(const frontend::CompileRequest& source, const GrowRequest& request) {
   hold(source);
-  return ask(GrowRequest{request}, "growing a launch", kSearchSeconds).plan;
+  return ask(request, "growing a launch", kSearchSeconds).plan;
 }
 
 frontend::Outline Oracle::outline(const frontend::OutlineRequest& request) {

@@ -36,7 +36,7 @@ class Oracle {
   std::vector<ir::Parameter> parameters(const frontend::CompileRequest& source, const std::string& kernel);
   // Likewise, as launch::stagePlan() and launch::growPlan(). These plans are too large for the cache.
   launch::Plan stage(const frontend::CompileRequest& source, const PlanRequest& request);
-  launch::Plan grow(const frontend::CompileRequest& source, const PlanRequest& request);
+  launch::Plan grow(const frontend::CompileRequest& source, const GrowRequest& request);
   // Sets the worker to a plan that is likely to be asked for next, and returns at once. Throws no Failure.
   void foresee(const frontend::CompileRequest& source, const PlanRequest& request);
 

@@ -38,7 +38,7 @@ CLVERDICT_FIELDS(clv::oracle::Reading, facts, instructions, squaredMathLanes, re
 CLVERDICT_FIELDS(clv::oracle::PlanRequest, kernel, limits, seed, pins, mostPinnedSteps)
 CLVERDICT_FIELDS(clv::oracle::ParametersRequest, kernel)
 CLVERDICT_FIELDS(clv::oracle::StageRequest, plan)
-CLVERDICT_FIELDS(clv::oracle::GrowRequest, plan)
+CLVERDICT_FIELDS(clv::oracle::GrowRequest, plan, lengthensLoops)
 CLVERDICT_FIELDS(clv::oracle::Reply, error, clangVersion, reading, plan, parameters, outline, rewritten,
                  build, files)
 

@@ -47,6 +47,7 @@ struct StageRequest {
 };
 struct GrowRequest {
   PlanRequest plan;
+  bool lengthensLoops = true;
 };
 
 using Request = std::variant<VersionRequest, frontend::CompileRequest, PlanRequest, ParametersRequest,

@@ -100,6 +100,8 @@ std::string jsonOf(const store::Run& run, const std::string& folder) {
 Facts factsOfTiming(const std::string& id, const judge::Timing& timing) {
   return {{"Figure", store::figureText(id, timing, store::UnitName::Write) + " " + store::spreadText(timing)},
           {"Median sample", fmt::format("{:.0f} {} in {:.4g} s", timing.amount, timing.unit, timing.seconds)},
+          {"Timed launch",
+           timing.launchUnchecked ? "larger than the one that was judged, and unchecked" : timing.launch},
           {"Samples", std::to_string(timing.samples)},
           {"Clock", timing.hostClock ? "the host's" : "the device's events"},
           {"Chain", timing.chain > 0 ? fmt::format("{} steps", timing.chain) : ""},

@@ -108,7 +108,8 @@ Task taskOf(const store::Record& record) {
   addCase(task, record);
   dataset::WorkUnit& unit = task.unit;
   if (!record.program) {
-    if (!task.recorded.front().skipped) unit.problem = problemOf(result);
+    if (!task.recorded.front().skipped && result.outcome.trace.inputsHash != kOnlyWhenTimed)
+      unit.problem = problemOf(result);
     return task;
   }
   const store::Program& program = *record.program;

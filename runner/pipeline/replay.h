@@ -11,6 +11,9 @@ namespace clv::pipeline {
 
 // The reason of a case that --skips left out. It may hang the machine, so a replay leaves it out too.
 constexpr const char* kSkippedOnRequest = "it matches --skips";
+// Stands for the hash of inputs that only `bench` makes, such as a transfer's, so that no replay has them.
+constexpr const char* kOnlyWhenTimed = "timed";
+constexpr const char* kRepeatWithBench = "only `clverdict bench --filter` with its id can repeat this";
 
 // The record's case alone. Its unit has the source, options and pins, and finds its includes for as long as
 // the task lives. Throws std::runtime_error for a record that should have a program and has none.

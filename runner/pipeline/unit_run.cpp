@@ -123,6 +123,9 @@ class UnitRun {
   // Why the driver never sees the case.
   std::optional<Outcome> excuseFor(const Case& each) const {
     if (isSkipped(each.id)) return Outcome{Verdict::Skip, kSkippedOnRequest};
+    if (each.recorded != nullptr && each.recorded->inputsHash == kOnlyWhenTimed)
+      return Outcome{
+          .verdict = Verdict::Skip, .reason = kRepeatWithBench, .trace = {.inputsHash = kOnlyWhenTimed}};
     if (unit_.problem) return outcomeOf(*unit_.problem);
     // Building a generated kernel for a device that cannot have it would show nothing.
     return each.ownSource != nullptr ? attempts_.skipForFeature() : std::nullopt;

@@ -10,6 +10,9 @@
 namespace clv::report {
 namespace {
 
+// Beyond this, the noise would explain a factor of twenty.
+constexpr double kMostSpread = 1;
+
 std::string factorText(double slowdown) {
   if (std::abs(slowdown - 1) < 0.005) return "no change";
   return fmt::format("{:.2f} times {}", std::max(slowdown, 1 / slowdown),
@@ -33,6 +36,10 @@ void SpeedDiff::add(const std::string& id, const judge::Timing& before, const ju
   if (before.unit != after.unit) return decline("it counted " + before.unit + ", and now " + after.unit);
   if (before.hostClock != after.hostClock)
     return decline(fmt::format("it was timed by {}, and now by {}", clockOf(before), clockOf(after)));
+  if (before.launch != after.launch)
+    return decline("its launch was " + before.launch + ", and is now " + after.launch);
+  if (std::max(before.spread, after.spread) > kMostSpread)
+    return decline("it is too noisy: " + figureWithSpread(id, before) + " -> " + figureWithSpread(id, after));
   pairs_.push_back({id, before, after});
 }
 

@@ -29,6 +29,8 @@ void pointToOriginalFolders(Evidence& evidence, const std::string& copies) {
 
 Reproducer shrinkRecord(const store::Record& record, const device::Device& device, double timeoutSeconds,
                         double seconds, std::function<void(const Evidence&)> onProgress) {
+  if (record.result.outcome.trace.inputsHash == pipeline::kOnlyWhenTimed)
+    throw std::runtime_error(pipeline::kRepeatWithBench);
   const pipeline::Task task = pipeline::taskOf(record);
   Request request{.setting = {device, task.unit.path, record.result.kernel, record.seed, timeoutSeconds},
                   .specimen = {task.unit.source, task.unit.options},

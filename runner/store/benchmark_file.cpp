@@ -186,6 +186,10 @@ judge::Outcome outcomeOfRow(const Json& row, const std::string& id) {
                 .samples = countOf(row, "samples", 1),
                 .chain = countOf(row, "chain", 0),
                 .hostClock = std::find(parts.begin(), parts.end(), "host clock") != parts.end()};
+  for (const std::string& part : parts) {
+    if (part.starts_with("global=")) timing.launch = part;
+    timing.launchUnchecked |= part == "unchecked at this size";
+  }
   take(row, "spread", timing.spread);
   take(row, "growth", timing.growth);
   if (!isFigure(timing)) refuse(kNoFigure);

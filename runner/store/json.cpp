@@ -173,6 +173,8 @@ void timingFields(auto field, auto optionalField, auto& timing) {
   optionalField("chain", timing.chain);
   optionalField("growth", timing.growth);
   optionalField("host_clock", timing.hostClock);
+  optionalField("launch", timing.launch);
+  optionalField("launch_unchecked", timing.launchUnchecked);
 }
 
 judge::Timing timingOf(const Json& json) {

@@ -1,10 +1,15 @@
 """`clverdict bench`, for correctness alone: no test here depends on how fast anything is."""
+import csv
 import json
+import re
+import signal
+import subprocess
+import time
 import unittest
 from pathlib import Path
 from typing import Any
 
-from harness import OCLGRIND, POCL, EndToEnd, Run, kernel
+from harness import CLVERDICT, OCLGRIND, POCL, EndToEnd, Run, json_lines, kernel
 
 COMPARE = Path("/usr/share/benchmark/compare.py")
 SCALE = """%for V unroll in uint 1  uint4 1  uint 4  uint 3  uint2 2  uint2 0
@@ -55,9 +60,10 @@ class Bench(EndToEnd):
         for name, unit in units.items():
             with self.subTest(name):
                 row = rows[name]
-                verdict, amount, clock = (row["label"] + "; events").split("; ")[:3]
+                verdict, amount, *notes = row["label"].split("; ")
                 self.assertEqual((verdict, amount.split()[1]), (run[name]["verdict"], unit))
-                self.assertEqual(clock, "host clock" if unit == "builds" else "events")
+                self.assertEqual(notes, ["host clock"] if unit == "builds" else
+                                 ["unchecked at this size"] if name.startswith("pattern/") else [])
                 rate = row["bytes_per_second" if unit == "bytes" else "items_per_second"]
                 self.assertAlmostEqual(rate * row["real_time"] * 1e-9 / int(amount.split()[0]), 1)
                 self.assertGreaterEqual(row["samples"], 5)
@@ -86,7 +92,7 @@ class Bench(EndToEnd):
         self.write("a.cl", "// clverdict: launch global=8 local=4\n" + kernel())
         self.assert_run(self.bench(self.kernels), 0, {"kernel/a/k": "pass"})
         row = self.rows()["kernel/a/k"]
-        self.assertEqual((row["label"], row["spread"]), ("pass; 8 work-items", 0))
+        self.assertEqual((row["label"], row["spread"]), ("pass; 8 work-items; global=8 local=4", 0))
         self.assertAlmostEqual(row["real_time"], 2000)
 
     def test_the_host_clock_stands_in_for_missing_events(self) -> None:
@@ -143,6 +149,17 @@ class Bench(EndToEnd):
         run = self.bench("--filter", "bandwidth/local_read.uint_stride1", "--chain", "64")
         self.assert_run(run, 1, {"bandwidth/local_read.uint_stride1": "fail"})
         self.assertIn("of the timed launch", run.results[0]["reason"])
+        self.assert_only_bench_repeats("bandwidth/local_read.uint_stride1")
+
+        self.use_shim("chatter", POCL, **{"from": "512"})
+        self.write("a.cl", 'kernel void k(global int* a) { a[get_global_id(0)] = 1; if (!get_global_id(0)) printf("a"); }')
+        self.assert_run(self.bench(self.kernels), 1, {"kernel/a/k": "fail"})
+
+    def assert_only_bench_repeats(self, case: str) -> None:
+        self.assertIn("clverdict bench --filter", self.clverdict("repro", self.out, case, "--out", "small").stderr)
+        self.clverdict("run", "--replay", self.out, "--filter", case, "--out", "again")
+        (result,) = json_lines(self.folder / "again" / "results.jsonl")
+        self.assertEqual(result["verdict"], "skip")
 
     def test_a_fault_while_timing_that_does_not_come_back_is_flaky(self) -> None:
         self.use_shim("crash", POCL, once=str(self.folder / "once"), **{"from": "512"})
@@ -162,6 +179,44 @@ class Bench(EndToEnd):
         self.assert_run(run, 1, {"bandwidth/host_to_device.pageable_64KiB": "pass",
                                  "bandwidth/host_to_device.pinned_64KiB": "pass",
                                  "bandwidth/device_to_device.64KiB": "fail"})
+        self.assert_only_bench_repeats("bandwidth/device_to_device.64KiB")
+
+    def test_the_driver_is_not_blamed_for_a_chain_of_the_users_length(self) -> None:
+        run = self.bench("--filter", "latency/sqrt.float", "--chain", "1000000000", "--timeout", "0.2")
+        self.assert_run(run, 2, {"latency/sqrt.float": "skip"})
+
+    def test_csv_has_a_column_for_every_counter(self) -> None:
+        run = self.bench("--benchmark_filter=^latency/(add.half|add.int|sqrt.float)/", "--chain", "8",
+                         "--benchmark_format=csv", "--benchmark_out_format=csv")
+        for text in (run.stdout, self.json.read_text()):
+            rows = list(csv.DictReader(text[text.index("name,iterations"):].splitlines()))
+            self.assertEqual([(row["error_occurred"], row["allowed_ulps"] or "") for row in rows],
+                             [("", ""), ("true", ""), ("", "3")])
+
+    def test_an_interrupt_leaves_the_figures_so_far(self) -> None:
+        mark = self.folder / "hanging"
+        self.use_shim("hang", match="sqrt", mark=str(mark))
+        self.json = self.folder / "bench.json"
+        with subprocess.Popen([CLVERDICT, "bench", "--filter", "latency/add.int", "--filter", "latency/sqrt.float",
+                               "--chain", "8", "--out", self.out, f"--benchmark_out={self.json}"], env=self.environment,
+                              stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            while not mark.is_symlink() and process.poll() is None:
+                time.sleep(0.02)
+            process.send_signal(signal.SIGINT)
+        self.assertEqual(self.figures(), {"latency/add.int"})
+        self.assertEqual([result["case"] for result in json_lines(self.out / "results.jsonl")], ["latency/add.int"])
+
+    def test_diff_does_not_compare_unlike_launches(self) -> None:
+        for name, ticks, rounds in (("old", 1000, 3), ("new", 3000, 9)):
+            self.use_shim(f"ticks:{ticks}")
+            self.write("a.cl", f"// clverdict: launch global=1 local=1\n// clverdict: arg n values={rounds}\n"
+                       "kernel void k(global uint* a, int n) { while (n--) *a *= 3; }")
+            self.bench(self.kernels)
+            self.json.rename(self.folder / f"{name}.json")
+        for new in ("new.json", self.out):
+            run = self.clverdict("diff", "old.json", new)
+            self.assertEqual(run.code, 0)
+            self.assertIn("was global=1 local=1 n=3, and is now global=1 local=1 n=9", run.stdout)
 
     def test_a_kernel_that_works_in_place_starts_afresh_each_time(self) -> None:
         self.write("a.cl", "// clverdict: launch global=8 local=4\n"
@@ -170,7 +225,8 @@ class Bench(EndToEnd):
 
     def test_repetitions_interleaving_and_two_devices(self) -> None:
         self.show_drivers(OCLGRIND, POCL)
-        run = self.bench("--filter", "overhead/launch.*", "--benchmark_repetitions=2", "--benchmark_format=json",
+        run = self.bench("--filter", "overhead/launch.batch", "--filter", "latency/add.int", "--benchmark_repetitions=3",
+                         "--benchmark_format=json",
                          "--benchmark_enable_random_interleaving=true")
         self.assertEqual([result["verdict"] for result in run.results], ["pass"] * 4)
         printed = {row["name"] for row in json.loads(run.stdout)["benchmarks"]}
@@ -195,14 +251,35 @@ class Bench(EndToEnd):
         self.use_shim("corrupt", match="scale_uint4")
         run = self.bench("--tune", self.write("scale.cltmpl", SCALE))
         self.assertEqual(run.code, 1, run.stderr)
-        ranking = run.stdout.partition("kernel/own/scale on ")[2].partition("\n\n")[0].splitlines()[1:]
-        self.assertEqual([line.split()[0] for line in ranking], ["1", "2", "3", "4", "dropped", "dropped"])
+        ranking = run.stdout.partition("kernel/own/scale on ")[2].partition("\n\n")[0].splitlines()[1:7]
+        self.assertEqual([line.split()[0] for line in ranking], ["1", "2", "3"] + ["dropped"] * 3)
         lines = {line.split()[1]: line for line in ranking}
         self.assertIn("fail: ", lines["uint4_u1"])
         self.assertIn("undefined: ", lines["uint2_u0"])
         self.assertEqual([name for name, line in lines.items() if "other results" in line], ["uint_u3"])
-        rates = [self.rows()[f"kernel/own/scale.{line.split()[1]}"]["bytes_per_second"] for line in ranking[:4]]
+        rates = [self.rows()[f"kernel/own/scale.{line.split()[1]}"]["bytes_per_second"] for line in ranking[:3]]
         self.assertEqual(rates, sorted(rates, reverse=True))
+
+    def test_tune_drops_a_variant_that_goes_wrong_only_at_its_large_size(self) -> None:
+        run = self.bench("--tune", self.write("copy.cltmpl", """%for I in int uint char
+%let n 64
+%large n 1024
+%case own/copy.${I}
+// clverdict: launch global=${n} local=16
+// clverdict: arg out count=${n} values=0
+// clverdict: arg n values=${n}
+kernel void ${kernel}(global int* out, int n) { if (get_global_id(0) < (${I})n) out[get_global_id(0)] = 1; }
+%end
+"""))
+        self.assertEqual(re.findall(r"dropped +(\w+) +other results", run.stdout), ["char"])
+
+    def test_tune_gives_each_variant_the_same_loops(self) -> None:
+        self.show_drivers(POCL)
+        self.bench("--tune", self.write("a.cl", "// clverdict: variant few -DR=1\n// clverdict: variant many -DR=16\n"
+                   "kernel void k(global uint* a, int n) {\n"
+                   "  for (int i = 0; i < n; ++i) for (int r = 0; r < R; ++r) *a = *a * 3 + i; }"))
+        few, many = (row["label"] for row in self.rows().values())
+        self.assertEqual(few, many)
 
     def test_mistakes_exit_2_and_leave_results_alone(self) -> None:
         self.assertEqual(self.bench("--filter", "overhead/launch.single").code, 0)
@@ -214,4 +291,5 @@ class Bench(EndToEnd):
                 run = self.bench(*mistake)
                 self.assertEqual((run.code, run.verdicts), (2, {"overhead/launch.single": "pass"}))
                 self.assertTrue(run.stderr)
+                self.assertEqual(self.figures(), {"overhead/launch.single"})
         self.assertIn("--overwrite", self.clverdict("bench", "--out", self.out).stderr)

@@ -30,7 +30,7 @@ struct Subject {
   }
   Plan found() const { return findPlan(request()); }
   Plan staged() const { return stagePlan(request()); }
-  Plan grown() const { return growPlan(request(), kFewSteps); }
+  Plan grown() const { return growPlan(request(), {kFewSteps}); }
 
   Profile profile = everyFeatureProfile();
   std::string source;

@@ -8,6 +8,7 @@
 #include <iostream>
 #include <span>
 #include <sstream>
+#include <utility>
 
 namespace clv::bench {
 namespace {
@@ -42,6 +43,30 @@ void registerOnly(std::span<const Entry> entries) {
   }
 }
 
+BENCHMARK_DISABLE_DEPRECATED_WARNING
+// The library takes its columns from the first row, and aborts at a later one with other counters.
+class WideCsvReporter final : public benchmark::CSVReporter {
+ public:
+  void ReportRuns(const std::vector<Run>& runs) override {
+    if (!std::exchange(hasHeader_, true)) writeHeader(runs.at(0));
+    CSVReporter::ReportRuns(runs);
+  }
+
+ private:
+  void writeHeader(Run widest) {
+    for (const char* name : kCounters) widest.counters[name] = 0;
+    std::ostream& out = GetOutputStream();
+    std::ostringstream lines;
+    SetOutputStream(&lines);
+    CSVReporter::ReportRuns({widest});
+    SetOutputStream(&out);
+    out << lines.str().substr(0, lines.str().find('\n') + 1);
+  }
+
+  bool hasHeader_ = false;
+};
+BENCHMARK_RESTORE_DEPRECATED_WARNING
+
 [[noreturn]] void refuseFlags() {
   std::cerr << "clverdict: a flag of Google Benchmark has a value that it does not take\n";
   std::exit(2);
@@ -50,12 +75,8 @@ void registerOnly(std::span<const Entry> entries) {
 class GoogleHarness final : public Harness {
  public:
   std::vector<std::string> takeFlags(std::vector<std::string> words) override {
-    // The library keeps the first pointer.
-    words_ = std::move(words);
-    words_.insert(words_.begin(), "clverdict");
-    std::vector<char*> arguments;
-    arguments.reserve(words_.size());
-    for (std::string& word : words_) arguments.push_back(word.data());
+    std::vector<char*> arguments{name_.data()};
+    for (std::string& word : words) arguments.push_back(word.data());
     int count = static_cast<int>(arguments.size());
     benchmark::Initialize(&count, arguments.data(), refuseFlags);
     return {arguments.begin() + 1, arguments.begin() + count};
@@ -65,9 +86,10 @@ class GoogleHarness final : public Harness {
     benchmark::AddCustomContext(key, value);
   }
 
-  size_t run(const std::vector<Entry>& entries) override {
+  void run(const std::vector<Entry>& entries, CsvUse csv) override {
     registerOnly(entries);
-    return benchmark::RunSpecifiedBenchmarks();
+    WideCsvReporter display, file;
+    benchmark::RunSpecifiedBenchmarks(csv.onDisplay ? &display : nullptr, csv.inFile ? &file : nullptr);
   }
 
   // A few at a time, as the library's time to select grows with the square of their number.
@@ -85,7 +107,7 @@ class GoogleHarness final : public Harness {
   }
 
  private:
-  std::vector<std::string> words_;
+  std::string name_ = "clverdict";  // the library keeps a pointer to it
 };
 
 }  // namespace

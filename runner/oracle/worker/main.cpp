@@ -128,7 +128,7 @@ class Worker {
   }
 
   void handle(const GrowRequest& request, Reply& reply) const {
-    reply.plan = launch::growPlan(searchFor(request.plan));
+    reply.plan = launch::growPlan(searchFor(request.plan), {.lengthensLoops = request.lengthensLoops});
   }
 
   void handle(const ParametersRequest& request, Reply& reply) const {
