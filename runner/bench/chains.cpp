@@ -12,19 +12,21 @@ bool isMath(const Operation& operation) {
 }
 
 bool featuresLatency(const Operation& operation, const std::string& variant) {
-  return isOneOf(
-      operation.name + "." + variant,
-      "add.float multiply.float divide.float mad.float fma.double sqrt.float exp.float native_exp.float "
-      "log.float sin.float pow.float add.int multiply.int divide.int");
+  return isOneOf(operation.name + "." + variant,
+                 "add.float multiply.float divide.float mad.float sqrt.float rsqrt.float exp.float log.float "
+                 "sin.float pow.float native_exp.float native_log.float native_sin.float native_sqrt.float "
+                 "native_divide.float add.double divide.double fma.double sqrt.double exp.double add.int "
+                 "multiply.int divide.int divide.long popcount.uint mix.float length.float4");
 }
 
 bool featuresThroughput(const Operation& operation, const std::string& variant) {
   if (isMath(operation) && isOneOf(variant, "float float_int") && operation.name != "nan") return true;
   return isOneOf(
       operation.name + "." + variant,
-      "mad.float[248] mad.float16 fma.double fma.double4 add.float divide.float add.int multiply.int "
-      "divide.int mul_hi.uint popcount.uint rotate.uint clamp.float smoothstep.float dot.float4 "
-      "normalize.float4");
+      "mad.float[248] mad.float16 add.float divide.float exp.float8 sin.float8 fma.half8 fma.double "
+      "fma.double4 divide.double sqrt.double exp.double log.double sin.double add.int multiply.int "
+      "multiply.long divide.int mul_hi.uint mad24.int add_sat.uchar16 popcount.uint rotate.uint "
+      "clamp.float smoothstep.float dot.float4 cross.float3 normalize.float4");
 }
 
 ChainShape latencyShape(const Operation& operation) {
