@@ -14,7 +14,7 @@ using fmt::format;
 
 constexpr const char* kKernel = "move";
 constexpr uint64_t kReads = 16, kWrites = 4;  // by one work-item, or in one of its rounds
-// From global memory. More would not fit in a GPU's nearest cache while they are on their way.
+// From global memory, by one work-item.
 constexpr uint64_t kMostBytesRead = 256;
 // Half of the local memory that every full-profile device has.
 constexpr uint64_t kTileBytes = 16 << 10;

@@ -9,7 +9,7 @@ namespace {
 constexpr double kShortSeconds = 0.0003, kAimedSeconds = 0.004, kLongSeconds = 0.1, kLongestSeconds = 1;
 constexpr double kLeastGrowth = 1.5, kGoodGrowth = 1.9, kGreatestLeap = 32;
 // Over the shortest chain, whose time is all overhead. Noise alone can make one pair look right.
-constexpr double kLeastLead = 3;
+constexpr double kLeastLead = 3, kNoLead = 1.2;
 constexpr uint64_t kMostRounds = uint64_t{1} << 30;
 
 // Half of it is even too.
@@ -62,7 +62,10 @@ ChainLength chooseChainLength(const SecondsOfRounds& secondsOf) {
     if (length.grows && std::abs(length.growth - 2) <= 2 - kGoodGrowth) return length;
     if (length.grows || !best.grows) best = length;
     if (pair.whole >= (length.grows ? kLongSeconds : kLongestSeconds) || rounds == kMostRounds) return best;
-    rounds = longer(rounds, std::clamp(std::max(kAimedSeconds, longEnough) / pair.whole, 2.0, kGreatestLeap));
+    // While the chain does not show beside the overhead at all, a long leap is safe.
+    const double leastLeap = pair.whole < kNoLead * shortest ? kGreatestLeap : 2;
+    rounds = longer(rounds,
+                    std::clamp(std::max(kAimedSeconds, longEnough) / pair.whole, leastLeap, kGreatestLeap));
   }
 }
 

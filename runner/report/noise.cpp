@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runner/store/figures.h"
-
 namespace clv::report {
 namespace {
 
@@ -66,7 +64,9 @@ Noise::Noise(const std::vector<FigurePair>& pairs) {
     logRatios.push_back(std::log(pair.slowdown()));
     ownFactors.push_back(ownFactorOf(pair));
   }
-  shared_ = std::max(std::exp(kDeviations * deviationOf(logRatios)), store::medianOf(ownFactors));
+  // Disturbances come and go, and only the few benchmarks that were caught in between show their size.
+  std::sort(ownFactors.begin(), ownFactors.end());
+  shared_ = std::max(std::exp(kDeviations * deviationOf(logRatios)), ownFactors[ownFactors.size() * 9 / 10]);
 }
 
 double Noise::factorFor(const FigurePair& pair) const {
