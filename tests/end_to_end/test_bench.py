@@ -152,7 +152,8 @@ class Bench(EndToEnd):
         self.assert_only_bench_repeats("bandwidth/local_read.uint_stride1")
 
         self.use_shim("chatter", POCL, **{"from": "512"})
-        self.write("a.cl", 'kernel void k(global int* a) { a[get_global_id(0)] = 1; if (!get_global_id(0)) printf("a"); }')
+        self.write("a.cl", 'kernel void k(global int* a) { a[get_global_id(0)] = 1;\n'
+                           '  if (!get_global_id(0)) printf("a"); }')
         self.assert_run(self.bench(self.kernels), 1, {"kernel/a/k": "fail"})
 
     def assert_only_bench_repeats(self, case: str) -> None:
@@ -213,7 +214,7 @@ class Bench(EndToEnd):
                        "kernel void k(global uint* a, int n) { while (n--) *a *= 3; }")
             self.bench(self.kernels)
             self.json.rename(self.folder / f"{name}.json")
-        for new in ("new.json", self.out):
+        for new in ("new.json", str(self.out)):
             run = self.clverdict("diff", "old.json", new)
             self.assertEqual(run.code, 0)
             self.assertIn("was global=1 local=1 n=3, and is now global=1 local=1 n=9", run.stdout)
@@ -225,8 +226,8 @@ class Bench(EndToEnd):
 
     def test_repetitions_interleaving_and_two_devices(self) -> None:
         self.show_drivers(OCLGRIND, POCL)
-        run = self.bench("--filter", "overhead/launch.batch", "--filter", "latency/add.int", "--benchmark_repetitions=3",
-                         "--benchmark_format=json",
+        run = self.bench("--filter", "overhead/launch.batch", "--filter", "latency/add.int",
+                         "--benchmark_repetitions=3", "--benchmark_format=json",
                          "--benchmark_enable_random_interleaving=true")
         self.assertEqual([result["verdict"] for result in run.results], ["pass"] * 4)
         printed = {row["name"] for row in json.loads(run.stdout)["benchmarks"]}
@@ -275,9 +276,10 @@ kernel void ${kernel}(global int* out, int n) { if (get_global_id(0) < (${I})n) 
 
     def test_tune_gives_each_variant_the_same_loops(self) -> None:
         self.show_drivers(POCL)
-        self.bench("--tune", self.write("a.cl", "// clverdict: variant few -DR=1\n// clverdict: variant many -DR=16\n"
-                   "kernel void k(global uint* a, int n) {\n"
-                   "  for (int i = 0; i < n; ++i) for (int r = 0; r < R; ++r) *a = *a * 3 + i; }"))
+        source = ("// clverdict: variant few -DR=1\n// clverdict: variant many -DR=16\n"
+                  "kernel void k(global uint* a, int n) {\n"
+                  "  for (int i = 0; i < n; ++i) for (int r = 0; r < R; ++r) *a = *a * 3 + i; }")
+        self.bench("--tune", self.write("a.cl", source))
         few, many = (row["label"] for row in self.rows().values())
         self.assertEqual(few, many)
 
