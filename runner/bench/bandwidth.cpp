@@ -176,7 +176,7 @@ void addTransfers(std::vector<Benchmark>& all) {
       request.bytes = bytes;
       const Recipe recipe{.method = request, .work = {"bytes", static_cast<double>(bytes), kMillion}};
       all.push_back({format("bandwidth/{}{}", subject, size), bytes > 4 << 20,
-                     [=](uint64_t /*group*/) { return recipe; }});
+                     [=](uint64_t /*group*/) { return Recipe(recipe); }});
     }
   };
   add("host_to_device.pageable_", {.way = ToDevice});

@@ -9,10 +9,12 @@
 namespace clv::bench {
 
 std::optional<std::string> HarnessFlags::valueOf(const std::string& flag) const {
-  for (auto word = words_.rbegin(); word != words_.rend(); ++word) {
-    if (*word == "--" + flag) return "";
-    if (word->starts_with("--" + flag + "=")) return word->substr(flag.size() + 3);
+  std::optional<std::string> last;
+  for (const std::string& word : words_) {
+    if (word == "--" + flag) last = "";
+    if (word.starts_with("--" + flag + "=")) last = word.substr(flag.size() + 3);
   }
+  if (last) return last;
   std::string variable = flag;
   std::transform(variable.begin(), variable.end(), variable.begin(),
                  [](unsigned char c) { return std::toupper(c); });

@@ -15,7 +15,7 @@ namespace {
 constexpr uint64_t kMebibyte = 1 << 20;
 // An emulator stays below the size that real hardware needs.
 constexpr double kSlowRunSeconds = 0.25;
-constexpr double kGreatestLeap = 64;
+constexpr double kMostCopiesOfEach = 64;
 
 class RepeatedLaunch final : public Workload {
  public:
@@ -117,7 +117,7 @@ class RepeatedLaunch final : public Workload {
       // A slow run may only have been disturbed, or have compiled the kernel for this size.
       for (int attempt = 0; attempt < 2 && 2 * seconds > kSlowRunSeconds; ++attempt)
         seconds = std::min(seconds, secondsOfOneRun());
-      const double leap = std::min(kSlowRunSeconds / seconds, kGreatestLeap);
+      const double leap = std::min(kSlowRunSeconds / seconds, kMostCopiesOfEach);
       if (leap < 2) break;
       copies_ = std::min(wanted, copies_ * static_cast<uint64_t>(leap));
       stage();

@@ -94,7 +94,8 @@ class FromThisBuild(Installed):
         depends = set(re.findall(r"(?:^|[,|] )([\w.+-]+)", self.succeed("dpkg-deb", "--field", package, "Depends")))
         self.assertIn("python3", depends)
         programs = sorted((self.folder / "root/usr").glob("lib*/clverdict/clverdict*"))
-        self.assertEqual([path.name for path in programs], ["clverdict", "clverdict-driver", "clverdict-reference"])
+        self.assertEqual([path.name for path in programs],
+                         ["clverdict", "clverdict-benchmark.so", "clverdict-driver", "clverdict-reference"])
         dynamic = self.succeed("readelf", "--dynamic", *programs)
         libraries = set(re.findall(r"Shared library: \[(.+)\]", dynamic))
         self.assertIn("libOpenCL.so.1", libraries)
