@@ -58,7 +58,6 @@ struct Recipe {
   std::variant<Repeated, Enlarged, Grown, Rebuilt, device::TransferRequest> method;
   Work work;
   std::optional<Gauged> gauged;
-  bool mayCompileSlowly = false;  // so that a sound driver cannot be told from a hung one
   // To be ranked among others. Its loops keep their length, as the steps that they may take would give a
   // costlier variant fewer rounds. Its outputs are kept, and if no work is stated, its bytes count.
   bool isVariant = false;

@@ -58,8 +58,6 @@ Recipe throughputRecipe(const std::string& name, const Operation& operation, uin
   const ChainShape shape = throughputShape(operation, group);
   Recipe recipe = recipeFor(name, operation, shape);
   std::get<Repeated>(recipe.method).until = Repeated::Until::DeviceIsBusy;
-  // Without the instruction, each of its many calls becomes a long routine.
-  recipe.mayCompileSlowly = operation.name == "fma";
   recipe.work = {.unit = "results",
                  .perRun = static_cast<double>(group * shape.chains * shape.stepsPerRound *
                                                operation.signature.result.lanes),

@@ -86,11 +86,7 @@ Judged Station::judge(const Recipe& recipe) {
   if (records.empty()) throw NoFigure{{judge::Verdict::Error, "the source no longer has this kernel"}};
 
   Judged judged{.record = std::move(records.front())};
-  judge::Outcome& outcome = judged.record.result.outcome;
-  if (recipe.mayCompileSlowly && outcome.verdict == judge::Verdict::Timeout) {
-    outcome.verdict = judge::Verdict::Skip;
-    outcome.reason = "so large a program may need a larger --timeout; " + outcome.reason;
-  }
+  const judge::Outcome& outcome = judged.record.result.outcome;
   const bool showedNoFault =
       outcome.verdict == judge::Verdict::Pass || outcome.verdict == judge::Verdict::Undetermined;
   if (!showedNoFault || !outcome.measures) return judged;

@@ -186,11 +186,6 @@ class Bench(EndToEnd):
         run = self.bench("--filter", "latency/sqrt.float", "--chain", "1000000000", "--timeout", "0.2")
         self.assert_run(run, 2, {"latency/sqrt.float": "skip"})
 
-    def test_nor_for_compiling_many_calls_of_fma_slowly(self) -> None:
-        self.use_shim("hang-build")
-        run = self.bench("--filter", "throughput/fma.float", "--filter", "throughput/mad.float", "--timeout", "0.1")
-        self.assertEqual(run.verdicts, {"throughput/fma.float": "skip", "throughput/mad.float": "timeout"})
-
     def test_csv_has_a_column_for_every_counter(self) -> None:
         run = self.bench("--benchmark_filter=^latency/(add.half|add.int|sqrt.float)/", "--chain", "8",
                          "--benchmark_format=csv", "--benchmark_out_format=csv")
