@@ -13,15 +13,6 @@ namespace {
 
 constexpr uint64_t kLargestGroup = 256;
 
-// A glob that matches this text alone.
-std::string literally(const std::string& text) {
-  std::string glob;
-  for (const char c : text)
-    glob +=
-        std::string_view("*?[\\").find(c) == std::string_view::npos ? std::string{c} : std::string{'\\', c};
-  return glob;
-}
-
 }  // namespace
 
 Station::Station(device::Device device, size_t index, pipeline::Settings settings)
@@ -79,7 +70,8 @@ Judged Station::judge(const Recipe& recipe) {
     task.program = std::make_shared<store::Program>(pipeline::programOf(unit));
   pipeline::Settings settings = settings_;
   settings.selection = {};
-  if (!recipe.caseId.empty()) settings.selection.filters = {literally(recipe.caseId)};
+  // An id has its glob characters escaped, so it matches itself alone.
+  if (!recipe.caseId.empty()) settings.selection.filters = {recipe.caseId};
   pipeline::PlanStore plans;
   std::vector<store::Record> records =
       pipeline::runUnit(task, {settings, target_, driver_, oracle_, plans, true});
