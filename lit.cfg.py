@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 root = Path(__file__).resolve().parent
-sys.path.insert(0, str(root / "tests" / "lit"))
+sys.path.insert(0, str(root / "tests" / "support" / "lit"))
 from corpus_format import CorpusFormat, Setup, SetupError  # noqa: E402
 
 try:

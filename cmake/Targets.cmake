@@ -21,9 +21,28 @@ if(CLVERDICT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# clverdict_library(NAME [libraries...]): the .cpp files of the current folder, as clverdict_NAME.
+# The .cpp files below the current folder, apart from those of a folder that has its own CMakeLists.txt.
+function(clverdict_sources result)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE lists CONFIGURE_DEPENDS CMakeLists.txt)
+  list(REMOVE_ITEM lists ${CMAKE_CURRENT_LIST_FILE})
+  set(own)
+  foreach(source IN LISTS sources)
+    list(APPEND own ${source})
+    foreach(list IN LISTS lists)
+      cmake_path(GET list PARENT_PATH folder)
+      cmake_path(IS_PREFIX folder ${source} is_inside)
+      if(is_inside)
+        list(REMOVE_ITEM own ${source})
+      endif()
+    endforeach()
+  endforeach()
+  set(${result} ${own} PARENT_SCOPE)
+endfunction()
+
+# clverdict_library(NAME [libraries...]): the sources of the current folder, as clverdict_NAME.
 function(clverdict_library name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  clverdict_sources(sources)
   add_library(clverdict_${name} STATIC ${sources})
   target_include_directories(clverdict_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(clverdict_${name} PUBLIC ${ARGN})
@@ -44,6 +63,12 @@ function(clverdict_test name label)
     add_custom_target(${label}_tests)
   endif()
   add_dependencies(${label}_tests ${name}_test)
+endfunction()
+
+# A test that starts the reference's worker must lie beside it.
+function(clverdict_test_uses_planner name)
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  add_dependencies(${name}_test clverdict-reference)
 endfunction()
 
 # Adds each folder below the current one that has a CMakeLists.txt.

@@ -11,7 +11,6 @@ target_compile_definitions(clverdict_command_line PRIVATE CLVERDICT_VERSION="${P
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/command_line\\.cpp$")
 add_executable(clverdict ${sources})
-target_link_libraries(clverdict PRIVATE clverdict_page clverdict_pipeline clverdict_program clverdict_report
-                                        clverdict_repro clverdict_sweep clverdict_hunt clverdict_bench
-                                        clverdict_command_line)
+target_link_libraries(clverdict PRIVATE clverdict_report clverdict_repro clverdict_sweep clverdict_hunt
+                                        clverdict_bench clverdict_command_line)
 add_dependencies(clverdict clverdict-driver clverdict-reference)

@@ -4,17 +4,17 @@
 #include <algorithm>
 #include <iostream>
 
-#include "runner/bench/catalog.h"
-#include "runner/bench/flags.h"
-#include "runner/bench/output_file.h"
-#include "runner/bench/ranking.h"
-#include "runner/bench/schedule.h"
+#include "runner/base/text.h"
 #include "runner/cli/commands.h"
-#include "runner/cli/session.h"
-#include "runner/page/reports.h"
+#include "runner/cli/run_setup.h"
+#include "runner/report/reports.h"
 #include "runner/store/figures.h"
 #include "runner/store/writer.h"
-#include "runner/text/text.h"
+#include "runner/tools/bench/catalog.h"
+#include "runner/tools/bench/flags.h"
+#include "runner/tools/bench/output_file.h"
+#include "runner/tools/bench/ranking.h"
+#include "runner/tools/bench/schedule.h"
 
 namespace clv::cli {
 namespace {
@@ -26,7 +26,7 @@ void describeRun(const store::Run& run, bench::Harness& harness) {
   add("clverdict_version", versionText());
   add("seed", std::to_string(run.seed));
   for (size_t i = 0; i < run.devices.size(); ++i) {
-    const device::Description& description = run.devices[i].description;
+    const DeviceDescription& description = run.devices[i].description;
     const std::string key = fmt::format("device_{}", i + 1);
     add(key, run.devices[i].name);
     add(key + "_driver", run.devices[i].driver);
@@ -49,7 +49,7 @@ class Results {
     if (!overwrite) folder_->requireNoResults();
   }
 
-  void add(store::Record record) {
+  void add(Record record) {
     record.status = known_[record.result.device].statusOf(record.result);
     tally_.add(record);
     figures_[record.result.device] += record.result.outcome.timing ? 1 : 0;
@@ -71,7 +71,7 @@ class Results {
     }
     if (!writer_) return exitCode;
     writer_->finish(exitCode);
-    page::writeReports(*folder_, page::Markdown::Write);
+    report::writeReports(*folder_, report::Markdown::Write);
     out << "Results are in " << text::printableLine(folder_->path()) << ".\n";
     return exitCode;
   }
@@ -151,7 +151,7 @@ class BenchCommand final : public Command {
     describeRun(run, harness);
     bench::Ranking ranking;
     const auto onDone = [&](bench::Measurement& done) {
-      const store::Record record = done.record();
+      const Record record = done.record();
       results.add(record);
       if (!tuned_.empty()) ranking.add(record, done.takeFootprint());
     };
@@ -192,16 +192,15 @@ class BenchCommand final : public Command {
     device::Driver lister(device::libraryOf(options_.choice));
     lister.liftThreadLimit();
     run.devices = device::findDevices(options_.choice, lister);
-    pipeline::Settings settings = options_.settings;
-    if (!settings.noCache) settings.cache = oracle::Cache::open();
-    for (const device::Device& device : run.devices)
-      stations_.emplace_back(device, stations_.size(), settings);
-    run.clangVersion = stations_.front().oracle().clangVersion();
+    session::Settings settings = options_.settings;
+    if (!settings.noCache) settings.cache = planner::Cache::open();
+    for (const Device& device : run.devices) stations_.emplace_back(device, stations_.size(), settings);
+    run.clangVersion = stations_.front().planner().clangVersion();
     return run;
   }
 
   std::vector<bench::Benchmark> selectedBenchmarks(const bench::HarnessFlags& flags) {
-    dataset::InputRequest request = inputRequestOf(options_);
+    source::InputRequest request = inputRequestOf(options_);
     std::vector<bench::Benchmark> benchmarks =
         options_.paths.empty() ? bench::builtInBenchmarks(request.roots.front().path)
                                : bench::kernelBenchmarks(std::move(request), stations_.front());
@@ -218,7 +217,7 @@ class BenchCommand final : public Command {
   }
 
   Options options_;
-  dataset::Selection filter_;
+  source::Selection filter_;
   std::string out_, tuned_;
   bool overwrite_ = false, all_ = false;
   uint64_t chain_ = 0;

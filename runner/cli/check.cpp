@@ -1,31 +1,30 @@
 // `check`: the pipeline of `run`, for a reader.
 #include <iostream>
 
+#include "runner/base/text.h"
 #include "runner/cli/commands.h"
-#include "runner/cli/session.h"
+#include "runner/cli/run_setup.h"
 #include "runner/report/terminal.h"
-#include "runner/text/text.h"
 
 namespace clv::cli {
 namespace {
 
 int check(const Options& options) {
-  Session session(options);
-  const store::Run run = session.start();
+  RunSetup setup(options);
+  const store::Run run = setup.start();
   report::Tally tally(run);
-  const auto show = [&](const std::vector<store::Record>& records, const std::string& /*fingerprint*/) {
-    for (const store::Record& record : records) {
-      const judge::Outcome& outcome = record.result.outcome;
+  const auto show = [&](const std::vector<Record>& records, const std::string& /*fingerprint*/) {
+    for (const Record& record : records) {
+      const Outcome& outcome = record.result.outcome;
       tally.add(record);
       std::cout << report::lineOf(outcome, record.result.id) << '\n';
       std::cout << "  on " << text::printableLine(run.devices[record.result.device].name);
       std::cout << (outcome.measures ? ": " + report::lineOf(*outcome.measures) : "") << '\n';
-      if (outcome.verdict != judge::Verdict::Pass || outcome.flaky)
-        std::cout << report::linesOf(outcome.details);
+      if (outcome.verdict != Verdict::Pass || outcome.flaky) std::cout << report::linesOf(outcome.details);
     }
     std::cout.flush();
   };
-  session.judge({.onRecords = show});
+  setup.judge({.onRecords = show});
   return conclude(tally);
 }
 

@@ -1,8 +1,8 @@
 #include <iostream>
 
+#include "runner/base/text.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/options.h"
-#include "runner/text/text.h"
 
 namespace clv::cli {
 namespace {
@@ -19,9 +19,9 @@ void printField(const char* label, const std::string& value) {
   std::cout << "  " << label << ": " << text::printableLine(value) << '\n';
 }
 
-int listDevices(const device::DeviceChoice& choice) {
-  for (const device::Device& device : device::findDevices(choice)) {
-    const device::Description& description = device.description;
+int listDevices(const DeviceChoice& choice) {
+  for (const Device& device : device::findDevices(choice)) {
+    const DeviceDescription& description = device.description;
     const Profile& profile = description.profile;
     std::cout << text::printableLine(device.name) << '\n';
     printField("driver", device.driver);
@@ -47,7 +47,7 @@ class DevicesCommand final : public Command {
   int execute(const Parser& /*parser*/) override { return listDevices(choice_); }
 
  private:
-  device::DeviceChoice choice_;
+  DeviceChoice choice_;
 };
 
 }  // namespace

@@ -2,57 +2,56 @@
 #include <iostream>
 #include <utility>
 
+#include "reference/plan/directives.h"
+#include "runner/base/process/interrupt.h"
+#include "runner/base/text.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/options.h"
 #include "runner/judge/places.h"
-#include "runner/oracle/oracle.h"
-#include "runner/pipeline/cases.h"
-#include "runner/pipeline/outcomes.h"
-#include "runner/process/interrupt.h"
+#include "runner/planner/planner.h"
 #include "runner/report/tally.h"
 #include "runner/report/terminal.h"
-#include "runner/text/text.h"
+#include "runner/session/cases.h"
+#include "runner/session/outcomes.h"
 
 namespace clv::cli {
 namespace {
 
-using judge::Outcome;
-
-frontend::CompileRequest requestFor(const dataset::WorkUnit& unit, const std::string& source) {
+frontend::CompileRequest requestFor(const source::WorkUnit& unit, const std::string& source) {
   static const Profile kProfile = everyFeatureProfile();
   return {unit.path, source, unit.options, kProfile};
 }
 
 struct Survey {
-  std::vector<pipeline::Case> cases;
+  std::vector<session::Case> cases;
   std::optional<Outcome> settled;  // of them all, if the source cannot be launched
 };
 
-Survey survey(const dataset::WorkUnit& unit, const dataset::Selection& selection, oracle::Oracle& oracle) {
+Survey survey(const source::WorkUnit& unit, const source::Selection& selection, planner::Planner& planner) {
   frontend::SourceFacts facts;
   std::optional<Outcome> settled;
   if (unit.problem) {
-    settled = pipeline::outcomeOf(*unit.problem);
+    settled = session::outcomeOf(*unit.problem);
   } else if (unit.members.empty()) {
     try {
-      facts = oracle.read(requestFor(unit, unit.source)).facts;
-      settled = pipeline::outcomeOf(facts);
-    } catch (const oracle::Failure& failure) {
-      settled = pipeline::outcomeOf(failure);
+      facts = planner.read(requestFor(unit, unit.source)).facts;
+      settled = session::outcomeOf(facts);
+    } catch (const planner::Failure& failure) {
+      settled = session::outcomeOf(failure);
     }
   }
-  return {pipeline::casesOf(unit, facts.kernelNames, selection), settled};
+  return {session::casesOf(unit, facts.kernelNames, selection), settled};
 }
 
 // Calls `visit` with each unit and its survey. Throws if no case is selected.
 template <class Visit>
-void forEachUnit(const Options& options, oracle::Oracle& oracle, Visit visit) {
-  dataset::Inputs inputs(inputRequestOf(options));
-  const std::unique_ptr<pipeline::TaskSource> tasks = pipeline::tasksOf(inputs, options.shard);
+void forEachUnit(const Options& options, planner::Planner& planner, Visit visit) {
+  source::Inputs inputs(inputRequestOf(options));
+  const std::unique_ptr<session::TaskSource> tasks = session::tasksOf(inputs, options.shard);
   bool any = options.shard.count > 1;  // a shard may be empty
-  while (const std::optional<pipeline::Task> task = tasks->next()) {
+  while (const std::optional<session::Task> task = tasks->next()) {
     process::throwIfInterrupted();
-    const Survey found = survey(task->unit, options.settings.selection, oracle);
+    const Survey found = survey(task->unit, options.settings.selection, planner);
     any = any || !found.cases.empty();
     visit(task->unit, found);
   }
@@ -60,9 +59,9 @@ void forEachUnit(const Options& options, oracle::Oracle& oracle, Visit visit) {
 }
 
 // What a device like the largest that we model would say of a kernel.
-launch::KernelLimits typicalLimits() {
+KernelLimits typicalLimits() {
   constexpr uint64_t kGroupSize = 1024, kSubGroupSize = 16;
-  launch::KernelLimits limits{.maxGroupSize = kGroupSize};
+  KernelLimits limits{.maxGroupSize = kGroupSize};
   for (uint64_t size = 1; size <= kGroupSize; ++size)
     limits.subGroupSizes[size] = std::min(size, kSubGroupSize);
   return limits;
@@ -74,53 +73,53 @@ void printBlock(const std::string& lines) {
 
 void printOutcome(const Outcome& outcome, const std::string& id) {
   // Only a device can pass.
-  const bool checkable = outcome.verdict == judge::Verdict::Pass;
+  const bool checkable = outcome.verdict == Verdict::Pass;
   std::cout << (checkable ? id + ": checkable" : report::lineOf(outcome, id)) << '\n';
   if (outcome.measures) std::cout << "  " << report::lineOf(*outcome.measures) << '\n';
   printBlock(outcome.details.diagnostic);
 }
 
-void printTrials(const launch::Plan& plan, size_t valuesShown) {
+void printTrials(const Plan& plan, size_t valuesShown) {
   for (size_t i = 0; i < plan.trials.size(); ++i) {
     std::cout << "\ntrial " << i + 1 << " of " << plan.trials.size() << ":\n";
-    printBlock(plan.trials[i].description);
+    printBlock(formatSpec(plan.trials[i].spec));
     for (const std::string& line : judge::describeAllowed(plan.trials[i], valuesShown))
       std::cout << "  " << text::printableLine(line) << '\n';
   }
 }
 
 // The outcome, and the plan if it came to one.
-std::pair<Outcome, launch::Plan> planCase(const dataset::WorkUnit& unit, const pipeline::Case& each,
-                                          const Options& options, oracle::Oracle& oracle) {
+std::pair<Outcome, Plan> planCase(const source::WorkUnit& unit, const session::Case& each,
+                                  const Options& options, planner::Planner& planner) {
   const frontend::CompileRequest source =
       requestFor(unit, each.ownSource != nullptr ? *each.ownSource : unit.source);
   try {
     if (each.ownSource != nullptr) {
-      if (std::optional<Outcome> settled = pipeline::outcomeOf(oracle.read(source).facts))
+      if (std::optional<Outcome> settled = session::outcomeOf(planner.read(source).facts))
         return {*settled, {}};
     }
-    launch::Plan plan = oracle.plan(
-        source, {each.kernel, typicalLimits(), options.settings.seed, pipeline::pinsFor(unit, each.kernel)});
-    Outcome outcome = pipeline::outcomeOf(plan);
+    Plan plan = planner.plan(
+        source, {each.kernel, typicalLimits(), options.settings.seed, session::specsFor(unit, each.kernel)});
+    Outcome outcome = session::outcomeOf(plan);
     return {std::move(outcome), std::move(plan)};
-  } catch (const oracle::Failure& failure) {
-    return {pipeline::outcomeOf(failure), {}};
+  } catch (const planner::Failure& failure) {
+    return {session::outcomeOf(failure), {}};
   }
 }
 
 int explain(const Options& options, size_t valuesShown) {
-  oracle::Oracle oracle;
+  planner::Planner planner;
   int exitCode = report::kExitClean;
   const char* separator = "";
-  forEachUnit(options, oracle, [&](const dataset::WorkUnit& unit, const Survey& found) {
-    for (const pipeline::Case& each : found.cases) {
+  forEachUnit(options, planner, [&](const source::WorkUnit& unit, const Survey& found) {
+    for (const session::Case& each : found.cases) {
       const auto [outcome, plan] =
-          found.settled ? std::pair(*found.settled, launch::Plan()) : planCase(unit, each, options, oracle);
+          found.settled ? std::pair(*found.settled, Plan()) : planCase(unit, each, options, planner);
       std::cout << std::exchange(separator, "\n");
       printOutcome(outcome, each.id);
       printTrials(plan, valuesShown);
       std::cout.flush();
-      if (outcome.verdict == judge::Verdict::Error) exitCode = report::kExitTrouble;
+      if (outcome.verdict == Verdict::Error) exitCode = report::kExitTrouble;
     }
   });
   return exitCode;
@@ -154,9 +153,9 @@ class ExplainCommand final : public Command {
 }  // namespace
 
 int listCases(const Options& options) {
-  oracle::Oracle oracle;
-  forEachUnit(options, oracle, [](const dataset::WorkUnit& /*unit*/, const Survey& found) {
-    for (const pipeline::Case& each : found.cases) std::cout << each.id << '\n';
+  planner::Planner planner;
+  forEachUnit(options, planner, [](const source::WorkUnit& /*unit*/, const Survey& found) {
+    for (const session::Case& each : found.cases) std::cout << each.id << '\n';
   });
   return report::kExitClean;
 }

@@ -1,18 +1,18 @@
 // `hunt`: looks for new faults, in generated kernels or in variations of the user's.
-#include "runner/hunt/hunt.h"
+#include "runner/tools/hunt/hunt.h"
 
 #include <fmt/core.h>
 
 #include <iostream>
 
+#include "runner/base/process/interrupt.h"
+#include "runner/base/text.h"
 #include "runner/cli/commands.h"
-#include "runner/cli/session.h"
-#include "runner/page/reports.h"
-#include "runner/process/interrupt.h"
+#include "runner/cli/run_setup.h"
+#include "runner/report/reports.h"
 #include "runner/report/terminal.h"
 #include "runner/store/reader.h"
 #include "runner/store/writer.h"
-#include "runner/text/text.h"
 
 namespace clv::cli {
 namespace {
@@ -57,9 +57,9 @@ class HuntCommand final : public Command {
     order_.shrinks = !noShrink_;
     if (count_ > 0) order_.count = count_;
     const uint64_t seed = options_.settings.seed;
-    std::optional<dataset::Inputs> inputs;
+    std::optional<source::Inputs> inputs;
     if (!options_.paths.empty()) inputs.emplace(inputRequestOf(options_));
-    const auto quarry = inputs ? hunt::variationsOf(*inputs, seed) : hunt::generatedKernels(seed);
+    const auto candidates = inputs ? hunt::variationsOf(*inputs, seed) : hunt::generatedKernels(seed);
     store::Run run{
         .seed = seed, .options = runOptionsOf(options_), .devices = device::findDevices(options_.choice)};
     run.options.others["hunt"] = inputs ? "variations" : "grammar";
@@ -67,31 +67,31 @@ class HuntCommand final : public Command {
     const store::Folder folder(out_);
     if (!overwrite_) folder.requireNoResults();
     const repro::Clock::time_point probing = repro::Clock::now();
-    run.devices = pipeline::Pipeline(run.devices, options_.settings).devices();
+    run.devices = session::Pipeline(run.devices, options_.settings).devices();
     order_.probeSeconds = repro::secondsSince(probing) / static_cast<double>(run.devices.size());
-    run.clangVersion = oracle::Oracle().clangVersion();
+    run.clangVersion = planner::Planner().clangVersion();
     const hunt::FaultFiles files(out_, run, overwrite_);
     store::Writer writer(folder, run);
 
     report::Tally tally(run);
-    hunt::Catch caught;
-    const auto keep = [&](const std::vector<store::Record>& records) {
-      for (const store::Record& record : records) {
+    hunt::Findings findings;
+    const auto keep = [&](const std::vector<Record>& records) {
+      for (const Record& record : records) {
         writer.add(record);
         tally.add(record);
       }
       showProgress(records.size());
     };
-    hunt::hunt(order_, run.devices, *quarry, files,
+    hunt::hunt(order_, run.devices, *candidates, files,
                {keep, [&](const hunt::Fault& fault) { announce(fault, run); },
                 [&](const hunt::Fault& fault) { announceShrunk(fault, files); }},
-               caught);
+               findings);
 
     process::forgetInterrupt();
     writer.finish(tally.exitCode());
-    page::writeReports(folder);
-    summarise(tally, caught, run, files);
-    if (caught.interrupted) throw process::Interrupted();
+    report::writeReports(folder);
+    summarise(tally, findings, run, files);
+    if (findings.interrupted) throw process::Interrupted();
     if (tally.empty())
       throw std::runtime_error("the time was up before any kernel was judged; raise --seconds");
     return conclude(tally);
@@ -111,7 +111,7 @@ class HuntCommand final : public Command {
   }
 
   void announce(const hunt::Fault& fault, const store::Run& run) {
-    const judge::Result& result = fault.record.result;
+    const Result& result = fault.record.result;
     const std::string where = run.devices.size() > 1 ? " on " + run.devices[result.device].name : "";
     if (++faults_ <= kFaultsShown) say(report::lineOf(result.outcome, result.id + where));
     if (faults_ == kFaultsShown + 1) say("further faults are only counted");
@@ -124,11 +124,11 @@ class HuntCommand final : public Command {
                                         files.pathOf(fault))));
   }
 
-  void summarise(const report::Tally& tally, const hunt::Catch& caught, const store::Run& run,
+  void summarise(const report::Tally& tally, const hunt::Findings& findings, const store::Run& run,
                  const hunt::FaultFiles& files) const {
     std::string text = (faults_ > 0 ? "\n" : "") + tally.table() + "\n";
     size_t device = SIZE_MAX;
-    for (const hunt::Cause& cause : caught.faults.causes()) {
+    for (const hunt::Cause& cause : findings.faults.causes()) {
       if (std::exchange(device, cause.device) != cause.device)
         text += "Likely causes on " + text::printableLine(run.devices[device].name) + ":\n";
       text +=
@@ -136,19 +136,19 @@ class HuntCommand final : public Command {
                       text::printableLine(files.pathOf(*cause.faults.front())));
     }
     if (faults_ > 0) text += "\n";
-    if (caught.doubts.unawaited > 0) {
+    if (findings.skippedForTime.unawaited > 0) {
       text +=
           fmt::format("Cases that may be hangs, and are a `skip` until `run --replay` waits for them: {}\n",
-                      caught.doubts.unawaited);
+                      findings.skippedForTime.unawaited);
     }
-    if (caught.doubts.unconfirmed > 0) {
+    if (findings.skippedForTime.unconfirmed > 0) {
       text += fmt::format(
           "Cases that went wrong once, and are a `skip` until `run --replay` tries them again: {}\n",
-          caught.doubts.unconfirmed);
+          findings.skippedForTime.unconfirmed);
     }
     std::cout << text
               << fmt::format("Results are in {}. To go on, use --seed {} --first {}.\n",
-                             text::printableLine(out_), run.seed, caught.next);
+                             text::printableLine(out_), run.seed, findings.next);
   }
 
   Options options_;

@@ -2,9 +2,9 @@
 #include <iostream>
 #include <stdexcept>
 
+#include "runner/base/text.h"
 #include "runner/cli/options.h"
-#include "runner/dataset/directed.h"
-#include "runner/text/text.h"
+#include "runner/source/directed.h"
 
 namespace clv::cli {
 namespace {
@@ -34,17 +34,17 @@ class NoticePrinter {
 
 }  // namespace
 
-dataset::InputRequest inputRequestOf(const Options& options) {
-  dataset::InputRequest request{.selection = options.settings.selection,
-                                .options = options.buildOptions(),
-                                .idFolder = options.idFolder,
-                                .column = options.column,
-                                .sampleSize = options.sampleSize,
-                                .seed = options.settings.seed,
-                                .onNotice = NoticePrinter()};
+source::InputRequest inputRequestOf(const Options& options) {
+  source::InputRequest request{.selection = options.settings.selection,
+                               .options = options.buildOptions(),
+                               .idFolder = options.idFolder,
+                               .column = options.column,
+                               .sampleSize = options.sampleSize,
+                               .seed = options.settings.seed,
+                               .onNotice = NoticePrinter()};
   for (const std::string& path : options.paths) request.roots.push_back({path, path});
   if (request.roots.empty()) request.roots.push_back({findCorpus(), "corpus"});
-  if (!options.sideFile.empty()) request.sideFile = dataset::readSideFile(options.sideFile);
+  if (!options.sideFile.empty()) request.sideFile = source::readSideFile(options.sideFile);
   return request;
 }
 

@@ -1,9 +1,9 @@
 #include <iostream>
 
+#include "runner/base/process/interrupt.h"
+#include "runner/base/text.h"
 #include "runner/cli/commands.h"
-#include "runner/process/interrupt.h"
 #include "runner/report/tally.h"
-#include "runner/text/text.h"
 
 int main(int argc, char** argv) {
   using namespace clv;

@@ -2,8 +2,8 @@
 
 #include <sched.h>
 
+#include "runner/base/text.h"
 #include "runner/store/reader.h"
-#include "runner/text/text.h"
 
 namespace clv::cli {
 
@@ -19,13 +19,13 @@ std::vector<std::string> Options::buildOptions() const {
   return words;
 }
 
-void addDeviceOptions(Parser& parser, device::DeviceChoice& choice) {
+void addDeviceOptions(Parser& parser, DeviceChoice& choice) {
   parser.add({"--device", "TEXT", "Only devices whose driver or name has this text"}, choice.text);
   parser.add({"--icd", "LIBRARY", "Load only this driver, installed or not"}, choice.library);
   parser.add({"--label", "TEXT", "The device's name in the results"}, choice.label);
 }
 
-void addWorkerOptions(Parser& parser, pipeline::Settings& settings) {
+void addWorkerOptions(Parser& parser, session::Settings& settings) {
   settings.jobs = usableCores();
   parser.add({"-j,--jobs", "N", "Programs to work on at a time; one for each core by default"}, settings.jobs,
              {1, 1024});
@@ -42,7 +42,7 @@ void addReadingOptions(Parser& parser, Options& options) {
 }
 
 void addSourceOptions(Parser& parser, Options& options) {
-  dataset::Selection& selection = options.settings.selection;
+  source::Selection& selection = options.settings.selection;
   parser.add({"--filter", "GLOB", "Only cases whose id matches"}, selection.filters);
   parser.add({"--quick", "", "Of the generated corpus, a subset that touches every builtin"},
              selection.quick);

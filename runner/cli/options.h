@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "runner/cli/command_line.h"
-#include "runner/dataset/inputs.h"
 #include "runner/device/devices.h"
-#include "runner/pipeline/settings.h"
-#include "runner/store/record.h"
+#include "runner/model/record.h"
+#include "runner/session/settings.h"
+#include "runner/source/inputs.h"
 
 namespace clv::cli {
 
@@ -20,12 +20,12 @@ struct Options {
   bool allowImprovements = false;
   std::string replay;
   bool failedOnly = false;
-  store::Shard shard;
+  Shard shard;
   std::string sideFile;
-  std::string column = dataset::kDefaultColumn;
+  std::string column = source::kDefaultColumn;
   uint64_t sampleSize = 0;  // 0 takes every source
-  device::DeviceChoice choice;
-  pipeline::Settings settings;
+  DeviceChoice choice;
+  session::Settings settings;
   std::vector<std::string> macros, includeFolders, rawBuildOptions;
 
   // Those three together, a word each.
@@ -34,9 +34,9 @@ struct Options {
 
 unsigned usableCores();
 
-void addDeviceOptions(Parser& parser, device::DeviceChoice& choice);
+void addDeviceOptions(Parser& parser, DeviceChoice& choice);
 // --jobs and --timeout.
-void addWorkerOptions(Parser& parser, pipeline::Settings& settings);
+void addWorkerOptions(Parser& parser, session::Settings& settings);
 // Those that say how to read and build the sources.
 void addReadingOptions(Parser& parser, Options& options);
 // The same, and those that choose the cases and their inputs.
@@ -51,7 +51,7 @@ void completeReplayOptions(const Parser& parser, Options& options);
 void addFileArgument(Parser& parser, Options& options);
 void requireFileOrFilter(const Options& options);
 
-dataset::InputRequest inputRequestOf(const Options& options);
+source::InputRequest inputRequestOf(const Options& options);
 // `run --list`, which needs no device.
 int listCases(const Options& options);
 

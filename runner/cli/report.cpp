@@ -2,27 +2,27 @@
 #include <algorithm>
 #include <iostream>
 
+#include "runner/base/text.h"
 #include "runner/cli/commands.h"
-#include "runner/cli/session.h"
-#include "runner/page/entry.h"
-#include "runner/page/merge.h"
-#include "runner/page/reports.h"
+#include "runner/cli/run_setup.h"
+#include "runner/report/entry.h"
+#include "runner/report/merge.h"
+#include "runner/report/reports.h"
 #include "runner/store/benchmark_file.h"
 #include "runner/store/reader.h"
 #include "runner/store/writer.h"
-#include "runner/text/text.h"
 
 namespace clv::cli {
 namespace {
 
 int finishReport(const store::Folder& folder, const store::Run& run, const report::Tally& tally,
                  int exitCode) {
-  page::writeReports(folder, page::Markdown::Write);
+  report::writeReports(folder, report::Markdown::Write);
   if (!tally.empty()) std::cout << tally.table() << '\n';
   std::cout << "The report is in " << text::printableLine(folder.path())
             << ": index.html, junit.xml and report.md.\n";
   conclude(tally);
-  for (const std::string& note : page::notesOf(run))
+  for (const std::string& note : report::notesOf(run))
     std::cerr << "clverdict: " << text::printableLine(note) << '\n';
   return exitCode;
 }
@@ -32,19 +32,19 @@ int reportInPlace(const std::string& path) {
   const store::Folder folder(path);
   store::Reader reader(path, store::Reader::Programs::Leave);
   report::Tally tally(reader.run());
-  while (const std::optional<store::Record> record = reader.next()) tally.add(*record);
+  while (const std::optional<Record> record = reader.next()) tally.add(*record);
   const store::Run& run = reader.run();
   return finishReport(folder, run, tally,
                       run.finished ? run.exitCode.value_or(tally.exitCode()) : report::kExitTrouble);
 }
 
 int reportMerged(const std::vector<std::string>& folders, const std::string& out, bool overwrite) {
-  const page::Merge merge(folders);
+  const report::Merge merge(folders);
   const store::Folder folder(out);
   if (!overwrite) folder.requireNoResults();
   store::Writer writer(folder, merge.run());
   report::Tally tally(merge.run());
-  merge.forEachRecord([&](const store::Record& record) {
+  merge.forEachRecord([&](const Record& record) {
     writer.add(record);
     tally.add(record);
   });

@@ -6,13 +6,13 @@
 #include <filesystem>
 #include <iostream>
 
+#include "runner/base/process/interrupt.h"
+#include "runner/base/text.h"
 #include "runner/cli/commands.h"
-#include "runner/page/escape.h"
-#include "runner/process/interrupt.h"
+#include "runner/report/escape.h"
 #include "runner/report/tally.h"
-#include "runner/repro/recorded.h"
 #include "runner/store/reader.h"
-#include "runner/text/text.h"
+#include "runner/tools/repro/recorded.h"
 
 namespace clv::cli {
 namespace {
@@ -35,7 +35,7 @@ size_t linesIn(const std::string& text) {
 std::vector<size_t> devicesMatching(const store::Run& run, const std::string& wanted) {
   std::vector<size_t> byDriver, byAnyName;
   for (size_t i = 0; i < run.devices.size(); ++i) {
-    const device::Device& device = run.devices[i];
+    const Device& device = run.devices[i];
     if (device.name == wanted) return {i};
     if (device.driver.starts_with(text::lowerCase(wanted))) byDriver.push_back(i);
     if (!device::selectDevices({device.description}, {.text = wanted, .label = device.name}).empty())
@@ -45,20 +45,20 @@ std::vector<size_t> devicesMatching(const store::Run& run, const std::string& wa
 }
 
 // The one record of the case that is a fault.
-store::Record findFault(store::Reader& reader, const std::string& id, const std::string& deviceText) {
+Record findFault(store::Reader& reader, const std::string& id, const std::string& deviceText) {
   const store::Run& run = reader.run();
   const std::vector<size_t> devices = devicesMatching(run, deviceText);
   std::string names, verdicts, faultyDevices;
-  for (const device::Device& device : run.devices) names += "\n  " + device.name;
+  for (const Device& device : run.devices) names += "\n  " + device.name;
   if (devices.empty()) refuse("no device of the run matches --device '" + deviceText + "'. It has:" + names);
 
-  std::vector<store::Record> faults;
+  std::vector<Record> faults;
   std::vector<std::string> similar;
-  while (std::optional<store::Record> record = reader.next()) {
+  while (std::optional<Record> record = reader.next()) {
     process::throwIfInterrupted();
-    const judge::Result& result = record->result;
+    const Result& result = record->result;
     if (std::count(devices.begin(), devices.end(), result.device) == 0) continue;
-    const bool isFault = judge::isDriverFault(result.outcome.verdict);
+    const bool isFault = isDriverFault(result.outcome.verdict);
     if (result.id != id) {
       if (isFault && similar.size() < kSuggestions && result.id.find(id) != std::string::npos &&
           std::count(similar.begin(), similar.end(), result.id) == 0)
@@ -81,7 +81,7 @@ store::Record findFault(store::Reader& reader, const std::string& id, const std:
 }
 
 // A run that was given a library did not test an installed driver, even one of the same name.
-std::vector<device::Device> presentDevices(const std::string& recorded, const std::string& library) {
+std::vector<Device> presentDevices(const std::string& recorded, const std::string& library) {
   if (!library.empty() || recorded.empty()) return device::findDevices({.library = library});
   try {
     return device::findDevices({.library = recorded});
@@ -91,12 +91,12 @@ std::vector<device::Device> presentDevices(const std::string& recorded, const st
 }
 
 // The recorded device as it is now, perhaps in a new version.
-device::Device presentDevice(const store::Run& run, size_t recorded, const std::string& library) {
-  const device::Device& wanted = run.devices[recorded];
-  const std::vector<device::Device> present = presentDevices(wanted.library, library);
+Device presentDevice(const store::Run& run, size_t recorded, const std::string& library) {
+  const Device& wanted = run.devices[recorded];
+  const std::vector<Device> present = presentDevices(wanted.library, library);
   if (!library.empty() && present.size() == 1) return present.front();
-  const auto likeness = [&](const device::Device& device) {
-    const device::Description &now = device.description, &then = wanted.description;
+  const auto likeness = [&](const Device& device) {
+    const DeviceDescription &now = device.description, &then = wanted.description;
     if (now.platform != then.platform) return 0;
     return 1 + (now.name == then.name ? 4 : 0) + (device.driver == wanted.driver ? 2 : 0) +
            (device.name == wanted.name ? 1 : 0);
@@ -105,15 +105,15 @@ device::Device presentDevice(const store::Run& run, size_t recorded, const std::
                                      [&](auto& a, auto& b) { return likeness(a) < likeness(b); });
   if (likeness(*best) > 0) return *best;
   std::string names;
-  for (const device::Device& device : present) names += "\n  " + device.name;
+  for (const Device& device : present) names += "\n  " + device.name;
   refuse(wanted.name +
          " is not here. Make it visible, or give its library with --icd. The loader shows:" + names);
 }
 
 // Each of the two ICD loaders takes a library from another variable.
 std::string commandsFor(const std::string& folder, const std::string& library, bool withPiglit) {
-  const auto path = [&](const char* name) { return page::shellWord((fs::path(folder) / name).native()); };
-  const std::string word = page::shellWord(library);
+  const auto path = [&](const char* name) { return report::shellWord((fs::path(folder) / name).native()); };
+  const std::string word = report::shellWord(library);
   const std::string loading =
       library.empty() ? "" : fmt::format("OCL_ICD_VENDORS={0} OCL_ICD_FILENAMES={0} ", word);
   return fmt::format("  clverdict check {}{}\n  cc {} -lOpenCL && {}./a.out\n", path(kKernelFile),
@@ -163,8 +163,8 @@ class ReproCommand final : public Command {
     const repro::Clock::time_point start = repro::Clock::now();
     requireRoom();
     store::Reader reader(folder_);
-    const store::Record record = findFault(reader, id_, deviceText_);
-    const device::Device device = presentDevice(reader.run(), record.result.device, library_);
+    const Record record = findFault(reader, id_, deviceText_);
+    const Device device = presentDevice(reader.run(), record.result.device, library_);
     repro::Reproducer reproducer;
     try {
       reproducer = repro::shrinkRecord(record, device, reader.run().options.timeoutSeconds,
@@ -197,9 +197,8 @@ class ReproCommand final : public Command {
     }
   }
 
-  void summarise(const repro::Reproducer& reproducer, const repro::PiglitTest& piglit,
-                 const device::Device& device, const judge::Outcome& known, size_t linesBefore,
-                 double seconds) const {
+  void summarise(const repro::Reproducer& reproducer, const repro::PiglitTest& piglit, const Device& device,
+                 const Outcome& known, size_t linesBefore, double seconds) const {
     const repro::Evidence& evidence = reproducer.evidence;
     std::string text = repro::headlineOf(reproducer) + "\n\n";
     if (linesIn(evidence.specimen.source) <= 40) text += evidence.specimen.source + "\n";

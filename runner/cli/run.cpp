@@ -4,15 +4,16 @@
 #include <charconv>
 #include <iostream>
 
+#include "runner/base/files.h"
+#include "runner/base/text.h"
 #include "runner/cli/commands.h"
-#include "runner/cli/recording.h"
-#include "runner/cli/session.h"
-#include "runner/page/reports.h"
+#include "runner/cli/run_setup.h"
+#include "runner/cli/run_writer.h"
+#include "runner/report/reports.h"
 #include "runner/report/terminal.h"
-#include "runner/store/files.h"
+#include "runner/store/file_names.h"
 #include "runner/store/reader.h"
 #include "runner/store/resumable.h"
-#include "runner/text/text.h"
 
 namespace clv::cli {
 namespace {
@@ -24,8 +25,8 @@ struct Destination {
   bool resume = false, overwrite = false;
 };
 
-store::Shard parseShard(const std::string& text) {
-  store::Shard shard{0, 0};
+Shard parseShard(const std::string& text) {
+  Shard shard{0, 0};
   const char* end = text.data() + text.size();
   const char* slash = std::from_chars(text.data(), end, shard.index).ptr;
   const bool read = slash != end && *slash == '/' && std::from_chars(slash + 1, end, shard.count).ptr == end;
@@ -39,13 +40,13 @@ class Summary {
  public:
   explicit Summary(const store::Run& run) : tally(run), run_(run) {}
 
-  void add(const store::Record& record, report::ProgressBar* bar) {
+  void add(const Record& record, report::ProgressBar* bar) {
     tally.add(record);
-    if (!store::failsTheJob(record.status) || ++notable_ > kLinesShown) return;
+    if (!failsTheJob(record.status) || ++notable_ > kLinesShown) return;
     if (bar != nullptr) bar->erase();
-    const judge::Result& result = record.result;
+    const Result& result = record.result;
     const std::string where = run_.devices.size() > 1 ? " on " + run_.devices[result.device].name : "";
-    const bool improved = record.status == store::Status::UnexpectedImprovement;
+    const bool improved = record.status == Status::UnexpectedImprovement;
     std::cout << report::lineOf(result.outcome, result.id + where)
               << (improved ? ", but the baseline lists it" : "") << std::endl;
   }
@@ -70,13 +71,13 @@ class Summary {
 void addEarlierRecords(const std::string& folder, Summary& summary) {
   store::Reader reader(folder, store::Reader::Programs::Leave);
   uint64_t count = 0;
-  for (; const std::optional<store::Record> record = reader.next(); ++count) summary.add(*record, nullptr);
+  for (; const std::optional<Record> record = reader.next(); ++count) summary.add(*record, nullptr);
   std::cout << (reader.run().finished ? "The run had finished." : "Resuming.") << " Results kept: " << count
             << std::endl;
 }
 
 int run(const Options& options, const Destination& out) {
-  Session session(options);
+  RunSetup setup(options);
   const store::Folder folder(out.folder);
   if (!options.replay.empty() && store::isSameFolder(options.replay, out.folder))
     throwUsageError("--out must be another folder than that of --replay");
@@ -86,33 +87,33 @@ int run(const Options& options, const Destination& out) {
     folder.requireNoResults();
   }
 
-  store::Run run = session.start();
-  run.clangVersion = session.clangVersion();
-  const uint64_t size = report::ProgressBar::isVisible() ? session.tasks().estimateSize() : 0;
-  Recording recording(folder, run);
+  store::Run run = setup.start();
+  run.clangVersion = setup.clangVersion();
+  const uint64_t size = report::ProgressBar::isVisible() ? setup.tasks().estimateSize() : 0;
+  RunWriter writer(folder, run);
   Summary summary(run);
   uint64_t done = 0;
   if (resumes) {
-    done = recording.resume(session.tasks());
+    done = writer.resume(setup.tasks());
     addEarlierRecords(out.folder, summary);
   } else if (run.options.filters.empty()) {
-    recording.open();  // a filter may select nothing, which is to leave earlier results alone
+    writer.open();  // a filter may select nothing, which is to leave earlier results alone
   }
 
-  if (!recording.wasFinished()) {
+  if (!writer.wasFinished()) {
     report::ProgressBar bar(size - std::min(size, done));
-    const auto keep = [&](const std::vector<store::Record>& records, const std::string& fingerprint) {
-      recording.add(records, fingerprint);
-      for (const store::Record& record : records) summary.add(record, &bar);
+    const auto keep = [&](const std::vector<Record>& records, const std::string& fingerprint) {
+      writer.add(records, fingerprint);
+      for (const Record& record : records) summary.add(record, &bar);
     };
-    session.judge({[&] { bar.advance(summary.tally.newFaults()); }, keep});
+    setup.judge({[&] { bar.advance(summary.tally.newFaults()); }, keep});
   }
 
   summary.print();
-  std::cout << session.remarks();
+  std::cout << setup.remarks();
   if (!summary.tally.empty() || summary.tally.mayBeEmpty()) {
-    recording.finish(summary.tally.exitCode());
-    page::writeReports(folder);
+    writer.finish(summary.tally.exitCode());
+    report::writeReports(folder);
     std::cout << "Results are in " << text::printableLine(out.folder) << ".\n";
   }
   return conclude(summary.tally);

@@ -1,5 +1,5 @@
 // `sweep`: checks math builtins on all their inputs, or on dense samples.
-#include "runner/sweep/sweep.h"
+#include "runner/tools/sweep/sweep.h"
 
 #include <fmt/core.h>
 #include <fnmatch.h>
@@ -8,14 +8,14 @@
 #include <future>
 #include <iostream>
 
+#include "runner/base/text.h"
 #include "runner/cli/commands.h"
-#include "runner/cli/session.h"
-#include "runner/oracle/oracle.h"
-#include "runner/page/reports.h"
+#include "runner/cli/run_setup.h"
+#include "runner/planner/planner.h"
+#include "runner/report/reports.h"
 #include "runner/report/terminal.h"
 #include "runner/store/writer.h"
-#include "runner/sweep/figures.h"
-#include "runner/text/text.h"
+#include "runner/tools/sweep/figures.h"
 
 namespace clv::cli {
 namespace {
@@ -102,7 +102,7 @@ class SweepCommand final : public Command {
     settings_.type = typeNamed(type_, width_);
     const std::vector<std::string> builtins = builtinsMatching(patterns_, settings_.type.scalar);
     std::future<std::string> clangVersion =
-        std::async(std::launch::async, [] { return oracle::Oracle().clangVersion(); });
+        std::async(std::launch::async, [] { return planner::Planner().clangVersion(); });
     std::optional<device::Driver> driver;
     store::Run run{.seed = settings_.seed, .options = recordedOptions(builtins)};
     run.devices = device::findDevices(choice_, startDriver(driver));
@@ -116,14 +116,14 @@ class SweepCommand final : public Command {
       if (device > 0) startDriver(driver);
       driver->choose(run.devices[device].description.index);
       for (const std::string& builtin : builtins) {
-        const store::Record record = sweepOne(builtin, run, device, *driver);
+        const Record record = sweepOne(builtin, run, device, *driver);
         writer.add(record);
         tally.add(record);
       }
     }
     std::cout << tally.table() << '\n';
     writer.finish(tally.exitCode());
-    page::writeReports(folder, page::Markdown::Write);
+    report::writeReports(folder, report::Markdown::Write);
     std::cout << "Results are in " << text::printableLine(out_) << ".\n";
     return conclude(tally);
   }
@@ -143,9 +143,9 @@ class SweepCommand final : public Command {
     return options;
   }
 
-  store::Record sweepOne(const std::string& builtin, const store::Run& run, size_t device,
-                         device::Driver& driver) const {
-    store::Record record;
+  Record sweepOne(const std::string& builtin, const store::Run& run, size_t device,
+                  device::Driver& driver) const {
+    Record record;
     {
       ShareDone line(sweep::idOf(builtin, settings_.type));
       sweep::Settings settings = settings_;
@@ -153,7 +153,7 @@ class SweepCommand final : public Command {
       record = sweep::sweepBuiltin(builtin, run.devices[device], driver, settings);
     }
     record.result.device = device;
-    const judge::Outcome& outcome = record.result.outcome;
+    const Outcome& outcome = record.result.outcome;
     const std::string where = run.devices.size() > 1 ? " on " + run.devices[device].name : "";
     std::cout << report::lineOf(outcome, record.result.id + where) << '\n'
               << sweep::linesOf(outcome, record.seconds) << std::endl;
@@ -164,7 +164,7 @@ class SweepCommand final : public Command {
   std::string out_, type_ = "float";
   unsigned width_ = 1;
   bool overwrite_ = false;
-  device::DeviceChoice choice_;
+  DeviceChoice choice_;
   sweep::Settings settings_;
 };
 

@@ -1,3 +1,3 @@
-clverdict_library(device clverdict_process)
+clverdict_library(device clverdict_base)
 
 add_subdirectory(worker)

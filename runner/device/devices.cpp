@@ -5,8 +5,8 @@
 #include <memory>
 #include <stdexcept>
 
+#include "runner/base/text.h"
 #include "runner/device/driver.h"
-#include "runner/text/text.h"
 
 namespace clv::device {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 constexpr double kListingSeconds = 60;
 
 // The platform's first word, and the first two numbers of the driver's version.
-std::string driverNameOf(const Description& description) {
+std::string driverNameOf(const DeviceDescription& description) {
   std::string name = text::lowerCase(description.platform);
   if (name == "portable computing language") name = "pocl";
   name = name.substr(0, name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789"));
@@ -46,11 +46,11 @@ std::string adviceWithoutDevices(const DeviceChoice& choice, const Answer& answe
 
 }  // namespace
 
-std::vector<Device> selectDevices(const std::vector<Description>& all, const DeviceChoice& choice) {
+std::vector<Device> selectDevices(const std::vector<DeviceDescription>& all, const DeviceChoice& choice) {
   // A driver's name comes first, or "intel" would also select PoCL on an Intel processor.
   const std::string wanted = text::lowerCase(choice.text);
   std::vector<Device> byDriver, byAnyName;
-  for (const Description& description : all) {
+  for (const DeviceDescription& description : all) {
     Device device{.description = description, .library = choice.library, .driver = driverNameOf(description)};
     device.name = device.driver + " (" + description.name + ")";
     const std::string names =
@@ -85,7 +85,7 @@ std::vector<Device> findDevices(const DeviceChoice& choice, Driver& lister) {
   DeviceChoice resolved = choice;
   resolved.library = libraryOf(choice);
   const Answer answer = lister.list(kListingSeconds);
-  const std::vector<Description>& all = answer.reply.devices;
+  const std::vector<DeviceDescription>& all = answer.reply.devices;
   if (!answer.done() || all.empty()) throw std::runtime_error(adviceWithoutDevices(choice, answer));
 
   std::vector<Device> selected = selectDevices(all, resolved);

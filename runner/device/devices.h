@@ -10,19 +10,6 @@ namespace clv::device {
 
 class Driver;
 
-struct Device {
-  Description description;
-  std::string library;  // from --icd, or empty
-  std::string driver;   // short, and fit for a folder's name: "pocl-3.1"
-  std::string name;     // as the results give it; distinct within a run
-};
-
-struct DeviceChoice {
-  std::string text;     // --device
-  std::string library;  // --icd
-  std::string label;    // --label
-};
-
 // At least one device; otherwise throws std::runtime_error, whose message says what to do.
 std::vector<Device> findDevices(const DeviceChoice& choice);
 // The same through a worker that the caller goes on to use, as some drivers take seconds to start.
@@ -31,6 +18,6 @@ std::vector<Device> findDevices(const DeviceChoice& choice, Driver& lister);
 std::string libraryOf(const DeviceChoice& choice);
 
 // The step of findDevices() that needs no driver. It may select none.
-std::vector<Device> selectDevices(const std::vector<Description>& all, const DeviceChoice& choice);
+std::vector<Device> selectDevices(const std::vector<DeviceDescription>& all, const DeviceChoice& choice);
 
 }  // namespace clv::device

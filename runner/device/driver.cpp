@@ -7,9 +7,9 @@
 #include <thread>
 #include <utility>
 
+#include "runner/base/process/wire.h"
+#include "runner/base/text.h"
 #include "runner/device/definitions.h"
-#include "runner/process/wire.h"
-#include "runner/text/text.h"
 
 namespace clv::device {
 namespace {
@@ -75,7 +75,7 @@ Answer Driver::build(const std::string& source, const std::vector<std::string>& 
 }
 
 Answer Driver::limits(const LimitsRequest& request, double seconds) { return ask(request, seconds); }
-Answer Driver::run(const launch::Trial& trial, double seconds) { return ask(trial, seconds); }
+Answer Driver::run(const Trial& trial, double seconds) { return ask(trial, seconds); }
 Answer Driver::batch(const BatchRequest& request, double seconds) { return ask(request, seconds); }
 Answer Driver::stage(StageRequest request, double seconds) { return ask(std::move(request), seconds); }
 Answer Driver::time(const TimeRequest& request, double seconds) { return ask(request, seconds); }

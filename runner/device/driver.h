@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "runner/base/process/child.h"
+#include "runner/base/process/scratch.h"
 #include "runner/device/protocol.h"
-#include "runner/process/child.h"
-#include "runner/process/scratch.h"
 
 namespace clv::device {
 
@@ -39,7 +39,7 @@ class Driver {
   Answer build(const std::string& source, const std::vector<std::string>& options, double seconds);
   // These need a program from build().
   Answer limits(const LimitsRequest& request, double seconds);
-  Answer run(const launch::Trial& trial, double seconds);
+  Answer run(const Trial& trial, double seconds);
   Answer batch(const BatchRequest& request, double seconds);
   Answer stage(StageRequest request, double seconds);
   Answer time(const TimeRequest& request, double seconds);

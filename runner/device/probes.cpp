@@ -10,12 +10,10 @@
 #include <stdexcept>
 #include <utility>
 
-#include "runner/text/text.h"
+#include "runner/base/text.h"
 
 namespace clv::device {
 namespace {
-
-using launch::Bytes;
 
 constexpr const char* kProbe = "clverdict_probe";
 
@@ -23,8 +21,7 @@ constexpr const char* kProbe = "clverdict_probe";
 std::optional<Bytes> runProbe(Driver& driver, const Bytes& contents, uint64_t workItems, double seconds) {
   const NDRange range{.global = {workItems, 1, 1}, .local = {workItems, 1, 1}};
   Answer answer = driver.run(
-      {.memory = {{contents}}, .launches = {{kProbe, range, {{.kind = launch::Argument::Kind::Memory}}}}},
-      seconds);
+      {.memory = {{contents}}, .launches = {{kProbe, range, {{.kind = Argument::Kind::Memory}}}}}, seconds);
   if (answer.done()) return std::move(answer.reply.memory.at(0));
   driver.replaceWorker();
   return std::nullopt;

@@ -1,10 +1,10 @@
 #include "runner/device/protocol.h"
 
-#include "runner/process/shared_fields.h"
+#include "runner/model/wire_fields.h"
 
 namespace cereal {
 
-CLVERDICT_FIELDS(clv::device::Description, index, platform, platformVersion, name, vendor, type, version,
+CLVERDICT_FIELDS(clv::DeviceDescription, index, platform, platformVersion, name, vendor, type, version,
                  driverVersion, profile, computeUnits, cacheBytes)
 CLVERDICT_FIELDS(clv::device::ListRequest, library)
 CLVERDICT_FIELDS(clv::device::BuildRequest, device, source, options)
@@ -13,7 +13,7 @@ CLVERDICT_PLAIN_BYTES(clv::device::BatchRequest::Region)
 CLVERDICT_FIELDS(clv::device::BatchRequest, memory, outputs, inputs, filler, workItems)
 CLVERDICT_FIELDS(clv::device::StageRequest, trial, copies, resets)
 CLVERDICT_FIELDS(clv::device::TimeRequest, runs, launches, copyToRead)
-CLVERDICT_FIELDS(clv::device::TransferRequest, device, way, pinned, bytes, runs)
+CLVERDICT_FIELDS(clv::device::TransferRequest, device, way, pageLocked, bytes, runs)
 CLVERDICT_PLAIN_BYTES(clv::device::RunTimes)
 CLVERDICT_FIELDS(clv::device::Refusal, call, error, lacksResources, beforeAnyProgram)
 CLVERDICT_FIELDS(clv::device::Reply, refusal, internalError, log, devices, limits, memory, times,

@@ -7,19 +7,12 @@
 #include <variant>
 #include <vector>
 
+#include "reference/plan/kernel_limits.h"
+#include "reference/plan/trial.h"
 #include "reference/program/profile.h"
-#include "runner/launch/search.h"
-#include "runner/launch/trial.h"
+#include "runner/model/device.h"
 
 namespace clv::device {
-
-struct Description {
-  uint32_t index = 0;  // among the devices of all platforms, in the loader's order
-  std::string platform, platformVersion, name, vendor, type, version, driverVersion;
-  Profile profile;  // as far as queries give it
-  uint32_t computeUnits = 0;
-  uint64_t cacheBytes = 0;
-};
 
 struct ListRequest {
   std::string library;  // if the loader shows nothing, the reply says why this one does not load
@@ -52,7 +45,7 @@ struct BatchRequest {
 
 // Puts a trial on the device, where it stays until the next build or stage, to be timed.
 struct StageRequest {
-  launch::Trial trial;
+  Trial trial;
   // By memory object; both may be empty.
   std::vector<uint64_t> copies;  // of its contents, end to end, that a buffer holds
   std::vector<uint8_t> resets;   // whether it gets its contents back before each run
@@ -61,8 +54,8 @@ struct StageRequest {
 // Runs the staged trial.
 struct TimeRequest {
   uint64_t runs = 1;
-  std::vector<launch::Launch> launches;  // if there are any, they replace the trial's
-  std::optional<uint64_t> copyToRead;    // of each object afterwards; the last one of those that have fewer
+  std::vector<Launch> launches;        // if there are any, they replace the trial's
+  std::optional<uint64_t> copyToRead;  // of each object afterwards; the last one of those that have fewer
 };
 
 // Moves bytes with no kernel, and compares what arrived.
@@ -70,13 +63,13 @@ struct TransferRequest {
   enum class Way : uint8_t { ToDevice, ToHost, WithinDevice };
   uint32_t device = 0;
   Way way = Way::ToDevice;
-  bool pinned = false;  // the driver allocates the host's side
+  bool pageLocked = false;  // the driver allocates the host's side
   uint64_t bytes = 0;
   uint64_t runs = 1;  // none only compares
 };
 
-using Request = std::variant<ListRequest, BuildRequest, LimitsRequest, launch::Trial, BatchRequest,
-                             StageRequest, TimeRequest, TransferRequest>;
+using Request = std::variant<ListRequest, BuildRequest, LimitsRequest, Trial, BatchRequest, StageRequest,
+                             TimeRequest, TransferRequest>;
 
 // One run, in seconds. The first two are from profiling events, and zero if the driver keeps none.
 struct RunTimes {
@@ -97,9 +90,9 @@ struct Reply {
   std::string internalError;  // the worker's own failure
   std::string log;            // of a build, or of loading a library
 
-  std::vector<Description> devices;
-  launch::KernelLimits limits;
-  std::vector<launch::Bytes> memory;  // a trial's objects after its last launch
+  std::vector<DeviceDescription> devices;
+  KernelLimits limits;
+  std::vector<Bytes> memory;  // a trial's objects after its last launch
   std::vector<RunTimes> times;
   std::optional<uint64_t> firstWrongByte;  // of a transfer
 };

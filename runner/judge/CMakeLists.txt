@@ -1,1 +1,1 @@
-clverdict_library(judge clverdict_builtins clverdict_numeric)
+clverdict_library(judge clverdict_model)

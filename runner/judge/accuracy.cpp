@@ -19,7 +19,7 @@ uint64_t strideOf(ValueType type) {
   return uint64_t{bytesOf(type.scalar)} * (type.lanes == 3 ? 4 : type.lanes);
 }
 
-double valueAt(const launch::Bytes& bytes, uint64_t offset, Scalar type) {
+double valueAt(const Bytes& bytes, uint64_t offset, Scalar type) {
   const uint64_t bits = bitsAt(bytes, offset, type);
   return isFloat(type) ? decode(formatOf(type), bits) : static_cast<double>(signExtend(bits, bitsOf(type)));
 }
@@ -40,11 +40,11 @@ std::string describeValue(double value, Scalar type) {
 }  // namespace
 
 std::optional<AccuracyMeter> AccuracyMeter::forKernel(std::string_view source,
-                                                      const std::vector<launch::LaunchPin>& pins,
+                                                      const std::vector<LaunchSpec>& specs,
                                                       const FloatMode& mode) {
-  if (pins.empty() || pins.front().isSequence() || !pins.front().arguments.contains("x0"))
+  if (specs.empty() || specs.front().isSequence() || !specs.front().arguments.contains("x0"))
     return std::nullopt;
-  const std::optional<launch::Content>& content = pins.front().arguments.at("x0").content;
+  const std::optional<Content>& content = specs.front().arguments.at("x0").content;
   const builtins::Builtin* builtin = content ? builtins::findBuiltin(content->builtin) : nullptr;
   if (builtin == nullptr) return std::nullopt;
   for (const builtins::Signature& signature : builtin->signatures()) {
@@ -70,13 +70,13 @@ std::optional<AccuracyMeter> AccuracyMeter::forBuiltin(const builtins::Builtin& 
   return meter;
 }
 
-void AccuracyMeter::add(const launch::PlannedTrial& planned, const std::vector<launch::Bytes>& memory) {
+void AccuracyMeter::add(const PlannedTrial& planned, const std::vector<Bytes>& memory) {
   if (memory.size() != signature_.parameters.size() + (signature_.secondResult ? 2 : 1)) return;
   for (size_t output = 0; output < gauges_.size(); ++output) addOutput(planned, output, memory[output]);
 }
 
-void AccuracyMeter::addOutput(const launch::PlannedTrial& planned, size_t output, const launch::Bytes& seen) {
-  const launch::AllowedMemory& allowed = planned.allowed[output];
+void AccuracyMeter::addOutput(const PlannedTrial& planned, size_t output, const Bytes& seen) {
+  const AllowedMemory& allowed = planned.allowed[output];
   const std::vector<ValueType>& parameters = signature_.parameters;
   const auto inputs = std::span(planned.trial.memory).last(parameters.size());
   const ValueType type = signature_.result;

@@ -6,17 +6,16 @@
 #include <vector>
 
 #include "reference/builtins/error_gauge.h"
-#include "runner/judge/verdict.h"
-#include "runner/launch/pins.h"
-#include "runner/launch/plan.h"
+#include "reference/plan/launch_spec.h"
+#include "reference/plan/plan.h"
+#include "runner/model/outcome.h"
 
 namespace clv::judge {
 
 class AccuracyMeter {
  public:
   // Nothing unless the kernel stores a float builtin of its test inputs, as those of builtins.cltmpl do.
-  static std::optional<AccuracyMeter> forKernel(std::string_view source,
-                                                const std::vector<launch::LaunchPin>& pins,
+  static std::optional<AccuracyMeter> forKernel(std::string_view source, const std::vector<LaunchSpec>& specs,
                                                 const FloatMode& mode);
   // For a trial whose buffers are the results and then the arguments. Nothing if the exact value is not
   // known.
@@ -24,7 +23,7 @@ class AccuracyMeter {
                                                  const builtins::Signature& signature, const FloatMode& mode);
 
   // `memory` is what findMismatches() has accepted for this trial.
-  void add(const launch::PlannedTrial& planned, const std::vector<launch::Bytes>& memory);
+  void add(const PlannedTrial& planned, const std::vector<Bytes>& memory);
   // Nothing until a value has been compared.
   std::optional<Accuracy> result() const;
 
@@ -37,7 +36,7 @@ class AccuracyMeter {
     bool allowed;
   };
 
-  void addOutput(const launch::PlannedTrial& planned, size_t output, const launch::Bytes& seen);
+  void addOutput(const PlannedTrial& planned, size_t output, const Bytes& seen);
   void add(const Sighting& sighting);
   std::string describe(const Sighting& sighting, double exact) const;
 

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "runner/judge/verdict.h"
+#include "runner/model/outcome.h"
 
 namespace clv::judge {
 

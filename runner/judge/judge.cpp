@@ -13,8 +13,8 @@ constexpr size_t kLinesKept = 16;
 
 class ObjectJudge {
  public:
-  ObjectJudge(size_t index, const launch::MemoryObject& object, const launch::AllowedMemory& allowed,
-              const launch::Bytes& seen, Mismatches& found)
+  ObjectJudge(size_t index, const MemoryObject& object, const AllowedMemory& allowed, const Bytes& seen,
+              Mismatches& found)
       : index_(index),
         object_(object),
         allowed_(allowed),
@@ -26,7 +26,7 @@ class ObjectJudge {
     if (seen_.size() != expected_.size())
       throw std::invalid_argument("the size of " + allowed_.name + " differs from its plan");
     uint64_t offset = 0;
-    for (const launch::LooseValue& loose : allowed_.loose) {
+    for (const LooseValue& loose : allowed_.loose) {
       if (loose.offset < offset || loose.offset + bytesOf(loose.type) > seen_.size())
         throw std::invalid_argument("the plan for " + allowed_.name + " has a value out of place");
       compareExact(offset, loose.offset);
@@ -37,7 +37,7 @@ class ObjectJudge {
   }
 
  private:
-  void compareLoose(const launch::LooseValue& loose) {
+  void compareLoose(const LooseValue& loose) {
     if (allows(loose.allowed, loose.type, bitsAt(seen_, loose.offset, loose.type)) || !count()) return;
     Place place = placeAt(object_, allowed_, loose.offset);
     if (place.offset != loose.offset || bytesOf(place.type) != bytesOf(loose.type))
@@ -86,9 +86,8 @@ class ObjectJudge {
   }
 
   bool isWritten(uint64_t offset) const {
-    const auto range =
-        std::partition_point(allowed_.written.begin(), allowed_.written.end(),
-                             [&](const launch::ByteRange& each) { return each.end <= offset; });
+    const auto range = std::partition_point(allowed_.written.begin(), allowed_.written.end(),
+                                            [&](const ByteRange& each) { return each.end <= offset; });
     return range != allowed_.written.end() && range->begin <= offset;
   }
 
@@ -96,10 +95,10 @@ class ObjectJudge {
   bool count() { return ++found_.count <= kLinesKept; }
 
   size_t index_;
-  const launch::MemoryObject& object_;
-  const launch::AllowedMemory& allowed_;
-  const launch::Bytes& expected_;
-  const launch::Bytes& seen_;
+  const MemoryObject& object_;
+  const AllowedMemory& allowed_;
+  const Bytes& expected_;
+  const Bytes& seen_;
   Mismatches& found_;
 };
 
@@ -110,7 +109,7 @@ std::string Mismatches::summary() const {
   return first.front() + (count > 1 ? "; " + std::to_string(count - 1) + " more wrong" : "");
 }
 
-Mismatches findMismatches(const launch::PlannedTrial& planned, const std::vector<launch::Bytes>& memory,
+Mismatches findMismatches(const PlannedTrial& planned, const std::vector<Bytes>& memory,
                           std::optional<std::string_view> printed) {
   if (memory.size() != planned.trial.memory.size() || memory.size() != planned.allowed.size())
     throw std::invalid_argument("the number of memory objects differs from the plan");

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runner/launch/plan.h"
+#include "reference/plan/plan.h"
 
 namespace clv::judge {
 
@@ -31,7 +31,7 @@ struct Mismatches {
 
 // `memory` has the objects of the trial after its last launch. `printed` is the device's standard output,
 // for a source that uses printf. Throws std::invalid_argument if the sizes are not the trial's.
-Mismatches findMismatches(const launch::PlannedTrial& planned, const std::vector<launch::Bytes>& memory,
+Mismatches findMismatches(const PlannedTrial& planned, const std::vector<Bytes>& memory,
                           std::optional<std::string_view> printed);
 
 }  // namespace clv::judge

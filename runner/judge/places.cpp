@@ -42,14 +42,14 @@ Place elementPlace(const ir::Layout& element, const std::string& name, uint64_t 
   return {offset, Scalar::U8, whole + " (padding byte " + std::to_string(within) + ")"};
 }
 
-void describeObject(const launch::MemoryObject& object, const launch::AllowedMemory& allowed, size_t limit,
+void describeObject(const MemoryObject& object, const AllowedMemory& allowed, size_t limit,
                     std::vector<std::string>& lines) {
   uint64_t writtenBytes = 0;
-  for (const launch::ByteRange& range : allowed.written) writtenBytes += range.end - range.begin;
+  for (const ByteRange& range : allowed.written) writtenBytes += range.end - range.begin;
   lines.push_back(allowed.name + ": " + std::to_string(writtenBytes) + " of " +
                   std::to_string(object.contents.size()) + " bytes written");
   auto loose = allowed.loose.begin();
-  for (const launch::ByteRange& range : allowed.written) {
+  for (const ByteRange& range : allowed.written) {
     for (uint64_t offset = range.begin; offset < range.end;) {
       if (limit-- == 0) {
         lines.emplace_back("  ...");
@@ -69,19 +69,19 @@ void describeObject(const launch::MemoryObject& object, const launch::AllowedMem
 
 }  // namespace
 
-Place placeAt(const launch::MemoryObject& object, const launch::AllowedMemory& allowed, uint64_t offset) {
+Place placeAt(const MemoryObject& object, const AllowedMemory& allowed, uint64_t offset) {
   return object.image ? texelPlace(*object.image, allowed.name, offset)
                       : elementPlace(allowed.element, allowed.name, offset);
 }
 
-uint64_t bitsAt(const launch::Bytes& bytes, uint64_t offset, Scalar type) {
+uint64_t bitsAt(const Bytes& bytes, uint64_t offset, Scalar type) {
   uint64_t bits = 0;
   if (offset < bytes.size())
     std::memcpy(&bits, bytes.data() + offset, std::min<uint64_t>(bytesOf(type), bytes.size() - offset));
   return bits;
 }
 
-std::vector<std::string> describeAllowed(const launch::PlannedTrial& planned, size_t valuesEach) {
+std::vector<std::string> describeAllowed(const PlannedTrial& planned, size_t valuesEach) {
   std::vector<std::string> lines;
   for (size_t i = 0; i < planned.allowed.size(); ++i) {
     if (!planned.allowed[i].written.empty())

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/launch/plan.h"
+#include "reference/plan/plan.h"
 
 namespace clv::judge {
 
@@ -17,12 +17,12 @@ struct Place {
 };
 
 // The place that holds the byte at `offset`.
-Place placeAt(const launch::MemoryObject& object, const launch::AllowedMemory& allowed, uint64_t offset);
+Place placeAt(const MemoryObject& object, const AllowedMemory& allowed, uint64_t offset);
 
 // The bits of the scalar of `type` at `offset`.
-uint64_t bitsAt(const launch::Bytes& bytes, uint64_t offset, Scalar type);
+uint64_t bitsAt(const Bytes& bytes, uint64_t offset, Scalar type);
 
 // For each object that the trial writes, a heading and its first `valuesEach` allowed values; then its text.
-std::vector<std::string> describeAllowed(const launch::PlannedTrial& planned, size_t valuesEach);
+std::vector<std::string> describeAllowed(const PlannedTrial& planned, size_t valuesEach);
 
 }  // namespace clv::judge

@@ -6,6 +6,26 @@ if(NOT abseil_includes)
 endif()
 find_library(CLVERDICT_RE2_LIBRARY re2 REQUIRED)
 
-clverdict_library(report clverdict_store clverdict_text)
+clverdict_library(report clverdict_judge clverdict_store)
 target_include_directories(clverdict_report SYSTEM PRIVATE ${CLVERDICT_RE2_HEADERS})
 target_link_libraries(clverdict_report PRIVATE fmt::fmt-header-only ${CLVERDICT_RE2_LIBRARY})
+
+# Static, as for the store.
+find_library(CLVERDICT_ZLIB_LIBRARY NAMES libz.a z REQUIRED)
+
+# The page's style and scripts go into page.html, and that into the program.
+file(GLOB scripts CONFIGURE_DEPENDS page/assets/*.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/assets/page.html page/assets/page.css ${scripts})
+set(script "")
+foreach(path IN LISTS scripts)
+  file(READ ${path} text)
+  string(APPEND script "${text}\n")
+endforeach()
+file(READ page/assets/page.css style)
+file(READ page/assets/page.html page)
+string(CONFIGURE "${page}" page @ONLY)
+file(CONFIGURE OUTPUT page_text.cpp @ONLY CONTENT
+     "namespace clv::report {\nextern const char* const kPageText = R\"embedded(@page@)embedded\";\n}\n")
+
+target_sources(clverdict_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_text.cpp)
+target_link_libraries(clverdict_report PRIVATE ${CLVERDICT_ZLIB_LIBRARY})

@@ -12,14 +12,12 @@
 #include <stdexcept>
 #include <system_error>
 
-#include "runner/store/digest.h"
+#include "runner/base/digest.h"
+#include "runner/base/text.h"
 #include "runner/store/folder.h"
-#include "runner/text/text.h"
 
 namespace clv::report {
 namespace {
-
-using store::Status;
 
 constexpr size_t kQuotedLimit = 200;
 
@@ -43,7 +41,7 @@ void forEachLine(std::istream& lines, const std::string& name, const auto& read)
   }
 }
 
-std::string quoted(std::string_view words) { return "`" + text::abridged(words, kQuotedLimit) + "`"; }
+std::string inQuotes(std::string_view words) { return "`" + text::abridged(words, kQuotedLimit) + "`"; }
 
 // No id has a quotation mark or a comma, so the marks that a spreadsheet adds can simply go.
 std::vector<std::string> fieldsOf(std::string_view line) {
@@ -59,13 +57,13 @@ std::vector<std::string> fieldsOf(std::string_view line) {
 // Any of deqp-runner's statuses; nothing for one that names no fault.
 std::optional<Status> faultNamed(const std::string& word) {
   const std::string name = text::lowerCase(word);
-  for (size_t i = 0; i < store::kStatusNames.size(); ++i) {
+  for (size_t i = 0; i < kStatusNames.size(); ++i) {
     const auto status = static_cast<Status>(i);
     if (name != text::lowerCase(nameOf(status))) continue;
     return status >= Status::ExpectedFail && status <= Status::Timeout ? std::optional(status) : std::nullopt;
   }
   if (name == "warn" || name.starts_with("unexpectedimprovement(")) return std::nullopt;
-  throw std::invalid_argument("the status must be Fail, Crash or Timeout, not " + quoted(word));
+  throw std::invalid_argument("the status must be Fail, Crash or Timeout, not " + inQuotes(word));
 }
 
 struct ListFile {
@@ -95,7 +93,7 @@ std::string fileFor(const std::string& path, const std::vector<std::string>& pla
   return "";
 }
 
-ListFile readList(const std::string& path, const std::vector<std::string>& places, store::Digest& digest) {
+ListFile readList(const std::string& path, const std::vector<std::string>& places, Digest& digest) {
   const std::string name = fileFor(path, places);
   std::ifstream file(name, std::ios::binary);
   if (!file && (!name.empty() || path.empty()))
@@ -114,7 +112,7 @@ Baseline::Baseline(std::istream& lines, const std::string& name) {
     const std::vector<std::string> fields = fieldsOf(line);
     if (fields.empty()) return;
     if (fields.size() < 2)
-      throw std::invalid_argument("expected `name,Status`, with a comma, not " + quoted(line));
+      throw std::invalid_argument("expected `name,Status`, with a comma, not " + inQuotes(line));
     if (ids.empty() && text::lowerCase(fields[1]) == "status") return;  // a header
     const std::optional<Status> fault = faultNamed(fields[1]);
     if (!ids.insert(fields[0]).second)
@@ -132,7 +130,7 @@ void Patterns::add(std::istream& lines, const std::string& name) {
   forEachLine(lines, name, [&](std::string_view line) {
     auto pattern = std::make_shared<re2::RE2>(std::string(line), re2::RE2::Quiet);
     if (!pattern->ok())
-      throw std::invalid_argument(quoted(line) + " is no regular expression: " + pattern->error());
+      throw std::invalid_argument(inQuotes(line) + " is no regular expression: " + pattern->error());
     patterns_.push_back(std::move(pattern));
   });
 }
@@ -146,7 +144,7 @@ Expectations Expectations::load(const store::Run& run, size_t device) {
   const store::RunOptions& options = run.options;
   Expectations expectations{.allowImprovements = options.allowImprovements};
   if (options.baseline.empty() && options.skips.empty() && options.flakes.empty()) return expectations;
-  store::Digest digest;
+  Digest digest;
   if (!options.baseline.empty()) {
     ListFile file =
         readList(options.baseline, placesOf(run, device, {"/baseline.csv", "/results.csv"}), digest);
@@ -165,14 +163,14 @@ Expectations Expectations::load(const store::Run& run, size_t device) {
   return expectations;
 }
 
-Status Expectations::statusOf(const judge::Result& result) const {
-  Status status = store::statusOf(result.outcome);
+Status Expectations::statusOf(const Result& result) const {
+  Status status = clv::statusOf(result.outcome);
   if (status == Status::Missing) return status;  // nothing excuses a failure of our own
-  if (judge::isDriverFault(result.outcome.verdict) && baseline.expects(result.id, status))
+  if (isDriverFault(result.outcome.verdict) && baseline.expects(result.id, status))
     return Status::ExpectedFail;
   if (status == Status::Pass && baseline.lists(result.id) && !allowImprovements)
     status = Status::UnexpectedImprovement;
-  const bool unsteady = store::failsTheJob(status) || status == Status::Flake;
+  const bool unsteady = failsTheJob(status) || status == Status::Flake;
   return unsteady && flakes.matches(result.id) ? Status::KnownFlake : status;
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/store/record.h"
+#include "runner/store/run.h"
 
 namespace re2 {
 class RE2;
@@ -23,10 +23,10 @@ class Baseline {
   Baseline(std::istream& lines, const std::string& name);
 
   bool lists(const std::string& id) const { return faults_.contains(id); }
-  bool expects(const std::string& id, store::Status status) const;
+  bool expects(const std::string& id, Status status) const;
 
  private:
-  std::map<std::string, store::Status> faults_;  // ExpectedFail stands for any
+  std::map<std::string, Status> faults_;  // ExpectedFail stands for any
 };
 
 class Patterns {
@@ -49,7 +49,7 @@ struct Expectations {
   // Each path in the run's options is a file, or a folder that may have a file for the device.
   static Expectations load(const store::Run& run, size_t device);
 
-  store::Status statusOf(const judge::Result& result) const;
+  Status statusOf(const Result& result) const;
 };
 
 }  // namespace clv::report

@@ -4,17 +4,15 @@
 #include <array>
 #include <map>
 
+#include "runner/base/text.h"
 #include "runner/report/speed_diff.h"
 #include "runner/store/disk_map.h"
 #include "runner/store/figures.h"
 #include "runner/store/pairing.h"
 #include "runner/store/reader.h"
-#include "runner/text/text.h"
 
 namespace clv::report {
 namespace {
-
-using judge::Verdict;
 
 enum class Change : uint8_t {
   Regressed,
@@ -60,7 +58,7 @@ struct Summary {
   bool refused;
   std::string inputsHash, outputsHash;
 
-  static std::string encode(const judge::Outcome& outcome) {
+  static std::string encode(const Outcome& outcome) {
     return std::string{static_cast<char>(outcome.verdict), outcome.trace.built == false ? 'r' : '-'} +
            outcome.trace.inputsHash + " " + outcome.trace.outputsHash;
   }
@@ -87,13 +85,13 @@ class Diff {
   Diff(const std::string& oldFolder, const std::string& newFolder)
       : old_(oldFolder, store::Reader::Programs::Leave), new_(newFolder, store::Reader::Programs::Leave) {
     makeSections();
-    while (const std::optional<store::Record> record = old_.next()) {
-      const judge::Result& result = record->result;
+    while (const std::optional<Record> record = old_.next()) {
+      const Result& result = record->result;
       before_.insert(keyOf(result.device, result.id), Summary::encode(result.outcome));
       if (result.outcome.timing)
         timingsBefore_.emplace(keyOf(result.device, result.id), *result.outcome.timing);
     }
-    while (const std::optional<store::Record> record = new_.next())
+    while (const std::optional<Record> record = new_.next())
       compare(sectionOfNew_[record->result.device], record->result);
     before_.forEach([&](std::string_view key, std::string_view value) {
       if (seen_.find(key)) return;
@@ -129,13 +127,13 @@ class Diff {
 
   // An old device's section has its index.
   void makeSections() {
-    const std::vector<device::Device>&before = old_.run().devices, &after = new_.run().devices;
+    const std::vector<Device>&before = old_.run().devices, &after = new_.run().devices;
     const std::vector<std::optional<size_t>> partners = store::pairDevices(before, after);
     for (size_t i = 0; i < before.size(); ++i) {
       std::string title = before[i].name;
       if (!partners[i]) {
         title += ", only in the old run";
-      } else if (const device::Device& partner = after[*partners[i]]; partner.name != title) {
+      } else if (const Device& partner = after[*partners[i]]; partner.name != title) {
         title += " -> " + partner.name;
       } else if (partner.description.driverVersion != before[i].description.driverVersion) {
         title +=
@@ -152,8 +150,8 @@ class Diff {
     }
   }
 
-  void compare(size_t section, const judge::Result& result) {
-    const judge::Outcome& now = result.outcome;
+  void compare(size_t section, const Result& result) {
+    const Outcome& now = result.outcome;
     const std::string key = keyOf(section, result.id);
     if (!seen_.insert(key)) return;
     const std::optional<std::string> found = before_.find(key);
@@ -169,16 +167,15 @@ class Diff {
 
     Change change = was ? Change::Other : Change::Added;
     if (was && now.verdict == Verdict::Pass) change = Change::Fixed;
-    if (judge::isDriverFault(now.verdict) && !(was && judge::isDriverFault(was->verdict)))
-      change = Change::NewFault;
+    if (isDriverFault(now.verdict) && !(was && isDriverFault(was->verdict))) change = Change::NewFault;
     if (lostFigure) change = Change::LostFigure;
     if (was && was->verdict == Verdict::Pass && now.verdict != Verdict::Pass) change = Change::Regressed;
     const std::string from = was ? std::string(nameOf(was->verdict)) + " -> " : "";
     note(section, change, result.id, from + std::string(nameOf(now.verdict)) + reason);
   }
 
-  void compareOutputs(size_t section, const Summary& was, const judge::Result& result) {
-    const judge::Trace& now = result.outcome.trace;
+  void compareOutputs(size_t section, const Summary& was, const Result& result) {
+    const Trace& now = result.outcome.trace;
     ++sections_[section].unchanged;
     // A benchmark's launch is fitted to the device's speed, so its bytes say nothing.
     if (store::isBenchmark(new_.run(), result)) return;
@@ -225,7 +222,7 @@ class Diff {
   std::vector<Section> sections_;
   std::vector<size_t> sectionOfNew_;
   store::DiskMap before_, seen_, lines_;
-  std::map<std::string, judge::Timing> timingsBefore_;  // with the keys of before_
+  std::map<std::string, Timing> timingsBefore_;  // with the keys of before_
 };
 
 }  // namespace

@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "runner/judge/verdict.h"
+#include "runner/model/outcome.h"
 
 namespace clv::report {
 
 // One benchmark in two runs.
 struct FigurePair {
   std::string id;
-  judge::Timing before, after;
+  Timing before, after;
 
   double slowdown() const { return before.rate() / after.rate(); }
 };

@@ -19,17 +19,17 @@ std::string factorText(double slowdown) {
                      slowdown >= 1 ? "slower" : "faster");
 }
 
-std::string figureWithSpread(const std::string& id, const judge::Timing& timing) {
+std::string figureWithSpread(const std::string& id, const Timing& timing) {
   return store::figureText(id, timing, store::UnitName::Write) + " " + store::spreadText(timing);
 }
 
-const char* clockOf(const judge::Timing& timing) {
+const char* clockOf(const Timing& timing) {
   return timing.hostClock ? "the host's clock" : "the device's events";
 }
 
 }  // namespace
 
-void SpeedDiff::add(const std::string& id, const judge::Timing& before, const judge::Timing& after) {
+void SpeedDiff::add(const std::string& id, const Timing& before, const Timing& after) {
   const auto decline = [&](std::string why) {
     declined_.push_back({SpeedChange::Kind::NotCompared, id, std::move(why)});
   };
@@ -81,8 +81,8 @@ SpeedFindings SpeedDiff::findings() const {
 
 std::string warningAboutHardware(const store::Run& earlier, size_t earlierDevice, const store::Run& later,
                                  size_t laterDevice) {
-  const device::Description& before = earlier.devices[earlierDevice].description;
-  const device::Description& after = later.devices[laterDevice].description;
+  const DeviceDescription& before = earlier.devices[earlierDevice].description;
+  const DeviceDescription& after = later.devices[laterDevice].description;
   constexpr const char* kSo = "so a change of speed need not be the driver's";
   if (before.name != after.name)
     return fmt::format("The hardware differs, {}: {} -> {}", kSo, before.name, after.name);

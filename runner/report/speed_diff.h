@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runner/report/noise.h"
-#include "runner/store/record.h"
+#include "runner/store/run.h"
 
 namespace clv::report {
 
@@ -23,7 +23,7 @@ struct SpeedFindings {
 
 class SpeedDiff {
  public:
-  void add(const std::string& id, const judge::Timing& before, const judge::Timing& after);
+  void add(const std::string& id, const Timing& before, const Timing& after);
   // Each benchmark's noise depends on all the others.
   SpeedFindings findings() const;
 

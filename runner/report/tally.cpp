@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "runner/text/text.h"
+#include "runner/base/text.h"
 
 namespace clv::report {
 namespace {
-
-using judge::Verdict;
-using store::Status;
 
 constexpr size_t kLabelWidth = 18, kLeastColumnWidth = 8;
 
@@ -24,21 +21,21 @@ Tally::Tally(const store::Run& run)
       replaysAllFaults_(run.options.failedOnly && run.options.filters.empty()) {
   // A column is headed by the driver alone where that is enough to tell it from the others.
   std::set<std::string> drivers;
-  for (const device::Device& device : run.devices) drivers.insert(device.driver);
+  for (const Device& device : run.devices) drivers.insert(device.driver);
   const bool brief =
       drivers.size() > 1 && drivers.size() == run.devices.size() && run.options.choice.label.empty();
-  for (const device::Device& device : run.devices)
+  for (const Device& device : run.devices)
     columns_.push_back({text::printableLine(brief ? device.driver : device.name)});
 }
 
-void Tally::add(const store::Record& record) {
+void Tally::add(const Record& record) {
   Column& column = columns_.at(record.result.device);
-  const judge::Outcome& outcome = record.result.outcome;
+  const Outcome& outcome = record.result.outcome;
   ++column.cases;
   ++column.verdicts[static_cast<size_t>(outcome.verdict)];
   ++column.statuses[static_cast<size_t>(record.status)];
   if (outcome.flaky) ++column.flaky;
-  if (outcome.measures || outcome.timing || judge::isDriverFault(outcome.verdict)) ++column.judged;
+  if (outcome.measures || outcome.timing || isDriverFault(outcome.verdict)) ++column.judged;
 }
 
 uint64_t Tally::Column::newFaults() const {
@@ -76,8 +73,8 @@ std::string Tally::table() const {
       table += rightAligned(std::to_string(valueOf(column)), widthOf(column));
     table += '\n';
   };
-  for (size_t i = 0; i < judge::kVerdictNames.size(); ++i)
-    addRow(judge::kVerdictNames[i], true, [i](const Column& column) { return column.verdicts[i]; });
+  for (size_t i = 0; i < kVerdictNames.size(); ++i)
+    addRow(kVerdictNames[i], true, [i](const Column& column) { return column.verdicts[i]; });
   addRow("total", true, [](const Column& column) { return column.cases; });
   addRow("flaky", false, [](const Column& column) { return column.flaky; });
   addRow("known flakes", false, [](const Column& column) { return column.count(Status::KnownFlake); });

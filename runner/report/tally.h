@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/store/record.h"
+#include "runner/store/run.h"
 
 namespace clv::report {
 
@@ -16,7 +16,7 @@ class Tally {
  public:
   explicit Tally(const store::Run& run);
 
-  void add(const store::Record& record);
+  void add(const Record& record);
 
   bool empty() const;
   // Whether a run with these options did its job even if it has no case.
@@ -32,11 +32,11 @@ class Tally {
  private:
   struct Column {
     std::string name;
-    std::array<uint64_t, judge::kVerdictNames.size()> verdicts{};
-    std::array<uint64_t, store::kStatusNames.size()> statuses{};
+    std::array<uint64_t, kVerdictNames.size()> verdicts{};
+    std::array<uint64_t, kStatusNames.size()> statuses{};
     uint64_t cases = 0, judged = 0, flaky = 0;
 
-    uint64_t count(store::Status status) const { return statuses[static_cast<size_t>(status)]; }
+    uint64_t count(Status status) const { return statuses[static_cast<size_t>(status)]; }
     uint64_t newFaults() const;
   };
   std::vector<Column> columns_;

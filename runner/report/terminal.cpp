@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "runner/text/text.h"
+#include "runner/base/text.h"
 
 namespace clv::report {
 namespace {
@@ -17,18 +17,18 @@ constexpr uint64_t kBarWidth = 24;
 
 }  // namespace
 
-std::string lineOf(const judge::Outcome& outcome, const std::string& id) {
+std::string lineOf(const Outcome& outcome, const std::string& id) {
   return text::printableLine(fmt::format("{}: {}{}{}{}", id, nameOf(outcome.verdict),
                                          outcome.flaky ? " (flaky)" : "", outcome.reason.empty() ? "" : ": ",
                                          text::abridged(outcome.reason, kReasonLimit)));
 }
 
-std::string lineOf(const judge::Measures& measures) {
+std::string lineOf(const Measures& measures) {
   return fmt::format("work_items {}, coverage {:.2f}, checked {:.2f}", measures.workItems, measures.coverage,
                      measures.checked);
 }
 
-std::string linesOf(const judge::Details& details) {
+std::string linesOf(const Details& details) {
   std::string lines;
   const auto addSection = [&](const char* heading, const std::string& body) {
     if (text::trimmed(body).empty()) return;

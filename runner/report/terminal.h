@@ -5,16 +5,16 @@
 #include <cstdint>
 #include <string>
 
-#include "runner/judge/verdict.h"
+#include "runner/model/outcome.h"
 
 namespace clv::report {
 
 // `id: verdict: reason`, safe to print.
-std::string lineOf(const judge::Outcome& outcome, const std::string& id);
+std::string lineOf(const Outcome& outcome, const std::string& id);
 // `work_items 256, coverage 1.00, checked 1.00`
-std::string lineOf(const judge::Measures& measures);
+std::string lineOf(const Measures& measures);
 // The details that there are, each under a heading, safe to print.
-std::string linesOf(const judge::Details& details);
+std::string linesOf(const Details& details);
 
 // A bar with the time left, on standard error if that is a terminal.
 class ProgressBar {

@@ -1,9 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 # Static, so that the binaries need no more than Clang, MPFR and the ICD loader where they run.
-find_library(CLVERDICT_MD_LIBRARY NAMES libmd.a md REQUIRED)
 find_library(CLVERDICT_SQLITE_LIBRARY NAMES libsqlite3.a sqlite3 REQUIRED)
 
-clverdict_library(store clverdict_text)
-target_link_libraries(clverdict_store PRIVATE nlohmann_json::nlohmann_json ${CLVERDICT_MD_LIBRARY}
-                                              ${CLVERDICT_SQLITE_LIBRARY} ${CMAKE_DL_LIBS})
+clverdict_library(store clverdict_model)
+target_link_libraries(clverdict_store PRIVATE nlohmann_json::nlohmann_json ${CLVERDICT_SQLITE_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_definitions(clverdict_store PRIVATE CLVERDICT_VERSION="${PROJECT_VERSION}")

@@ -12,16 +12,13 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "runner/base/text.h"
 #include "runner/store/figures.h"
 #include "runner/store/json.h"
 #include "runner/store/json_fields.h"
-#include "runner/text/text.h"
 
 namespace clv::store {
 namespace {
-
-using judge::Timing;
-using judge::Verdict;
 
 // A normal distribution's spread, as Timing defines it, in standard deviations.
 constexpr double kSpreadPerDeviation = 1.2816;
@@ -84,14 +81,14 @@ Run runOfContext(const Json& context) {
   take(context, "host_name", run.machine);
   for (std::string key = "device_1"; context.contains(key);
        key = "device_" + std::to_string(run.devices.size() + 1)) {
-    device::Device device{.driver = context.value(key + "_driver", ""), .name = context.at(key)};
-    device::Description& description = device.description;
+    Device device{.driver = context.value(key + "_driver", ""), .name = context.at(key)};
+    DeviceDescription& description = device.description;
     description.driverVersion = context.value(key + "_driver_version", "");
     description.name = context.value(key + "_hardware", "");
     description.type = context.value(key + "_type", "");
     description.computeUnits =
         numberIn<uint32_t>(context.value(key + "_compute_units", "0"), key + "_compute_units");
-    for (const device::Device& other : run.devices) {
+    for (const Device& other : run.devices) {
       if (other.name == device.name) refuse("two devices have the name " + inQuotes(device.name));
     }
     run.devices.push_back(std::move(device));
@@ -123,13 +120,13 @@ std::pair<std::string, size_t> placeOf(std::string_view name, size_t devices) {
 }
 
 std::optional<Verdict> verdictNamed(std::string_view name) {
-  const auto* found = std::find(judge::kVerdictNames.begin(), judge::kVerdictNames.end(), name);
-  if (found == judge::kVerdictNames.end()) return std::nullopt;
-  return static_cast<Verdict>(found - judge::kVerdictNames.begin());
+  const auto* found = std::find(kVerdictNames.begin(), kVerdictNames.end(), name);
+  if (found == kVerdictNames.end()) return std::nullopt;
+  return static_cast<Verdict>(found - kVerdictNames.begin());
 }
 
 // From `VERDICT: REASON`. Any other message is Google Benchmark's own.
-judge::Outcome outcomeOfMessage(const std::string& message) {
+Outcome outcomeOfMessage(const std::string& message) {
   const size_t colon = std::min(message.find(':'), message.size());
   const std::optional<Verdict> verdict = verdictNamed(std::string_view(message).substr(0, colon));
   if (!verdict) return {.verdict = Verdict::Error, .reason = message};
@@ -154,10 +151,10 @@ uint64_t countOf(const Json& row, const char* counter, double otherwise) {
 }
 
 // `throughput/ldexp.float4_int` has the builtin `ldexp` and the type `float4`.
-judge::Accuracy accuracyOf(const Json& row, const std::string& id) {
+Accuracy accuracyOf(const Json& row, const std::string& id) {
   const std::string name = id.substr(id.rfind('/') + 1);
   const size_t dot = name.find('.');
-  judge::Accuracy accuracy{.builtin = name.substr(0, dot), .unit = "ulp", .worst = row.at("max_ulps")};
+  Accuracy accuracy{.builtin = name.substr(0, dot), .unit = "ulp", .worst = row.at("max_ulps")};
   for (const std::string& type : text::split(name.substr(dot + 1), "_")) {
     const bool isFloat = type.starts_with("half") || type.starts_with("float") || type.starts_with("double");
     if (accuracy.type.empty() || (isFloat && type.size() > accuracy.type.size())) accuracy.type = type;
@@ -168,7 +165,7 @@ judge::Accuracy accuracyOf(const Json& row, const std::string& id) {
 }
 
 // Of one repetition, or of their median.
-judge::Outcome outcomeOfRow(const Json& row, const std::string& id) {
+Outcome outcomeOfRow(const Json& row, const std::string& id) {
   if (row.value("error_occurred", false)) return outcomeOfMessage(row.at("error_message"));
   if (row.value("skipped", false)) return outcomeOfMessage(row.at("skip_message"));
   const std::string label = row.value("label", "");
@@ -193,7 +190,7 @@ judge::Outcome outcomeOfRow(const Json& row, const std::string& id) {
   take(row, "spread", timing.spread);
   take(row, "growth", timing.growth);
   if (!isFigure(timing)) refuse(kNoFigure);
-  judge::Outcome outcome{.verdict = *verdict, .timing = timing};
+  Outcome outcome{.verdict = *verdict, .timing = timing};
   if (*verdict == Verdict::Undetermined) outcome.reason = "its results could not be pinned";
   if (row.contains("max_ulps") && !row["max_ulps"].is_null()) outcome.accuracy = accuracyOf(row, id);
   return outcome;
@@ -220,34 +217,34 @@ struct BenchmarkRows {
   std::vector<const Json*> repetitions;
   std::map<std::string, const Json*> aggregates;  // by name
 
-  judge::Outcome outcome() const { return repetitions.empty() ? ofAggregates() : ofRepetitions(); }
+  Outcome outcome() const { return repetitions.empty() ? ofAggregates() : ofRepetitions(); }
 
  private:
-  judge::Outcome ofAggregates() const {
+  Outcome ofAggregates() const {
     const auto middle = aggregates.find(aggregates.contains("median") ? "median" : "mean");
     if (middle == aggregates.end()) refuse("it has no repetition, median or mean");
-    judge::Outcome folded = outcomeOfRow(*middle->second, id);
+    Outcome folded = outcomeOfRow(*middle->second, id);
     if (!folded.timing) return folded;
     folded.timing->samples *= countOf(*middle->second, "repetitions", 1);
     if (aggregates.contains("stddev")) widenSpread(*folded.timing, secondsOf(*aggregates.at("stddev")));
     return folded;
   }
 
-  judge::Outcome ofRepetitions() const {
-    std::vector<judge::Outcome> all;
+  Outcome ofRepetitions() const {
+    std::vector<Outcome> all;
     all.reserve(repetitions.size());
     for (const Json* row : repetitions) all.push_back(outcomeOfRow(*row, id));
     // One repetition that went wrong takes the figure from all, and a fault says most.
     for (const bool onlyFaults : {true, false}) {
-      for (const judge::Outcome& each : all) {
-        if (onlyFaults ? judge::isDriverFault(each.verdict) : !each.timing) return each;
+      for (const Outcome& each : all) {
+        if (onlyFaults ? isDriverFault(each.verdict) : !each.timing) return each;
       }
     }
-    judge::Outcome folded = all.front();
+    Outcome folded = all.front();
     Timing& timing = *folded.timing;
     std::vector<double> seconds, spreads;
     timing.samples = 0;
-    for (const judge::Outcome& each : all) {
+    for (const Outcome& each : all) {
       if (each.timing->unit != timing.unit) refuse("its repetitions count different things");
       seconds.push_back(each.timing->seconds * (timing.amount / each.timing->amount));
       spreads.push_back(each.timing->spread);
@@ -320,7 +317,7 @@ bool isBenchmarkFile(const std::string& path) {
   return stat(path.c_str(), &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
-bool isSketch(const device::Description& description) {
+bool isSketch(const DeviceDescription& description) {
   return description.platform.empty() && description.version.empty() && description.profile.features.empty();
 }
 

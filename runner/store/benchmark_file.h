@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/store/record.h"
+#include "runner/store/run.h"
 
 namespace clv::store {
 
@@ -17,7 +17,7 @@ struct BenchmarkFile {
 bool isBenchmarkFile(const std::string& path);
 
 // Whether it has no more than such a file gives: no platform, version or profile.
-bool isSketch(const device::Description& description);
+bool isSketch(const DeviceDescription& description);
 
 // Throws std::runtime_error, naming the file, if it is another program's, cut short or damaged.
 BenchmarkFile readBenchmarkFile(const std::string& path);

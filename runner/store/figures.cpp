@@ -36,10 +36,10 @@ bool hasOnlyBenchmarks(const Run& run) {
   return hasBenchmarks(run) && run.options.others.at(kBenchOption) != kSomeBenchmarks;
 }
 
-bool isBenchmark(const Run& run, const judge::Result& result) {
+bool isBenchmark(const Run& run, const Result& result) {
   if (result.outcome.timing || hasOnlyBenchmarks(run)) return true;
   // A user's own kernels may lie in a folder of the same name, but a benchmark that passes has a figure.
-  return hasBenchmarks(run) && result.outcome.verdict != judge::Verdict::Pass &&
+  return hasBenchmarks(run) && result.outcome.verdict != Verdict::Pass &&
          std::find(kKinds.begin(), kKinds.end(), kindOf(result.id)) != kKinds.end();
 }
 
@@ -52,7 +52,7 @@ std::string_view kindOf(std::string_view id) { return id.substr(0, id.find('/'))
 
 bool isGivenAsTime(std::string_view id) { return kindOf(id) == "latency" || kindOf(id) == "overhead"; }
 
-std::string figureText(std::string_view id, const judge::Timing& timing, UnitName unitName) {
+std::string figureText(std::string_view id, const Timing& timing, UnitName unitName) {
   if (isGivenAsTime(id)) return scaled(1e12 / timing.rate(), std::array{"p", "n", "µ", "m", ""}) + "s";
   const std::string rate = scaled(timing.rate(), std::array{"", "k", "M", "G", "T", "P"});
   if (timing.unit == "bytes") return rate + "B/s";
@@ -60,7 +60,7 @@ std::string figureText(std::string_view id, const judge::Timing& timing, UnitNam
   return rate + (rate.ends_with(' ') ? "" : " ") + timing.unit + "/s";
 }
 
-std::string spreadText(const judge::Timing& timing) {
+std::string spreadText(const Timing& timing) {
   return printed(timing.spread < 0.0095 ? "±%.1f%%" : "±%.0f%%", 100 * timing.spread);
 }
 

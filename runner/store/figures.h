@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runner/store/record.h"
+#include "runner/store/run.h"
 
 namespace clv::store {
 
@@ -19,7 +19,7 @@ constexpr const char* kSomeBenchmarks = "partly";
 bool hasBenchmarks(const Run& run);
 bool hasOnlyBenchmarks(const Run& run);
 // Whether or not it got a figure.
-bool isBenchmark(const Run& run, const judge::Result& result);
+bool isBenchmark(const Run& run, const Result& result);
 
 // Of at least one value.
 double medianOf(std::vector<double> values);
@@ -32,8 +32,8 @@ bool isGivenAsTime(std::string_view id);
 enum class UnitName : uint8_t { Leave, Write };
 
 // To three digits: "4.50 ns", "12.3 GB/s", and "850 M/s" or "850 M results/s".
-std::string figureText(std::string_view id, const judge::Timing& timing, UnitName unitName);
+std::string figureText(std::string_view id, const Timing& timing, UnitName unitName);
 // "±0.4%", "±12%"
-std::string spreadText(const judge::Timing& timing);
+std::string spreadText(const Timing& timing);
 
 }  // namespace clv::store

@@ -9,7 +9,8 @@
 #include <csignal>
 #include <filesystem>
 
-#include "runner/store/files.h"
+#include "runner/base/files.h"
+#include "runner/store/file_names.h"
 #include "runner/store/reader.h"
 #include "runner/store/resumable.h"
 
@@ -100,7 +101,7 @@ std::vector<std::string> deviceFoldersOf(const Run& run) {
   if (run.devices.size() == 1) return {"."};
   std::vector<std::string> folders;
   std::map<std::string, int> uses;
-  for (const device::Device& device : run.devices) {
+  for (const Device& device : run.devices) {
     // The name may come from someone else's run.json.
     std::string name = device.driver;
     std::replace_if(

@@ -5,7 +5,8 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "runner/store/digest.h"
+#include "runner/base/digest.h"
+#include "runner/store/file_names.h"
 
 namespace clv::store {
 namespace {

@@ -7,7 +7,8 @@
 #include <functional>
 #include <string>
 
-#include "runner/store/files.h"
+#include "runner/base/files.h"
+#include "runner/store/file_names.h"
 #include "runner/store/folder.h"
 
 namespace clv::store {

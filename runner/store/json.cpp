@@ -4,8 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "runner/base/text.h"
 #include "runner/store/json_fields.h"
-#include "runner/text/text.h"
 
 namespace clv::store {
 namespace {
@@ -136,7 +136,7 @@ void programFields(auto field, auto& program) {
 
 void launchFields(auto field, auto& record) {
   auto& trace = record.result.outcome.trace;
-  field("pins", record.pins);
+  field("pins", record.specs);
   field("trials", trace.trials);
   field("inputs_hash", trace.inputsHash);
   field("outputs_hash", trace.outputsHash);
@@ -177,14 +177,14 @@ void timingFields(auto field, auto optionalField, auto& timing) {
   optionalField("launch_unchecked", timing.launchUnchecked);
 }
 
-judge::Timing timingOf(const Json& json) {
-  judge::Timing timing;
+Timing timingOf(const Json& json) {
+  Timing timing;
   timingFields(Take{json}, Take{json}, timing);
   if (!isFigure(timing)) throw std::invalid_argument(kNoFigure);
   return timing;
 }
 
-Json jsonOf(const judge::Sweep& sweep) {
+Json jsonOf(const SweepSummary& sweep) {
   Json json;
   sweepFields(Put{json}, sweep);
   Json& bins = json["histogram"] = Json::array();
@@ -196,8 +196,8 @@ Json jsonOf(const judge::Sweep& sweep) {
   return json;
 }
 
-judge::Sweep sweepOf(const Json& json) {
-  judge::Sweep sweep;
+SweepSummary sweepOf(const Json& json) {
+  SweepSummary sweep;
   sweepFields(Take{json}, sweep);
   for (const Json& bin : json.at("histogram")) {
     const Json& upTo = bin.at("up_to");
@@ -207,7 +207,7 @@ judge::Sweep sweepOf(const Json& json) {
   return sweep;
 }
 
-Json jsonOf(const device::Device& device) {
+Json jsonOf(const Device& device) {
   const Profile& profile = device.description.profile;
   Json json;
   deviceFields(Put{json}, device);
@@ -219,8 +219,8 @@ Json jsonOf(const device::Device& device) {
   return json;
 }
 
-device::Device deviceOf(const Json& json) {
-  device::Device device{.name = json.at("device")};
+Device deviceOf(const Json& json) {
+  Device device{.name = json.at("device")};
   Profile& profile = device.description.profile;
   deviceFields(Take{json}, device);
   take(json, "compute_units", device.description.computeUnits);
@@ -241,7 +241,7 @@ Json jsonOf(const Run& run) {
   json["shard"]["index"] = run.shard.index;
   json["shard"]["count"] = run.shard.count;
   json["devices"] = Json::array();
-  for (const device::Device& device : run.devices) {
+  for (const Device& device : run.devices) {
     Json& entry = json["devices"].emplace_back(jsonOf(device));
     if (run.options.choice.library.empty()) PutUnlessEmpty{entry}("icd", device.library);
   }
@@ -295,10 +295,10 @@ Json headOf(const Record& record, const std::string& device) {
   return json;
 }
 
-Row rowOf(const Json& json) {
-  Row row{.device = json.at("device")};
+Entry rowOf(const Json& json) {
+  Entry row{.device = json.at("device")};
   row.record.result.id = json.at("case");
-  row.record.result.outcome.verdict = named<judge::Verdict>(json, "verdict", judge::kVerdictNames);
+  row.record.result.outcome.verdict = named<Verdict>(json, "verdict", kVerdictNames);
   return row;
 }
 
@@ -329,8 +329,8 @@ std::optional<std::string> differenceOf(const std::string& name, const Json& ear
 std::string formatRun(const Run& run) { return textOf(jsonOf(run), 2) + "\n"; }
 
 std::string formatResult(const Record& record, const std::string& device) {
-  const judge::Result& result = record.result;
-  const judge::Outcome& outcome = result.outcome;
+  const Result& result = record.result;
+  const Outcome& outcome = result.outcome;
   Json json;
   json["case"] = result.id;
   json["file"] = result.file;
@@ -347,17 +347,15 @@ std::string formatResult(const Record& record, const std::string& device) {
   return textOf(json) + "\n";
 }
 
-bool hasDetails(const judge::Outcome& outcome) {
-  return outcome.verdict != judge::Verdict::Pass || outcome.flaky;
-}
+bool hasDetails(const Outcome& outcome) { return outcome.verdict != Verdict::Pass || outcome.flaky; }
 
-bool isFigure(const judge::Timing& timing) {
+bool isFigure(const Timing& timing) {
   const auto isInRange = [](double number) { return number > 1e-30 && number < 1e30; };
   return isInRange(timing.seconds) && isInRange(timing.amount) && timing.spread >= 0 && timing.spread < 1e30;
 }
 
 std::string formatDetails(const Record& record, const std::string& device) {
-  const judge::Details& details = record.result.outcome.details;
+  const Details& details = record.result.outcome.details;
   Json json = headOf(record, device);
   detailTexts(
       [&](const char* field, const std::string& value) {
@@ -372,7 +370,7 @@ std::string formatDetails(const Record& record, const std::string& device) {
 
 std::string formatCase(const Record& record, const std::string& device,
                        const std::optional<StoredProgram>& program) {
-  const judge::Outcome& outcome = record.result.outcome;
+  const Outcome& outcome = record.result.outcome;
   Json json = headOf(record, device);
   json["status"] = nameOf(record.status);
   json["seconds"] = toFourPlaces(record.seconds);
@@ -385,7 +383,7 @@ std::string formatCase(const Record& record, const std::string& device,
     for (const auto& [path, extent] : program->includes) stored["includes"][path] = jsonOf(extent);
   }
   launchFields(PutUnlessEmpty{json}, record);
-  if (const std::optional<judge::Accuracy>& accuracy = outcome.accuracy) {
+  if (const std::optional<Accuracy>& accuracy = outcome.accuracy) {
     Json& stored = json["accuracy"];
     accuracyFields(Put{stored}, *accuracy);
     stored["allowed"] = accuracy->allowed ? Json(*accuracy->allowed) : Json();
@@ -400,16 +398,16 @@ std::string formatCase(const Record& record, const std::string& device,
 
 Run parseRun(const std::string& text) { return parsed(text, runOf); }
 
-Row parseResult(const std::string& line) {
+Entry parseResult(const std::string& line) {
   return parsed(line, [](const Json& json) {
-    Row row = rowOf(json);
-    judge::Outcome& outcome = row.record.result.outcome;
+    Entry row = rowOf(json);
+    Outcome& outcome = row.record.result.outcome;
     take(json, "file", row.record.result.file);
     take(json, "kernel", row.record.result.kernel);
     take(json, "reason", outcome.reason);
     take(json, "flaky", outcome.flaky);
     if (json.contains("work_items")) {
-      outcome.measures = judge::Measures{.workItems = json["work_items"]};
+      outcome.measures = Measures{.workItems = json["work_items"]};
       take(json, "coverage", outcome.measures->coverage);
       take(json, "checked", outcome.measures->checked);
     }
@@ -417,20 +415,20 @@ Row parseResult(const std::string& line) {
   });
 }
 
-Row parseDetails(const std::string& line) {
+Entry parseDetails(const std::string& line) {
   return parsed(line, [](const Json& json) {
-    Row row = rowOf(json);
-    judge::Details& details = row.record.result.outcome.details;
+    Entry row = rowOf(json);
+    Details& details = row.record.result.outcome.details;
     detailTexts(Take{json}, details);
     take(json, "mismatches", details.mismatches);
     return row;
   });
 }
 
-Row parseCase(const std::string& line) {
+Entry parseCase(const std::string& line) {
   return parsed(line, [](const Json& json) {
-    Row row = rowOf(json);
-    judge::Outcome& outcome = row.record.result.outcome;
+    Entry row = rowOf(json);
+    Outcome& outcome = row.record.result.outcome;
     row.record.status = named<Status>(json, "status", kStatusNames);
     take(json, "seconds", row.record.seconds);
     take(json, "seed", row.record.seed);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/store/record.h"
+#include "runner/store/run.h"
 
 namespace clv::store {
 
@@ -32,7 +32,7 @@ struct StoredProgram {
 };
 
 // What the files have for one case. Each parse function fills in the part that its line holds.
-struct Row {
+struct Entry {
   Record record;
   std::string device;
   std::optional<StoredProgram> program;
@@ -44,17 +44,17 @@ std::string formatResult(const Record& record, const std::string& device);
 std::string formatDetails(const Record& record, const std::string& device);
 std::string formatCase(const Record& record, const std::string& device,
                        const std::optional<StoredProgram>& program);
-bool hasDetails(const judge::Outcome& outcome);
+bool hasDetails(const Outcome& outcome);
 
 // Whether a rate and its noise can be had of it. No other timing is written or read.
-bool isFigure(const judge::Timing& timing);
+bool isFigure(const Timing& timing);
 constexpr const char* kNoFigure = "its time, amount or spread is out of range";
 
 // These throw std::invalid_argument, with the cause.
 Run parseRun(const std::string& text);
-Row parseResult(const std::string& line);
-Row parseDetails(const std::string& line);
-Row parseCase(const std::string& line);
+Entry parseResult(const std::string& line);
+Entry parseDetails(const std::string& line);
+Entry parseCase(const std::string& line);
 
 // The first field that keeps `later` from going on with `earlier`, with both values.
 std::optional<std::string> firstDifference(const Run& earlier, const Run& later);

@@ -6,14 +6,12 @@
 namespace clv::store {
 namespace {
 
-std::string familyOf(const device::Device& device) {
-  return device.driver.substr(0, device.driver.find('-'));
-}
+std::string familyOf(const Device& device) { return device.driver.substr(0, device.driver.find('-')); }
 
 // Greater for a likelier pair; nothing for none.
-auto likenessOf(const device::Device& a, const device::Device& b) {
+auto likenessOf(const Device& a, const Device& b) {
   const auto same = [](const std::string& x, const std::string& y) { return !x.empty() && x == y; };
-  const device::Description &first = a.description, &second = b.description;
+  const DeviceDescription &first = a.description, &second = b.description;
   const bool name = a.name == b.name, hardware = same(first.name, second.name);
   const bool family = same(familyOf(a), familyOf(b)) && (hardware || first.type == second.type);
   const std::tuple likeness{family && name, family, name, hardware, a.driver == b.driver};
@@ -23,8 +21,8 @@ auto likenessOf(const device::Device& a, const device::Device& b) {
 
 }  // namespace
 
-std::vector<std::optional<size_t>> pairDevices(const std::vector<device::Device>& earlier,
-                                               const std::vector<device::Device>& later) {
+std::vector<std::optional<size_t>> pairDevices(const std::vector<Device>& earlier,
+                                               const std::vector<Device>& later) {
   if (earlier.size() == 1 && later.size() == 1) return {0};
   std::vector<std::pair<size_t, size_t>> candidates;
   for (size_t i = 0; i < earlier.size(); ++i) {

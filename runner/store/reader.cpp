@@ -8,28 +8,29 @@
 #include <system_error>
 #include <utility>
 
+#include "runner/base/digest.h"
+#include "runner/base/files.h"
+#include "runner/base/text.h"
 #include "runner/store/benchmark_file.h"
-#include "runner/store/digest.h"
 #include "runner/store/disk_map.h"
-#include "runner/store/files.h"
+#include "runner/store/file_names.h"
 #include "runner/store/json.h"
-#include "runner/text/text.h"
 
 namespace clv::store {
 namespace {
 
-std::string keyOf(const Row& row) { return row.record.result.id + "\n" + row.device; }
+std::string keyOf(const Entry& row) { return row.record.result.id + "\n" + row.device; }
 
 class RowFile {
  public:
-  using Parse = Row (*)(const std::string&);
+  using Parse = Entry (*)(const std::string&);
 
   RowFile(std::string path, Parse parse, bool mayBeTorn)
       : path_(std::move(path)), file_(path_, std::ios::binary), parse_(parse), mayBeTorn_(mayBeTorn) {}
 
   bool exists() const { return file_.is_open(); }
 
-  std::optional<Row> next() {
+  std::optional<Entry> next() {
     for (std::string line; std::getline(file_, line);) {
       ++lineNumber_;
       if (mayBeTorn_ && file_.eof()) break;
@@ -45,10 +46,10 @@ class RowFile {
   }
 
   // As written, the wanted row is the next one. Someone may have sorted or filtered results.jsonl since.
-  std::optional<Row> find(const std::string& key) {
+  std::optional<Entry> find(const std::string& key) {
     if (!exists()) return std::nullopt;
     if (!offsets_) {
-      if (std::optional<Row> row = next(); row && keyOf(*row) == key) return row;
+      if (std::optional<Entry> row = next(); row && keyOf(*row) == key) return row;
       index();
     }
     const std::optional<std::string> offset = offsets_->find(key);
@@ -71,7 +72,7 @@ class RowFile {
     offsets_ = std::make_unique<DiskMap>();
     seek(0);
     lineNumber_ = 0;
-    for (std::streamoff offset = 0; const std::optional<Row> row = next(); offset = file_.tellg())
+    for (std::streamoff offset = 0; const std::optional<Entry> row = next(); offset = file_.tellg())
       offsets_->insert(keyOf(*row), std::to_string(offset));
   }
 
@@ -145,29 +146,29 @@ class Reader::Files final : public Source {
   bool hasPrograms() const override { return cases_.exists(); }
 
   std::optional<Record> next() override {
-    std::optional<Row> row = results_.next();
+    std::optional<Entry> row = results_.next();
     if (!row) return std::nullopt;
     const auto device = std::find_if(run_.devices.begin(), run_.devices.end(),
-                                     [&](const device::Device& each) { return each.name == row->device; });
+                                     [&](const Device& each) { return each.name == row->device; });
     if (device == run_.devices.end()) results_.reject("run.json has no device `" + row->device + "`");
     Record& record = row->record;
-    judge::Outcome& outcome = record.result.outcome;
+    Outcome& outcome = record.result.outcome;
     record.result.device = device - run_.devices.begin();
     record.status = statusOf(outcome);
     record.seed = run_.seed;
-    if (std::optional<Row> more = hasDetails(outcome) ? details_.find(keyOf(*row)) : std::nullopt)
+    if (std::optional<Entry> more = hasDetails(outcome) ? details_.find(keyOf(*row)) : std::nullopt)
       outcome.details = std::move(more->record.result.outcome.details);
-    if (std::optional<Row> more = cases_.find(keyOf(*row))) complete(record, std::move(*more));
+    if (std::optional<Entry> more = cases_.find(keyOf(*row))) complete(record, std::move(*more));
     return std::move(record);
   }
 
  private:
-  void complete(Record& record, Row more) {
-    judge::Outcome &outcome = record.result.outcome, &theirs = more.record.result.outcome;
+  void complete(Record& record, Entry more) {
+    Outcome &outcome = record.result.outcome, &theirs = more.record.result.outcome;
     if (theirs.verdict == outcome.verdict) record.status = more.record.status;
     record.seconds = more.record.seconds;
     record.seed = more.record.seed;
-    record.pins = std::move(more.record.pins);
+    record.specs = std::move(more.record.specs);
     outcome.trace = std::move(theirs.trace);
     outcome.accuracy = std::move(theirs.accuracy);
     outcome.sweep = std::move(theirs.sweep);

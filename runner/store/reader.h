@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "runner/store/record.h"
+#include "runner/store/run.h"
 
 namespace clv::store {
 

@@ -8,8 +8,9 @@
 #include <fstream>
 #include <utility>
 
-#include "runner/store/digest.h"
+#include "runner/base/digest.h"
 #include "runner/store/disk_map.h"
+#include "runner/store/file_names.h"
 #include "runner/store/journal.h"
 #include "runner/store/json.h"
 
@@ -45,7 +46,7 @@ class Writer::Files {
     journal_.emplace(folder_ + kJournalFile, checkpoint.journalSize);
     for (size_t i = 0; i < kStreamFiles.size(); ++i)
       streams_.emplace_back(folder_ + kStreamFiles[i], checkpoint.sizes[i]);
-    forEachCase([&](const Row& row) {
+    forEachCase([&](const Entry& row) {
       if (!row.program) return;
       remember(row.program->source);
       for (const auto& [path, extent] : row.program->includes) remember(extent);
@@ -111,7 +112,7 @@ class Writer::Files {
     return stored;
   }
 
-  void forEachCase(const std::function<void(const Row&)>& visit) const {
+  void forEachCase(const std::function<void(const Entry&)>& visit) const {
     std::ifstream file(folder_ + kStreamFiles[kCases], std::ios::binary);
     for (std::string line; std::getline(file, line);) visit(parseCase(line));
     if (!file.eof()) throw std::runtime_error("cannot read " + folder_ + kStreamFiles[kCases]);
@@ -132,7 +133,7 @@ class Writer::Files {
     const auto addLine = [&](const std::string& id, size_t place, const std::string& rest) {
       sorted.insert(id + " " + std::to_string(serial++), std::to_string(place) + "," + rest + "\n");
     };
-    forEachCase([&](const Row& row) {
+    forEachCase([&](const Entry& row) {
       const std::string id = csvFieldOf(row.record.result.id), status(nameOf(row.record.status));
       const size_t place = places.at(row.device);
       addLine(id, place, status + "," + std::to_string(row.record.seconds));

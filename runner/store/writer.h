@@ -5,7 +5,7 @@
 #include <string>
 
 #include "runner/store/folder.h"
-#include "runner/store/record.h"
+#include "runner/store/run.h"
 
 namespace clv::store {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "runner/base/process/shared_memory.h"
 #include "runner/device/protocol.h"
 #include "runner/device/worker/opencl.h"
-#include "runner/process/shared_memory.h"
 
 namespace clv::device {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "runner/text/text.h"
+#include "runner/base/text.h"
 
 namespace clv::device {
 namespace {
@@ -189,7 +189,7 @@ const cl::Context& contextOf(const cl::Device& device) {
   return contexts.try_emplace(device(), device).first->second;
 }
 
-Description describe(const cl::Device& device) {
+DeviceDescription describe(const cl::Device& device) {
   const cl::Platform platform(query<cl_platform_id>(device, CL_DEVICE_PLATFORM));
   const auto type = query<cl_device_type>(device, CL_DEVICE_TYPE);
   return {.platform = tidy(platform.getInfo<CL_PLATFORM_NAME>()),

@@ -10,7 +10,7 @@
 namespace clv::device {
 
 std::vector<cl::Device> allDevices();
-Description describe(const cl::Device& device);
+DeviceDescription describe(const cl::Device& device);
 // One for each device in the process, since making one takes NVIDIA's driver two seconds.
 const cl::Context& contextOf(const cl::Device& device);
 // 120 for "OpenCL 1.2 ...".

@@ -3,14 +3,14 @@
 
 #include <map>
 
+#include "runner/base/process/serve.h"
+#include "runner/base/process/wire.h"
 #include "runner/device/protocol.h"
 #include "runner/device/worker/batches.h"
 #include "runner/device/worker/describe.h"
 #include "runner/device/worker/stage.h"
 #include "runner/device/worker/transfers.h"
 #include "runner/device/worker/trial.h"
-#include "runner/process/serve.h"
-#include "runner/process/wire.h"
 
 namespace clv::device {
 namespace {
@@ -104,7 +104,7 @@ class Worker {
     for (const std::string& kernel : *request.steps) askLimits(kernel, request, reply.limits.ofSteps[kernel]);
   }
 
-  void askLimits(const std::string& name, const LimitsRequest& request, launch::KernelLimits& limits) {
+  void askLimits(const std::string& name, const LimitsRequest& request, KernelLimits& limits) {
     const cl::Kernel kernel(program_, name.c_str());
     limits.maxGroupSize = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_);
     limits.localMemoryBytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_);
@@ -125,7 +125,7 @@ class Worker {
     }
   }
 
-  void handle(launch::Trial& trial, Reply& reply) {
+  void handle(Trial& trial, Reply& reply) {
     if (variablesChanged_) build(reply);
     variablesChanged_ = trial.needsFreshProgram;
     reply.memory = runTrial(context_, queue_, program_, trial);

@@ -22,7 +22,7 @@ Stage::Stage(cl::Context context, const cl::Device& device, cl::Program program,
 }
 
 DeviceObject Stage::create(size_t index) {
-  launch::MemoryObject& object = request_.trial.memory[index];
+  MemoryObject& object = request_.trial.memory[index];
   if (request_.copies[index] == 1) return createObject(context_, object);
   const size_t one = object.contents.size(), all = one * request_.copies[index];
   cl::Buffer buffer(context_, CL_MEM_READ_WRITE, all);
@@ -34,7 +34,7 @@ DeviceObject Stage::create(size_t index) {
 
 void Stage::reset(size_t index) const {
   const DeviceObject &from = originals_[index], &to = objects_[index];
-  const launch::MemoryObject& object = request_.trial.memory[index];
+  const MemoryObject& object = request_.trial.memory[index];
   if (from.buffer() != nullptr) {
     stopwatch_.queue().enqueueCopyBuffer(from.buffer, to.buffer, 0, 0,
                                          object.contents.size() * request_.copies[index]);
@@ -47,9 +47,9 @@ void Stage::reset(size_t index) const {
   }
 }
 
-void Stage::replaceLaunches(const std::vector<launch::Launch>& launches) {
+void Stage::replaceLaunches(const std::vector<Launch>& launches) {
   launches_.clear();
-  for (const launch::Launch& launch : launches) launches_.emplace_back(context_, program_, launch, objects_);
+  for (const Launch& launch : launches) launches_.emplace_back(context_, program_, launch, objects_);
 }
 
 RunTimes Stage::run() {
@@ -62,15 +62,15 @@ RunTimes Stage::run() {
   });
 }
 
-std::vector<launch::Bytes> Stage::read(uint64_t copy) const {
-  std::vector<launch::Bytes> memory;
+std::vector<Bytes> Stage::read(uint64_t copy) const {
+  std::vector<Bytes> memory;
   for (size_t i = 0; i < objects_.size(); ++i) {
-    const launch::MemoryObject& object = request_.trial.memory[i];
+    const MemoryObject& object = request_.trial.memory[i];
     if (request_.copies[i] == 1) {
       memory.push_back(readBack(stopwatch_.queue(), objects_[i], object));
       continue;
     }
-    launch::Bytes& bytes = memory.emplace_back(object.contents.size());
+    Bytes& bytes = memory.emplace_back(object.contents.size());
     stopwatch_.queue().enqueueReadBuffer(objects_[i].buffer, CL_TRUE,
                                          std::min(copy, request_.copies[i] - 1) * bytes.size(), bytes.size(),
                                          bytes.data());

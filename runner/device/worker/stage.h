@@ -13,10 +13,10 @@ class Stage {
  public:
   Stage(cl::Context context, const cl::Device& device, cl::Program program, StageRequest request);
 
-  void replaceLaunches(const std::vector<launch::Launch>& launches);
+  void replaceLaunches(const std::vector<Launch>& launches);
   RunTimes run();
   // This copy of each object, or its last one.
-  std::vector<launch::Bytes> read(uint64_t copy) const;
+  std::vector<Bytes> read(uint64_t copy) const;
 
  private:
   DeviceObject create(size_t index);

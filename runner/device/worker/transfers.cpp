@@ -25,16 +25,16 @@ std::optional<uint64_t> firstOffPattern(std::span<const uint8_t> bytes) {
 
 Transfers::Transfers(const cl::Context& context, const cl::Device& device, const TransferRequest& request)
     : request_(request), stopwatch_(context, device), pageable_(request.bytes), host_(pageable_) {
-  const auto holding = [&](launch::Bytes& bytes) {
+  const auto holding = [&](Bytes& bytes) {
     return cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data());
   };
   if (request.way != Way::ToHost) target_ = holding(pageable_);
   fillPattern(pageable_);
   if (request.way != Way::ToDevice) source_ = holding(pageable_);
-  if (request.pinned) {
-    pinned_ = cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, request.bytes);
-    void* mapped =
-        stopwatch_.queue().enqueueMapBuffer(pinned_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, request.bytes);
+  if (request.pageLocked) {
+    pageLocked_ = cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, request.bytes);
+    void* mapped = stopwatch_.queue().enqueueMapBuffer(pageLocked_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                                       request.bytes);
     host_ = {static_cast<uint8_t*>(mapped), request.bytes};
     std::copy(pageable_.begin(), pageable_.end(), host_.begin());
   }
@@ -42,13 +42,14 @@ Transfers::Transfers(const cl::Context& context, const cl::Device& device, const
 }
 
 Transfers::~Transfers() {
-  if (pinned_() != nullptr)
-    clEnqueueUnmapMemObject(stopwatch_.queue()(), pinned_(), host_.data(), 0, nullptr, nullptr);
+  if (pageLocked_() != nullptr)
+    clEnqueueUnmapMemObject(stopwatch_.queue()(), pageLocked_(), host_.data(), 0, nullptr, nullptr);
   clFinish(stopwatch_.queue()());
 }
 
 bool Transfers::serves(const TransferRequest& request) const {
-  return request.way == request_.way && request.pinned == request_.pinned && request.bytes == request_.bytes;
+  return request.way == request_.way && request.pageLocked == request_.pageLocked &&
+         request.bytes == request_.bytes;
 }
 
 RunTimes Transfers::run() {
@@ -72,7 +73,7 @@ RunTimes Transfers::run() {
 
 std::optional<uint64_t> Transfers::firstWrongByte() {
   if (request_.way == Way::ToHost) return firstOffPattern(host_);
-  launch::Bytes arrived(request_.bytes);
+  Bytes arrived(request_.bytes);
   stopwatch_.queue().enqueueReadBuffer(target_, CL_TRUE, 0, arrived.size(), arrived.data());
   return firstOffPattern(arrived);
 }

@@ -22,8 +22,8 @@ class Transfers {
  private:
   TransferRequest request_;
   Stopwatch stopwatch_;
-  cl::Buffer source_, target_, pinned_;
-  launch::Bytes pageable_;
+  cl::Buffer source_, target_, pageLocked_;
+  Bytes pageable_;
   std::span<uint8_t> host_;
 };
 

@@ -40,7 +40,7 @@ cl::NDRange rangeOf(unsigned dimensions, const std::array<uint64_t, 3>& sizes) {
 
 }  // namespace
 
-DeviceObject createObject(const cl::Context& context, launch::MemoryObject& object) {
+DeviceObject createObject(const cl::Context& context, MemoryObject& object) {
   DeviceObject created;
   if (object.contents.empty()) return created;  // a null pointer
   const bool hasBuffer = !object.image || object.image->kind == ImageKind::Image1DBuffer;
@@ -63,9 +63,8 @@ DeviceObject createObject(const cl::Context& context, launch::MemoryObject& obje
   return created;
 }
 
-launch::Bytes readBack(const cl::CommandQueue& queue, const DeviceObject& created,
-                       const launch::MemoryObject& object) {
-  launch::Bytes bytes(object.contents.size());
+Bytes readBack(const cl::CommandQueue& queue, const DeviceObject& created, const MemoryObject& object) {
+  Bytes bytes(object.contents.size());
   if (object.image) {
     const std::array<size_t, 3> origin{};
     const std::array<size_t, 3> region{object.image->size[0], object.image->size[1], object.image->size[2]};
@@ -78,22 +77,20 @@ launch::Bytes readBack(const cl::CommandQueue& queue, const DeviceObject& create
   return bytes;
 }
 
-BoundLaunch::BoundLaunch(const cl::Context& context, const cl::Program& program, const launch::Launch& launch,
+BoundLaunch::BoundLaunch(const cl::Context& context, const cl::Program& program, const Launch& launch,
                          const std::vector<DeviceObject>& objects)
     : kernel_(program, launch.kernel.c_str()), range_(launch.range) {
   for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
-    const launch::Argument& argument = launch.arguments[i];
+    const Argument& argument = launch.arguments[i];
     switch (argument.kind) {
-      case launch::Argument::Kind::Value:
-        kernel_.setArg(i, argument.value.size(), argument.value.data());
-        break;
-      case launch::Argument::Kind::Local: kernel_.setArg(i, argument.number, nullptr); break;
-      case launch::Argument::Kind::Memory: {
+      case Argument::Kind::Value: kernel_.setArg(i, argument.value.size(), argument.value.data()); break;
+      case Argument::Kind::Local: kernel_.setArg(i, argument.number, nullptr); break;
+      case Argument::Kind::Memory: {
         cl_mem handle = objects.at(argument.number).handle();
         kernel_.setArg(i, sizeof(cl_mem), &handle);
         break;
       }
-      case launch::Argument::Kind::Sampler:
+      case Argument::Kind::Sampler:
         samplers_.push_back(createSampler(context, argument.number));
         kernel_.setArg(i, sizeof(cl_sampler), &samplers_.back()());
         break;
@@ -115,18 +112,18 @@ void requireSuccess(const cl::Event& finished) {
   if (status < 0) throw cl::Error(status, "the launch's event");
 }
 
-std::vector<launch::Bytes> runTrial(const cl::Context& context, const cl::CommandQueue& queue,
-                                    const cl::Program& program, launch::Trial& trial) {
+std::vector<Bytes> runTrial(const cl::Context& context, const cl::CommandQueue& queue,
+                            const cl::Program& program, Trial& trial) {
   std::vector<DeviceObject> objects;
   objects.reserve(trial.memory.size());
-  for (launch::MemoryObject& object : trial.memory) objects.push_back(createObject(context, object));
-  for (const launch::Launch& launch : trial.launches) {
+  for (MemoryObject& object : trial.memory) objects.push_back(createObject(context, object));
+  for (const Launch& launch : trial.launches) {
     const BoundLaunch bound(context, program, launch, objects);
     const cl::Event event = bound.enqueue(queue);
     queue.finish();
     requireSuccess(event);
   }
-  std::vector<launch::Bytes> contents(objects.size());
+  std::vector<Bytes> contents(objects.size());
   for (size_t i = 0; i < objects.size(); ++i) contents[i] = readBack(queue, objects[i], trial.memory[i]);
   return contents;
 }

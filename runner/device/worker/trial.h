@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "reference/plan/trial.h"
 #include "runner/device/worker/opencl.h"
-#include "runner/launch/trial.h"
 
 namespace clv::device {
 
@@ -15,14 +15,13 @@ struct DeviceObject {
   cl_mem handle() const { return image() != nullptr ? image() : buffer(); }
 };
 
-DeviceObject createObject(const cl::Context& context, launch::MemoryObject& object);
-launch::Bytes readBack(const cl::CommandQueue& queue, const DeviceObject& created,
-                       const launch::MemoryObject& object);
+DeviceObject createObject(const cl::Context& context, MemoryObject& object);
+Bytes readBack(const cl::CommandQueue& queue, const DeviceObject& created, const MemoryObject& object);
 
 // A kernel with its arguments set. The objects must outlive it.
 class BoundLaunch {
  public:
-  BoundLaunch(const cl::Context& context, const cl::Program& program, const launch::Launch& launch,
+  BoundLaunch(const cl::Context& context, const cl::Program& program, const Launch& launch,
               const std::vector<DeviceObject>& objects);
 
   cl::Event enqueue(const cl::CommandQueue& queue) const;
@@ -36,7 +35,7 @@ class BoundLaunch {
 void requireSuccess(const cl::Event& finished);
 
 // The contents of each memory object after the last launch.
-std::vector<launch::Bytes> runTrial(const cl::Context& context, const cl::CommandQueue& queue,
-                                    const cl::Program& program, launch::Trial& trial);
+std::vector<Bytes> runTrial(const cl::Context& context, const cl::CommandQueue& queue,
+                            const cl::Program& program, Trial& trial);
 
 }  // namespace clv::device

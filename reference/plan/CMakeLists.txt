@@ -1,0 +1,1 @@
+clverdict_library(plan clverdict_program)

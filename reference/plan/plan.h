@@ -1,0 +1,57 @@
+// The trials found for one kernel, each with everything that the specification allows it to leave behind.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "reference/builtins/printf.h"
+#include "reference/numeric/lane.h"
+#include "reference/plan/launch_spec.h"
+#include "reference/plan/trial.h"
+#include "reference/program/signature.h"
+
+namespace clv {
+
+// A value with more than one allowed bit pattern.
+struct LooseValue {
+  uint64_t offset = 0;
+  Scalar type = Scalar::U8;
+  Lane allowed;
+};
+
+struct ByteRange {
+  uint64_t begin = 0, end = 0;
+};
+
+struct AllowedMemory {
+  std::string name;    // the parameter's
+  ir::Layout element;  // for naming and printing what lies at an offset
+  Bytes exact;         // the whole object, apart from what `loose` covers; empty if nothing is written
+  std::vector<LooseValue> loose;   // by offset, disjoint
+  std::vector<ByteRange> written;  // by offset, disjoint; all else must keep its initial contents
+};
+
+struct PlannedTrial {
+  Trial trial;
+  std::vector<AllowedMemory> allowed;  // one for each of trial.memory
+  std::vector<builtins::Printed> printed;
+  LaunchSpec spec;     // fixes this very trial
+  uint64_t steps = 0;  // what the reference spent, as a measure for time limits
+};
+
+struct Plan {
+  // The verdict if the driver builds the kernel and gets every trial right.
+  enum class Outlook : uint8_t { Pass, Skip, Undefined, Undetermined, Unsupported };
+  Outlook outlook = Outlook::Undetermined;
+  std::string reason;                // one line, unless Pass
+  std::string diagnostic;            // the same at length, in the manner of a compiler
+  std::vector<PlannedTrial> trials;  // every one is defined, and must be run whatever the outlook
+
+  // The fields of results.jsonl, over all trials.
+  uint64_t workItems = 0;
+  double coverage = 0;
+  double checked = 0;
+};
+
+}  // namespace clv

@@ -1,0 +1,1 @@
+clverdict_library(search clverdict_machine clverdict_plan)

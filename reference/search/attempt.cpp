@@ -1,0 +1,208 @@
+#include "reference/search/attempt.h"
+
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+#include <cstring>
+
+#include "reference/numeric/lane_ops.h"
+#include "reference/search/choices.h"
+#include "reference/search/coverage.h"
+#include "reference/search/layouts.h"
+#include "reference/search/outputs.h"
+#include "reference/search/random.h"
+
+namespace clv::search {
+namespace {
+
+using ir::ParameterKind;
+using ir::Space;
+
+// Drivers may align each local argument this much.
+constexpr uint64_t kLocalSlack = 128;
+
+uint64_t roundUp(uint64_t value, uint64_t unit) {
+  return unit == 0 ? value : (value + unit - 1) / unit * unit;
+}
+
+uint64_t roomFor(const SearchRequest& request, const ir::Parameter& parameter, const ArgumentSpec& argument) {
+  if (argument.count)
+    return std::min(*argument.count, kMaxLaunchBytes) * std::min(parameter.layout.size, kMaxLaunchBytes);
+  if (parameter.space == Space::Local) return std::min(request.profile.localMemoryBytes, kMaxBufferBytes);
+  const uint64_t limit = parameter.space == Space::Constant ? request.profile.constantBufferBytes
+                                                            : request.profile.allocationBytes;
+  return std::min(limit - kGuardBytes, kMaxBufferBytes);
+}
+
+}  // namespace
+
+machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uint64_t stepBudget) {
+  const SearchRequest& request = space.request;
+  const NDRange& range = attempt.setup.range;
+  machine::Invocation invocation{.range = range,
+                                 .asTypeKeepsBytes = request.profile.asTypeKeepsBytes,
+                                 .bufferAlignment = request.profile.bufferAlignment,
+                                 .stepBudget = stepBudget};
+  const auto subGroup = request.limits.subGroupSizes.find(range.local[0]);
+  if (request.profile.linearSubGroups && range.groupSize() == range.local[0] &&
+      range.global[0] % range.local[0] == 0 && subGroup != request.limits.subGroupSizes.end())
+    invocation.subGroupSize = subGroup->second;
+
+  attempt.contents.resize(space.parameters.size());
+  for (size_t i = 0; i < space.parameters.size(); ++i) {
+    const ir::Parameter& parameter = space.parameters[i];
+    const ArgumentSpec& spec = attempt.setup.arguments[i];
+    machine::Argument& argument = invocation.arguments.emplace_back();
+    if (spec.content && !attempt.contents[i])
+      attempt.contents[i] =
+          std::make_shared<const Contents>(*spec.content, layoutOf(parameter, spec), request.seed, i);
+    if (const std::shared_ptr<const Contents>& contents = attempt.contents[i]) {
+      argument.contents = [contents](uint64_t offset, std::span<uint8_t> bytes) {
+        contents->fill(offset, bytes);
+      };
+    }
+    if (parameter.kind == ParameterKind::Value) {
+      for (uint64_t k = 0; k < scalarCount(parameter.layout); ++k)
+        argument.lanes.push_back(
+            Lane::exact(attempt.contents[i]->scalar(k, parameter.layout.fields.front().scalar)));
+    } else if (parameter.kind == ParameterKind::Sampler) {
+      argument.lanes = {Lane::exact(*spec.sampler)};
+    } else if (parameter.kind == ParameterKind::Image) {
+      argument.image = imageOf(parameter, spec);
+      argument.size = argument.image->bytes();
+    } else if (parameter.kind == ParameterKind::Buffer) {
+      argument.size = roomFor(request, parameter, spec);
+    }
+  }
+  return invocation;
+}
+
+void measureMemory(const SearchSpace& space, Attempt& attempt) {
+  const Profile& profile = space.request.profile;
+  uint64_t local = space.request.limits.localMemoryBytes, constant = 0, total = 0;
+  attempt.bytes.resize(space.parameters.size());
+  for (size_t i = 0; i < space.parameters.size(); ++i) {
+    const ir::Parameter& parameter = space.parameters[i];
+    const machine::Object& object = attempt.execution.arguments[i];
+    uint64_t& bytes = attempt.bytes[i];
+    if (object.image || attempt.setup.arguments[i].count) {
+      bytes = object.size;
+    } else if (parameter.kind == ParameterKind::Buffer) {
+      bytes = std::min(roundUp(std::max<uint64_t>(object.extent, 1), parameter.layout.size), object.size);
+      if (object.extent == 0) bytes = std::min<uint64_t>(bytes, 128);
+    }
+    if (parameter.space == Space::Local) local += roundUp(bytes, kLocalSlack);
+    if (parameter.space == Space::Constant) constant += bytes + kGuardBytes;
+    total += bytes;
+    if (bytes + kGuardBytes > profile.allocationBytes)
+      attempt.shortage = "a buffer is larger than the device can allocate";
+  }
+  if (local > profile.localMemoryBytes)
+    attempt.shortage = "needs " + std::to_string(local) + " bytes of local memory";
+  if (constant > profile.constantBufferBytes)
+    attempt.shortage = "needs " + std::to_string(constant) + " bytes of constant memory";
+  if (total > kMaxLaunchBytes)
+    attempt.shortage = "needs " + std::to_string(total) + " bytes of global memory";
+  // A driver may buffer the arguments in place of the text, so this leaves room for both.
+  uint64_t printed = 0;
+  for (const builtins::Printed& call : attempt.execution.printed)
+    printed += builtins::describe(call).size() + 32 * call.pieces.size();
+  if (printed > profile.printfBufferBytes) attempt.shortage = "prints more than the device's buffer holds";
+  const NDRange& range = attempt.setup.range;
+  const uint64_t privateBytes = range.groupSize() * space.prepared.privateBytes;
+  if (privateBytes > kPrivateBytesPerGroup)
+    attempt.shortage = "a work-group needs " + std::to_string(privateBytes) + " bytes of private memory";
+  bool fits = range.groupSize() <= space.request.limits.maxGroupSize;
+  for (unsigned d = 0; d < 3; ++d) fits = fits && range.local[d] <= profile.maxWorkItemSizes[d];
+  if (!fits) attempt.shortage = "needs a work-group of " + std::to_string(range.groupSize()) + " work-items";
+}
+
+void measureUnrun(const SearchSpace& space, Attempt& attempt, const machine::Invocation& invocation) {
+  for (const machine::Argument& argument : invocation.arguments)
+    attempt.execution.arguments.push_back({.size = argument.size, .image = argument.image});
+  measureMemory(space, attempt);
+}
+
+size_t weighOutputs(Attempt& attempt) {
+  std::bitset<256> variety;
+  for (size_t i = 0; i < attempt.contents.size(); ++i) {
+    if (!attempt.contents[i]) continue;
+    const Contents& contents = *attempt.contents[i];
+    forEachOutput(attempt.execution.arguments[i], contents.layout(), [&](const Output& output) {
+      attempt.written += output.values;
+      if (output.values == 0) return;
+      if (!isPinned(output.allowed, output.type)) {
+        if (!attempt.firstLoose) attempt.firstLoose = output.allowed;
+        return;
+      }
+      attempt.pinned += output.values;
+      // The score tells no more than this many apart.
+      if (attempt.changed >= 256) return;
+      std::array<uint8_t, 8> before{};
+      contents.fill(output.offset, std::span(before).first(bytesOf(output.type)));
+      if (allows(output.allowed, output.type, std::bit_cast<uint64_t>(before))) return;
+      ++attempt.changed;
+      variety.set(mixBits(output.allowed.bits, 0) % variety.size());
+    });
+  }
+  for (const builtins::Printed& printed : attempt.execution.printed) {
+    const bool hasText = std::any_of(printed.pieces.begin(), printed.pieces.end(),
+                                     [](const auto& piece) { return !piece.text.empty(); });
+    if (!hasText) continue;
+    attempt.written += 1;
+    if (!builtins::isPinned(printed)) continue;
+    attempt.pinned += 1;
+    variety.set(attempt.changed++ % variety.size());
+  }
+  return variety.count();
+}
+
+namespace {
+
+// From 0 at one to 1 at `full`, in whole doublings, so that no host's logarithm has a say.
+double doublings(uint64_t value, uint64_t full) {
+  return static_cast<double>(std::bit_width(std::min(value, full) / 2)) / std::bit_width(full / 2);
+}
+
+// Any launch that passes is above any that is only defined, and that above any that is not.
+double scoreOf(const SearchSpace& space, const Attempt& attempt, size_t variety) {
+  const machine::Execution& execution = attempt.execution;
+  if (!attempt.isDefined())
+    return 0.5 * attempt.coverage + 0.4 * doublings(execution.finishedWorkItems + 1, 128);
+  const double width =
+      isWide(space, attempt) ? 1 : 0.6 * doublings(execution.activeWorkItems, kManyWorkItems);
+  if (!attempt.passes()) return 1 + 0.5 * attempt.coverage + 0.1 * width + (attempt.written > 0 ? 0.3 : 0);
+  const NDRange& range = attempt.setup.range;
+  uint64_t bytes = 0;
+  for (uint64_t size : attempt.bytes) bytes += size;
+  const double cost = static_cast<double>(execution.steps) / 2e7 + static_cast<double>(bytes) / 1e8;
+  return 3 + 1.2 * width + 1.5 * attempt.checked() + attempt.coverage + 0.4 * doublings(variety, 32) +
+         (range.workItems() > range.groupSize() ? 0.05 : 0) +
+         (space.prepared.waits ? 0.4 : 0.05) * doublings(range.groupSize(), 32) - std::min(cost, 0.5);
+}
+
+}  // namespace
+
+bool isWide(const SearchSpace& space, const Attempt& attempt) {
+  return attempt.execution.activeWorkItems >= kManyWorkItems || !space.use.ids.byWorkItem() ||
+         space.fixesRange();
+}
+
+Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t stepBudget) {
+  Attempt attempt{.guess = std::move(guess), .setup = std::move(setup)};
+  attempt.execution = machine::execute(space.prepared, invocationOf(space, attempt, stepBudget));
+  attempt.coverage = coverageOf(space.prepared, attempt.execution.reachedBlocks);
+  if (attempt.execution.arguments.size() == space.parameters.size()) measureMemory(space, attempt);
+  size_t variety = 0;
+  if (attempt.isDefined()) {
+    allowFoldedChoices(space.prepared, attempt);
+    variety = weighOutputs(attempt);
+  } else {
+    attempt.execution.arguments.clear();
+  }
+  attempt.execution.variables.clear();
+  attempt.score = scoreOf(space, attempt, variety);
+  return attempt;
+}
+
+}  // namespace clv::search

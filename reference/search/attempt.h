@@ -1,0 +1,55 @@
+// One candidate launch, run on the machine and weighed.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reference/machine/machine.h"
+#include "reference/search/contents.h"
+#include "reference/search/guess.h"
+
+namespace clv::search {
+
+constexpr uint64_t kGuardBytes = 64;
+constexpr uint64_t kManyWorkItems = 64;
+constexpr uint64_t kMaxLaunchBytes = 256 << 20;
+// For a buffer of no given length.
+constexpr uint64_t kMaxBufferBytes = 16 << 20;
+// For a launch or a sequence that its owner has fixed.
+constexpr uint64_t kFixedSteps = 400'000'000;
+
+struct Attempt {
+  Guess guess;
+  Setup setup;
+  std::vector<std::shared_ptr<const Contents>> contents;  // by argument; null where there are none
+  machine::Execution execution;
+  std::vector<uint64_t> bytes;  // that each buffer or image needs, without its guard zone
+  std::string shortage;         // of a resource of the device, if the launch would not fit
+
+  double written = 0, pinned = 0;  // values
+  uint64_t changed = 0;            // pinned values that differ from what was there
+  std::optional<Lane> firstLoose;  // a value that is not pinned
+  double coverage = 0;
+  double score = 0;
+
+  bool isDefined() const { return !execution.finding && shortage.empty(); }
+  bool passes() const { return isDefined() && changed > 0; }
+  double checked() const { return written == 0 ? 0 : pinned / written; }
+};
+
+Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t stepBudget);
+
+// The parts of makeAttempt(). The first keeps the contents that the attempt has already, and makes the rest.
+machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uint64_t stepBudget);
+void measureMemory(const SearchSpace& space, Attempt& attempt);
+// The same without a run, for an attempt whose buffers all have a count.
+void measureUnrun(const SearchSpace& space, Attempt& attempt, const machine::Invocation& invocation);
+// Returns about how many different values were changed.
+size_t weighOutputs(Attempt& attempt);
+
+// It has as many busy work-items as the kernel can tell apart, or enough.
+bool isWide(const SearchSpace& space, const Attempt& attempt);
+
+}  // namespace clv::search

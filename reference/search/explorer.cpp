@@ -1,0 +1,234 @@
+#include "reference/search/explorer.h"
+
+#include <algorithm>
+
+#include "reference/program/control_flow.h"
+#include "reference/search/first_guesses.h"
+
+namespace clv::search {
+namespace {
+
+using machine::Problem;
+
+// Steps for one launch: at first, and when nothing cheaper will do.
+constexpr uint64_t kProbeSteps = 1'000'000, kLaunchSteps = 12'000'000;
+// Steps for a whole search: until something passes, to improve on that, and to reach more blocks.
+constexpr uint64_t kRescueSteps = 16'000'000, kImproveSteps = 5'000'000, kCoverSteps = 2'000'000;
+constexpr uint64_t kStepsToStart = 1000;
+constexpr size_t kRescueGuesses = 500, kImproveGuesses = 250, kCoverGuesses = 200;
+constexpr size_t kMaxTrials = 12, kMaxRefused = 6;
+
+size_t countNew(const std::vector<bool>& reached, const std::vector<bool>& known) {
+  size_t count = 0;
+  for (size_t block = 0; block < reached.size(); ++block) count += reached[block] && !known[block] ? 1 : 0;
+  return count;
+}
+
+void addBlocks(std::vector<bool>& known, const std::vector<bool>& reached) {
+  for (size_t block = 0; block < reached.size(); ++block) known[block] = known[block] || reached[block];
+}
+
+}  // namespace
+
+AttemptRef Explorer::tryGuess(Guess guess, uint64_t stepBudget) {
+  ++guesses_;
+  Setup setup = space_.resolve(guess);
+  if (stepBudget < kLaunchSteps && std::find(tried_.begin(), tried_.end(), setup) != tried_.end())
+    return nullptr;
+  tried_.push_back(setup);
+  auto attempt =
+      std::make_shared<Attempt>(makeAttempt(space_, std::move(guess), std::move(setup), stepBudget));
+  steps_ += kStepsToStart + attempt->execution.steps;
+  remember(attempt);
+  return attempt;
+}
+
+// A launch may cost a few times what its parent would at that size.
+AttemptRef Explorer::tryFrom(const AttemptRef& parent, Guess guess) {
+  uint64_t budget = kProbeSteps / 2;
+  if (parent->isDefined()) {
+    const uint64_t items = parent->setup.range.workItems();
+    const uint64_t expected =
+        parent->execution.steps * std::max(space_.rangeOf(guess).workItems(), items) / items;
+    budget = std::clamp(expected * 2, kProbeSteps / 4, kLaunchSteps - 1);
+  }
+  return tryGuess(std::move(guess), budget);
+}
+
+void Explorer::rememberRefusal(const AttemptRef& attempt) {
+  const std::optional<machine::Finding>& finding = attempt->execution.finding;
+  AttemptRef& slot = !finding                                   ? result_.tooLarge
+                     : finding->problem == Problem::Unsupported ? result_.unsupported
+                     : machine::isUndefined(finding->problem)   ? result_.undefined
+                                                                : result_.undecided;
+  if (!slot || attempt->coverage > slot->coverage) slot = attempt;
+  const auto place = std::find_if(refused_.begin(), refused_.end(),
+                                  [&](const AttemptRef& other) { return attempt->score >= other->score; });
+  refused_.insert(place, attempt);
+  if (refused_.size() > kMaxRefused) refused_.pop_back();
+}
+
+void Explorer::remember(const AttemptRef& attempt) {
+  if (!attempt->isDefined()) return rememberRefusal(attempt);
+  const bool isBest = !best_ || attempt->score > best_->score;
+  if (isBest) best_ = attempt;
+  if (!isBest && countNew(attempt->execution.reachedBlocks, reached_) == 0) return;
+  covering_.push_back(attempt);
+  addBlocks(reached_, attempt->execution.reachedBlocks);
+}
+
+bool Explorer::isGood() const {
+  if (!best_) return false;
+  return !space_.use.hasOutput() || (best_->passes() && isWide(space_, *best_) && best_->checked() >= 0.97);
+}
+
+bool Explorer::mayGoOn(uint64_t steps, size_t attempts) const {
+  return steps_ < steps && guesses_ < attempts;
+}
+
+void Explorer::tryFirstGuesses() {
+  const std::vector<Guess> guesses = firstGuesses(space_);
+  if (space_.leavesNothingOpen()) {
+    tryGuess(guesses.front(), std::min(kFixedSteps, space_.request.mostFixedSteps));
+    return;
+  }
+  AttemptRef cheapestTooLong;
+  for (const Guess& guess : guesses) {
+    const bool single = space_.rangeOf(guess).workItems() == 1 && space_.use.ids.byWorkItem();
+    if (isGood() || (single && best_ && best_->passes())) return;
+    const AttemptRef attempt = tryGuess(guess, steps_ < kImproveSteps / 2 ? kProbeSteps : kProbeSteps / 4);
+    if (attempt && attempt->execution.finding && attempt->execution.finding->problem == Problem::OutOfSteps)
+      cheapestTooLong = attempt;
+  }
+  if (cheapestTooLong && !(best_ && best_->passes()))
+    tryGuess(cheapestTooLong->guess, space_.fixesRange() ? kFixedSteps : kLaunchSteps);
+}
+
+// One change often uncovers the next complaint.
+void Explorer::followUp(AttemptRef attempt, unsigned repairs) {
+  for (; attempt && !attempt->isDefined() && repairs > 0; --repairs) {
+    if (AttemptRef next = tryFrom(attempt, mutator_.repair(*attempt))) attempt = std::move(next);
+  }
+}
+
+void Explorer::improveBest() {
+  // What was spent on first guesses must not starve the search of a costly kernel.
+  const uint64_t spent = steps_;
+  while (!isGood() && !space_.leavesNothingOpen()) {
+    const bool passes = best_ && best_->passes();
+    // With every block reached and every work-item busy, only other data could pin more, and that shows soon.
+    const bool explored = best_ && best_->written > 0 && best_->coverage == 1 && isWide(space_, *best_);
+    if (explored && !mayGoOn(spent + kImproveSteps / 4, kImproveGuesses / 2)) return;
+    if (!mayGoOn(spent + (passes ? kImproveSteps : kRescueSteps), passes ? kImproveGuesses : kRescueGuesses))
+      return;
+    const bool narrow = passes && !isWide(space_, *best_);
+    if (!refused_.empty() && (!best_ || random_.percent(passes && !narrow ? 10 : 40))) {
+      followUp(random_.pick(refused_), 4);
+    } else if (narrow && (best_->checked() >= 0.97 || random_.percent(60))) {
+      const AttemptRef parent = best_, wider = tryFrom(parent, mutator_.widen(*parent));
+      if (wider && wider->isDefined() && wider != best_) followUp(tryFrom(wider, mutator_.widen(*wider)), 1);
+      followUp(wider, 3);
+    } else {
+      const AttemptRef parent = passes || random_.percent(50) ? best_ : random_.pick(covering_);
+      const std::vector<Opening> open = passes || parent->written > 0 ? std::vector<Opening>{} : openings();
+      const bool steer = !open.empty() && random_.percent(60);
+      followUp(tryFrom(parent, steer ? mutator_.steer(*parent, random_.pick(open).condition)
+                                     : mutator_.sharpen(*parent)),
+               passes ? 1 : 3);
+    }
+  }
+}
+
+std::vector<Explorer::Opening> Explorer::openings() const {
+  std::vector<Opening> found;
+  for (uint32_t index : space_.prepared.reachable) {
+    const machine::PreparedFunction& function = space_.prepared.functions[index];
+    for (uint32_t block = 0; block < function.code->blocks.size(); ++block) {
+      if (!reached_[function.firstBlock + block]) continue;
+      for (uint32_t edge : ir::edgesFrom(*function.code, block)) {
+        const uint32_t target = function.code->edges[edge].block;
+        if (reached_[function.firstBlock + target] || !function.code->blocks[target].countsForCoverage)
+          continue;
+        found.push_back({function.firstBlock + block,
+                         space_.use.flow.of(index, ir::codeOf(*function.code, block).back().a)});
+      }
+    }
+  }
+  return found;
+}
+
+void Explorer::extendCoverage() {
+  const uint64_t steps = steps_ + std::max(kCoverSteps, std::min(8 * best_->execution.steps, kLaunchSteps));
+  std::vector<Opening> open = openings();
+  // Each branch gets its share of guesses, and a success earns more.
+  size_t guesses = guesses_ + std::min(kCoverGuesses, 40 * open.size());
+  const size_t mostGuesses = guesses_ + 2 * kCoverGuesses;
+  while (!open.empty() && mayGoOn(steps, std::min(guesses, mostGuesses))) {
+    const Opening opening = random_.pick(open);
+    std::vector<AttemptRef> parents;
+    for (const AttemptRef& attempt : covering_) {
+      if (attempt->execution.reachedBlocks[opening.block]) parents.push_back(attempt);
+    }
+    const bool fromBest = best_->execution.reachedBlocks[opening.block] && random_.percent(60);
+    const AttemptRef parent = fromBest ? best_ : random_.pick(parents);
+    const size_t known = covering_.size();
+    AttemptRef attempt = tryFrom(parent, mutator_.steer(*parent, opening.condition));
+    if (attempt && countNew(attempt->execution.reachedBlocks, reached_) > 0) followUp(std::move(attempt), 4);
+    if (covering_.size() == known) continue;
+    open = openings();
+    guesses = std::max(guesses, guesses_ + std::min(kCoverGuesses, 40 * open.size()));
+  }
+}
+
+void Explorer::chooseForCoverage() {
+  std::vector<bool> covered = best_->execution.reachedBlocks;
+  while (result_.chosen.size() < kMaxTrials) {
+    const auto merit = [&](const AttemptRef& attempt) {
+      const double weight = attempt->written == 0 ? 1 : 0.2 + attempt->checked();
+      return static_cast<double>(countNew(attempt->execution.reachedBlocks, covered)) * weight;
+    };
+    const AttemptRef next = *std::max_element(covering_.begin(), covering_.end(),
+                                              [&](auto& a, auto& b) { return merit(a) < merit(b); });
+    if (merit(next) == 0) return;
+    result_.chosen.push_back(next);
+    addBlocks(covered, next->execution.reachedBlocks);
+  }
+}
+
+void Explorer::chooseOtherData() {
+  const AttemptRef base = best_;
+  const auto choose = [&](const AttemptRef& attempt) {
+    if (!attempt || !attempt->passes()) return false;
+    result_.chosen.push_back(attempt);
+    return true;
+  };
+  if (base->execution.steps > kLaunchSteps / 4) return;
+  const AttemptRef wide = tryFrom(base, withWideData(space_, base->guess));
+  if (wide && wide->checked() >= 0.9 * base->checked()) choose(wide);
+  // A launch with a handful of results sees few edge values, so it is repeated with others.
+  const unsigned rounds = base->written < 32 && base->execution.steps < kProbeSteps / 10 ? 6 : 1;
+  for (unsigned round = 0; round < rounds; ++round) {
+    for (EdgeScope scope : {EdgeScope::Everything, EdgeScope::AllButSizes, EdgeScope::Floats}) {
+      if (choose(tryFrom(base, withEdgeValues(space_, base->guess, scope, round)))) break;
+    }
+  }
+}
+
+Exploration Explorer::findBestLaunch() {
+  tryFirstGuesses();
+  improveBest();
+  if (best_) result_.chosen = {best_};
+  return result_;
+}
+
+Exploration Explorer::findLaunches() {
+  findBestLaunch();
+  if (!best_ || !space_.use.hasOutput()) return result_;
+  extendCoverage();
+  result_.chosen = {best_};
+  chooseForCoverage();
+  chooseOtherData();
+  return result_;
+}
+
+}  // namespace clv::search

@@ -1,0 +1,25 @@
+#include "reference/search/outputs.h"
+
+#include "reference/search/layouts.h"
+
+namespace clv::search {
+
+void forEachOutput(machine::Object& object, const ir::Layout& layout,
+                   const std::function<void(const Output&)>& visit) {
+  if (!object.written || !object.comesFromHost()) return;
+  object.storage.forEachWritten([&](uint64_t offset, const machine::Piece& piece) {
+    Output output{offset, unsignedOfBits(piece.bytes * 8), piece.lane};
+    if (piece.lane.kind == Kind::Pointer) output.allowed = Lane::unknown(Cause::Address);
+    const ir::Field* field = fieldAt(layout, offset);
+    const unsigned fieldBytes = field != nullptr ? bytesOf(field->scalar) : piece.bytes;
+    if (field != nullptr && field->scalar != Scalar::Bool && fieldBytes == piece.bytes)
+      output.type = field->scalar;
+    if (piece.lane.kind == Kind::Floats && piece.bytes > 1)
+      output.type = piece.bytes == 2 ? Scalar::F16 : piece.bytes == 4 ? Scalar::F32 : Scalar::F64;
+    const bool isPadding = piece.lane.isVoid() && piece.lane.cause == Cause::Padding;
+    output.values = isPadding ? 0 : std::min(1.0, piece.bytes / static_cast<double>(fieldBytes));
+    visit(output);
+  });
+}
+
+}  // namespace clv::search

@@ -1,0 +1,148 @@
+#include "reference/search/search.h"
+
+#include <algorithm>
+
+#include "reference/search/coverage.h"
+#include "reference/search/explanation.h"
+#include "reference/search/explorer.h"
+#include "reference/search/growth.h"
+#include "reference/search/planned_trial.h"
+#include "reference/search/sequence.h"
+#include "reference/search/shortage.h"
+#include "reference/search/timed_plans.h"
+
+namespace clv::search {
+namespace {
+
+using Outlook = Plan::Outlook;
+
+// A kernel that passes only with its work-items kept apart may well lack a barrier.
+Explanation explainLoneWorkItems(const SearchSpace& space, const Exploration& exploration) {
+  const AttemptRef& refused = exploration.undefined;
+  if (!refused || refused->execution.finding->problem != machine::Problem::Race ||
+      refused->setup.range.groupSize() == 1 || exploration.chosen.front()->setup.range.groupSize() > 1)
+    return {};
+  return {"", "warning: judged in groups of one work-item; a larger group was undefined\n" +
+                  explainFinding(space, *refused).diagnostic};
+}
+
+class PlanBuilder {
+ public:
+  void addSequence(const SearchRequest& request, const LaunchSpec& sequence) {
+    SequenceRun run = runSequence(request, sequence);
+    if (run.planned) {
+      addTrial(std::move(*run.planned), run.whole);
+      coverage_.add(run.coverage);
+    }
+    conclude(run.outlook, std::move(run.explanation));
+  }
+
+  void add(const SearchSpace& space, const Exploration& exploration) {
+    for (const AttemptRef& attempt : exploration.chosen) {
+      addTrial(planTrial(space, *attempt), *attempt);
+      coverage_.add(space.prepared, attempt->execution.reachedBlocks);
+    }
+    const bool passes = !exploration.chosen.empty() && exploration.chosen.front()->passes();
+    if (exploration.unsupported) {
+      conclude(Outlook::Unsupported, explainFinding(space, *exploration.unsupported));
+    } else if (passes) {
+      conclude(Outlook::Pass, explainLoneWorkItems(space, exploration));
+    } else if (!exploration.chosen.empty()) {
+      concludeNothingPinned(space, exploration);
+    } else if (exploration.tooLarge) {
+      conclude(Outlook::Skip, {exploration.tooLarge->shortage, exploration.tooLarge->shortage + "\n"});
+    } else if (exploration.undecided) {
+      conclude(Outlook::Undetermined, explainFinding(space, *exploration.undecided));
+    } else {
+      conclude(Outlook::Undefined, explainFinding(space, *exploration.undefined));
+    }
+  }
+
+  // With several fixed launches, the gravest outlook stands, and any that passes outweighs the rest.
+  void conclude(Outlook outlook, Explanation explanation) {
+    const auto rank = [](Outlook of) {
+      constexpr std::array kOrder{Outlook::Skip, Outlook::Undefined, Outlook::Undetermined, Outlook::Pass,
+                                  Outlook::Unsupported};
+      return std::find(kOrder.begin(), kOrder.end(), of) - kOrder.begin();
+    };
+    plan_.diagnostic += explanation.diagnostic;
+    if (concluded_ && rank(outlook) <= rank(plan_.outlook)) return;
+    concluded_ = true;
+    plan_.outlook = outlook;
+    plan_.reason = std::move(explanation.reason);
+  }
+
+  bool hasTrial() const { return !plan_.trials.empty(); }
+
+  Plan finish() {
+    plan_.coverage = plan_.trials.empty() ? 0 : coverage_.share();
+    plan_.checked = written_ == 0 ? 0 : pinned_ / written_;
+    return std::move(plan_);
+  }
+
+ private:
+  void addTrial(PlannedTrial planned, const Attempt& attempt) {
+    plan_.trials.push_back(std::move(planned));
+    plan_.workItems = std::max(plan_.workItems, attempt.execution.activeWorkItems);
+    written_ += attempt.written;
+    pinned_ += attempt.pinned;
+  }
+
+  // When only launches that skip the work are defined, what stopped the others is the news.
+  void concludeNothingPinned(const SearchSpace& space, const Exploration& exploration) {
+    const Attempt& best = *exploration.chosen.front();
+    Explanation explanation = explainNothingPinned(space, best);
+    const AttemptRef& refused = exploration.undecided ? exploration.undecided : exploration.undefined;
+    if (!best.firstLoose && refused) {
+      const Explanation cause = explainFinding(space, *refused);
+      explanation = {"no output from any defined launch; otherwise " + cause.reason, cause.diagnostic};
+    }
+    conclude(Outlook::Undetermined, explanation);
+  }
+
+  Plan plan_;
+  bool concluded_ = false;
+  Coverage coverage_;
+  double written_ = 0, pinned_ = 0;
+};
+
+// With `growth`, the plan ends at its first trial, which is enlarged.
+Plan buildPlan(const SearchRequest& request, std::optional<Growth> growth) {
+  PlanBuilder builder;
+  if (!request.specs.empty() && request.specs.front().isSequence()) {
+    for (const LaunchSpec& sequence : request.specs) {
+      builder.addSequence(request, sequence);
+      if (growth && builder.hasTrial()) break;
+    }
+    return builder.finish();
+  }
+  const machine::PreparedKernel kernel(request.program, request.kernel);
+  const KernelUse use(kernel);
+  if (kernel.privateBytes > kPrivateBytesPerGroup) {
+    const std::string reason = "memory budget spent: a work-item has " + std::to_string(kernel.privateBytes) +
+                               " bytes of private memory";
+    builder.conclude(Outlook::Undetermined, {reason, reason + "\n"});
+    return builder.finish();
+  }
+  for (const LaunchSpec& spec : request.specs.empty() ? std::vector<LaunchSpec>(1) : request.specs) {
+    const SearchSpace space(request, kernel, use, spec);
+    if (const std::optional<std::string> shortage = findShortage(space, spec)) {
+      builder.conclude(Outlook::Skip, {*shortage, *shortage + "\n"});
+      continue;
+    }
+    Explorer explorer(space);
+    Exploration found = request.specs.empty() ? explorer.findLaunches() : explorer.findBestLaunch();
+    if (growth && !found.chosen.empty()) found.chosen = {grow(space, found.chosen.front(), *growth)};
+    builder.add(space, found);
+    if (growth && builder.hasTrial()) break;
+  }
+  return builder.finish();
+}
+
+}  // namespace
+
+Plan findPlan(const SearchRequest& request) { return buildPlan(request, std::nullopt); }
+
+Plan growPlan(const SearchRequest& request, Growth growth) { return buildPlan(request, growth); }
+
+}  // namespace clv::search

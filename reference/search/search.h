@@ -1,0 +1,33 @@
+// Finds launches under which a kernel is defined and shows as much of its work as it can.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reference/plan/kernel_limits.h"
+#include "reference/plan/launch_spec.h"
+#include "reference/plan/plan.h"
+#include "reference/program/profile.h"
+#include "reference/program/program.h"
+
+namespace clv::search {
+
+struct SearchRequest {
+  const ir::Program& program;
+  const ir::Kernel& kernel;  // any one if the specs are sequences, whose steps name theirs
+  const Profile& profile;
+  KernelLimits limits;
+  uint64_t seed = 0;
+  std::vector<LaunchSpec> specs;  // a trial for each; with none, the search is free
+  // The main file, as the front end was given it, so that a diagnostic can quote its lines.
+  std::string_view path, source;
+  uint64_t mostFixedSteps = UINT64_MAX;  // lowers the budget of a launch that its spec fixes whole
+};
+
+// A pure function of the request. Throws std::invalid_argument for a spec that does not fit the kernel.
+Plan findPlan(const SearchRequest& request);
+
+}  // namespace clv::search

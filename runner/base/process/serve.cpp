@@ -1,0 +1,49 @@
+#include "runner/base/process/serve.h"
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+
+namespace clv::process {
+namespace {
+
+// Moves all `size` bytes. Exit handlers are skipped when the parent is gone: a driver's may hang.
+template <class Byte, class Call>
+void transfer(Call call, Byte* bytes, size_t size) {
+  while (size > 0) {
+    const ssize_t count = call(kChannel, bytes, size);
+    if (count < 0 && errno == EINTR) continue;
+    if (count <= 0) _exit(0);
+    bytes += count;
+    size -= count;
+  }
+}
+
+}  // namespace
+
+void serve(const std::function<std::string(const std::string& request)>& answer) {
+  int type = 0;
+  socklen_t typeSize = sizeof type;
+  if (getsockopt(kChannel, SOL_SOCKET, SO_TYPE, &type, &typeSize) != 0) {
+    std::fputs("This is a worker that clverdict starts; run clverdict instead.\n", stderr);
+    _exit(2);
+  }
+  fcntl(kChannel, F_SETFD, FD_CLOEXEC);
+  while (true) {
+    MessageLength length = 0;
+    transfer(read, reinterpret_cast<char*>(&length), sizeof length);
+    std::string request(length, '\0');
+    transfer(read, request.data(), request.size());
+
+    const std::string reply = answer(request);
+    std::fflush(nullptr);
+    length = reply.size();
+    transfer(write, reinterpret_cast<const char*>(&length), sizeof length);
+    transfer(write, reply.data(), reply.size());
+  }
+}
+
+}  // namespace clv::process

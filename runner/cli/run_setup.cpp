@@ -1,0 +1,137 @@
+#include "runner/cli/run_setup.h"
+
+#include <iostream>
+#include <stdexcept>
+
+#include "runner/base/text.h"
+#include "runner/planner/planner.h"
+#include "runner/session/replay.h"
+#include "runner/store/pairing.h"
+#include "runner/store/reader.h"
+
+namespace clv::cli {
+namespace {
+
+session::ReplayRequest replayRequestOf(const Options& options) {
+  return {options.replay, options.failedOnly, options.settings.selection, options.shard};
+}
+
+// A driver that no longer loads must not look like one that was mended.
+void requireDevicesOfFaults(const Options& options, const std::vector<std::optional<size_t>>& partners) {
+  store::Reader reader(options.replay, store::Reader::Programs::Leave);
+  while (const std::optional<Record> record = reader.next()) {
+    const Result& result = record->result;
+    if (partners[result.device] || !isDriverFault(result.outcome.verdict) ||
+        !options.settings.selection.matches(result.id))
+      continue;
+    const Device& device = reader.run().devices[result.device];
+    throw std::runtime_error("cannot replay the faults of " + device.name +
+                             ", which is not here; choose a device with --device or --icd" +
+                             (device.library.empty() ? "" : ". The run used --icd " + device.library));
+  }
+}
+
+// Unless the user chooses, a replay keeps to the devices that it knows, if any of them is here.
+std::vector<Device> devicesFor(const Options& options) {
+  std::vector<Device> found = device::findDevices(options.choice);
+  if (options.replay.empty() || !options.choice.text.empty() || !options.choice.library.empty()) return found;
+  const std::vector<std::optional<size_t>> partners =
+      store::pairDevices(store::readRun(options.replay).devices, found);
+  std::vector<Device> known;
+  for (const std::optional<size_t>& partner : partners) {
+    if (partner) known.push_back(found[*partner]);
+  }
+  if (known.empty()) return found;
+  if (options.failedOnly && known.size() < partners.size()) requireDevicesOfFaults(options, partners);
+  return known;
+}
+
+}  // namespace
+
+store::RunOptions runOptionsOf(const Options& options) {
+  const session::Settings& settings = options.settings;
+  store::RunOptions recorded{.paths = options.paths,
+                             .filters = settings.selection.filters,
+                             .quick = settings.selection.quick,
+                             .choice = options.choice,
+                             .buildOptions = options.buildOptions(),
+                             .baseline = options.baseline,
+                             .skips = options.skips,
+                             .flakes = options.flakes,
+                             .allowImprovements = options.allowImprovements,
+                             .replay = options.replay,
+                             .failedOnly = options.failedOnly,
+                             .jobs = settings.jobs,
+                             .timeoutSeconds = settings.timeoutSeconds,
+                             .noCache = settings.noCache};
+  if (!options.sideFile.empty()) recorded.others["directives"] = options.sideFile;
+  if (options.column != source::kDefaultColumn) recorded.others["column"] = options.column;
+  if (options.sampleSize > 0) recorded.others["sample"] = std::to_string(options.sampleSize);
+  return recorded;
+}
+
+RunSetup::RunSetup(const Options& options)
+    : options_(options),
+      run_{.seed = options.settings.seed, .options = runOptionsOf(options), .shard = options.shard} {
+  if (!options.settings.noCache) cache_ = planner::Cache::open();
+  if (options.replay.empty()) inputs_.emplace(inputRequestOf(options));
+  run_.devices = devicesFor(options);
+  tasks_ = inputs_ ? session::tasksOf(*inputs_, options.shard)
+                   : session::openReplay(replayRequestOf(options), run_.devices);
+  for (size_t device = 0; device < run_.devices.size(); ++device) {
+    const report::Expectations& known = expectations_.emplace_back(report::Expectations::load(run_, device));
+    if (!known.hash.empty()) run_.options.others["hash_of_baseline_skips_flakes"] += known.hash;
+    if (!known.lacksBaseline) continue;
+    const std::string lack = options.baseline + " has no " + run_.devices[device].driver + "/baseline.csv";
+    std::cerr << "clverdict: " << text::printableLine(lack) << ", so no fault of that driver is known\n";
+  }
+}
+
+store::Run RunSetup::start() {
+  session::Settings settings = options_.settings;
+  settings.cache = cache_;
+  settings.isSkipped = [this](size_t device, const std::string& id) {
+    return expectations_[device].skips.matches(id);
+  };
+  run_.devices = pipeline_.emplace(run_.devices, std::move(settings)).devices();
+  return run_;
+}
+
+std::string RunSetup::clangVersion() const { return planner::Planner(cache_).clangVersion(); }
+
+void RunSetup::judge(const session::Listener& listener) {
+  const auto onRecords = [&](std::vector<Record>& records, const std::string& fingerprint) {
+    for (Record& record : records)
+      record.status = expectations_[record.result.device].statusOf(record.result);
+    listener.onRecords(records, fingerprint);
+  };
+  pipeline_->run(*tasks_, {listener.onTaskDone, onRecords});
+}
+
+std::string RunSetup::remarks() const {
+  if (!inputs_ || inputs_->repeatedRows() == 0) return "";
+  return "Rows that repeat an earlier one, and share its case: " + std::to_string(inputs_->repeatedRows()) +
+         "\n";
+}
+
+int listRecordedCases(const Options& options) {
+  const std::unique_ptr<session::TaskSource> tasks = session::openReplay(replayRequestOf(options), {});
+  while (const std::optional<session::Task> task = tasks->next()) {
+    for (const session::RecordedCase& each : task->recorded)
+      std::cout << text::printableLine(each.id) << '\n';
+  }
+  return report::kExitClean;
+}
+
+int conclude(const report::Tally& tally) {
+  std::cout.flush();
+  for (const std::string& trouble : tally.troubles()) std::cerr << "clverdict: " << trouble << '\n';
+  if (tally.newFaults() > 0) std::cerr << "clverdict: new driver faults: " << tally.newFaults() << '\n';
+  if (tally.improvements() > 0) {
+    std::cerr << "clverdict: known faults that now pass: " << tally.improvements()
+              << "; take them out of the baseline, or add --allow-improvements\n";
+  }
+  return tally.exitCode();
+}
+
+}  // namespace clv::cli

@@ -1,0 +1,75 @@
+#include "runner/cli/run_writer.h"
+
+#include <cstdlib>
+#include <stdexcept>
+#include <utility>
+
+#include "runner/base/process/interrupt.h"
+#include "runner/store/journal.h"
+#include "runner/store/json.h"
+#include "runner/store/reader.h"
+
+namespace clv::cli {
+
+void RunWriter::open() {
+  if (!writer_) writer_.emplace(folder_, run_);
+}
+
+uint64_t RunWriter::resume(session::TaskSource& tasks) {
+  const store::Run earlier = store::readRun(folder_.path());
+  if (const std::optional<std::string> difference = store::firstDifference(earlier, run_))
+    refuse(*difference);
+  uint64_t done = 0;
+  const store::Checkpoint checkpoint = store::findCheckpoint(folder_, [&](const std::string& recorded) {
+    process::throwIfInterrupted();
+    std::string file = "their end";
+    for (uint64_t left = std::strtoull(recorded.c_str(), nullptr, 10); left > 0; --left) {
+      const std::optional<session::Task> task = tasks.next();
+      if (!task) break;
+      file = task->unit.file;
+      countTask(session::fingerprintOf(*task));
+    }
+    done += tasks_;
+    if (takeTasks() != recorded) refuse("the inputs have changed, at or before " + file);
+  });
+  wasFinished_ = earlier.finished && checkpoint.isEnd;
+  if (!wasFinished_) {
+    writer_.emplace(folder_, run_, checkpoint);
+  } else if (const std::optional<session::Task> task = tasks.next()) {
+    refuse("it is finished, and the inputs have changed since, at " + task->unit.file);
+  }
+  return done;
+}
+
+void RunWriter::add(const std::vector<Record>& records, const std::string& fingerprint) {
+  countTask(fingerprint);
+  if (records.empty()) return;
+  open();
+  for (const Record& record : records) writer_->add(record);
+  writer_->endUnit(takeTasks());
+}
+
+void RunWriter::finish(int exitCode) {
+  if (wasFinished_) return;
+  open();
+  if (tasks_ > 0) writer_->endUnit(takeTasks());
+  writer_->finish(exitCode);
+}
+
+void RunWriter::countTask(const std::string& fingerprint) {
+  fingerprints_.add(fingerprint);
+  ++tasks_;
+}
+
+std::string RunWriter::takeTasks() {
+  return std::to_string(std::exchange(tasks_, 0)) + ":" + fingerprints_.take();
+}
+
+void RunWriter::refuse(const std::string& why) const {
+  throw std::runtime_error(
+      "cannot resume " + folder_.path() + ": " + why +
+      ". Repeat the first command on the same inputs, or start anew with --overwrite in place "
+      "of --resume.");
+}
+
+}  // namespace clv::cli

@@ -1,0 +1,44 @@
+// Brings a run's records to its folder, from the start or from where an earlier attempt stopped.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runner/base/digest.h"
+#include "runner/session/task.h"
+#include "runner/store/writer.h"
+
+namespace clv::cli {
+
+class RunWriter {
+ public:
+  RunWriter(const store::Folder& folder, store::Run run) : folder_(folder), run_(std::move(run)) {}
+
+  // Replaces what the folder holds. The first record does so too.
+  void open();
+  // Takes from `tasks` those that the folder has, and counts them. Throws std::runtime_error, with nothing
+  // changed, if the folder is of other options, devices or inputs.
+  uint64_t resume(session::TaskSource& tasks);
+  // Whether resume() found nothing left to do or to write.
+  bool wasFinished() const { return wasFinished_; }
+
+  void add(const std::vector<Record>& records, const std::string& fingerprint);
+  void finish(int exitCode);
+
+ private:
+  void countTask(const std::string& fingerprint);
+  // "COUNT:HASH" of the tasks since the last call. A task without records waits for the next one's
+  // checkpoint.
+  std::string takeTasks();
+  [[noreturn]] void refuse(const std::string& why) const;
+
+  const store::Folder& folder_;
+  store::Run run_;
+  std::optional<store::Writer> writer_;
+  Digest fingerprints_;
+  uint64_t tasks_ = 0;
+  bool wasFinished_ = false;
+};
+
+}  // namespace clv::cli

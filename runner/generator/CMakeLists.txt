@@ -1,2 +1,0 @@
-clverdict_library(generator clverdict_launch)
-add_subdirectory(tool)

@@ -1,3 +1,0 @@
-clverdict_library(hunt clverdict_page clverdict_pipeline clverdict_program clverdict_repro)
-# Its time goes in the workers.
-target_compile_options(clverdict_hunt PRIVATE -O0)

@@ -1,0 +1,110 @@
+#include "runner/judge/messages.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "runner/base/text.h"
+
+namespace clv::judge {
+namespace {
+
+constexpr size_t kPatternLimit = 160, kLongestWord = 48;
+constexpr std::string_view kGap = "…";
+constexpr size_t kNone = std::string_view::npos;
+
+bool isDigit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
+bool inWord(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+size_t lengthWhile(std::string_view text, bool (*test)(char)) {
+  return std::find_if_not(text.begin(), text.end(), test) - text.begin();
+}
+
+// The length of a location that starts `text`, such as ` at line 3`, `line 3: ` or `<source>:3:7: `, or 0.
+size_t locationLength(std::string_view text) {
+  for (const std::string_view start : {" at line ", "line ", "<source>:"}) {
+    if (!text.starts_with(start) || lengthWhile(text.substr(start.size()), isDigit) == 0) continue;
+    const size_t end = std::min(text.find_first_not_of("0123456789:", start.size()), text.size());
+    if (start[0] == ' ') return text[end - 1] == ':' ? end - 1 : end;
+    return std::min(text.find_first_not_of(' ', end), text.size());
+  }
+  const size_t end = text.starts_with("<Spelling=") ? text.find(">: ") : kNone;
+  return end == kNone ? 0 : end + 3;
+}
+
+// The length of a quotation or a path that starts `text`, or 0.
+size_t particularLength(std::string_view text) {
+  if (text[0] == '\'' || text[0] == '"' || text[0] == '`') {
+    const size_t end = text.find_first_of(text[0] == '`' ? "`'" : text.substr(0, 1), 1);
+    return end == kNone ? 0 : end + 1;
+  }
+  const size_t end = std::min(text.find_first_of(" ,;)]"), text.size());
+  const bool rooted = text.starts_with('/') || text.starts_with("./") || text.starts_with("../");
+  return rooted && end > 2 ? end : 0;
+}
+
+std::string_view before(std::string_view text, std::string_view mark) {
+  return text.substr(0, text.find(mark));
+}
+
+}  // namespace
+
+std::string patternOf(std::string_view message) {
+  std::string pattern;
+  std::string_view rest = text::trimmed(message);
+  while (!rest.empty() && pattern.size() < kPatternLimit) {
+    const bool afterWord = !pattern.empty() && inWord(pattern.back());
+    const std::string_view word = rest.substr(0, lengthWhile(rest, inWord));
+    size_t length = std::max<size_t>(word.size(), 1);
+    if (const size_t location = locationLength(rest)) {
+      length = location;
+    } else if (const size_t particular = afterWord ? 0 : particularLength(rest)) {
+      length = particular;
+      pattern += kGap;
+    } else if (isDigit(rest[0])) {
+      length = lengthWhile(rest, [](char c) { return inWord(c) || c == '.'; });
+      pattern += 'N';
+    } else if (word.starts_with("_Z") || word.size() > kLongestWord) {
+      pattern += kGap;
+    } else if (rest[0] != ' ' || !pattern.ends_with(' ')) {
+      pattern += rest.substr(0, length);
+    }
+    rest.remove_prefix(length);
+  }
+  // Lists of names differ only in their length.
+  for (const std::string_view repeat : {"…, …", "… …"}) {
+    for (size_t at = pattern.find(repeat); at != kNone; at = pattern.find(repeat))
+      pattern.replace(at, repeat.size(), kGap);
+  }
+  return text::printableLine(text::trimmed(pattern)) + std::string(rest.empty() ? "" : kGap);
+}
+
+std::string complaintIn(std::string_view log) {
+  const std::vector<std::string> lines = text::split(log, "\r\n");
+  // The most telling first. From an assertion, the condition is what tells.
+  for (const std::string_view sign :
+       {"assertion", "panicked", "undefined symbol", "undefined external", "not found", "cannot find",
+        "unresolved", "llvm error", "error:", "fatal", "malloc", "free()", "corrupt", "error", "failed"}) {
+    for (const std::string& line : lines) {
+      const std::string lower = text::lowerCase(line);
+      const size_t at = lower.find(sign);
+      if (at == kNone || lower.find("warning") < at || lower.starts_with("note:")) continue;
+      if (sign == "assertion") return text::printableLine(text::abridged(line.substr(at), kPatternLimit));
+      return patternOf(sign == "undefined symbol" || sign == "error:" ? line.substr(at) : line);
+    }
+  }
+  return "";
+}
+
+std::string whyUnchecked(const Outcome& outcome) {
+  const std::string_view reason = outcome.reason;
+  if (reason.starts_with("the function ") && reason.ends_with(" has no definition"))
+    return "a function has no definition";
+  if (reason.starts_with("the device lacks "))
+    return text::printableLine(text::abridged(before(reason, ":"), kPatternLimit));
+  // After the kind of undefined behaviour come its particulars.
+  const bool namesKindFirst = outcome.verdict == Verdict::Undefined || reason.find("; otherwise ") != kNone;
+  const std::string pattern = patternOf(namesKindFirst ? before(reason, ":") : before(reason, "; "));
+  return pattern.empty() ? "no reason was recorded" : pattern;
+}
+
+}  // namespace clv::judge

@@ -1,1 +1,0 @@
-clverdict_library(launch clverdict_machine)

@@ -1,0 +1,1 @@
+clverdict_library(model clverdict_base clverdict_plan)

@@ -1,0 +1,32 @@
+// A device under test, as it describes itself and as the results name it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "reference/program/profile.h"
+
+namespace clv {
+
+struct DeviceDescription {
+  uint32_t index = 0;  // among the devices of all platforms, in the loader's order
+  std::string platform, platformVersion, name, vendor, type, version, driverVersion;
+  Profile profile;  // as far as queries give it
+  uint32_t computeUnits = 0;
+  uint64_t cacheBytes = 0;
+};
+
+struct Device {
+  DeviceDescription description;
+  std::string library;  // from --icd, or empty
+  std::string driver;   // short, and fit for a folder's name: "pocl-3.1"
+  std::string name;     // as the results give it; distinct within a run
+};
+
+struct DeviceChoice {
+  std::string text;     // --device
+  std::string library;  // --icd
+  std::string label;    // --label
+};
+
+}  // namespace clv

@@ -1,4 +1,0 @@
-add_executable(clverdict-reference main.cpp)
-target_link_libraries(clverdict-reference PRIVATE clverdict_oracle clverdict_frontend clverdict_launch)
-# The cache tells one build from another by this.
-target_link_options(clverdict-reference PRIVATE LINKER:--build-id=sha1)

@@ -1,1 +1,0 @@
-clverdict_library(pipeline clverdict_dataset clverdict_device clverdict_judge clverdict_oracle clverdict_store)

@@ -1,0 +1,6 @@
+find_library(CLVERDICT_ZSTD_LIBRARY zstd REQUIRED)
+
+clverdict_library(planner clverdict_base)
+target_link_libraries(clverdict_planner PRIVATE ${CLVERDICT_ZSTD_LIBRARY})
+
+add_subdirectory(worker)

@@ -1,0 +1,159 @@
+#include "runner/planner/planner.h"
+
+#include <utility>
+
+#include "runner/base/process/wire.h"
+
+namespace clv::planner {
+namespace {
+
+// Safety nets only: the search's own budgets count steps, and end far sooner.
+constexpr double kCompileSeconds = 30, kSearchSeconds = 300, kBlockedSeconds = 30;
+constexpr uint64_t kResidentBytes = uint64_t{4} << 30;
+
+bool same(const frontend::CompileRequest& a, const frontend::CompileRequest& b) {
+  return a.path == b.path && a.source == b.source && a.options == b.options && a.profile == b.profile &&
+         a.deviceMacros == b.deviceMacros;
+}
+
+Reply replyIn(const process::Exchange& exchange) {
+  auto reply = process::decode<Reply>(exchange.reply);
+  if (!reply.error.empty()) throw Failure(reply.error, exchange.standardError);
+  return reply;
+}
+
+}  // namespace
+
+Reply Planner::version() {
+  return cache_ ? cache_->version() : ask(VersionRequest{}, "starting", kCompileSeconds);
+}
+
+Reading Planner::read(const frontend::CompileRequest& source) {
+  recalled_.reset();
+  if (cache_) {
+    Cache::Key key = cache_->keyOf(source);
+    if (std::optional<Reading> known = cache_->findReading(key)) {
+      recalled_ = {source, std::move(key)};
+      return std::move(*known);
+    }
+  }
+  return compile(source);
+}
+
+Reading Planner::compile(const frontend::CompileRequest& source) {
+  dropForeseen();
+  held_.reset();
+  Reply reply = ask(source, "compiling", kCompileSeconds);
+  held_ = {source};
+  if (workerSuitsCache_) {
+    held_->key = cache_->keyOf(source);
+    cache_->keepReading(held_->key, reply);
+  }
+  return std::move(reply.reading);
+}
+
+void Planner::hold(const frontend::CompileRequest& source) {
+  dropForeseen();
+  if (!held_ || !same(held_->request, source)) compile(source);
+}
+
+const Cache::Key& Planner::keyOf(const frontend::CompileRequest& source) {
+  if (recalled_ && same(recalled_->request, source)) return recalled_->key;
+  if (held_ && same(held_->request, source)) return held_->key;
+  read(source);
+  return recalled_ ? recalled_->key : held_->key;
+}
+
+Plan Planner::plan(const frontend::CompileRequest& source, const PlanRequest& request) {
+  std::string encoded = process::encode(Request(request));
+  if (busy_ == encoded && same(held_->request, source)) return awaitPlan();
+  if (cache_) {
+    if (std::optional<Plan> known = cache_->findPlan(keyOf(source), encoded)) return std::move(*known);
+  }
+  hold(source);
+  send(encoded);
+  busy_ = std::move(encoded);
+  return awaitPlan();
+}
+
+void Planner::foresee(const frontend::CompileRequest& source, const PlanRequest& request) {
+  std::string encoded = process::encode(Request(request));
+  if (busy_ == encoded && same(held_->request, source)) return;
+  try {
+    if (cache_ && cache_->hasPlan(keyOf(source), encoded)) return;
+    hold(source);
+    send(encoded);
+    busy_ = std::move(encoded);
+  } catch (const Failure&) {
+    // plan() will meet it again.
+  }
+}
+
+Plan Planner::awaitPlan() {
+  const std::string request = *std::exchange(busy_, std::nullopt);
+  const process::Exchange exchange = await("finding a launch", kSearchSeconds);
+  Reply reply = replyIn(exchange);
+  if (workerSuitsCache_) cache_->keepPlan(held_->key, request, reply, exchange.reply);
+  return std::move(reply.plan);
+}
+
+void Planner::dropForeseen() {
+  try {
+    if (busy_) awaitPlan();
+  } catch (const Failure&) {
+    // Nobody has asked for that plan.
+  }
+}
+
+std::vector<ir::Parameter> Planner::parameters(const frontend::CompileRequest& source,
+                                               const std::string& kernel) {
+  hold(source);
+  return ask(ParametersRequest{kernel}, "describing a kernel", kCompileSeconds).parameters;
+}
+
+Plan Planner::stage(const frontend::CompileRequest& source, const PlanRequest& request) {
+  hold(source);
+  return ask(StageRequest{request}, "filling buffers", kSearchSeconds).plan;
+}
+
+Plan Planner::grow(const frontend::CompileRequest& source, const GrowRequest& request) {
+  hold(source);
+  return ask(request, "growing a launch", kSearchSeconds).plan;
+}
+
+frontend::Outline Planner::outline(const frontend::OutlineRequest& request) {
+  return ask(request, "looking for cuts", kCompileSeconds).outline;
+}
+
+std::string Planner::rewrite(const frontend::RewriteRequest& request) {
+  return ask(request, "rewriting a source", kCompileSeconds).rewritten;
+}
+
+Reply Planner::ask(const Request& request, const char* activity, double seconds) {
+  dropForeseen();
+  send(process::encode(request));
+  return replyIn(await(activity, seconds));
+}
+
+void Planner::send(const std::string& request) {
+  if (!worker_) {
+    worker_ = std::make_unique<process::Child>(process::siblingExecutable(kWorkerName),
+                                               process::allocatorSettings());
+    workerSuitsCache_ =
+        cache_ && ask(VersionRequest{}, "starting", kCompileSeconds).build == cache_->version().build;
+  }
+  worker_->send(request);
+}
+
+process::Exchange Planner::await(const char* activity, double seconds) {
+  process::Exchange exchange = worker_->await(
+      {.cpuSeconds = seconds, .blockedSeconds = kBlockedSeconds, .residentBytes = kResidentBytes});
+  if (exchange.end == process::Exchange::End::Replied) return exchange;
+  worker_.reset();
+  held_.reset();
+  const char* what = exchange.end == process::Exchange::End::Died ? "crashed with " : "was stopped after ";
+  throw Failure("the reference " + (what + exchange.how) + " while " + activity,
+                std::move(exchange.standardError));
+}
+
+}  // namespace clv::planner

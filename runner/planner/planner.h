@@ -1,0 +1,71 @@
+// The reference, in a process that can be lost.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "runner/base/process/child.h"
+#include "runner/planner/cache.h"
+#include "runner/planner/protocol.h"
+
+namespace clv::planner {
+
+constexpr const char* kWorkerName = "clverdict-reference";
+
+// The reference threw, crashed, or passed its limit of time or memory. The next request starts afresh.
+struct Failure : std::runtime_error {
+  explicit Failure(const std::string& reason, std::string output = "")
+      : std::runtime_error(reason), standardError(std::move(output)) {}
+  std::string standardError;
+};
+
+// The worker starts at the first request that the cache cannot answer.
+class Planner {
+ public:
+  Planner() = default;
+  explicit Planner(std::shared_ptr<Cache> cache) : cache_(std::move(cache)) {}
+
+  Reply version();
+  std::string clangVersion() { return version().clangVersion; }
+  Reading read(const frontend::CompileRequest& source);
+  // Compiles `source` unless it was the last one read.
+  Plan plan(const frontend::CompileRequest& source, const PlanRequest& request);
+  // Likewise.
+  std::vector<ir::Parameter> parameters(const frontend::CompileRequest& source, const std::string& kernel);
+  // Likewise, as search::stagePlan() and search::growPlan(). These plans are too large for the cache.
+  Plan stage(const frontend::CompileRequest& source, const PlanRequest& request);
+  Plan grow(const frontend::CompileRequest& source, const GrowRequest& request);
+  // Sets the worker to a plan that is likely to be asked for next, and returns at once. Throws no Failure.
+  void foresee(const frontend::CompileRequest& source, const PlanRequest& request);
+
+  frontend::Outline outline(const frontend::OutlineRequest& request);
+  std::string rewrite(const frontend::RewriteRequest& request);
+
+ private:
+  struct Source {
+    frontend::CompileRequest request;
+    Cache::Key key;
+  };
+
+  Reading compile(const frontend::CompileRequest& source);
+  void hold(const frontend::CompileRequest& source);
+  // Only with a cache.
+  const Cache::Key& keyOf(const frontend::CompileRequest& source);
+  Plan awaitPlan();
+  void dropForeseen();
+
+  Reply ask(const Request& request, const char* activity, double seconds);
+  void send(const std::string& request);
+  process::Exchange await(const char* activity, double seconds);
+
+  std::shared_ptr<Cache> cache_;
+  std::unique_ptr<process::Child> worker_;
+  bool workerSuitsCache_ = false;    // it may have been built anew since the cache was opened
+  std::optional<Source> held_;       // what the worker has compiled
+  std::optional<Source> recalled_;   // the last one whose reading came from the cache
+  std::optional<std::string> busy_;  // the request for a plan of `held_` that the worker has not answered
+};
+
+}  // namespace clv::planner

@@ -1,0 +1,54 @@
+#include "runner/planner/protocol.h"
+
+#include "runner/model/wire_fields.h"
+
+namespace cereal {
+
+CLVERDICT_PLAIN_BYTES(clv::Lane)
+CLVERDICT_PLAIN_BYTES(clv::ValueType)
+CLVERDICT_PLAIN_BYTES(clv::frontend::Span)
+CLVERDICT_PLAIN_BYTES(clv::ByteRange)
+CLVERDICT_PLAIN_BYTES(clv::LooseValue)
+CLVERDICT_PLAIN_BYTES(clv::planner::VersionRequest)
+
+CLVERDICT_FIELDS(clv::frontend::CompileRequest, path, source, options, profile, deviceMacros)
+CLVERDICT_FIELDS(clv::frontend::SourceFacts, status, reason, diagnostics, driverOptions, notPortable,
+                 macrosToProbe, kernelNames, usesSubGroups, usesPrintf)
+CLVERDICT_FIELDS(clv::frontend::Edit, span, text)
+CLVERDICT_FIELDS(clv::frontend::Cut, edits, depth)
+CLVERDICT_FIELDS(clv::frontend::Outline, cuts, blemishes, parameters, body)
+CLVERDICT_FIELDS(clv::frontend::OutlineRequest, source, kernel, kind)
+CLVERDICT_FIELDS(clv::frontend::RewriteRequest, source, rewrite)
+
+CLVERDICT_FIELDS(clv::Content, mode, lo, hi, values, builtin, parameter, parameterTypes)
+CLVERDICT_FIELDS(clv::ArgumentSpec, content, count, imageFormat, imageSize, sampler, buffer)
+CLVERDICT_FIELDS(clv::LaunchSpec, global, local, offset, arguments, name, buffers, steps)
+
+CLVERDICT_FIELDS(clv::ir::Field, offset, scalar, count, name, isPointer)
+CLVERDICT_FIELDS(clv::ir::Layout, typeName, size, alignment, fields)
+CLVERDICT_FIELDS(clv::ir::Parameter, name, kind, layout, space, isConst, imageKind, imageAccess, depthImage)
+CLVERDICT_FIELDS(clv::builtins::PrintedPiece, text, literal, type, value)
+CLVERDICT_FIELDS(clv::builtins::Printed, pieces, workItem)
+CLVERDICT_FIELDS(clv::AllowedMemory, name, element, exact, loose, written)
+CLVERDICT_FIELDS(clv::PlannedTrial, trial, allowed, printed, spec, steps)
+CLVERDICT_FIELDS(clv::Plan, outlook, reason, diagnostic, trials, workItems, coverage, checked)
+
+CLVERDICT_FIELDS(clv::planner::Reading, facts, instructions, squaredMathLanes, requiredGroupSizes,
+                 excessiveMemory, floats, hasLocalVariables)
+CLVERDICT_FIELDS(clv::planner::PlanRequest, kernel, limits, seed, specs, mostFixedSteps)
+CLVERDICT_FIELDS(clv::planner::ParametersRequest, kernel)
+CLVERDICT_FIELDS(clv::planner::StageRequest, plan)
+CLVERDICT_FIELDS(clv::planner::GrowRequest, plan, lengthensLoops)
+CLVERDICT_FIELDS(clv::planner::Reply, error, clangVersion, reading, plan, parameters, outline, rewritten,
+                 build, files)
+
+}  // namespace cereal
+
+namespace clv::process {
+
+template std::string encode(const planner::Request&);
+template std::string encode(const planner::Reply&);
+template planner::Request decode(const std::string&);
+template planner::Reply decode(const std::string&);
+
+}  // namespace clv::process

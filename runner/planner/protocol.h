@@ -1,0 +1,69 @@
+// What the runner asks of the process that holds Clang and the launch search, and what comes back.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "reference/frontend/compile.h"
+#include "reference/frontend/outline.h"
+#include "reference/search/search.h"
+#include "runner/planner/file_states.h"
+
+namespace clv::planner {
+
+// What the runner needs to know of a compiled source; the program itself stays in the worker.
+struct Reading {
+  frontend::SourceFacts facts;
+  uint64_t instructions = 0;      // a measure for time limits
+  uint64_t squaredMathLanes = 0;  // another: the sum, over the kernels, of their inlined math lanes squared
+  std::vector<uint64_t> requiredGroupSizes;  // of the kernels that have one
+  std::string excessiveMemory;               // why a driver may lack the resources to build it, or empty
+  FloatMode floats;                          // the device's, with the build options applied
+  bool hasLocalVariables = false;
+};
+
+struct VersionRequest {};
+
+// For the source that was compiled last.
+struct PlanRequest {
+  std::string kernel;
+  KernelLimits limits;
+  uint64_t seed = 0;
+  std::vector<LaunchSpec> specs;
+  uint64_t mostFixedSteps = UINT64_MAX;
+};
+
+// Likewise.
+struct ParametersRequest {
+  std::string kernel;
+};
+
+// Likewise, for search::stagePlan() and search::growPlan().
+struct StageRequest {
+  PlanRequest plan;
+};
+struct GrowRequest {
+  PlanRequest plan;
+  bool lengthensLoops = true;
+};
+
+using Request = std::variant<VersionRequest, frontend::CompileRequest, PlanRequest, ParametersRequest,
+                             frontend::OutlineRequest, frontend::RewriteRequest, StageRequest, GrowRequest>;
+
+struct Reply {
+  std::string error;
+  std::string clangVersion;
+  Reading reading;
+  Plan plan;
+  std::vector<ir::Parameter> parameters;
+  frontend::Outline outline;
+  std::string rewritten;
+  // For the cache.
+  std::string build;                // with the version
+  std::optional<FileStates> files;  // on which the version or the reading depends, if they held still
+};
+
+}  // namespace clv::planner

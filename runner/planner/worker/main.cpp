@@ -1,0 +1,168 @@
+// clverdict-reference: the process that holds Clang and the launch search.
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+#include "reference/search/timed_plans.h"
+#include "runner/base/process/serve.h"
+#include "runner/base/process/wire.h"
+#include "runner/planner/protocol.h"
+
+namespace clv::planner {
+namespace {
+
+// No query gives a device's private memory. This is the most that NVIDIA's GPUs give a work-item.
+constexpr uint64_t kPrivateBytes = 512 << 10;
+
+std::string excessiveMemoryOf(const ir::Program& program, const Profile& profile) {
+  uint64_t localBytes = 0, constantBytes = 0, privateBytes = 0;
+  for (const ir::Variable& variable : program.variables) {
+    if (variable.space == ir::Space::Local) localBytes += variable.size;
+    if (variable.space == ir::Space::Constant) constantBytes += variable.size;
+    if (variable.space == ir::Space::Global && variable.size > profile.globalVariableBytes)
+      return std::to_string(variable.size) + " bytes for one global variable";
+  }
+  for (const ir::Function& function : program.functions) {
+    for (const ir::Variable& variable : function.variables) privateBytes += variable.size;
+  }
+  if (localBytes > profile.localMemoryBytes) return std::to_string(localBytes) + " bytes of local memory";
+  if (constantBytes > profile.constantBufferBytes)
+    return std::to_string(constantBytes) + " bytes of constant memory";
+  return privateBytes > kPrivateBytes ? std::to_string(privateBytes) + " bytes of private memory" : "";
+}
+
+// Those with an error bound are approximated by long code; the others are an instruction or a few.
+uint64_t copiesOfLongCode(const ir::BuiltinCall& call) {
+  const builtins::Builtin& builtin = builtins::declarationOf(*call.builtin, call.signature);
+  if (builtin.section != builtins::Section::Math || !builtin.accuracy) return 0;
+  // It is two functions, and rusticl needs over half a minute for 16 lanes of it.
+  if (builtin.name == "sincos") return 4;
+  const std::string bound = builtin.accuracy(Scalar::F32);
+  return bound.ends_with(" ulp") && !bound.starts_with('0') ? 1 : 0;
+}
+
+// How many copies of such code a function holds once its calls are inlined and its vectors taken apart.
+uint64_t mathLanesOf(const ir::Program& program, uint32_t index, std::map<uint32_t, uint64_t>& known) {
+  constexpr uint64_t kMost = 1 << 20;  // nested calls multiply
+  if (const auto found = known.find(index); found != known.end()) return found->second;
+  uint64_t lanes = 0;
+  for (const ir::Instruction& instruction : program.functions[index].code) {
+    if (instruction.op == ir::Op::Call) lanes += mathLanesOf(program, instruction.detail, known);
+    if (instruction.op == ir::Op::Builtin)
+      lanes += instruction.type.lanes * copiesOfLongCode(program.builtinCalls[instruction.detail]);
+  }
+  return known[index] = std::min(lanes, kMost);
+}
+
+class Worker {
+ public:
+  Reply answer(const Request& request) {
+    Reply reply;
+    try {
+      std::visit([&](const auto& specific) { handle(specific, reply); }, request);
+    } catch (const std::invalid_argument& error) {
+      reply.error = std::string("bad option or directive: ") + error.what();
+    } catch (const std::exception& error) {
+      reply.error = std::string("the reference failed: ") + error.what();
+    }
+    return reply;
+  }
+
+ private:
+  static void handle(const VersionRequest& /*request*/, Reply& reply) {
+    reply.clangVersion = frontend::clangVersion();
+    LoadedCode code = loadedCode();
+    reply.build = std::move(code.identity);
+    reply.files = std::move(code.stamps);
+  }
+
+  void handle(const frontend::CompileRequest& request, Reply& reply) {
+    const int64_t start = fileTimeNow();
+    frontend::Compilation compilation = frontend::compile(request);
+    reply.files = steadyStatesOf(compilation.lookups, start);
+    program_ = std::move(compilation.program);
+    source_ = request;
+    Reading& reading = reply.reading;
+    reading.facts = std::move(compilation.facts);
+    reading.floats = program_.floats;
+    reading.excessiveMemory = excessiveMemoryOf(program_, request.profile);
+    for (const ir::Function& function : program_.functions) reading.instructions += function.code.size();
+    for (const ir::Variable& variable : program_.variables)
+      reading.hasLocalVariables |= variable.space == ir::Space::Local;
+    std::map<uint32_t, uint64_t> mathLanes;
+    for (const ir::Kernel& kernel : program_.kernels) {
+      const uint64_t lanes = mathLanesOf(program_, kernel.function, mathLanes);
+      reading.squaredMathLanes += lanes * lanes;
+      if (const auto& size = kernel.requiredGroupSize) reading.requiredGroupSizes.push_back((*size)[0]);
+    }
+  }
+
+  const ir::Kernel& kernelNamed(const std::string& name) const {
+    const auto kernel = std::find_if(program_.kernels.begin(), program_.kernels.end(),
+                                     [&](const ir::Kernel& each) { return each.name == name; });
+    if (kernel == program_.kernels.end()) throw std::invalid_argument("no kernel is named " + name);
+    return *kernel;
+  }
+
+  search::SearchRequest searchFor(const PlanRequest& request) const {
+    const std::set<std::string> steps = kernelsOfSteps(request.specs);
+    return {program_,
+            kernelNamed(steps.empty() ? request.kernel : *steps.begin()),
+            source_.profile,
+            request.limits,
+            request.seed,
+            request.specs,
+            source_.path,
+            source_.source,
+            request.mostFixedSteps};
+  }
+
+  void handle(const PlanRequest& request, Reply& reply) const {
+    reply.plan = search::findPlan(searchFor(request));
+  }
+
+  void handle(const StageRequest& request, Reply& reply) const {
+    reply.plan = search::stagePlan(searchFor(request.plan));
+  }
+
+  void handle(const GrowRequest& request, Reply& reply) const {
+    reply.plan = search::growPlan(searchFor(request.plan), {.lengthensLoops = request.lengthensLoops});
+  }
+
+  void handle(const ParametersRequest& request, Reply& reply) const {
+    reply.parameters = kernelNamed(request.kernel).parameters;
+  }
+
+  static void handle(const frontend::OutlineRequest& request, Reply& reply) {
+    reply.outline = frontend::outline(request);
+  }
+
+  static void handle(const frontend::RewriteRequest& request, Reply& reply) {
+    reply.rewritten = frontend::rewrite(request);
+  }
+
+  ir::Program program_;
+  frontend::CompileRequest source_;
+};
+
+// Clang recurses on long expressions. Linux leaves at least 128 MiB for the stack to grow into.
+void enlargeStack() {
+  rlimit stack{};
+  getrlimit(RLIMIT_STACK, &stack);
+  stack.rlim_cur = std::min<rlim_t>(stack.rlim_max, 100 << 20);
+  setrlimit(RLIMIT_STACK, &stack);
+}
+
+}  // namespace
+}  // namespace clv::planner
+
+int main() {
+  using namespace clv;
+  planner::enlargeStack();
+  planner::Worker worker;
+  process::serve([&](const std::string& request) {
+    return process::encode(worker.answer(process::decode<planner::Request>(request)));
+  });
+}

@@ -1,0 +1,71 @@
+#include "runner/report/entry.h"
+
+#include <fmt/core.h>
+
+#include "runner/base/text.h"
+#include "runner/report/escape.h"
+#include "runner/store/benchmark_file.h"
+
+namespace clv::report {
+
+Facts factsOf(const Device& device) {
+  const DeviceDescription& description = device.description;
+  const Profile& profile = description.profile;
+  std::vector<std::string> languages, floats;
+  languages.reserve(profile.languageVersions.size());
+  for (const int version : profile.languageVersions)
+    languages.push_back(fmt::format("{}.{}", version / 100, version / 10 % 10));
+  const auto addFloat = [&](const char* type, const FormatSupport& support) {
+    floats.push_back(std::string(type) + (support.mayFlush ? " (no subnormals)" : ""));
+  };
+  if (profile.has("cl_khr_fp16")) addFloat("half", profile.floats.f16);
+  addFloat("float", profile.floats.f32);
+  if (profile.has("cl_khr_fp64")) addFloat("double", profile.floats.f64);
+  const bool hasProfile = !store::isSketch(description);
+  const char* kind = profile.floats.embedded ? "embedded" : "full";
+  return {{"Device", description.name},
+          {"Type", description.type},
+          {"Compute units", description.computeUnits > 0 ? std::to_string(description.computeUnits) : ""},
+          {"Vendor", description.vendor},
+          {"Platform", description.platform},
+          {"Version", description.version},
+          {"Driver version", description.driverVersion},
+          {"Profile", hasProfile ? kind : ""},
+          {"OpenCL C", hasProfile ? text::join(languages, ", ") : ""},
+          {"Floats", hasProfile ? text::join(floats, ", ") : ""}};
+}
+
+std::string scopeOf(const store::Run& run) {
+  std::vector<std::string> parts;
+  if (run.mergedFrom.size() > 1) parts.push_back(fmt::format("{} runs merged", run.mergedFrom.size()));
+  if (run.shard.count > 1) parts.push_back(fmt::format("shard {} of {}", run.shard.index, run.shard.count));
+  if (run.options.quick) parts.emplace_back("quick subset");
+  if (const auto sample = run.options.others.find("sample"); sample != run.options.others.end())
+    parts.push_back("a sample of " + sample->second);
+  if (!run.options.filters.empty()) parts.emplace_back("filtered");
+  if (!run.options.replay.empty()) parts.emplace_back("replayed");
+  parts.push_back(fmt::format("seed {}", run.seed));
+  parts.push_back("clverdict " + run.clverdictVersion);
+  return text::join(parts, ", ");
+}
+
+std::vector<std::string> notesOf(const store::Run& run) {
+  std::vector<std::string> notes = run.notes;
+  if (!run.finished) notes.emplace_back("The run did not finish, so cases are missing.");
+  return notes;
+}
+
+std::string rerunArguments(const store::Run& run, const Record& record) {
+  // Of a sweep, only the calls that went wrong can be replayed.
+  if (!record.program || (record.result.outcome.sweep && record.specs.empty())) return "";
+  const auto option = [](const std::string& name, const std::string& value) {
+    return name + (value.starts_with('-') ? "=" : " ") + shellWord(value);
+  };
+  std::string arguments = option("--filter", record.result.id);
+  const Device& device = run.devices[record.result.device];
+  if (!device.library.empty()) arguments += option(" --icd", device.library);
+  if (run.devices.size() > 1) arguments += option(" --device", device.driver);
+  return arguments;
+}
+
+}  // namespace clv::report

@@ -1,0 +1,18 @@
+// Any bytes as text in each format that a report uses. Control characters and bad UTF-8 show as `\xNN`.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace clv::report {
+
+// With its quotes, and safe inside a <script> element.
+std::string jsonString(std::string_view text);
+// For an element's content or an attribute in double quotes.
+std::string xmlText(std::string_view text);
+// On one line, for a paragraph or a table's cell.
+std::string markdownText(std::string_view text);
+// One word for a POSIX shell. A word that cannot be printed takes the $'...' form, which bash and zsh read.
+std::string shellWord(std::string_view text);
+
+}  // namespace clv::report

@@ -1,0 +1,49 @@
+#include "runner/report/reports.h"
+
+#include "runner/base/process/interrupt.h"
+#include "runner/judge/causes.h"
+#include "runner/judge/messages.h"
+#include "runner/report/junit.h"
+#include "runner/report/markdown.h"
+#include "runner/report/page/html.h"
+#include "runner/store/figures.h"
+#include "runner/store/reader.h"
+
+namespace clv::report {
+
+void writeReports(const store::Folder& folder, Markdown markdown) {
+  judge::CauseFinder causes;
+  for (store::Reader reader(folder.path()); const std::optional<Record> record = reader.next();) {
+    process::throwIfInterrupted();
+    causes.learn(*record);
+  }
+
+  store::Reader reader(folder.path());
+  const store::Run& run = reader.run();
+  HtmlWriter html(run, folder.path());
+  JunitWriter junit(run, folder.path());
+  std::vector<Summary> summaries(run.devices.size());
+  SpeedTable speeds(run);
+  while (const std::optional<Record> record = reader.next()) {
+    process::throwIfInterrupted();
+    const Outcome& outcome = record->result.outcome;
+    Entry entry{.record = *record, .isBenchmark = store::isBenchmark(run, record->result)};
+    if (isDriverFault(outcome.verdict)) {
+      entry.cause = causes.causeOf(*record);
+    } else if (outcome.verdict != Verdict::Pass) {
+      entry.cause = judge::whyUnchecked(outcome);
+    }
+    html.add(entry);
+    junit.add(entry);
+    summaries[record->result.device].add(entry);
+    if (markdown == Markdown::Write) speeds.add(record->result);
+  }
+  html.finish();
+  junit.finish();
+  if (markdown == Markdown::Leave) return;
+  WholeFile file(folder.path() + "/report.md");
+  file.add(markdownOf(run, summaries, speeds));
+  file.commit();
+}
+
+}  // namespace clv::report

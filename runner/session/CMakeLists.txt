@@ -1,0 +1,1 @@
+clverdict_library(session clverdict_source clverdict_device clverdict_judge clverdict_planner clverdict_store)

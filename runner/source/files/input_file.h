@@ -1,0 +1,24 @@
+// A file that a run is to read.
+#pragma once
+
+#include <string>
+
+#include "runner/source/unit.h"
+
+namespace clv::source {
+
+struct InputFile {
+  std::string path;      // to open
+  std::string name;      // for results
+  std::string relative;  // to the folder in which it was found; its name, if it was given itself
+  std::string id;        // from `relative`, escaped, and distinct within the run
+  enum class Origin : uint8_t { Named, InFolder, InArchive } origin = Origin::Named;
+  std::string problem;  // if it is already known that the file cannot be read
+};
+
+// The line that a file gets in place of its cases.
+inline WorkUnit problemUnit(const InputFile& file, InputProblem::Kind kind, std::string reason) {
+  return {.id = file.id, .file = file.name, .problem = InputProblem{kind, std::move(reason)}};
+}
+
+}  // namespace clv::source

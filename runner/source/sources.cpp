@@ -1,0 +1,294 @@
+#include "runner/source/sources.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "runner/source/case_names.h"
+#include "runner/source/files/folder.h"
+#include "runner/source/files/source_text.h"
+#include "runner/source/files/unpack.h"
+#include "runner/source/templates/generated.h"
+
+namespace clv::source {
+namespace {
+
+namespace fs = std::filesystem;
+using Origin = InputFile::Origin;
+
+constexpr const char* kNothingToRead = "has no .cl file and no dataset";
+
+// The file itself may be a link to anywhere, as in a download cache.
+std::string relativeTo(const fs::path& folder, const fs::path& file) {
+  return (fs::relative(fs::absolute(file).parent_path(), folder) / file.filename()).lexically_normal();
+}
+
+// A pipe can be read only once.
+bool canBeReadTwice(const InputFile& file) {
+  std::error_code ignored;
+  return fs::is_regular_file(file.path, ignored) && !file.path.starts_with("/dev/");
+}
+
+// From the first rows, and the share of the file that they take.
+double estimateRows(const std::string& path, const Column& column) {
+  constexpr uint64_t kMostRows = 20'000, kMostBytes = 16 << 20;
+  uint64_t rows = 0;
+  try {
+    OpenFile file = openFile(path, column);
+    if (!holdsRows(file.format)) return 1;
+    const FileSource* stream = file.file;  // only a reader with no progress() of its own keeps it
+    const std::unique_ptr<RowReader> reader = openRows(std::move(file), column);
+    for (uint64_t bytes = 0; rows < kMostRows && bytes < kMostBytes; ++rows) {
+      const std::optional<Row> row = reader->next();
+      if (!row) return static_cast<double>(rows);
+      bytes += row->text.size();
+    }
+    const double share = reader->progress() ? *reader->progress()
+                                            : static_cast<double>(stream->bytesRead()) /
+                                                  static_cast<double>(stream->size().value_or(1));
+    return static_cast<double>(rows) / (share > 0 ? share : 1);
+  } catch (const ReadError&) {
+    return static_cast<double>(rows);
+  }
+}
+
+}  // namespace
+
+Sources::Sources(const InputRequest& request)
+    : request_(request), column_(request.column), rowUnits_(request.column) {
+  std::set<std::string> places;
+  for (const InputRequest::Root& root : request.roots) addRoot(root, places);
+  std::erase_if(pending_, [&](const InputFile& file) { return isUnwanted(file); });
+  requireSomethingReadable();
+}
+
+void Sources::addRoot(const InputRequest::Root& root, std::set<std::string>& places) {
+  std::error_code error;
+  const fs::file_status status = fs::status(root.path, error);
+  if (error) throw std::runtime_error("cannot read " + root.path + ": " + error.message());
+  std::vector<InputFile> files{
+      {.path = root.path, .name = root.name, .relative = fs::path(root.path).filename()}};
+  if (fs::is_directory(status)) files = filesIn(root.path, root.name);
+  if (files.empty()) throw std::runtime_error(root.path + " " + kNothingToRead);
+  for (InputFile& file : files) {
+    if (!places.insert(fs::absolute(file.path).lexically_normal()).second) continue;
+    if (!request_.idFolder.empty()) file.relative = relativeTo(request_.idFolder, file.path);
+    giveId(file);
+    pending_.push_back(std::move(file));
+  }
+}
+
+std::vector<InputFile> Sources::filesIn(const std::string& folder, const std::string& name) const {
+  const PassOver tell = [&](const std::string& relative, const std::string& why) {
+    passOver(fs::path(name) / relative, why);
+  };
+  std::vector<InputFile> files;
+  for (const std::string& relative : filesUnder(folder, tell)) {
+    files.push_back({.path = fs::path(folder) / relative,
+                     .name = fs::path(name) / relative,
+                     .relative = relative,
+                     .origin = Origin::InFolder});
+  }
+  return files;
+}
+
+void Sources::giveId(InputFile& file) {
+  const Format format = formatOfName(file.relative);
+  // A dataset's id names only its own failure, so it must not take a kernel file's.
+  const bool keepsExtension = holdsRows(format) || format == Format::Archive;
+  const std::string stem = escapeId(
+      keepsExtension ? file.relative
+                     : fs::path(withoutCompressionSuffix(file.relative)).replace_extension().string());
+  file.id = stem;
+  for (int copy = 2; !ids_.insert(file.id).second; ++copy) file.id = copyId(stem, copy);
+  hasTemplates_ = hasTemplates_ || format == Format::Template;
+}
+
+bool Sources::isUnwanted(const InputFile& file) const {
+  return formatOfName(file.relative) == Format::Kernel && file.problem.empty() &&
+         !request_.selection.mayMatchUnder(file.id) && !hasKin(file.id);
+}
+
+bool Sources::hasKin(const std::string& id) const {
+  const size_t slash = id.rfind('/');
+  for (size_t end = slash != std::string::npos ? slash : id.find('.'); end != std::string::npos;
+       end = id.find('.', end + 1)) {
+    if (hasFile(id.substr(0, end))) return true;
+  }
+  for (const std::string& start : {id + ".", id + "/"}) {
+    for (auto other = ids_.lower_bound(start); other != ids_.end() && other->starts_with(start); ++other) {
+      if (other->find('/', start.size()) == std::string::npos) return true;
+    }
+  }
+  return false;
+}
+
+// So that a wrong --column, say, is an error at once and not a run with one line.
+void Sources::requireSomethingReadable() const {
+  std::string cause;
+  bool isCauseGrave = false;
+  for (const InputFile& file : pending_) {
+    if (formatOfName(file.path) == Format::Kernel || !canBeReadTwice(file)) return;
+    try {
+      OpenFile opened = openFile(file.path, column_);
+      if (holdsRows(opened.format)) openRows(std::move(opened), column_)->next();
+      return;
+    } catch (const ReadError& error) {
+      const bool isGrave = dynamic_cast<const NotADataset*>(&error) == nullptr;
+      if (cause.empty() || (isGrave && !isCauseGrave)) cause = file.name + ": " + error.what();
+      isCauseGrave = isCauseGrave || isGrave;
+    }
+  }
+  if (cause.empty()) return;
+  throw std::runtime_error(pending_.size() == 1 ? cause
+                                                : "none of " + std::to_string(pending_.size()) +
+                                                      " files can be read, such as " + cause);
+}
+
+std::optional<Source> Sources::next() {
+  while (ready_.empty()) {
+    if (!rows_ && pending_.empty()) return std::nullopt;
+    try {
+      rows_ ? readRow() : open();
+    } catch (const NotADataset& error) {
+      rows_.reset();
+      file_.origin == Origin::Named ? reportFailure(error.what()) : passOver(file_.name, error.what());
+    } catch (const ReadError& error) {
+      rows_.reset();
+      reportFailure(error.what() +
+                    (lastRow_ > 0 ? "; nothing after row " + std::to_string(lastRow_) + " was read" : ""));
+    }
+  }
+  Source source{std::move(ready_.front()), file_.relative};
+  ready_.pop_front();
+  return source;
+}
+
+void Sources::open() {
+  file_ = std::move(pending_.front());
+  pending_.pop_front();
+  lastRow_ = 0;
+  if (file_.origin != Origin::InArchive) lastArchive_.reset();
+  if (!file_.problem.empty()) throw ReadError(file_.problem);
+  OpenFile opened = openFile(file_.path, column_);
+  if (holdsRows(opened.format)) {
+    rows_ = openRows(std::move(opened), column_);
+  } else if (opened.format == Format::Template) {
+    for (WorkUnit& unit : generateUnits(file_, request_.selection)) ready_.push_back(std::move(unit));
+  } else if (opened.format == Format::Archive) {
+    readArchive(std::move(opened));
+  } else if (opened.format == Format::Kernel || file_.origin == Origin::Named) {
+    readKernel(*opened.bytes);
+  } else {
+    passOver(file_.name, "it is no dataset with a column " + column_.name());
+  }
+}
+
+void Sources::readKernel(Reader& text) {
+  WorkUnit unit{.id = file_.id, .file = file_.name, .path = file_.path};
+  setSource(unit, readUpTo(text, kSourceLimit));
+  if (file_.origin == Origin::InArchive) {
+    // Only a source that refers to other files needs the scratch folder, whose name differs between runs.
+    const auto mentions = [&](const char* word) { return unit.source.find(word) != std::string::npos; };
+    if (!mentions("include") && !mentions("program_source_file")) {
+      unit.path = file_.name;
+    } else if (lastArchive_) {
+      keptArchives_.push_back(std::move(lastArchive_));
+    }
+  }
+  ready_.push_back(std::move(unit));
+}
+
+void Sources::readArchive(OpenFile archive) {
+  if (file_.origin == Origin::InArchive)
+    throw NotADataset("it is an archive within an archive; unpack the outer one");
+  lastArchive_ = std::make_unique<process::ScratchFolder>();
+  const std::vector<UnpackProblem> problems = unpack(std::move(archive), lastArchive_->path());
+  std::vector<InputFile> members = filesIn(lastArchive_->path(), file_.name);
+  if (members.empty() && problems.empty()) throw NotADataset(std::string("the archive ") + kNothingToRead);
+  InputFile whole = file_;
+  for (const UnpackProblem& problem : problems) {
+    if (problem.member.empty()) {
+      whole.problem += (whole.problem.empty() ? "" : "; ") + problem.reason;
+    } else {
+      members.push_back(
+          {.name = file_.name + "/" + problem.member, .relative = problem.member, .problem = problem.reason});
+    }
+  }
+
+  // An archive that is named stands for the folder that it unpacks to.
+  const bool isRoot = file_.origin == Origin::Named && request_.idFolder.empty();
+  for (InputFile& member : members) {
+    member.origin = Origin::InArchive;
+    if (!isRoot) member.relative = file_.relative + "/" + member.relative;
+    giveId(member);
+  }
+  std::erase_if(members, [&](const InputFile& member) { return isUnwanted(member); });
+  if (!whole.problem.empty()) members.push_back(std::move(whole));
+  pending_.insert(pending_.begin(), members.begin(), members.end());
+}
+
+void Sources::readRow() {
+  std::optional<Row> row = rows_->next();
+  if (!row) {
+    rows_.reset();
+    if (lastRow_ == 0)
+      ready_.push_back(problemUnit(file_, InputProblem::Kind::NotAProgram, "the file has no rows"));
+    return;
+  }
+  lastRow_ = std::max(lastRow_, row->number);
+  std::optional<WorkUnit> unit = rowUnits_.unitOf(std::move(*row), file_.name);
+  if (unit) {
+    // A kernel's file may be named by its hash too.
+    const std::string hash = unit->id;
+    for (int copy = 2; hasFile(unit->id); ++copy) unit->id = copyId(hash, copy);
+  }
+  if (!unit) {
+    ++repeatedRows_;
+  } else if (unit->problem && unit->problem->kind == InputProblem::Kind::Unreadable) {
+    reportLoss(std::move(*unit));
+  } else if (request_.selection.mayMatchUnder(unit->id)) {
+    ready_.push_back(std::move(*unit));
+  }
+}
+
+void Sources::reportFailure(const std::string& reason) {
+  reportLoss(problemUnit(file_, InputProblem::Kind::Unreadable, reason));
+}
+
+void Sources::reportLoss(WorkUnit unit) {
+  // The filter would hide this line, though the rows that were lost may be those that it wants.
+  if (!request_.selection.matches(unit.id)) request_.onNotice(unit.file + ": " + unit.problem->reason);
+  ready_.push_back(std::move(unit));
+}
+
+void Sources::passOver(const std::string& name, const std::string& why) const {
+  request_.onNotice("passed over " + name + ": " + why);
+}
+
+size_t Sources::datasetsLeft() const {
+  return std::count_if(pending_.begin(), pending_.end(),
+                       [](const InputFile& file) { return holdsRows(formatOfName(file.path)); });
+}
+
+uint64_t Sources::estimateSize() const {
+  constexpr int kDatasetsMeasured = 8;
+  double size = 0, measuredRows = 0, measuredBytes = 1;
+  int measured = 0;
+  for (const InputFile& file : pending_) {
+    const Format format = formatOfName(file.path);
+    if (format == Format::Kernel || !canBeReadTwice(file)) {
+      size += 1;
+    } else if (format == Format::Template) {
+      size += static_cast<double>(generateUnits(file, request_.selection).size());
+    } else if (const auto bytes = static_cast<double>(fs::file_size(file.path));
+               measured++ < kDatasetsMeasured) {
+      measuredRows += estimateRows(file.path, column_);
+      measuredBytes += bytes;
+    } else {
+      size += bytes * measuredRows / measuredBytes;
+    }
+  }
+  return static_cast<uint64_t>(size + measuredRows);
+}
+
+}  // namespace clv::source

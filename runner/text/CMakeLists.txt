@@ -1,1 +1,0 @@
-clverdict_library(text)

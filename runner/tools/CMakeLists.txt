@@ -1,0 +1,1 @@
+clverdict_add_folders()

@@ -1,0 +1,119 @@
+// The only place that includes Google Benchmark.
+#include "runner/tools/bench/harness.h"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <span>
+#include <sstream>
+#include <utility>
+
+namespace clv::bench {
+namespace {
+
+void fill(benchmark::State& state, const Figures& row, double iterations) {
+  using benchmark::Counter;
+  state.SetIterationTime(iterations * row.seconds);
+  state.SetLabel(row.label);
+  for (const auto& [name, value] : row.counters) state.counters[name] = value;
+  const auto addRate = [&](const char* name, double amount, Counter::OneK thousand) {
+    if (amount > 0) state.counters[name] = Counter(iterations * amount, Counter::kIsRate, thousand);
+  };
+  addRate("bytes_per_second", row.bytes, Counter::kIs1000);
+  addRate("items_per_second", row.items, Counter::kIs1000);
+  addRate("flops", row.flops, Counter::kIs1000);
+}
+
+void runEntry(benchmark::State& state, const Entry& entry) {
+  const auto iterations = static_cast<benchmark::IterationCount>(entry.prepare(state.max_iterations));
+  while (state.KeepRunningBatch(iterations)) {
+    const Figures row = entry.measure(iterations);
+    if (!row.error.empty()) return state.SkipWithError(row.error.c_str());
+    fill(state, row, static_cast<double>(iterations));
+  }
+}
+
+void registerOnly(std::span<const Entry> entries) {
+  benchmark::ClearRegisteredBenchmarks();
+  for (const Entry& entry : entries) {
+    const auto body = [&entry](benchmark::State& state) { runEntry(state, entry); };
+    benchmark::RegisterBenchmark(entry.name.c_str(), body)->UseManualTime();
+  }
+}
+
+BENCHMARK_DISABLE_DEPRECATED_WARNING
+// The library takes its columns from the first row, and aborts at a later one with other counters.
+class WideCsvReporter final : public benchmark::CSVReporter {
+ public:
+  void ReportRuns(const std::vector<Run>& runs) override {
+    if (!std::exchange(hasHeader_, true)) writeHeader(runs.at(0));
+    CSVReporter::ReportRuns(runs);
+  }
+
+ private:
+  void writeHeader(Run widest) {
+    for (const char* name : kCounters) widest.counters[name] = 0;
+    std::ostream& out = GetOutputStream();
+    std::ostringstream lines;
+    SetOutputStream(&lines);
+    CSVReporter::ReportRuns({widest});
+    SetOutputStream(&out);
+    out << lines.str().substr(0, lines.str().find('\n') + 1);
+  }
+
+  bool hasHeader_ = false;
+};
+BENCHMARK_RESTORE_DEPRECATED_WARNING
+
+[[noreturn]] void refuseFlags() {
+  std::cerr << "clverdict: a flag of Google Benchmark has a value that it does not take\n";
+  std::exit(2);
+}
+
+class GoogleHarness final : public Harness {
+ public:
+  std::vector<std::string> takeFlags(std::vector<std::string> words) override {
+    std::vector<char*> arguments{name_.data()};
+    for (std::string& word : words) arguments.push_back(word.data());
+    int count = static_cast<int>(arguments.size());
+    benchmark::Initialize(&count, arguments.data(), refuseFlags);
+    return {arguments.begin() + 1, arguments.begin() + count};
+  }
+
+  void addContext(const std::string& key, const std::string& value) override {
+    benchmark::AddCustomContext(key, value);
+  }
+
+  void run(const std::vector<Entry>& entries, CsvUse csv) override {
+    registerOnly(entries);
+    WideCsvReporter display, file;
+    benchmark::RunSpecifiedBenchmarks(csv.onDisplay ? &display : nullptr, csv.inFile ? &file : nullptr);
+  }
+
+  // A few at a time, as the library's time to select grows with the square of their number.
+  size_t list(const std::vector<Entry>& entries) override {
+    constexpr size_t kAtATime = 100;
+    std::ostringstream complaints;
+    benchmark::ConsoleReporter reporter;
+    reporter.SetErrorStream(&complaints);
+    size_t listed = 0;
+    for (size_t first = 0; first < entries.size(); first += kAtATime) {
+      registerOnly(std::span(entries).subspan(first, std::min(kAtATime, entries.size() - first)));
+      listed += benchmark::RunSpecifiedBenchmarks(&reporter);
+    }
+    return listed;
+  }
+
+ private:
+  std::string name_ = "clverdict";  // the library keeps a pointer to it
+};
+
+}  // namespace
+}  // namespace clv::bench
+
+clv::bench::Harness* clverdictHarness() {
+  static clv::bench::GoogleHarness harness;
+  return &harness;
+}

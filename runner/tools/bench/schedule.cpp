@@ -1,0 +1,59 @@
+#include "runner/tools/bench/schedule.h"
+
+#include "runner/base/process/interrupt.h"
+
+namespace clv::bench {
+
+Schedule::Schedule(std::vector<Benchmark> benchmarks, std::deque<Station>& stations, Listener listener,
+                   bool interleaves)
+    : benchmarks_(std::move(benchmarks)),
+      listener_(std::move(listener)),
+      interleaves_(interleaves),
+      namesDevices_(stations.size() > 1) {
+  for (Station& station : stations) {
+    for (const Benchmark& benchmark : benchmarks_) slots_.push_back({&benchmark, &station});
+  }
+}
+
+std::vector<Entry> Schedule::entries() {
+  std::vector<Entry> all;
+  for (Slot& slot : slots_) {
+    const std::string device = namesDevices_ ? "/device:" + std::to_string(slot.station->index() + 1) : "";
+    all.push_back({slot.benchmark->name + device, [&](uint64_t least) { return turnTo(slot).prepare(least); },
+                   [&](uint64_t iterations) { return slot.measurement->measure(iterations); }});
+  }
+  return all;
+}
+
+void Schedule::run(Harness& harness, CsvUse csv) {
+  try {
+    harness.run(entries(), csv);
+    for (Slot& slot : slots_) finish(slot);
+  } catch (const process::Interrupted&) {
+    if (current_ != nullptr) current_->measurement.reset();
+    for (Slot& slot : slots_) finish(slot);
+    throw;
+  }
+}
+
+Measurement& Schedule::turnTo(Slot& slot) {
+  if (current_ != nullptr && current_ != &slot) {
+    current_->measurement->leaveDevice();
+    if (current_->station != slot.station) current_->station->rest();
+    if (!interleaves_) finish(*current_);
+  }
+  current_ = &slot;
+  if (!slot.measurement) {
+    slot.station->open();
+    Recipe recipe = slot.benchmark->recipe(slot.station->groupSize());
+    listener_.onRecipe(recipe);
+    slot.measurement = std::make_unique<Measurement>(slot.benchmark->name, std::move(recipe), *slot.station);
+  }
+  return *slot.measurement;
+}
+
+void Schedule::finish(Slot& slot) {
+  if (const std::unique_ptr<Measurement> done = std::move(slot.measurement)) listener_.onDone(*done);
+}
+
+}  // namespace clv::bench

@@ -1,0 +1,38 @@
+// What a hunt tries: numbered units, each of which depends only on the seed and its number.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "runner/planner/planner.h"
+#include "runner/source/unit.h"
+
+namespace clv::hunt {
+
+// Any thread may ask for any unit.
+class Candidates {
+ public:
+  virtual ~Candidates() = default;
+  virtual source::WorkUnit unit(uint64_t number, planner::Planner& planner) = 0;
+};
+
+// Chooses the inputs of a unit.
+uint64_t seedOfUnit(uint64_t seed, uint64_t number);
+
+std::unique_ptr<Candidates> generatedKernels(uint64_t seed);
+// The units of `originals` in turn, over and over, each time with other options and launches. unit() throws
+// std::runtime_error if there is none.
+std::unique_ptr<Candidates> variationsOf(source::UnitSource& originals, uint64_t seed);
+
+// Keeps each of the kernel's own launches, and adds one that fills in what it leaves open. `parameters` may
+// be empty if they are not known.
+struct KernelFacts {
+  std::vector<ir::Parameter> parameters;
+  unsigned dimensions = 1;
+  bool hasFixedGroups = false;
+};
+std::vector<LaunchSpec> variedLaunches(const std::vector<LaunchSpec>& own, const KernelFacts& kernel,
+                                       uint64_t seed);
+
+}  // namespace clv::hunt

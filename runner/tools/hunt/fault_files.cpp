@@ -1,0 +1,90 @@
+#include "runner/tools/hunt/fault_files.h"
+
+#include <array>
+#include <filesystem>
+
+#include "runner/base/files.h"
+#include "runner/base/text.h"
+#include "runner/report/escape.h"
+#include "runner/store/folder.h"
+#include "runner/tools/repro/recorded.h"
+
+namespace clv::hunt {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char *kOriginalFile = "kernel.cl", *kCausesFile = "/causes.jsonl";
+
+// In the order in which they can be removed.
+std::vector<fs::path> earlierFilesIn(const std::string& folder) {
+  std::vector<fs::path> files;
+  std::error_code missing;
+  for (const fs::path& path : fs::recursive_directory_iterator(folder + "/faults", missing)) {
+    const std::string own = path.parent_path().filename();
+    if (own.find_first_not_of("0123456789-") != std::string::npos) continue;
+    for (const char* name : {kOriginalFile, repro::kKernelFile, repro::kProgramFile, repro::kPiglitFile}) {
+      if (path.filename() == name) files.push_back(path);
+    }
+  }
+  if (fs::exists(fs::symlink_status(folder + kCausesFile))) files.emplace_back(folder + kCausesFile);
+  return files;
+}
+
+void writeWhole(const std::string& path, const std::string& text) {
+  WholeFile file(path);
+  file.add(text);
+  file.commit();
+}
+
+std::string_view nameOf(Fault::State state) {
+  constexpr std::array<std::string_view, 5> kNames{"no", "no", "partly", "yes", "not-reproduced"};
+  return kNames[static_cast<size_t>(state)];
+}
+
+}  // namespace
+
+FaultFiles::FaultFiles(std::string folder, const store::Run& run, bool overwrite)
+    : folder_(std::move(folder)), deviceFolders_(store::deviceFoldersOf(run)) {
+  for (const Device& device : run.devices) deviceNames_.push_back(device.name);
+  for (const fs::path& file : earlierFilesIn(folder_)) {
+    if (!overwrite)
+      throw std::runtime_error(file.string() +
+                               " exists; add --overwrite to replace it, or choose another --out");
+    fs::remove(file);
+    std::error_code notEmpty;
+    for (fs::path above = file.parent_path(); !fs::equivalent(above, folder_) && fs::remove(above, notEmpty);)
+      above = above.parent_path();
+  }
+}
+
+std::string FaultFiles::folderFor(size_t device, uint64_t number, size_t index) const {
+  const std::string& own = deviceFolders_[device];
+  return "faults/" + (own == "." ? "" : own + "/") + std::to_string(number) +
+         (index == 0 ? "" : "-" + std::to_string(index + 1));
+}
+
+void FaultFiles::writeKernel(const Fault& fault) const {
+  fs::create_directories(pathOf(fault));
+  writeWhole(pathOf(fault) + "/" + kOriginalFile, repro::wholeKernelFile(fault.record));
+}
+
+void FaultFiles::writeCauses(const std::vector<Cause>& causes) const {
+  std::string lines;
+  for (const Cause& cause : causes) {
+    std::vector<std::string> faults;
+    faults.reserve(cause.faults.size());
+    for (const Fault* fault : cause.faults) {
+      faults.push_back("{\"case\":" + report::jsonString(fault->record.result.id) +
+                       ",\"folder\":" + report::jsonString(fault->folder) +
+                       ",\"shrunk\":" + report::jsonString(nameOf(fault->state)) +
+                       ",\"lines\":" + std::to_string(fault->lines) + "}");
+    }
+    lines += "{\"device\":" + report::jsonString(deviceNames_[cause.device]) +
+             ",\"cause\":" + report::jsonString(cause.description) + ",\"faults\":[" +
+             text::join(faults, ",") + "]}\n";
+  }
+  writeWhole(folder_ + kCausesFile, lines);
+}
+
+}  // namespace clv::hunt

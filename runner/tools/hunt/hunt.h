@@ -1,0 +1,47 @@
+// Tries units until the time is up, and spends part of it on shrinking their faults.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "runner/session/settings.h"
+#include "runner/tools/hunt/candidates.h"
+#include "runner/tools/hunt/fault_files.h"
+
+namespace clv::hunt {
+
+struct Order {
+  session::Settings settings;
+  repro::Clock::time_point start;
+  double seconds = 300;
+  uint64_t first = 0, count = UINT64_MAX;  // of the units
+  bool shrinks = true;
+  double probeSeconds = 0;  // what a device's probes took, as a first measure of its speed
+};
+
+// Called by one thread at a time. If one throws, the hunt stops.
+struct Listener {
+  // A unit's records, in the order of the units.
+  std::function<void(const std::vector<Record>&)> onRecords;
+  std::function<void(const Fault&)> onFault, onShrunk;
+};
+
+// Cases that are a `skip` for lack of time.
+struct SkippedForTime {
+  uint64_t unawaited = 0;    // may be hangs
+  uint64_t unconfirmed = 0;  // went wrong once, and were not tried again
+};
+
+struct Findings {
+  Faults faults;
+  uint64_t next = 0;  // the first unit without a record
+  SkippedForTime skippedForTime;
+  bool interrupted = false;
+};
+
+// The devices must have been probed. An interrupt ends it early, with all that was finished handed over.
+void hunt(const Order& order, const std::vector<Device>& devices, Candidates& candidates,
+          const FaultFiles& files, const Listener& listener, Findings& findings);
+
+}  // namespace clv::hunt

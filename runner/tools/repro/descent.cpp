@@ -1,0 +1,171 @@
+#include "runner/tools/repro/descent.h"
+
+#include <algorithm>
+
+#include "reference/plan/directives.h"
+#include "runner/base/process/interrupt.h"
+#include "runner/base/text.h"
+#include "runner/tools/repro/contents.h"
+
+namespace clv::repro {
+namespace {
+
+constexpr size_t kMostRemembered = 12;
+constexpr int kConfirmations = 3;
+// Laying out a longer source would cost more than judging it.
+constexpr size_t kLongestLaidOut = 16 << 10;
+// A cut may make a loop endless, or an index huge. These are the margins over what the best needs.
+constexpr uint64_t kSpareSteps = 100'000, kSpareBytes = 256;
+
+uint64_t bytesIn(const Trial& trial) {
+  uint64_t bytes = 0;
+  for (const MemoryObject& object : trial.memory) bytes += object.contents.size();
+  return bytes;
+}
+
+bool storesIndeterminateValues(const PlannedTrial& planned) {
+  for (const AllowedMemory& memory : planned.allowed) {
+    for (const LooseValue& value : memory.loose) {
+      if (value.allowed.isVoid() && value.allowed.cause != Cause::Padding) return true;
+    }
+  }
+  return false;
+}
+
+size_t hashOf(const Specimen& specimen) {
+  return std::hash<std::string>()(specimen.source + '\0' + text::join(specimen.options, "\n") + '\0' +
+                                  (specimen.launch ? formatSpec(*specimen.launch) : ""));
+}
+
+}  // namespace
+
+Descent::Descent(Examiner& examiner, Evidence original, std::function<void(const Evidence&)> onProgress)
+    : examiner_(examiner),
+      onProgress_(std::move(onProgress)),
+      symptoms_{original.symptom},
+      best_(std::move(original)),
+      tried_{hashOf(best_.specimen)} {}
+
+std::string Descent::laidOut(const std::string& source) {
+  try {
+    return examiner_.planner().rewrite({{.source = source}, frontend::Rewrite::Layout});
+  } catch (const planner::Failure&) {
+    return source;
+  }
+}
+
+void Descent::keepTidy() {
+  if (tidy_) return;
+  Specimen candidate = best_.specimen;
+  candidate.source = laidOut(candidate.source);
+  tidy_ = candidate.source == best_.specimen.source;
+  // Few faults hang on the layout, so a miss is more likely chance. This alone is tried more than once.
+  for (int time = 0; time < kConfirmations && !tidy_; ++time) {
+    tried_.erase(hashOf(candidate));
+    tidy_ = attempt(candidate);
+  }
+}
+
+bool Descent::attempt(Specimen candidate) {
+  process::throwIfInterrupted();
+  if (tidy_ && candidate.source != best_.specimen.source && candidate.source.size() <= kLongestLaidOut)
+    candidate.source = laidOut(candidate.source);
+  if (!tried_.insert(hashOf(candidate)).second) return false;
+  std::optional<Evidence> evidence = weigh(std::move(candidate), wary_ ? Rigour::Full : Rigour::Quick);
+  if (!evidence) return false;
+  remember();
+  best_ = std::move(*evidence);
+  tried_.insert(hashOf(best_.specimen));
+  ++effort_.kept;
+  if (onProgress_) onProgress_(best_);
+  return true;
+}
+
+std::optional<Evidence> Descent::weigh(Specimen candidate, Rigour rigour) {
+  ++effort_.candidates;
+  try {
+    Evidence evidence = examiner_.read(std::move(candidate));
+    if ((best_.isValid() && !evidence.isValid()) || (best_.isPortable() && !evidence.isPortable()))
+      return std::nullopt;
+    evidence.limits = best_.limits;
+    if (!evidence.reading.facts.usesSubGroups) evidence.limits.subGroupSizes.clear();
+    if (std::optional<LaunchSpec>& spec = evidence.specimen.launch) {
+      spec = refitted(*spec, best_.parameters, evidence.parameters);
+      examiner_.plan(evidence, 2 * best_.planned()->steps + kSpareSteps);
+      if (!isAsSound(evidence)) return std::nullopt;
+    }
+    evidence.blemishes = best_.blemishes;
+    if (evidence.isValid() && evidence.specimen.source != best_.specimen.source) {
+      evidence.blemishes = examiner_.outline(evidence, frontend::CutKind::None).blemishes;
+      if (best_.isValid() && evidence.blemishes > best_.blemishes) return std::nullopt;
+    }
+    ++effort_.builds;
+    if (!showsFault(evidence, rigour) || (best_.specimen.launch && !isAsSound(evidence))) return std::nullopt;
+    if (wary_ && !hangs() && !showsFault(evidence, rigour)) return std::nullopt;
+    return evidence;
+  } catch (const planner::Failure&) {
+    return std::nullopt;  // such as for a launch that does not fit the kernel
+  }
+}
+
+// A sound driver must still have something to get right.
+bool Descent::isAsSound(const Evidence& candidate) const {
+  using Outlook = Plan::Outlook;
+  const PlannedTrial *planned = candidate.planned(), *known = best_.planned();
+  return planned != nullptr &&
+         (candidate.plan.outlook == Outlook::Pass || best_.plan.outlook != Outlook::Pass) &&
+         bytesIn(planned->trial) <= bytesIn(known->trial) + kSpareBytes &&
+         (!storesIndeterminateValues(*planned) || storesIndeterminateValues(*known));
+}
+
+bool Descent::showsFault(Evidence& evidence, Rigour rigour) {
+  examiner_.observe(evidence, rigour);
+  const Symptom& symptom = evidence.symptom;
+  return !symptom.outcome.flaky && std::any_of(symptoms_.begin(), symptoms_.end(), [&](const Symptom& known) {
+    return isSameFault(known, symptom);
+  });
+}
+
+void Descent::learnSymptoms() {
+  const Symptom& first = best_.symptom;
+  const bool crashedInLaunch =
+      first.outcome.verdict == Verdict::Crash && first.outcome.reason.ends_with("launch");
+  if (!crashedInLaunch && !first.has(Flaw::StrayWrite)) return;
+  for (int time = 1; time < kConfirmations; ++time) {
+    Evidence again = best_;
+    if (!showsFault(again, Rigour::Full) && again.symptom.isFault()) symptoms_.push_back(again.symptom);
+  }
+}
+
+void Descent::remember() {
+  if (earlier_.size() == kMostRemembered) {
+    for (size_t i = 1; i < kMostRemembered / 2; ++i) earlier_[i] = std::move(earlier_[2 * i]);
+    earlier_.resize(kMostRemembered / 2);
+  }
+  earlier_.push_back(best_);
+}
+
+bool Descent::confirm() {
+  const int times = hangs() ? 1 : kConfirmations;
+  for (int time = 0; time < times; ++time) {
+    Evidence again = best_;
+    const bool same = showsFault(again, Rigour::Final);
+    // Whatever fault the original shows is its own.
+    if (!same && (!earlier_.empty() || !again.symptom.isFault() || again.symptom.outcome.flaky)) return false;
+    if (!same) symptoms_.push_back(again.symptom);
+    best_ = std::move(again);
+  }
+  return true;
+}
+
+bool Descent::retreat() {
+  if (earlier_.empty()) return false;
+  const size_t index = earlier_.size() - std::min(stepsBack_, earlier_.size());
+  best_ = std::move(earlier_[index]);
+  earlier_.resize(index);
+  stepsBack_ *= 2;
+  wary_ = true;
+  return true;
+}
+
+}  // namespace clv::repro

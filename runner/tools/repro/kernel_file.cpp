@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+
+#include "reference/plan/directives.h"
+#include "runner/base/text.h"
+#include "runner/device/definitions.h"
+#include "runner/tools/repro/files.h"
+
+namespace clv::repro {
+namespace {
+
+std::string absolute(const std::string& path) {
+  char folder[PATH_MAX];
+  return path.starts_with('/') || getcwd(folder, sizeof folder) == nullptr ? path : folder + ("/" + path);
+}
+
+}  // namespace
+
+std::string withoutDirectives(std::string source) {
+  constexpr std::string_view kMarker = "clverdict:";
+  for (size_t at = 0; (at = source.find(kMarker, at)) != std::string::npos; at += kMarker.size()) {
+    const size_t line = source.rfind('\n', at) + 1;
+    if (text::split(source.substr(line, at - line), " \t") == std::vector<std::string>{"//"})
+      source[at + kMarker.size() - 1] = ' ';
+  }
+  return source;
+}
+
+std::string optionsDirective(const std::vector<std::string>& options) {
+  std::string words;
+  for (const std::string& option : options)
+    words += option.find_first_of(" \t") == std::string::npos ? " " + option : " \"" + option + "\"";
+  return "// clverdict: options" + words + "\n";
+}
+
+std::string safeInComment(const std::string& line) {
+  std::string safe;
+  for (const char c : line) {
+    const char last = safe.empty() ? ' ' : safe.back();
+    // These pairs would start a trigraph, or start or end a comment.
+    if ((last == '?' && c == '?') || (last == '*' && c == '/') || (last == '/' && c == '*')) safe += ' ';
+    safe += c < ' ' || c > '~' ? ' ' : c;
+  }
+  return safe.ends_with('\\') ? safe + "." : safe;
+}
+
+std::string headlineOf(const Reproducer& reproducer) {
+  const Outcome& outcome = reproducer.evidence.symptom.outcome;
+  return safeInComment(fmt::format("{} ({}): {}: {}", reproducer.driver, reproducer.deviceName,
+                                   nameOf(outcome.verdict), outcome.reason.substr(0, 300)));
+}
+
+std::vector<std::string> portableOptions(const Evidence& evidence) {
+  const std::vector<std::string>& options = evidence.reading.facts.driverOptions;
+  const bool mayInclude =
+      !evidence.isPortable() && evidence.specimen.source.find("include") != std::string::npos;
+  std::vector<std::string> words;
+  for (const auto& [flag, value] : device::buildOptionsIn(options)) {
+    if (flag == "-I" && !mayInclude) continue;
+    words.push_back(flag);
+    if (value) words.push_back(flag == "-I" ? absolute(*value) : *value);
+  }
+  return words;
+}
+
+std::string kernelFile(const Reproducer& reproducer) {
+  const Evidence& evidence = reproducer.evidence;
+  std::string text = "// " + headlineOf(reproducer) + "\n" + optionsDirective(portableOptions(evidence));
+  if (evidence.planned()) {
+    if (evidence.reading.facts.kernelNames.size() > 1 && !evidence.specimen.isSequence())
+      text += "// clverdict: kernel " + evidence.kernel + "\n";
+    text += formatSpec(evidence.planned()->spec);
+  }
+  return text + evidence.specimen.source;
+}
+
+}  // namespace clv::repro

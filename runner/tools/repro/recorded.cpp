@@ -1,0 +1,80 @@
+#include "runner/tools/repro/recorded.h"
+
+#include <filesystem>
+
+#include "runner/base/files.h"
+#include "runner/base/text.h"
+#include "runner/device/definitions.h"
+#include "runner/session/replay.h"
+#include "runner/tools/repro/passes.h"
+
+namespace clv::repro {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> launchesOf(const Record& record) {
+  const std::string& faulty = record.result.outcome.details.launch;
+  return faulty.empty() ? record.specs : std::vector{faulty};
+}
+
+// For a kernel that still includes files: the run's copies of them are about to go.
+void pointToOriginalFolders(Evidence& evidence, const std::string& copies) {
+  for (std::string& option : evidence.reading.facts.driverOptions) {
+    if (const size_t at = option.find(copies); at != std::string::npos) option.erase(at, copies.size());
+  }
+}
+
+}  // namespace
+
+Reproducer shrinkRecord(const Record& record, const Device& device, double timeoutSeconds, double seconds,
+                        std::function<void(const Evidence&)> onProgress) {
+  if (record.result.outcome.trace.inputsHash == session::kOnlyWhenTimed)
+    throw std::runtime_error(session::kRepeatWithBench);
+  const session::Task task = session::taskOf(record);
+  Request request{.setting = {device, task.unit.path, record.result.kernel, record.seed, timeoutSeconds},
+                  .specimen = {task.unit.source, task.unit.options},
+                  .known = record.result.outcome,
+                  .seconds = seconds,
+                  .onProgress = std::move(onProgress)};
+  const std::vector<LaunchSpec> specs = session::parseSpecs(launchesOf(record));
+  if (!specs.empty()) request.specimen.launch = specs.front();
+  Reproducer reproducer = shrink(request);
+  if (task.restoredFiles) pointToOriginalFolders(reproducer.evidence, task.restoredFiles->path());
+  return reproducer;
+}
+
+std::string wholeKernelFile(const Record& record) {
+  const Program program = record.program ? *record.program : Program{};
+  const Outcome& outcome = record.result.outcome;
+  Specimen specimen = withDefinitionsInSource({program.source, program.options}, device::needsQuotes);
+  if (!program.includes.empty())
+    specimen.options.push_back("-I" + (fs::path(program.directory) / program.path).parent_path().string());
+  std::string text = "// " + safeInComment(record.result.id + ": " + std::string(nameOf(outcome.verdict)) +
+                                           ": " + outcome.reason.substr(0, 300));
+  text += "\n// Its inputs are those of --seed " + std::to_string(record.seed) + ".\n";
+  if (!specimen.options.empty()) text += optionsDirective(specimen.options);
+  if (!program.features.empty()) text += "// clverdict: requires " + text::join(program.features, " ") + "\n";
+  const std::string launches = text::join(launchesOf(record), "");
+  if (launches.starts_with("// clverdict: launch"))
+    text += "// clverdict: kernel " + record.result.kernel + "\n";
+  return text + launches + withoutDirectives(std::move(specimen.source));
+}
+
+void writeFiles(const std::string& folder, const Reproducer& reproducer, const PiglitTest& piglit) {
+  fs::create_directories(folder);
+  for (const auto& [name, text] :
+       {std::pair{kKernelFile, kernelFile(reproducer)}, std::pair{kProgramFile, cProgram(reproducer)},
+        std::pair{kPiglitFile, piglit.text}}) {
+    const std::string path = fs::path(folder) / name;
+    if (text.empty()) {
+      fs::remove(path);  // an earlier fault's
+      continue;
+    }
+    WholeFile file(path);
+    file.add(text);
+    file.commit();
+  }
+}
+
+}  // namespace clv::repro

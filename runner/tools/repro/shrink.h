@@ -1,0 +1,50 @@
+// From a driver's fault to a small kernel and launch that show it. It needs no run folder.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stdexcept>
+
+#include "runner/tools/repro/descent.h"
+
+namespace clv::repro {
+
+struct Request {
+  Setting setting;  // its device need not have been probed
+  // Without a launch, those that `run` would find are tried.
+  Specimen specimen;
+  // What the driver did with it before. It stands in if the time is up before the fault has been seen again.
+  std::optional<Outcome> known;
+  double seconds = 300;
+  std::function<void(const Evidence&)> onProgress;  // for the original, and each smaller one
+};
+
+// What another device must have for the allowed results to hold there too.
+struct Needs {
+  std::vector<std::string> features;  // extensions and feature macros
+  bool subnormals = false;            // in float
+};
+
+struct Reproducer {
+  enum class End : uint8_t { Smallest, TimeIsUp, Interrupted };
+  End end = End::Smallest;
+  bool confirmed = false;  // alone in a fresh worker
+  Evidence evidence;
+  Needs needs;
+  // The same fault without the arguments that piglit cannot pass, if the evidence has such.
+  std::optional<Evidence> forPiglit;
+  Effort effort;
+
+  std::string driver, deviceName, platform;
+  double timeoutSeconds = 0;  // after which the driver counts as hung
+};
+
+struct NotReproduced : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Throws NotReproduced, or process::Interrupted if that comes before the fault has been seen. After it, an
+// interrupt gives the best so far.
+Reproducer shrink(const Request& request);
+
+}  // namespace clv::repro

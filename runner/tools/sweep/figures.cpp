@@ -1,0 +1,139 @@
+#include "runner/tools/sweep/figures.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "reference/numeric/lane_ops.h"
+#include "runner/base/text.h"
+#include "runner/judge/error_text.h"
+
+namespace clv::sweep {
+namespace {
+
+constexpr double kBarWidth = 30;
+
+// `exp(0x3f800000 (1)) is 0x402df854 (2.71828175)`
+std::string describeCall(const Subject& subject, const Arguments& arguments, const Sighting& sighting) {
+  std::vector<std::string> texts;
+  for (const ValueType& parameter : subject.signature().parameters)
+    texts.push_back(describeBits(parameter.scalar, arguments[texts.size()]));
+  return fmt::format("{}({}) {} {}", subject.builtin().name, text::join(texts, ", "),
+                     sighting.output == 0 ? "is" : "stores",
+                     describeBits(subject.outputs()[sighting.output].type, sighting.seen));
+}
+
+std::vector<std::string> describeViolations(const Subject& subject, const Inputs& inputs,
+                                            const Counts& counts) {
+  if (counts.examples.size() != std::min<uint64_t>(counts.violations(), Counts::kExamples))
+    throw std::logic_error("the screen counted violations that the reference does not find");
+  std::vector<std::string> lines;
+  for (const Sighting& example : counts.examples) {
+    const Arguments arguments = inputs.at(example.input);
+    const Finding finding = subject.judge(example.output, arguments, example.seen);
+    const std::string call = describeCall(subject, arguments, example);
+    if (!finding.isViolation())
+      throw std::logic_error("the screen refused what the reference allows: " + call);
+    lines.push_back(call + ", allowed " + describe(finding.allowed, subject.outputs()[example.output].type));
+  }
+  return lines;
+}
+
+Accuracy accuracyOf(const Subject& subject, const Inputs& inputs, const Counts& counts) {
+  using enum Finding::Kind;
+  Accuracy accuracy{.builtin = subject.builtin().name,
+                    .type = nameOf(subject.type()),
+                    .unit = "ulp",
+                    .worst = counts.worstError,
+                    .allowed = subject.outputs()[0].gauge->bound,
+                    .values = counts.values() - counts[Undefined],
+                    .excused = counts[Excused],
+                    .wrongNonFinite = counts[WrongNonFinite],
+                    .wrongEdgeCases = counts[WrongEdgeCase]};
+  if (counts.worstError == 0) return accuracy;
+  const Arguments arguments = inputs.at(counts.worst.input);
+  const double exact = subject.judge(counts.worst.output, arguments, counts.worst.seen).exact;
+  accuracy.worstCall =
+      fmt::format("{}; the exact value is about {:.{}g}", describeCall(subject, arguments, counts.worst),
+                  exact, subject.type().scalar == Scalar::F64 ? 17 : 12);
+  return accuracy;
+}
+
+SweepSummary figuresOf(const Subject& subject, const Inputs& inputs, const Counts& counts) {
+  SweepSummary figures{.builtin = subject.builtin().name,
+                       .type = nameOf(subject.type()),
+                       .exhaustive = inputs.areExhaustive(),
+                       .inputs = inputs.count(),
+                       .violations = counts.violations(),
+                       .undefined = counts[Finding::Kind::Undefined]};
+  if (counts.worstError > 0) {
+    const Arguments arguments = inputs.at(counts.worst.input);
+    for (const ValueType& parameter : subject.signature().parameters) {
+      figures.worstInput.push_back(
+          fmt::format("0x{:0{}x}", arguments[figures.worstInput.size()], bitsOf(parameter.scalar) / 4));
+    }
+  }
+  for (size_t bin = 0; bin < kBins; ++bin)
+    figures.histogram.push_back(
+        {bin + 1 < kBins ? std::optional(upperEdgeOf(bin)) : std::nullopt, counts.histogram[bin]});
+  while (!figures.histogram.empty() && figures.histogram.back().count == 0) figures.histogram.pop_back();
+  return figures;
+}
+
+std::string histogramLines(const std::vector<SweepSummary::Bin>& histogram) {
+  uint64_t most = 1;
+  for (const auto& [upTo, count] : histogram) most = std::max(most, count);
+  std::string lines;
+  for (const auto& [upTo, count] : histogram) {
+    const auto length =
+        static_cast<size_t>(std::ceil(kBarWidth * static_cast<double>(count) / static_cast<double>(most)));
+    lines += fmt::format("  {:>15} {:>11}{}{}\n", upTo ? fmt::format("up to {:g} ulp", *upTo) : "more", count,
+                         length > 0 ? "  " : "", std::string(length, '#'));
+  }
+  return lines;
+}
+
+}  // namespace
+
+Outcome outcomeOf(const Subject& subject, const Inputs& inputs, const Counts& counts) {
+  if (counts.values() != inputs.count() * subject.outputs().size())
+    throw std::logic_error("the sweep did not count each value once");
+  const uint64_t judged = subject.hasBound() ? counts.values() - counts[Finding::Kind::Undefined] : 0;
+  Outcome outcome{
+      .verdict = Verdict::Pass,
+      .measures = Measures{.coverage = 1,
+                           .checked = static_cast<double>(judged) / static_cast<double>(counts.values())},
+      .details = {.mismatches = describeViolations(subject, inputs, counts)},
+      .sweep = figuresOf(subject, inputs, counts)};
+  if (subject.outputs()[0].gauge) outcome.accuracy = accuracyOf(subject, inputs, counts);
+  if (const uint64_t violations = counts.violations(); violations > 0) {
+    outcome.verdict = Verdict::Fail;
+    outcome.reason = outcome.details.mismatches[0] +
+                     (violations > 1 ? fmt::format("; {} more wrong", violations - 1) : "");
+  } else if (judged == 0) {
+    outcome.verdict = Verdict::Undetermined;
+    outcome.reason = "the specification sets no bound";
+  }
+  return outcome;
+}
+
+std::string linesOf(const Outcome& outcome, double seconds) {
+  if (!outcome.sweep) return "";
+  const SweepSummary& sweep = *outcome.sweep;
+  std::string lines =
+      fmt::format("  {}{} {} in {:.1f} s; violations: {}", sweep.exhaustive ? "all " : "", sweep.inputs,
+                  sweep.exhaustive ? "inputs" : "samples", seconds, sweep.violations);
+  if (sweep.undefined > 0) lines += fmt::format("; undefined: {}", sweep.undefined);
+  if (!outcome.accuracy) return lines + "\n";
+  const Accuracy& accuracy = *outcome.accuracy;
+  if (accuracy.excused > 0)
+    lines += fmt::format("; allowed by another rule than the bound: {}", accuracy.excused);
+  lines += fmt::format("\n  worst error: {} ulp, {}\n", judge::worstErrorText(accuracy),
+                       accuracy.allowed ? fmt::format("{:g} allowed", *accuracy.allowed) : "no bound");
+  if (!accuracy.worstCall.empty()) lines += "  " + accuracy.worstCall + "\n";
+  return lines + histogramLines(sweep.histogram);
+}
+
+}  // namespace clv::sweep

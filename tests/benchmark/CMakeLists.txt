@@ -1,4 +1,0 @@
-# For scripts/benchmark.
-add_executable(clverdict-baselines baselines.cpp piglit_launch.cpp)
-target_link_libraries(clverdict-baselines PRIVATE clverdict_pipeline)
-add_dependencies(clverdict-baselines clverdict-driver clverdict-reference)

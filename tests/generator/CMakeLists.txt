@@ -1,9 +1,0 @@
-clverdict_test(generator runner clverdict_dataset clverdict_frontend)
-target_compile_definitions(generator_test PRIVATE TEMPLATES="${PROJECT_SOURCE_DIR}/corpus/templates")
-
-# Also fails when a builtin has no case.
-add_test(NAME coverage_table
-         COMMAND bash -o pipefail -c "\"$0\" coverage corpus/templates/* | diff docs/builtins.md -"
-                 $<TARGET_FILE:clverdict-corpus>
-         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-set_tests_properties(coverage_table PROPERTIES LABELS runner)

@@ -1,1 +1,0 @@
-clverdict_test(launch runner clverdict_launch clverdict_frontend)

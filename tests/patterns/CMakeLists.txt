@@ -1,2 +1,0 @@
-clverdict_test(patterns runner clverdict_generator clverdict_frontend clverdict_judge)
-target_compile_definitions(patterns_test PRIVATE CORPUS="${PROJECT_SOURCE_DIR}/corpus")

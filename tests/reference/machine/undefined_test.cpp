@@ -1,0 +1,136 @@
+// Each kind of undefined behaviour, beside the nearest kernel that is defined.
+#include "tests/reference/machine/harness.h"
+
+namespace clv::machine {
+namespace {
+
+struct Pair {
+  std::string problem, undefined, defined;
+  Shape shape;
+  std::string prelude;
+};
+
+void check(const std::vector<Pair>& pairs) {
+  for (const Pair& pair : pairs) {
+    EXPECT_EQ(KernelRun(pair.undefined, pair.shape, pair.prelude).outcome(), pair.problem) << pair.undefined;
+    EXPECT_EQ(KernelRun(pair.defined, pair.shape, pair.prelude).outcome(), "defined") << pair.defined;
+  }
+}
+
+const std::string kLocalFence = "barrier(CLK_LOCAL_MEM_FENCE);",
+                  kGlobalFence = "barrier(CLK_GLOBAL_MEM_FENCE);";
+
+TEST(Undefined, Accesses) {
+  check({
+      {"out of bounds", "out[in[0] - 1] = 1;", "out[in[1] - 1] = 1;"},
+      {"out of bounds", "out[1024] = 1;", "out[1023] = 1;"},
+      {"out of bounds", "out[(long)in[1] << 40] = 1;", "out[(long)in[0] << 40] = 1;"},
+      {"out of bounds", "int a[2][2] = {0}; out[0] = a[0][in[2]];",
+       "int a[2][2] = {0}; out[0] = a[1][in[1]];"},
+      {"out of bounds",
+       "S s = {0}; out[0] = s.a[in[2]];",
+       "S s = {0}; out[0] = s.a[in[1]];",
+       {},
+       "typedef struct { int a[2], b; } S;"},
+      {"misaligned access", "*(global int4*)(out + in[1]) = 1;", "vstore4((int4)1, 0, out + in[1]);"},
+      {"invalid pointer", "global int* p = in[0] ? out : 0; *p = 1;",
+       "global int* p = in[1] ? out : 0; *p = 1;"},
+      {"dead variable", "int* p; { int a = 1; p = &a; } out[0] = *p;",
+       "int* p; int a = 1; { p = &a; } out[0] = *p;"},
+      {"type-based aliasing", "fout[0] = 1; out[0] = *(global int*)fout;",
+       "fout[0] = 1; out[0] = *(global char*)fout;"},
+      {"type-based aliasing", "*(global int*)fout = 1; fout[0] = 1;",
+       "*(global int*)fout = 1;" + kGlobalFence + "fout[0] = 1;"},
+      {"undefined operation", "out[0] = *(global const bool*)(in + 2);",
+       "out[0] = *(global const bool*)(in + 1);"},
+      {"undefined value", "int a[2]; for (int* p = a + 1; p >= a; --p) *p = 0;",
+       "int a[2]; for (int* p = a; p < a + 2; ++p) *p = 0;"},
+      {"broken restrict",
+       "f(out, out);",
+       "f(out, out + 1);",
+       {},
+       "void f(global int* restrict a, global int* b) { *a = 1; *a += *b; }"},
+  });
+}
+
+TEST(Undefined, Arithmetic) {
+  check({
+      {"signed overflow", "out[0] = INT_MAX + in[1];", "out[0] = (uint)INT_MAX + in[1];"},
+      {"undefined division", "out[0] = 1 / in[0];", "out[0] = 1 / in[1];"},
+      {"undefined division", "out[0] = INT_MIN % -in[1];", "out[0] = INT_MIN % -in[2];"},
+      {"undefined value", "int x; if (x) out[0] = 1;", "int x; out[0] = x;"},
+      {"undefined value", "local int t[1]; out[t[0]] = 1;", "local int t[1]; t[0] = 0; out[t[0]] = 1;"},
+      {"undefined value", "out[(int)(fin[0] * 1e20f)] = 1;", "out[0] = (int)(fin[0] * 1e20f);"},
+      {"missing return value",
+       "out[0] = f(in[0]);",
+       "f(in[0]); out[0] = f(in[1]);",
+       {},
+       "int f(int x) { if (x) return 1; }"},
+      {"undecided", "out[0] = sizeof(bool);", "out[0] = sizeof(char);"},
+      {"step budget spent", "while (in[1]) out[0] = 1;", "while (in[0]) out[0] = 1;"},
+  });
+}
+
+TEST(Undefined, Races) {
+  const std::string share = "local int t[4]; t[l] = 1;", use = "out[g] = t[(l + 1) % 4];";
+  const std::string copy = "local int t[4]; event_t e = async_work_group_copy(t, in, 4, 0);";
+  const std::string wait = "wait_group_events(1, &e);";
+  check({
+      {"data race", "out[0] = 1;", "out[g] = 1;", {2, 2}},
+      {"data race", "out[g] = out[g + 1];", "out[g] = out[g + 2];", {2, 1}},
+      {"data race", share + kGlobalFence + use, share + kLocalFence + use, {8, 4}},
+      {"data race",
+       "out[g] = 1;" + kGlobalFence + "fout[g] = out[g ^ 2];",
+       "out[g] = 1;" + kGlobalFence + "fout[g] = out[g ^ 1];",
+       {4, 2}},
+      // The last work-item to read is also the one that writes.
+      {"data race",
+       "int x = out[0]; if (l == 3) out[0] = x;",
+       "int x = out[0];" + kGlobalFence + "if (l == 3) out[0] = x;",
+       {4, 4}},
+      {"data race", "((global short*)out)[g / 2] = 1;", "((global char*)out)[g] = 1;", {4, 4}},
+      {"data race", "if (g == 0) out[1] = out[0]; else atomic_inc(out);", "atomic_inc(out);", {4, 4}},
+      {"data race", copy + "out[g] = t[l];" + wait, copy + wait + "out[g] = t[l];", {4, 4}},
+      {"data race",
+       share + "sub_group_barrier(CLK_LOCAL_MEM_FENCE); out[g] = t[l ^ 2];",
+       share + "sub_group_barrier(CLK_LOCAL_MEM_FENCE); out[g] = t[l ^ 1];",
+       {4, 4, 2}},
+      {"data race",
+       "atomic_fetch_add_explicit((global atomic_int*)out, 1, memory_order_relaxed, "
+       "memory_scope_work_group);",
+       "atomic_fetch_add_explicit((global atomic_int*)out, 1, memory_order_relaxed, memory_scope_device);",
+       {4, 2}},
+  });
+}
+
+TEST(Undefined, Barriers) {
+  check({
+      {"divergent barrier", "if (l == 0) return;" + kLocalFence, "if (g < 2) return;" + kLocalFence, {4, 2}},
+      {"divergent barrier",
+       "if (l) " + kLocalFence + " else " + kLocalFence,
+       "if (g / 2) " + kLocalFence + " else " + kLocalFence,
+       {4, 2}},
+      {"divergent barrier",
+       "for (int i = 0; i < 2; ++i) if (i == l) " + kLocalFence,
+       "for (int i = 0; i <= l; ++i) if (i == 0) " + kLocalFence,
+       {2, 2}},
+      {"divergent barrier", "if (l) f(); else f();", "f(); f();", {2, 2}, "void f() { " + kLocalFence + " }"},
+      {"undefined operation",
+       "local int t[4]; async_work_group_copy(t, in, 4, 0);",
+       "local int t[4]; event_t e = async_work_group_copy(t, in, 4, 0); wait_group_events(1, &e);",
+       {2, 2}},
+  });
+}
+
+TEST(Undefined, ARaceNamesBothAccessesAndBothWorkItems) {
+  const KernelRun run("out[g] = 1;\nfout[g] = out[0];", {2, 2});
+  const Finding& finding = run.execution.finding.value();
+  EXPECT_EQ(finding.message, "read of 4 bytes at offset 0 of `out` conflicts with another work-item's write");
+  EXPECT_EQ(run.lineOf(finding.location), 3U);
+  EXPECT_EQ(finding.workItem, (GlobalId{1, 0, 0}));
+  EXPECT_EQ(run.lineOf(finding.note.value().location), 2U);
+  EXPECT_EQ(finding.note.value().workItem, (GlobalId{0, 0, 0}));
+}
+
+}  // namespace
+}  // namespace clv::machine

@@ -1,0 +1,1 @@
+clverdict_test(plan reference clverdict_plan)

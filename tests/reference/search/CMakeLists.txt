@@ -1,0 +1,1 @@
+clverdict_test(search runner clverdict_search clverdict_frontend)

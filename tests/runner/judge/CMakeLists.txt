@@ -1,0 +1,1 @@
+clverdict_test(judge runner clverdict_judge)

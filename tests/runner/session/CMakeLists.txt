@@ -1,0 +1,2 @@
+clverdict_test(session runner clverdict_session)
+clverdict_test_uses_planner(session)

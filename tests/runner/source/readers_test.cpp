@@ -1,0 +1,178 @@
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "runner/base/process/scratch.h"
+#include "runner/base/text.h"
+#include "runner/device/devices.h"
+#include "runner/source/files/limits.h"
+#include "runner/source/inputs.h"
+
+namespace clv {
+namespace {
+
+using namespace std::string_literals;
+using source::InputProblem;
+using source::WorkUnit;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// The first digits of the SHA-256 of "abc", from FIPS 180-2.
+constexpr const char* kHashOfAbc = "ba7816bf8f01cfea";
+
+class Readers : public testing::Test {
+ protected:
+  void write(const std::string& name, const std::string& bytes) const {
+    const std::filesystem::path path = folder_.path() + "/" + name;
+    std::filesystem::create_directories(path.parent_path());
+    std::ofstream(path, std::ios::binary) << bytes;
+  }
+
+  std::vector<WorkUnit> read(const std::vector<std::string>& roots,
+                             const source::Selection& selection = {}) const {
+    source::InputRequest request{.selection = selection};
+    for (const std::string& root : roots) request.roots.push_back({folder_.path() + "/" + root, root});
+    source::Inputs inputs(request);
+    std::vector<WorkUnit> units;
+    while (std::optional<WorkUnit> unit = inputs.next()) units.push_back(*unit);
+    return units;
+  }
+
+  static std::vector<std::string> idsOf(const std::vector<WorkUnit>& units) {
+    std::vector<std::string> ids;
+    ids.reserve(units.size());
+    for (const WorkUnit& unit : units) ids.push_back(unit.id);
+    return ids;
+  }
+
+  static std::string problemOf(const WorkUnit& unit) { return unit.problem ? unit.problem->reason : ""; }
+
+ private:
+  process::ScratchFolder folder_;
+};
+
+TEST_F(Readers, AFolderGivesItsKernelsInOrder) {
+  for (const char* name : {"d/z.cl", "d/sub/a b,\n.cl", "d/A.CL", "d/notes.txt", "d/.git/x.cl"})
+    write(name, "x");
+  write("d/results.jsonl", R"({"case": "a"})");
+  const std::vector<WorkUnit> units = read({"d"});
+  EXPECT_THAT(idsOf(units), ElementsAre("A", "sub/a%20b%2C%0A", "z"));
+  EXPECT_EQ(units.back().file, "d/z.cl");
+  EXPECT_THAT(idsOf(read({"d"}, {.filters = {"z/k*"}})), ElementsAre("z"));
+}
+
+TEST_F(Readers, IdsStayDistinctAcrossPaths) {
+  write("one/a.cl", "x");
+  write("two/a.cl", "y");
+  EXPECT_THAT(idsOf(read({"one", "two", "one/a.cl"})), ElementsAre("a", "a~2"));
+}
+
+TEST_F(Readers, APathWithNothingToReadIsAnError) {
+  write("d/notes.txt", "");
+  write("rows.parquet", "");
+  for (const char* root : {"d", "missing", "rows.parquet"})
+    EXPECT_THROW(read({root}), std::runtime_error) << root;
+}
+
+TEST_F(Readers, ASourceIsTextOfBoundedSize) {
+  write("d/1.cl", "\xEF\xBB\xBFint a;\r\n// caf\xE9");
+  write("d/2.cl",
+        "\x7F"
+        "ELF\0"s);
+  write("d/3.cl", "\xFF\xFEi\0"s);
+  write("d/4.cl", std::string(source::kSourceLimit + 1, ' '));
+  const std::vector<WorkUnit> units = read({"d"});
+  ASSERT_EQ(units.size(), 4);
+  EXPECT_EQ(units[0].source, "int a;\r\n// caf\xE9");
+  EXPECT_THAT(problemOf(units[1]), HasSubstr("binary"));
+  EXPECT_EQ(units[2].source, "i");
+  EXPECT_EQ(units[3].problem.value().kind, InputProblem::Kind::OverLimit);
+}
+
+TEST_F(Readers, ARowIsNamedByItsContentHoweverItIsSaved) {
+  for (const char* rows : {R"({"kernel_code": "abc"})", "\xEF\xBB\xBF{\"kernel_code\":\"abc\"}\r\n\r\n",
+                           "\n  \n{\"id\": 4, \"Kernel_Code\": \"a\\u0062c\"}\n",
+                           "{\"kernel_code\": \"abc\"}\n{\"kernel_code\": \"abc\", \"again\": true}\n"}) {
+    write("rows.jsonl", rows);
+    const std::vector<WorkUnit> units = read({"rows.jsonl"});
+    ASSERT_THAT(idsOf(units), ElementsAre(kHashOfAbc)) << rows;
+    EXPECT_EQ(units[0].source, "abc");
+  }
+}
+
+TEST_F(Readers, EveryPrefixOfADatasetGivesWholeRowsOrAProblem) {
+  for (const auto& [name, text] :
+       {std::pair("rows.json", R"({"data": [{"kernel_code": "abc", "n": [1]}, {"kernel_code": "a\"\\"}]})"s),
+        {"rows.jsonl", "{\"kernel_code\": \"abc\"}\n{\"kernel_code\": \"a\\\"\\\\\"}"},
+        {"rows.csv", "n,kernel_code\n1,\"abc\"\n2,\"a\"\"\\\""}}) {
+    write("first.cl", "x");
+    for (size_t size = 0; size <= text.size(); ++size) {
+      write(name, text.substr(0, size));
+      const std::vector<WorkUnit> units = read({"first.cl", name});
+      ASSERT_GT(units.size(), 1) << text.substr(0, size);
+      // A table that is cut between the quotes of a pair is a sound table.
+      for (const WorkUnit& unit : units) {
+        if (unit.problem || text.substr(size).starts_with("\"\\\"")) continue;
+        EXPECT_THAT(unit.source, testing::AnyOf("x", "abc", "a\"\\")) << text.substr(0, size);
+      }
+    }
+    EXPECT_EQ(read({name}).back().source, "a\"\\");
+  }
+}
+
+TEST_F(Readers, ADatasetWithNoRowsGivesOneLine) {
+  for (const auto& [name, text] : {std::pair("a.jsonl", "\n"),
+                                   {"a.json", "[]"},
+                                   {"b.json", R"({"kernel_code": {}})"},
+                                   {"a.csv", "kernel_code\n"}}) {
+    write(name, text);
+    const std::vector<WorkUnit> units = read({name});
+    ASSERT_THAT(idsOf(units), ElementsAre(name));
+    EXPECT_EQ(problemOf(units[0]), "the file has no rows");
+  }
+}
+
+TEST(Selection, PrunesOnlyWhatCannotMatch) {
+  const source::Selection selection{.filters = {"math/hy*", "a/k"}};
+  for (const char* prefix : {"math", "math/hypot", "a"})
+    EXPECT_TRUE(selection.mayMatchUnder(prefix)) << prefix;
+  EXPECT_FALSE(selection.mayMatchUnder("math/sin"));
+  EXPECT_TRUE(selection.matches("math/hypot/k.float4"));
+  EXPECT_FALSE(selection.matches("a/k2"));
+}
+
+std::vector<std::string> namesSelectedBy(const DeviceChoice& choice) {
+  const DeviceDescription pocl{.platform = "Portable Computing Language",
+                               .name = "pthread-Intel(R) Xeon",
+                               .driverVersion = "3.1+debian"};
+  const DeviceDescription intel{.platform = "Intel(R) OpenCL", .name = "Xeon", .driverVersion = "2026.22.10"};
+  std::vector<std::string> names;
+  for (const Device& device : device::selectDevices({pocl, intel, intel}, choice))
+    names.push_back(device.name);
+  return names;
+}
+
+TEST(DeviceChoice, PrefersADriversNameToAProcessors) {
+  EXPECT_THAT(namesSelectedBy({"Intel"}), ElementsAre("intel-2026.22 (Xeon)", "intel-2026.22 (Xeon) #2"));
+  EXPECT_THAT(namesSelectedBy({"portable"}), ElementsAre("pocl-3.1 (pthread-Intel(R) Xeon)"));
+  EXPECT_THAT(namesSelectedBy({.text = "pocl", .label = "mine"}), ElementsAre("mine"));
+  EXPECT_EQ(namesSelectedBy({"xeon"}).size(), 3);
+  EXPECT_THAT(namesSelectedBy({"gpu"}), ElementsAre());
+}
+
+TEST(Text, OnlyHarmlessCharactersReachATerminal) {
+  EXPECT_EQ(text::printableLine("caf\xC3\xA9 \xF0\x9F\x99\x82"), "caf\xC3\xA9 \xF0\x9F\x99\x82");
+  EXPECT_EQ(text::printableLine("\x1b[2J\n\x7F"), R"(\x1b[2J\x0a\x7f)");
+  EXPECT_EQ(text::printableLine("\xC2\x9B\xE2\x80\xAE\xE2\x80\xAC"), R"(\xc2\x9b\xe2\x80\xae\xe2\x80\xac)");
+  EXPECT_EQ(text::printableLine("\xC0\x80\xED\xA0\x80\xE2\x82"), R"(\xc0\x80\xed\xa0\x80\xe2\x82)");
+  EXPECT_EQ(text::printableLines("a\n\tb\r"), "a\n\tb\\x0d");
+}
+
+TEST(Text, QuotesHoldAnOptionTogether) {
+  EXPECT_THAT(text::splitOptions(R"( -I "my dir"  -DA="1 + 2")"), ElementsAre("-I", "my dir", "-DA=1 + 2"));
+}
+
+}  // namespace
+}  // namespace clv

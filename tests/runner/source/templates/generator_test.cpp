@@ -1,0 +1,190 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <fstream>
+#include <set>
+
+#include "reference/frontend/compile.h"
+#include "reference/search/search.h"
+#include "runner/source/directed.h"
+#include "runner/source/inputs.h"
+#include "runner/source/templates/template.h"
+
+namespace clv::templates {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+using testing::ThrowsMessage;
+
+std::vector<Instance> casesOf(std::string_view text) {
+  return expandText(text, "t.cltmpl", [](const std::string&) { return true; });
+}
+
+TEST(Template, LoopsFiltersAndSubstitutes) {
+  const std::vector<Instance> cases = casesOf(R"(%define types uchar ${double.vectors}
+%# A comment.
+%for name op in less <  more >
+%for T in ${types}
+%only ${T.lanes} in 1 \
+    3
+%when ${name} in more: %only ${T} not in u*
+%case compare/${name}.${T}
+${T.truth} ${kernel} = a ${op} b;
+%when ${T.scalar} in uchar: limit = ${T.max};
+%end
+)");
+  ASSERT_EQ(cases.size(), 3U);
+  EXPECT_EQ(cases[0].source, "int test_less_uchar = a < b;\n  limit = 255u;\n");
+  EXPECT_EQ(cases[2].id, "compare/more.double3");
+  EXPECT_EQ(cases[2].subject(), "more");
+  EXPECT_THAT(cases[2].features, ElementsAre("cl_khr_fp64"));
+  EXPECT_THAT(cases[2].source, HasSubstr("cl_khr_fp64 : enable\nlong3 test_more_double3 = a > b;\n"));
+}
+
+TEST(Template, CalculatesWithSizesAndShapes) {
+  const std::vector<Instance> cases = casesOf(R"(%for n shape T in 100 8x4 int3
+%case a/b-c.${shape}
+${kernel} ${shape.list} ${shape.x} ${shape.y} ${shape.z} ${n.size}
+${ceil(n, shape.size) * T.lanes} ${-n + 2 * (n - 1) % 7 - 1} ${n / 8} ${min(n, 3) + max(n, 3)} ${log2(n)} ${log2(8)}
+%end
+)");
+  EXPECT_EQ(cases.at(0).source, "test_b_c_8x4 8,4 8 4 1 100\n12 -99 12 103 7 3\n");
+}
+
+TEST(Template, SplicesSnippets) {
+  const std::vector<Instance> cases = casesOf(R"(%snippet ways
+%for way in up down
+%end
+%snippet up
+++${kernel};
+%end
+%snippet down
+%let step 2
+%use up
+%end
+%use ways
+%let step 1
+%case a/b.${way}
+%use ${way}
+%when ${way} in up: %use up
+by ${step}
+%end
+)");
+  ASSERT_EQ(cases.size(), 2U);
+  EXPECT_EQ(cases[0].source, "++test_b_up;\n++test_b_up;\nby 1\n");
+  EXPECT_EQ(cases[1].source, "++test_b_down;\nby 2\n");
+  for (const std::string block : {"%use a\n%end\n", "%case a/b\n%use a\n%end\n"})
+    EXPECT_THROW(casesOf("%snippet a\n%use a\n%end\n" + block), std::invalid_argument);
+}
+
+TEST(Template, IncludesOnlyFromItsOwnFolder) {
+  const std::string folder = testing::TempDir(), name = "shared" + std::to_string(getpid()) + ".clinc";
+  std::ofstream(folder + name) << "%include " << name << "\n%define n 3\n%snippet s\n${n} ${m}\n%end\n";
+  const auto casesWith = [&](const std::string& included, const std::string& line) {
+    return expandText("%include " + included + "\n" + line + "\n%case a/b\n%use s\n%end\n",
+                      folder + "t.cltmpl", [](const std::string&) { return true; });
+  };
+  EXPECT_EQ(casesWith(name, "%let m 4").at(0).source, "3 4\n");
+  EXPECT_THAT([&] { casesWith(name, ""); }, ThrowsMessage<std::invalid_argument>(HasSubstr(name + ":4: ")));
+  for (const std::string& other : {"./" + name, std::string("absent.clinc"), std::string("t.cltmpl")}) {
+    EXPECT_THAT([&] { casesWith(other, "%let m 4"); },
+                ThrowsMessage<std::invalid_argument>(HasSubstr("t.cltmpl:1: ")));
+  }
+  std::remove((folder + name).c_str());
+}
+
+TEST(Template, AnErrorNamesItsLine) {
+  for (const std::string line :
+       {"%case ${nothing}", "%case ${int.colour}", "%case ${int", "%for a b in 1 2 3", "%only a",
+        "%overloads pipes", "%sometimes", "%use nothing", "%case ${x +}", "%case ${x x}", "%case ${(x}",
+        "%case ${x / 0}", "%case ${int + 1}", "%case ${65536 * 65536}", "%case ${sin(x)}", "%case ${x.w}"}) {
+    EXPECT_THAT([&] { casesOf("%let x 1\n" + line + "\n%end\n"); },
+                ThrowsMessage<std::invalid_argument>(StartsWith("t.cltmpl:2: ")));
+  }
+  EXPECT_THROW(casesOf("%case a/b.c\n"), std::invalid_argument);
+}
+
+TEST(Units, TakeTheirOwnDirectivesAndThenASideFiles) {
+  const SideFile side("files *.cl\nvariant a -DA\nvariant b -DB\nlaunch global=8\n", "side");
+  const auto unitsOf = [&](const std::string& source) {
+    return source::applyDirectives({.id = "f", .file = "f.cl", .source = source}, side.directivesFor("f.cl"));
+  };
+  const std::vector<source::WorkUnit> units =
+      unitsOf("// clverdict: options -DOWN\n// clverdict: launch global=4\n");
+  ASSERT_EQ(units.size(), 2U);
+  EXPECT_EQ(source::caseId(units[1], "k"), "f/k.b");
+  EXPECT_THAT(units[1].options, ElementsAre("-DOWN", "-DB"));
+  EXPECT_THAT(units[1].specs.at(""), ElementsAre(LaunchSpec{.global = {8}}));
+  EXPECT_THAT(unitsOf("// clverdict: lunch\n").at(0).problem.value().reason, StartsWith("f.cl:1: "));
+}
+
+std::vector<source::WorkUnit> corpus(const source::Selection& selection) {
+  source::Inputs inputs({.roots = {{TEMPLATES, "templates"}}, .selection = selection});
+  std::vector<source::WorkUnit> units;
+  while (auto unit = inputs.next()) units.push_back(std::move(*unit));
+  return units;
+}
+
+std::set<std::string> subjectsOf(const std::vector<source::WorkUnit>& units) {
+  std::set<std::string> subjects;
+  for (const source::WorkUnit& unit : units) {
+    for (const source::Member& member : unit.members)
+      subjects.insert(member.id.substr(0, member.id.find('.')));
+  }
+  return subjects;
+}
+
+TEST(Corpus, IdsAreDistinctAndQuickTouchesEverySubject) {
+  const std::vector<source::WorkUnit> units = corpus({});
+  std::set<std::string> ids;
+  for (const source::WorkUnit& unit : units) {
+    ASSERT_FALSE(unit.problem) << unit.problem->reason;
+    EXPECT_EQ(unit.specs.size(), unit.members.size()) << unit.id;
+    for (const source::Member& member : unit.members) EXPECT_TRUE(ids.insert(member.id).second) << member.id;
+  }
+  EXPECT_GE(ids.size(), 10000U);
+  EXPECT_TRUE(ids.contains("math/hypot.float4"));
+  EXPECT_EQ(subjectsOf(corpus({.quick = true})), subjectsOf(units));
+}
+
+TEST(Corpus, AFilterSelectsByName) {
+  const std::vector<source::WorkUnit> units = corpus({.filters = {"*tgamma*"}});
+  EXPECT_THAT(subjectsOf(units), ElementsAre("math/tgamma"));
+  EXPECT_EQ(units.size(), 3U);  // half, float and double need different features
+}
+
+bool hasNoBound(const std::string& id) {
+  for (const char* part : {"/native_", "_linear_clamp", "_linear_repeat", "_linear_mirrored"}) {
+    if (id.find(part) != std::string::npos) return true;
+  }
+  return false;
+}
+
+// Without a device, and within the smallest work-group limit that we know: one case
+// of each subject compiles, is defined, and pins something.
+TEST(Corpus, EachQuickCaseIsCheckable) {
+  const Profile profile = everyFeatureProfile();
+  for (const source::WorkUnit& unit : corpus({.quick = true})) {
+    const frontend::Compilation compiled = frontend::compile({unit.path, unit.source, unit.options, profile});
+    ASSERT_EQ(compiled.facts.status, frontend::SourceFacts::Status::Valid)
+        << unit.id << compiled.facts.diagnostics;
+    for (size_t i = 0; i < unit.members.size(); ++i) {
+      const source::Member& member = unit.members[i];
+      const Plan plan = search::findPlan({.program = compiled.program,
+                                          .kernel = compiled.program.kernels.at(i),
+                                          .profile = profile,
+                                          .limits = {.maxGroupSize = 32, .subGroupSizes = {{32, 16}}},
+                                          .specs = unit.specs.at(member.kernel)});
+      using enum Plan::Outlook;
+      EXPECT_TRUE(plan.outlook == Pass || (plan.outlook == Undetermined && hasNoBound(member.id)))
+          << member.id << ": " << plan.reason;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace clv::templates

@@ -1,0 +1,158 @@
+// The grammar against the reference, the variations, and how faults are grouped.
+#include <gmock/gmock.h>
+
+#include "reference/frontend/compile.h"
+#include "reference/plan/directives.h"
+#include "runner/source/random/grammar.h"
+#include "runner/tools/hunt/candidates.h"
+#include "runner/tools/hunt/faults.h"
+#include "runner/tools/hunt/waits.h"
+
+namespace clv::hunt {
+namespace {
+
+using testing::ElementsAre;
+using Outlook = Plan::Outlook;
+
+TEST(Grammar, WritesKernelsThatAreDefinedInEveryLaunch) {
+  constexpr uint64_t kKernels = 100;
+  const Profile profile = everyFeatureProfile();
+  uint64_t passes = 0;
+  for (uint64_t seed = 0; seed < kKernels; ++seed) {
+    const std::string source = random::writeKernel(seed);
+    const Directives directives = parseDirectives(source, "k.cl");
+    const frontend::Compilation built = frontend::compile({"k.cl", source, directives.options, profile});
+    ASSERT_EQ(built.facts.status, frontend::SourceFacts::Status::Valid) << built.facts.diagnostics << source;
+    EXPECT_THAT(built.facts.notPortable, testing::AnyOf("", testing::HasSubstr("noinline"))) << source;
+    const std::vector<LaunchSpec> specs = directives.specsFor("k");
+    const KernelLimits limits{.subGroupSizes = {{specs.front().local.front(), 8}}};
+    const Plan plan = search::findPlan(
+        {built.program, built.program.kernels.front(), profile, limits, seed, specs, "k.cl", source});
+    EXPECT_EQ(plan.trials.size(), specs.size()) << plan.diagnostic << source;
+    passes += plan.outlook == Outlook::Pass ? 1 : 0;
+  }
+  EXPECT_GE(passes, kKernels * 9 / 10);
+}
+
+TEST(Grammar, DependsOnTheSeedAlone) {
+  EXPECT_EQ(random::writeKernel(5), random::writeKernel(5));
+  EXPECT_NE(random::writeKernel(5), random::writeKernel(6));
+}
+
+TEST(Grammar, GivesEachConstructToSomeKernelsButNotToAll) {
+  constexpr unsigned kKernels = 200;
+  std::map<std::string, unsigned> counts;
+  for (uint64_t seed = 0; seed < kKernels; ++seed) {
+    const std::string source = random::writeKernel(seed);
+    for (const std::string& trait : traitsIn(source, "k")) ++counts[trait];
+    counts["local memory"] += source.find("  local ") != std::string::npos ? 1 : 0;
+  }
+  for (const char* trait : {"a barrier in a loop", "a barrier in a branch", "local memory", "an early return",
+                            "a switch", "a goto", "a struct", "a union", "vectors", "floats", "atomics"}) {
+    EXPECT_GT(counts[trait], 2U) << trait;
+    EXPECT_LT(counts[trait], kKernels * 3 / 4) << trait;
+  }
+}
+
+TEST(Variations, FillInOnlyWhatTheDirectivesLeaveOpen) {
+  const std::vector<LaunchSpec> own =
+      parseDirectives("// clverdict: launch local=5,2\n// clverdict: arg 0 values=7\n", "").specsFor("");
+  const auto buffer = [](const char* name) {
+    return ir::Parameter{.name = name, .kind = ir::ParameterKind::Buffer, .space = ir::Space::Global};
+  };
+  std::set<std::vector<uint64_t>> ranges;
+  std::set<Content> contents;
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    const std::vector<LaunchSpec> launches = variedLaunches(own, {{buffer("a"), buffer("b")}}, seed);
+    ASSERT_EQ(launches.size(), 2U);
+    EXPECT_TRUE(launches.back() == own.front());
+    const LaunchSpec& varied = launches.front();
+    EXPECT_THAT(varied.local, ElementsAre(5, 2));
+    EXPECT_FALSE(varied.arguments.contains("a"));
+    EXPECT_TRUE(varied.arguments.at("0") == own.front().arguments.at("0"));
+    ranges.insert(varied.global);
+    if (varied.arguments.contains("b")) contents.insert(*varied.arguments.at("b").content);
+  }
+  EXPECT_GT(ranges.size(), 3U);
+  EXPECT_GT(contents.size(), 2U);
+}
+
+TEST(Traits, TellWhereABarrierStands) {
+  const auto telling = [](const std::string& body) {
+    return tellingTraitsIn("kernel void k(global int* a) { " + body + " }", "k");
+  };
+  EXPECT_THAT(telling("for (;;) a[0]++; barrier(1);"), ElementsAre("a barrier"));
+  EXPECT_THAT(telling("do { barrier(1); } while (a[0]);"), ElementsAre("a barrier in a loop"));
+  EXPECT_THAT(telling("if (a[0]) a[1] = 0; else barrier(1);"), ElementsAre("a barrier in a branch"));
+  EXPECT_THAT(telling("while (a[0]) switch (a[1]) { case 1: barrier(1); }"),
+              ElementsAre("a barrier in a loop and a branch"));
+  EXPECT_THAT(telling("if (a[0]) return; barrier(1);"), ElementsAre("a barrier", "an early return"));
+  EXPECT_THAT(telling("a[0] = rotate(a[1], 3); barrier(1);"), ElementsAre("rotate"));
+  EXPECT_THAT(telling("a[0] = a[1] + 1;"), ElementsAre("plain arithmetic"));
+}
+
+Record wrongValuesIn(const std::string& body) {
+  return {.result = {.kernel = "k",
+                     .outcome = {.verdict = Verdict::Fail,
+                                 .details = {.mismatches = {"a[0] is 0x1 (1), allowed 0x2 (2)"}}}},
+          .program = std::make_shared<Program>(Program{.source = "kernel void k() {\n" + body + "}\n"})};
+}
+
+repro::Reproducer shrunkTo(const std::string& body) {
+  return {.evidence = {.kernel = "k", .specimen = {wrongValuesIn(body).program->source}}};
+}
+
+TEST(Faults, AreGroupedByWhatIsLeftAndTheUnexplainedAreShrunkFirst) {
+  Faults faults;
+  Fault& first = faults.add(wrongValuesIn("x = clz(x);\nx = hadd(x, x);\n"), "1");
+  Fault& alike = faults.add(wrongValuesIn("x = clz(x);\n"), "2");
+  Fault& other = faults.add(wrongValuesIn("x = hadd(x, x);\nwhile (x) barrier(1);\nx++;\n"), "3");
+  faults.addShrunk(first, shrunkTo("x = clz(x);\n"));
+  EXPECT_EQ(faults.nextToShrink(false), &other);
+  faults.addShrunk(other, shrunkTo("while (x) barrier(1);\n"));
+  EXPECT_EQ(faults.nextToShrink(true), nullptr);
+  EXPECT_EQ(faults.nextToShrink(false), &alike);
+
+  const std::vector<Cause> causes = faults.causes();
+  ASSERT_EQ(causes.size(), 2U);
+  EXPECT_EQ(causes[0].description, "Wrong values, with clz");
+  EXPECT_THAT(causes[0].faults, ElementsAre(&first, &alike));
+  EXPECT_EQ(causes[1].description, "Wrong values, with a barrier in a loop");
+}
+
+TEST(Faults, ThatADriverExplainsAreShrunkOnceWhateverTheirTypes) {
+  Faults faults;
+  for (const std::string type : {"i32", "v4i16"}) {
+    Record record = wrongValuesIn("x--;\n");
+    record.result.outcome = {
+        .verdict = Verdict::Fail,
+        .reason = "clCreateKernel returned CL_INVALID_KERNEL_NAME",
+        .details = {.standardError = "Undefined external function: llvm.usub.sat." + type}};
+    faults.add(record, type);
+  }
+  faults.addShrunk(*faults.nextToShrink(true), shrunkTo("x--;\n"));
+  EXPECT_EQ(faults.nextToShrink(false), nullptr);
+  ASSERT_EQ(faults.causes().size(), 1U);
+  EXPECT_THAT(faults.causes()[0].description, testing::EndsWith(": llvm.usub.sat"));
+}
+
+TEST(Waits, FollowTheDriverAndSpendTheAllowanceOnlyOnHangs) {
+  Waits waits(15, 60, 0.1);
+  EXPECT_EQ(waits.brief(), 0.5);
+  for (int time = 0; time < 20; ++time) waits.learn(4);
+  EXPECT_NEAR(waits.brief(), 12, 0.1);
+  for (const double wasted : {0.0, 0.0, 45.0}) {
+    EXPECT_EQ(waits.reserve(), 60);
+    waits.settle(wasted);
+  }
+  EXPECT_EQ(waits.reserve(), 15);
+  EXPECT_EQ(waits.reserve(), 0);
+}
+
+TEST(Waits, AProbeGetsAllOfALargeTimeout) {
+  EXPECT_EQ(Waits(600, 60, 0.1).forProbes(), 600);
+  EXPECT_EQ(Waits(0.1, 60, 0.1).forProbes(), 15);
+}
+
+}  // namespace
+}  // namespace clv::hunt

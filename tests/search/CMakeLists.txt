@@ -1,1 +1,0 @@
-clverdict_test(search runner clverdict_launch clverdict_frontend)

@@ -1,1 +1,0 @@
-clverdict_test(store runner clverdict_pipeline clverdict_report)

@@ -1,0 +1,210 @@
+// The baselines of scripts/benchmark. They repeat the builds and the launches of a run, and judge nothing.
+#include <atomic>
+#include <fstream>
+#include <iostream>
+#include <thread>
+#include <utility>
+
+#include "runner/base/process/wire.h"
+#include "runner/base/text.h"
+#include "runner/device/driver.h"
+#include "runner/session/preparation.h"
+#include "runner/session/replay.h"
+#include "runner/session/target.h"
+#include "runner/session/trace.h"
+#include "runner/store/reader.h"
+#include "tests/support/benchmark/piglit_launch.h"
+
+namespace clv::benchmark {
+namespace {
+
+constexpr const char* kUsage =
+    "usage: clverdict-baselines prepare RUN FOLDER STRIDE  write out the work of every STRIDEth program of a "
+    "run\n"
+    "       clverdict-baselines floor FOLDER JOBS          build and launch in long-lived processes\n"
+    "       clverdict-baselines afresh FOLDER JOBS         the same in a process for each program\n"
+    "       clverdict-baselines reference FOLDER JOBS      compile and interpret the same launches\n"
+    "The one device is the first that the ICD loader shows.\n";
+constexpr double kTimeoutSeconds = 15;
+
+// A request, with the time that `run` gives it.
+struct Step {
+  double seconds = 0;
+  std::string request;
+};
+
+std::string pathOf(const std::string& folder, uint64_t program, const char* suffix) {
+  return folder + "/" + std::to_string(program) + suffix;
+}
+
+void append(const std::string& path, const std::string& bytes) {
+  if (!(std::ofstream(path, std::ios::binary | std::ios::app) << bytes << std::flush))
+    throw std::runtime_error("cannot write " + path);
+}
+
+void appendStep(const std::string& path, const Step& step) {
+  append(path, std::to_string(step.seconds) + " " + std::to_string(step.request.size()) + " " + step.request);
+}
+
+std::vector<Step> readSteps(const std::string& path) {
+  std::vector<Step> steps;
+  std::ifstream file(path, std::ios::binary);
+  double seconds = 0;
+  for (size_t size = 0; file >> seconds >> size && file.ignore();) {
+    steps.push_back({seconds, std::string(size, '\0')});
+    file.read(steps.back().request.data(), static_cast<std::streamsize>(size));
+  }
+  return steps;
+}
+
+// Turns recorded launches back into bytes.
+class Preparation {
+ public:
+  explicit Preparation(std::string folder) : folder_(std::move(folder)) {
+    device::probeBehaviour(driver_, device_.description.profile, kTimeoutSeconds);
+  }
+
+  void addProgram(const Program& program) {
+    number_ = programs_++;
+    source_ = {program.path, program.source, program.options, target_.profile()};
+    session::readWithDeviceMacros(source_, reading_, planner_, [&](const std::set<std::string>& names) {
+      return target_.macros(names, reading_.facts.driverOptions, driver_, kTimeoutSeconds);
+    });
+    const std::string options = text::join(reading_.facts.driverOptions, "\n");
+    appendStep(
+        path(".driver"),
+        {secondsFor(0), process::encode(device::Request(device::BuildRequest{0, program.source, options}))});
+    appendStep(path(".reference"), {0, process::encode(planner::Request(source_))});
+    append(path(".cl"), program.source);
+    isFirstCase_ = true;
+  }
+
+  void addCase(const Result& result) {
+    const Trace& trace = result.outcome.trace;
+    Plan plan;
+    if (!trace.trials.empty()) {
+      const std::vector<LaunchSpec> specs = session::parseSpecs(trace.trials);
+      const planner::PlanRequest request{result.kernel, limitsOf(result.kernel, specs), 0, specs};
+      plan = planner_.plan(source_, request);
+      appendStep(path(".reference"), {0, process::encode(planner::Request(request))});
+    }
+    for (const PlannedTrial& planned : plan.trials)
+      appendStep(path(".driver"),
+                 {secondsFor(planned.steps), process::encode(device::Request(planned.trial))});
+    trials_ += plan.trials.size();
+    differing_ += session::inputsHashOf(plan) == trace.inputsHash ? 0 : 1;
+    if (!std::exchange(isFirstCase_, false)) return;
+    const Trial* first = plan.trials.empty() ? nullptr : &plan.trials.front().trial;
+    append(path(".program_test"), piglitLaunch(reading_.facts.driverOptions, first));
+  }
+
+  void printCounts() const {
+    std::cout << "programs " << programs_ << "\ntrials " << trials_ << "\ndiffering " << differing_ << '\n';
+  }
+
+ private:
+  std::string path(const char* suffix) const { return pathOf(folder_, number_, suffix); }
+  double secondsFor(uint64_t steps) const {
+    return kTimeoutSeconds * session::timeoutsFor(source_, reading_, steps);
+  }
+
+  // The launches are known to fit, so only the sizes of sub-groups are worth a build.
+  KernelLimits limitsOf(const std::string& kernel, const std::vector<LaunchSpec>& specs) {
+    if (reading_.facts.usesSubGroups &&
+        driver_.build(source_.source, reading_.facts.driverOptions, secondsFor(0)).done())
+      return driver_.limits(session::limitsRequestFor(kernel, reading_, specs), secondsFor(0)).reply.limits;
+    return {.maxGroupSize = target_.profile().maxWorkGroupSize};
+  }
+
+  std::string folder_;
+  Device device_ = device::findDevices({}).front();
+  session::Target target_{device_, 0};
+  device::Driver driver_{""};
+  planner::Planner planner_;
+  frontend::CompileRequest source_;
+  planner::Reading reading_;
+  uint64_t number_ = 0, programs_ = 0, trials_ = 0, differing_ = 0;
+  bool isFirstCase_ = false;
+};
+
+void prepare(const std::string& run, const std::string& folder, uint64_t stride) {
+  Preparation preparation(folder);
+  store::Reader reader(run);
+  std::shared_ptr<const Program> last;
+  uint64_t seen = 0;
+  while (const std::optional<Record> record = reader.next()) {
+    if (!record->program || !record->result.outcome.trace.built.has_value()) continue;
+    const bool isNew = std::exchange(last, record->program) != record->program;
+    seen += isNew ? 1 : 0;
+    if ((seen - 1) % stride != 0) continue;
+    if (isNew) preparation.addProgram(*record->program);
+    preparation.addCase(record->result);
+  }
+  preparation.printCounts();
+}
+
+// Whether the driver did all that was asked. A fault ends the program's turn, and is not tried again.
+bool drive(device::Driver& driver, const std::vector<Step>& steps) {
+  for (const Step& step : steps) {
+    const auto request = process::decode<device::Request>(step.request);
+    const auto* build = std::get_if<device::BuildRequest>(&request);
+    const device::Answer answer =
+        build != nullptr ? driver.build(build->source, text::split(build->options, "\n"), step.seconds)
+                         : driver.run(std::get<Trial>(request), step.seconds);
+    if (!answer.done()) return false;
+  }
+  return true;
+}
+
+void interpret(planner::Planner& planner, const std::vector<Step>& steps) {
+  const auto source =
+      std::get<frontend::CompileRequest>(process::decode<planner::Request>(steps.front().request));
+  planner.read(source);
+  for (size_t i = 1; i < steps.size(); ++i)
+    planner.plan(source, std::get<planner::PlanRequest>(process::decode<planner::Request>(steps[i].request)));
+}
+
+void repeat(const std::string& mode, const std::string& folder, uint64_t jobs) {
+  std::atomic<uint64_t> next = 0, unfinished = 0;
+  const auto work = [&] {
+    device::Driver driver("");
+    planner::Planner planner;
+    while (true) {
+      const std::vector<Step> steps =
+          readSteps(pathOf(folder, next++, mode == "reference" ? ".reference" : ".driver"));
+      if (steps.empty()) return;
+      if (mode == "reference") {
+        interpret(planner, steps);
+      } else if (!drive(driver, steps)) {
+        ++unfinished;
+      }
+      if (mode == "afresh") driver.replaceWorker();
+    }
+  };
+  std::vector<std::thread> threads(jobs);
+  for (std::thread& thread : threads) thread = std::thread(work);
+  for (std::thread& thread : threads) thread.join();
+  std::cout << "unfinished " << unfinished << '\n';
+}
+
+}  // namespace
+}  // namespace clv::benchmark
+
+int main(int count, char** words) {
+  using namespace clv::benchmark;
+  try {
+    const std::string mode = count > 1 ? words[1] : "";
+    if (mode == "prepare" && count == 5) {
+      prepare(words[2], words[3], std::max(1ULL, std::stoull(words[4])));
+      return 0;
+    }
+    if ((mode == "floor" || mode == "afresh" || mode == "reference") && count == 4) {
+      repeat(mode, words[2], std::stoull(words[3]));
+      return 0;
+    }
+    std::cerr << kUsage;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+  }
+  return 2;
+}
