@@ -20,7 +20,7 @@ int check(const Options& options) {
       std::cout << report::lineOf(outcome, record.result.id) << '\n';
       std::cout << "  on " << text::printableLine(run.devices[record.result.device].name);
       std::cout << (outcome.measures ? ": " + report::lineOf(*outcome.measures) : "") << '\n';
-      if (outcome.verdict != Verdict::Pass || outcome.flaky) std::cout << report::linesOf(outcome.details);
+      if (outcome.verdict != Verdict::Pass || outcome.flaky) std::cout << report::detailsOf(outcome);
     }
     std::cout.flush();
   };

@@ -9,6 +9,7 @@
 #include "runner/base/process/interrupt.h"
 #include "runner/base/text.h"
 #include "runner/cli/commands.h"
+#include "runner/model/wording.h"
 #include "runner/report/escape.h"
 #include "runner/report/tally.h"
 #include "runner/store/reader.h"
@@ -210,8 +211,8 @@ class ReproCommand final : public Command {
     if (reproducer.end == repro::Reproducer::End::Interrupted)
       text += "Interrupted: this is the best so far.\n";
     if (!reproducer.confirmed) text += "It has not been confirmed in a fresh worker: run repro.c.\n";
-    if (evidence.symptom.outcome.verdict != known.verdict)
-      text += fmt::format("The run had another verdict: {}: {}\n", nameOf(known.verdict), known.reason);
+    if (evidence.outcome.verdict != known.verdict)
+      text += fmt::format("The run had another verdict: {}: {}\n", nameOf(known.verdict), reasonOf(known));
     if (!evidence.isPortable())
       text += "Like the original, it is not portable OpenCL C: " + evidence.reading.facts.reason +
               evidence.reading.facts.notPortable + "\n";

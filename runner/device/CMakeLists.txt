@@ -1,3 +1,3 @@
-clverdict_library(device clverdict_base)
+clverdict_library(device clverdict_model)
 
 add_subdirectory(worker)

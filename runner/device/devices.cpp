@@ -7,6 +7,7 @@
 
 #include "runner/base/text.h"
 #include "runner/device/driver.h"
+#include "runner/model/wording.h"
 
 namespace clv::device {
 namespace {
@@ -31,7 +32,7 @@ std::string driverNameOf(const DeviceDescription& description) {
 
 std::string adviceWithoutDevices(const DeviceChoice& choice, const Answer& answer) {
   if (!answer.done()) {
-    return "a driver failed while its devices were listed (" + answer.how +
+    return "a driver failed while its devices were listed (" + reasonOf({.why = answer.trouble}) +
            "). Load one driver at a time with --icd LIBRARY.\n" + answer.standardError;
   }
   if (!answer.reply.log.empty()) return "cannot load the driver given to --icd: " + answer.reply.log;

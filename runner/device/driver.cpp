@@ -28,6 +28,14 @@ void hideScratchPaths(std::string& log, const std::string& scratch) {
   }
 }
 
+std::string firstErrorOf(const std::string& log) {
+  const std::vector<std::string> lines = text::split(log, "\r\n");
+  for (const std::string& line : lines) {
+    if (text::lowerCase(line).find("error") != std::string::npos) return std::string(text::trimmed(line));
+  }
+  return lines.empty() ? "" : std::string(text::trimmed(lines.front()));
+}
+
 }  // namespace
 
 process::Environment workerEnvironment(const std::string& scratch, bool limitsThreads) {
@@ -120,21 +128,17 @@ Answer Driver::ask(const Request& request, double seconds) {
       worker_->exchange(process::encode(request), {.cpuSeconds = seconds + startUp,
                                                    .blockedSeconds = kBlockedPerCpuSecond * seconds,
                                                    .residentBytes = kResidentBytes});
-  Answer answer{.how = exchange.how,
-                .standardOutput = std::move(exchange.standardOutput),
+  Answer answer{.standardOutput = std::move(exchange.standardOutput),
                 .standardError = std::move(exchange.standardError)};
-  switch (exchange.end) {
-    case process::Exchange::End::Replied: answer.reply = process::decode<Reply>(exchange.reply); break;
-    case process::Exchange::End::Died: answer.end = Answer::End::Crashed; break;
-    case process::Exchange::End::TimedOut: answer.end = Answer::End::TimedOut; break;
-    case process::Exchange::End::OutOfMemory: answer.end = Answer::End::OutOfMemory; break;
-  }
-  if (const std::optional<Refusal>& refusal = answer.reply.refusal) {
-    answer.end = Answer::End::Refused;
-    answer.how = refusal->call + " returned " + refusal->error;
-  }
+  if (exchange.death) answer.trouble = *exchange.death;
+  if (exchange.overrun) answer.trouble = *exchange.overrun;
+  if (exchange.replied()) answer.reply = process::decode<Reply>(exchange.reply);
   hideScratchPaths(answer.reply.log, scratch_->path());
   hideScratchPaths(answer.standardError, scratch_->path());
+  if (std::optional<Refusal>& refusal = answer.reply.refusal) {
+    refusal->message = firstErrorOf(answer.reply.log);
+    answer.trouble = *refusal;
+  }
   if (answer.workerLost()) replaceWorker();
   if (!answer.reply.internalError.empty()) {
     replaceWorker();

@@ -14,14 +14,13 @@ namespace clv::device {
 
 // How a request ended.
 struct Answer {
-  enum class End : uint8_t { Done, Refused, Crashed, TimedOut, OutOfMemory };
-  End end = End::Done;
-  std::string how;  // unless Done: "clBuildProgram returned CL_OUT_OF_RESOURCES", "SIGSEGV"
+  Why trouble;  // nothing, a Refusal, a Death or an Overrun
   Reply reply;
   std::string standardOutput, standardError;
 
-  bool done() const { return end == End::Done; }
-  bool workerLost() const { return end != End::Done && end != End::Refused; }
+  bool done() const { return std::holds_alternative<std::monostate>(trouble); }
+  const Refusal* refusal() const { return std::get_if<Refusal>(&trouble); }
+  bool workerLost() const { return !done() && refusal() == nullptr; }
 };
 
 // What a worker is started with. `scratch` is a folder for its temporary files.

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "runner/base/text.h"
+#include "runner/model/wording.h"
 
 namespace clv::device {
 namespace {
@@ -50,7 +51,7 @@ kernel void clverdict_probe(global uint4 *p) {
 bool probeAsType(Driver& driver, double seconds) {
   const Answer built = driver.build(kAsTypeSource, {}, seconds);
   if (built.reply.refusal && built.reply.refusal->beforeAnyProgram)
-    throw std::runtime_error("the device cannot be opened: " + built.how);
+    throw std::runtime_error("the device cannot be opened: " + reasonOf({.why = built.trouble}));
   if (!built.done()) return false;
   constexpr size_t kSlotBytes = 16, kSlots = 12;
   Bytes bytes((kSlots + 1) * kSlotBytes);

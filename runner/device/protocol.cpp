@@ -15,7 +15,7 @@ CLVERDICT_FIELDS(clv::device::StageRequest, trial, copies, resets)
 CLVERDICT_FIELDS(clv::device::TimeRequest, runs, launches, copyToRead)
 CLVERDICT_FIELDS(clv::device::TransferRequest, device, way, pageLocked, bytes, runs)
 CLVERDICT_PLAIN_BYTES(clv::device::RunTimes)
-CLVERDICT_FIELDS(clv::device::Refusal, call, error, lacksResources, beforeAnyProgram)
+CLVERDICT_FIELDS(clv::Refusal, call, error, lacksResources, beforeAnyProgram, message)
 CLVERDICT_FIELDS(clv::device::Reply, refusal, internalError, log, devices, limits, memory, times,
                  firstWrongByte)
 

@@ -11,6 +11,7 @@
 #include "reference/plan/trial.h"
 #include "reference/program/profile.h"
 #include "runner/model/device.h"
+#include "runner/model/why.h"
 
 namespace clv::device {
 
@@ -76,13 +77,6 @@ struct RunTimes {
   double running = 0;  // from start to end, summed over the commands
   double queued = 0;   // from when the first was queued to the end of the last
   double host = 0;     // the same by the host's clock
-};
-
-// An API call that returned an error.
-struct Refusal {
-  std::string call, error;        // such as clBuildProgram and CL_BUILD_PROGRAM_FAILURE
-  bool lacksResources = false;    // an error that the specification allows at any time
-  bool beforeAnyProgram = false;  // the device gave no context or no queue
 };
 
 struct Reply {

@@ -22,7 +22,7 @@ class AccuracyMeter {
   static std::optional<AccuracyMeter> forBuiltin(const builtins::Builtin& builtin,
                                                  const builtins::Signature& signature, const FloatMode& mode);
 
-  // `memory` is what findMismatches() has accepted for this trial.
+  // `memory` is what findWrongValues() has accepted for this trial.
   void add(const PlannedTrial& planned, const std::vector<Bytes>& memory);
   // Nothing until a value has been compared.
   std::optional<Accuracy> result() const;

@@ -8,52 +8,17 @@
 
 #include "runner/judge/messages.h"
 #include "runner/judge/suspects.h"
+#include "runner/model/wording.h"
 
 namespace clv::judge {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
 
-enum Symptom : int {
-  kStrayWrite,
-  kUnwritten,
-  kNan,
-  kMissingNan,
-  kInfinity,
-  kZeroSign,
-  kNearMiss,
-  kWrongValue
-};
-
-// The number in the first `0x3f800000 (1)` of `text`.
-std::optional<double> numberIn(const std::string& text, size_t from) {
-  const size_t open = text.find(" (", text.find("0x", from));
-  if (open == kNone) return std::nullopt;
-  return std::strtod(text.c_str() + open + 2, nullptr);
-}
-
-// From a line of judge::findMismatches().
-Symptom symptomOf(const std::string& line) {
-  if (line.find("a write where the kernel makes none") != kNone) return kStrayWrite;
-  const size_t allowedAt = line.find(", allowed ");
-  const std::optional<double> seen = numberIn(line, line.find(" is 0x")), due = numberIn(line, allowedAt);
-  if (seen && std::isnan(*seen)) return kNan;
-  if (line.find(", allowed NaN") != kNone) return kMissingNan;
-  if (!seen || !due) return kWrongValue;
-  if (*seen == 0 && *due == 0) return kZeroSign;
-  if (line.find("it still has its initial value") != kNone) return kUnwritten;
-  if (std::isinf(*seen) != std::isinf(*due)) return kInfinity;
-  const bool fractional = *seen != std::trunc(*seen) || *due != std::trunc(*due);
-  return fractional && std::abs(*seen - *due) < 1e-3 * std::abs(*due) ? kNearMiss : kWrongValue;
-}
-
-Symptom firstSymptomOf(const Outcome& outcome) {
-  return symptomOf(outcome.details.mismatches.empty() ? outcome.reason : outcome.details.mismatches.front());
-}
+Symptom firstSymptomOf(const Outcome& outcome) { return outcome.because<WrongValues>()->first.at(0).symptom; }
 
 bool hasWrongValues(const Outcome& outcome) {
-  return outcome.verdict == Verdict::Fail &&
-         (!outcome.details.mismatches.empty() || outcome.reason.find(" is 0x") != kNone);
+  return outcome.verdict == Verdict::Fail && outcome.because<WrongValues>() != nullptr;
 }
 
 Suspects suspectsOf(const Record& record) {
@@ -77,25 +42,26 @@ std::string soleSuspectOf(const Record& record, const Suspects& suspects) {
 }
 
 std::string describe(Symptom symptom, const Suspects& suspects) {
-  if (symptom == kStrayWrite)
+  if (symptom == Symptom::StrayWrite)
     return std::string("A write where the kernel makes none") +
            (suspects.barriers ? ", in a kernel with barriers" : "");
-  if (symptom == kNan) return "NaN in place of a number";
-  if (symptom == kMissingNan) return "A number in place of NaN";
-  if (symptom == kInfinity) return "An infinity too many or too few";
-  if (symptom == kZeroSign) return "A zero of the wrong sign";
-  if (symptom == kNearMiss) return "Floats slightly off";
+  if (symptom == Symptom::UnexpectedNan) return "NaN in place of a number";
+  if (symptom == Symptom::MissingNan) return "A number in place of NaN";
+  if (symptom == Symptom::Infinity) return "An infinity too many or too few";
+  if (symptom == Symptom::SignOfZero) return "A zero of the wrong sign";
+  if (symptom == Symptom::NearMiss) return "Floats slightly off";
   if (suspects.writesImages) return "Wrong values from write_image*, or before it";
   if (suspects.barriers) return "Wrong values in a kernel with barriers";
   if (suspects.atomics) return "Wrong values in a kernel with atomics";
-  if (symptom == kUnwritten) return "Values left unwritten";
+  if (symptom == Symptom::Unwritten) return "Values left unwritten";
   return suspects.loops ? "Wrong values in a kernel with loops" : "Wrong values in a kernel without loops";
 }
 
 // For a crash, a timeout, a failed build or a refused call.
 std::string causeOfBreakdown(const Record& record) {
   const Outcome& outcome = record.result.outcome;
-  const std::string_view reason = outcome.reason;
+  const std::string whole = reasonOf(outcome);
+  const std::string_view reason = whole;
   std::string head = patternOf(reason.substr(0, reason.find(": ")));
   std::string complaint = outcome.verdict == Verdict::BuildError ? complaintIn(outcome.details.buildLog) : "";
   if (complaint.empty()) complaint = complaintIn(outcome.details.standardError);
@@ -122,8 +88,8 @@ void CauseFinder::learn(const Record& record) {
   if (!hasWrongValues(outcome) || evidence_.size() >= kMostEvidence) return;
   const std::string suspect = soleSuspectOf(record, suspectsOf(record));
   if (suspect.empty()) return;
-  std::set<Symptom> symptoms{firstSymptomOf(outcome)};
-  for (const std::string& line : outcome.details.mismatches) symptoms.insert(symptomOf(line));
+  std::set<Symptom> symptoms;
+  for (const WrongValue& wrong : outcome.because<WrongValues>()->first) symptoms.insert(wrong.symptom);
   for (const Symptom symptom : symptoms) ++evidence_[{record.result.device, suspect, symptom}];
 }
 
@@ -134,15 +100,16 @@ std::string CauseFinder::causeOf(const Record& record) const {
 std::string CauseFinder::causeOfWrongValues(const Record& record) const {
   const Outcome& outcome = record.result.outcome;
   const Suspects suspects = suspectsOf(record);
-  if (outcome.reason.starts_with("printf: "))
+  if (firstSymptomOf(outcome) == Symptom::PrintedText)
     return suspects.printsVectors ? "Wrong text from printf of vectors" : "Wrong text from printf";
   const Symptom symptom = firstSymptomOf(outcome);
-  if (symptom == kStrayWrite) return describe(symptom, suspects);
+  if (symptom == Symptom::StrayWrite) return describe(symptom, suspects);
   std::string suspect = soleSuspectOf(record, suspects);
-  if (suspect.empty() && symptom == kNearMiss && suspects.loops && suspects.sums)
+  if (suspect.empty() && symptom == Symptom::NearMiss && suspects.loops && suspects.sums)
     return "Floats slightly off after a loop, as if a sum was regrouped";
   // Any fault can give a plain wrong value, so in a large kernel that symptom points at no builtin.
-  if (suspect.empty() && (suspects.small || (symptom != kWrongValue && symptom != kUnwritten))) {
+  if (suspect.empty() &&
+      (suspects.small || (symptom != Symptom::OtherValue && symptom != Symptom::Unwritten))) {
     uint64_t most = 0;
     for (const std::string& family : suspects.families) {
       const auto found = evidence_.find({record.result.device, family, symptom});
@@ -152,7 +119,7 @@ std::string CauseFinder::causeOfWrongValues(const Record& record) const {
     }
   }
   // With no source, nothing can be said of its loops.
-  if (suspect.empty() && !record.program && symptom == kWrongValue) return "Wrong values";
+  if (suspect.empty() && !record.program && symptom == Symptom::OtherValue) return "Wrong values";
   return suspect.empty() ? describe(symptom, suspects) : "Wrong values from " + suspect;
 }
 

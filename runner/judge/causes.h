@@ -24,7 +24,7 @@ class CauseFinder {
   std::string causeOfWrongValues(const Record& record) const;
 
   // How many cases showed it, by device, family of builtins and symptom.
-  std::map<std::tuple<size_t, std::string, int>, uint64_t> evidence_;
+  std::map<std::tuple<size_t, std::string, Symptom>, uint64_t> evidence_;
 };
 
 }  // namespace clv::judge

@@ -1,20 +1,22 @@
 #include "runner/judge/judge.h"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
+#include "reference/numeric/float_set.h"
 #include "reference/numeric/lane_ops.h"
 #include "runner/judge/places.h"
 
 namespace clv::judge {
 namespace {
 
-constexpr size_t kLinesKept = 16;
+constexpr size_t kValuesKept = 16;
 
 class ObjectJudge {
  public:
   ObjectJudge(size_t index, const MemoryObject& object, const AllowedMemory& allowed, const Bytes& seen,
-              Mismatches& found)
+              WrongValues& found)
       : index_(index),
         object_(object),
         allowed_(allowed),
@@ -42,8 +44,7 @@ class ObjectJudge {
     Place place = placeAt(object_, allowed_, loose.offset);
     if (place.offset != loose.offset || bytesOf(place.type) != bytesOf(loose.type))
       place = partOf(place, loose.offset, loose.type);
-    found_.first.push_back(sighting(place) + ", allowed " + describe(loose.allowed, place.type));
-    found_.values.push_back({index_, loose.type, loose.offset, loose.allowed});
+    keep(place, loose.allowed);
   }
 
   void compareExact(uint64_t begin, uint64_t end) {
@@ -57,12 +58,9 @@ class ObjectJudge {
       const bool stray = !isWritten(offset);
       found_.strayWrites += stray ? 1 : 0;
       if (count()) {
-        const std::string right = describeBits(place.type, bitsAt(expected_, place.offset, place.type));
-        found_.first.push_back(sighting(place) +
-                               (stray ? ", a write where the kernel makes none: it held " : ", allowed ") +
-                               right + (stray ? "" : remarkIfUntouched(place)));
-        found_.values.push_back({index_, place.type, place.offset,
-                                 Lane::exact(bitsAt(expected_, place.offset, place.type)), stray});
+        WrongValue& wrong =
+            keep(place, Lane::exact(bitsAt(expected_, place.offset, place.type)), isInitial(place));
+        if (stray) wrong.symptom = Symptom::StrayWrite;
       }
       offset = place.offset + bytesOf(place.type);
     }
@@ -75,14 +73,21 @@ class ObjectJudge {
                 " of " + place.name};
   }
 
-  std::string sighting(const Place& place) const {
-    return place.name + " is " + describeBits(place.type, bitsAt(seen_, place.offset, place.type));
+  WrongValue& keep(const Place& place, const Lane& allowed, bool isInitialValue = false) {
+    WrongValue wrong{.place = place.name,
+                     .argument = allowed_.name,
+                     .object = index_,
+                     .offset = place.offset,
+                     .type = place.type,
+                     .seen = bitsAt(seen_, place.offset, place.type),
+                     .allowed = allowed,
+                     .isInitialValue = isInitialValue};
+    wrong.symptom = symptomOf(wrong);
+    return found_.first.emplace_back(std::move(wrong));
   }
 
-  const char* remarkIfUntouched(const Place& place) const {
-    const bool untouched =
-        bitsAt(seen_, place.offset, place.type) == bitsAt(object_.contents, place.offset, place.type);
-    return untouched ? "; it still has its initial value" : "";
+  bool isInitial(const Place& place) const {
+    return bitsAt(seen_, place.offset, place.type) == bitsAt(object_.contents, place.offset, place.type);
   }
 
   bool isWritten(uint64_t offset) const {
@@ -91,35 +96,42 @@ class ObjectJudge {
     return range != allowed_.written.end() && range->begin <= offset;
   }
 
-  // Counts a mismatch, and says whether to describe it.
-  bool count() { return ++found_.count <= kLinesKept; }
+  // Counts a mismatch, and says whether to keep it.
+  bool count() { return ++found_.count <= kValuesKept; }
 
   size_t index_;
   const MemoryObject& object_;
   const AllowedMemory& allowed_;
   const Bytes& expected_;
   const Bytes& seen_;
-  Mismatches& found_;
+  WrongValues& found_;
 };
 
 }  // namespace
 
-std::string Mismatches::summary() const {
-  if (first.empty()) return "";
-  return first.front() + (count > 1 ? "; " + std::to_string(count - 1) + " more wrong" : "");
+Symptom symptomOf(const WrongValue& wrong) {
+  const Symptom plain = wrong.isInitialValue ? Symptom::Unwritten : Symptom::OtherValue;
+  if (!isFloat(wrong.type)) return plain;
+  const double seen = decode(formatOf(wrong.type), wrong.seen);
+  const FloatSet allowed = floatsOf(formatOf(wrong.type), wrong.allowed);
+  const bool allowsZero = allowed.positiveZero || allowed.negativeZero;
+  if (std::isnan(seen)) return Symptom::UnexpectedNan;
+  if (!allowed.hasInterval() && !allowsZero) return Symptom::MissingNan;
+  if (seen == 0 && allowsZero) return Symptom::SignOfZero;
+  return wrong.isInitialValue ? plain : symptomOfMiss(seen, allowed.hasInterval() ? allowed.lo : 0);
 }
 
-Mismatches findMismatches(const PlannedTrial& planned, const std::vector<Bytes>& memory,
-                          std::optional<std::string_view> printed) {
+WrongValues findWrongValues(const PlannedTrial& planned, const std::vector<Bytes>& memory,
+                            std::optional<std::string_view> printed) {
   if (memory.size() != planned.trial.memory.size() || memory.size() != planned.allowed.size())
     throw std::invalid_argument("the number of memory objects differs from the plan");
-  Mismatches found;
+  WrongValues found;
   for (size_t i = 0; i < memory.size(); ++i)
     ObjectJudge(i, planned.trial.memory[i], planned.allowed[i], memory[i], found).run();
   if (!printed) return found;
   if (std::optional<std::string> wrong = builtins::findPrintfMismatch(planned.printed, *printed)) {
     ++found.count;
-    found.first.push_back("printf: " + *wrong);
+    found.first.push_back({.symptom = Symptom::PrintedText, .place = std::move(*wrong)});
   }
   return found;
 }

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "runner/base/text.h"
+#include "runner/model/wording.h"
 
 namespace clv::judge {
 namespace {
@@ -96,7 +97,8 @@ std::string complaintIn(std::string_view log) {
 }
 
 std::string whyUnchecked(const Outcome& outcome) {
-  const std::string_view reason = outcome.reason;
+  const std::string whole = reasonOf(outcome);
+  const std::string_view reason = whole;
   if (reason.starts_with("the function ") && reason.ends_with(" has no definition"))
     return "a function has no definition";
   if (reason.starts_with("the device lacks "))

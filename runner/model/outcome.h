@@ -1,37 +1,21 @@
-// What can be said of one kernel on one device.
+// What became of one case on one device. Decisions are made on these types; wording.h puts them into words.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "reference/plan/launch_spec.h"
+#include "runner/model/figures.h"
+#include "runner/model/verdict.h"
+#include "runner/model/why.h"
 
 namespace clv {
 
-enum class Verdict : uint8_t {
-  Pass,
-  Fail,
-  BuildError,
-  Crash,
-  Timeout,
-  Skip,
-  Invalid,
-  Undefined,
-  Undetermined,
-  Unsupported,
-  Error,
-};
-
-constexpr std::array<std::string_view, 11> kVerdictNames{
-    "pass",    "fail",      "build-error",  "crash",       "timeout", "skip",
-    "invalid", "undefined", "undetermined", "unsupported", "error"};
-
-constexpr std::string_view nameOf(Verdict verdict) { return kVerdictNames[static_cast<size_t>(verdict)]; }
-constexpr bool isDriverFault(Verdict verdict) {
-  return verdict >= Verdict::Fail && verdict <= Verdict::Timeout;
-}
+// What the driver was doing. None if the outcome is not of its making.
+enum class Phase : uint8_t { None, Build, CreateKernel, Launch, TimedLaunch, Transfer };
 
 struct Measures {
   uint64_t workItems = 0;
@@ -41,77 +25,55 @@ struct Measures {
 
 // What does not fit in one line.
 struct Details {
-  std::string options;  // those that the driver got
-  std::string launch;   // directives that fix the trial in question
-  std::vector<std::string> mismatches;
-  std::string diagnostic;  // the reference's
+  std::string options;               // those that the driver got
+  std::optional<LaunchSpec> launch;  // fixes the trial in question
+  std::string diagnostic;            // the reference's
   std::string buildLog;
   std::string standardError;
 };
 
-// How near a case that tests one builtin came to the exact results.
-struct Accuracy {
-  std::string builtin, type;      // "hypot", "float4"
-  std::string unit;               // "ulp", "absolute" or "scaled"
-  double worst = 0;               // over the values that are finite, and should be
-  std::optional<double> allowed;  // nothing where the specification sets no single bound
-  std::string worstCall;
-  uint64_t values = 0;
-  uint64_t excused = 0;         // allowed by another rule than the bound, and so not in `worst`
-  uint64_t wrongNonFinite = 0;  // with a NaN or an infinity on either side
-  uint64_t wrongEdgeCases = 0;  // within the bound, but not the prescribed result
-};
-
-// What `clverdict sweep` counted, beyond the Accuracy.
-struct SweepSummary {
-  struct Bin {
-    std::optional<double> upTo;  // in ulps; nothing for all that is greater
-    uint64_t count = 0;
-  };
-  std::string builtin, type;
-  bool exhaustive = false;
-  uint64_t inputs = 0;
-  uint64_t violations = 0, undefined = 0;  // values, of which an input may give two
-  std::vector<std::string> worstInput;     // the bits of each argument: "0x3f800000"
-  std::vector<Bin> histogram;
-};
-
-// What `clverdict bench` measured.
-struct Timing {
-  double seconds = 0;  // that `amount` takes: the median of the samples
-  double amount = 1;
-  std::string unit;  // in the plural: "bytes", "results", "calls", "work-items"
-  double spread =
-      0;  // half the way from the samples' 10th to their 90th percentile, as a share of the median
-  uint64_t samples = 0;
-  uint64_t chain = 0;      // for a kernel that repeats a step: how often, in one work-item
-  double growth = 0;       // for the same: the time of that chain, over the time of one half as long
-  bool hostClock = false;  // in place of the device's events
-  // For a launch that was found or enlarged: its sizes and integer arguments, as "global=4096 n=4095".
-  std::string launch;
-  bool launchUnchecked = false;  // only a smaller launch of the same program was judged
-
-  double rate() const { return amount / seconds; }
-};
-
 // What the device was given and gave back, for `run --replay` and `diff`.
 struct Trace {
-  std::optional<bool> built;        // nothing if the driver was not asked
-  std::vector<std::string> trials;  // directives that fix each trial of the plan
-  std::string inputsHash;           // of their ranges, arguments and buffers
-  std::string outputsHash;          // of the defined bytes that came back, if every trial was right
+  std::optional<bool> built;       // nothing if the driver was not asked
+  std::vector<LaunchSpec> trials;  // each fixes one trial of the plan
+  std::string inputsHash;          // of their ranges, arguments and buffers
+  std::string outputsHash;         // of the defined bytes that came back, if every trial was right
+  bool onlyWhenTimed = false;      // only `bench` makes these inputs, so no replay has them
 };
 
 struct Outcome {
+  // As a folder has them.
+  struct Words {
+    std::string reason;
+    std::vector<std::string> mismatches;
+  };
+
   Verdict verdict = Verdict::Error;
-  std::string reason;
-  bool flaky = false;
+  Why why;
+  Phase phase = Phase::None;
+  std::vector<Excuse> excuses;  // in the order in which they were made
+  bool flaky = false;           // a fault did not come back
+  // The fault that did not, and one that our own failure stands before. A folder has only their words.
+  std::shared_ptr<const Outcome> firstAttempt, driverFailure;
+  std::optional<Words> stored;  // of one that was read from a folder, which keeps them
+
   std::optional<Measures> measures;  // if it was launched
   Details details;
-  std::optional<Accuracy> accuracy;
   Trace trace;
+  std::optional<Accuracy> accuracy;
   std::optional<SweepSummary> sweep;
   std::optional<Timing> timing;
+
+  // Null unless `why` is of this kind.
+  template <class Kind>
+  const Kind* because() const {
+    return std::get_if<Kind>(&why);
+  }
+
+  bool isFault() const { return isDriverFault(verdict); }
+  bool has(Symptom symptom) const;
+  bool has(Excuse::Kind kind) const;
+  void excuse(Excuse::Kind kind, Verdict instead = Verdict::Skip, std::string detail = "");
 };
 
 struct Result {

@@ -56,7 +56,7 @@ struct Record {
   Status status = Status::Pass;
   double seconds = 0;
   uint64_t seed = 0;
-  std::vector<std::string> specs;  // the launches that the user fixed, as directive lines
+  std::vector<LaunchSpec> specs;  // the launches that the user fixed
   // Null for a file or a row that held no source, and in a folder without cases.jsonl.
   std::shared_ptr<const Program> program;
 };

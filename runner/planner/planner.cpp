@@ -148,12 +148,12 @@ void Planner::send(const std::string& request) {
 process::Exchange Planner::await(const char* activity, double seconds) {
   process::Exchange exchange = worker_->await(
       {.cpuSeconds = seconds, .blockedSeconds = kBlockedSeconds, .residentBytes = kResidentBytes});
-  if (exchange.end == process::Exchange::End::Replied) return exchange;
+  if (exchange.replied()) return exchange;
   worker_.reset();
   held_.reset();
-  const char* what = exchange.end == process::Exchange::End::Died ? "crashed with " : "was stopped after ";
-  throw Failure("the reference " + (what + exchange.how) + " while " + activity,
-                std::move(exchange.standardError));
+  const std::string what = exchange.death ? "crashed with " + describe(*exchange.death)
+                                          : "was stopped after " + describe(*exchange.overrun);
+  throw Failure("the reference " + what + " while " + activity, std::move(exchange.standardError));
 }
 
 }  // namespace clv::planner

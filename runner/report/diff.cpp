@@ -5,6 +5,7 @@
 #include <map>
 
 #include "runner/base/text.h"
+#include "runner/model/wording.h"
 #include "runner/report/speed_diff.h"
 #include "runner/store/disk_map.h"
 #include "runner/store/figures.h"
@@ -156,7 +157,8 @@ class Diff {
     if (!seen_.insert(key)) return;
     const std::optional<std::string> found = before_.find(key);
     const std::optional<Summary> was = found ? std::optional(Summary::decode(*found)) : std::nullopt;
-    const std::string reason = now.reason.empty() ? "" : ": " + text::abridged(now.reason, kReasonLimit);
+    const std::string reason =
+        reasonOf(now).empty() ? "" : ": " + text::abridged(reasonOf(now), kReasonLimit);
     const auto timed = timingsBefore_.find(key);
     const bool wasTimed = timed != timingsBefore_.end(), lostFigure = wasTimed && !now.timing;
     if (wasTimed && now.timing) sections_[section].speeds.add(result.id, timed->second, *now.timing);

@@ -8,8 +8,10 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "reference/plan/directives.h"
 #include "runner/base/files.h"
 #include "runner/base/text.h"
+#include "runner/model/wording.h"
 #include "runner/report/escape.h"
 
 namespace clv::report {
@@ -28,7 +30,7 @@ std::string messageOf(const Record& record) {
     return "the baseline lists a fault, but the verdict is now " + std::string(nameOf(outcome.verdict));
   const bool excused = isDriverFault(outcome.verdict) && !failsTheJob(record.status);
   const char* known = record.status == Status::ExpectedFail ? "known fault: " : "known flake: ";
-  return fmt::format("{}{}: {}", excused ? known : "", nameOf(outcome.verdict), outcome.reason);
+  return fmt::format("{}{}: {}", excused ? known : "", nameOf(outcome.verdict), reasonOf(outcome));
 }
 
 }  // namespace
@@ -59,9 +61,9 @@ std::string JunitWriter::bodyOf(const Entry& entry) const {
   const std::string rerun = rerunArguments(run_, entry.record);
   const Facts sections{
       {"Likely cause", isDriverFault(outcome.verdict) ? entry.cause : ""},
-      {"Wrong values", text::join(details.mismatches, "\n")},
+      {"Wrong values", text::join(mismatchesOf(outcome), "\n")},
       {"Run it again", rerun.empty() ? "" : "clverdict check --replay " + shellWord(folder_) + " " + rerun},
-      {"Launch", text::abridged(details.launch, kLogLimit)},
+      {"Launch", text::abridged(details.launch ? formatSpec(*details.launch) : "", kLogLimit)},
       {"Build log", text::abridged(details.buildLog, kLogLimit)},
       {"Standard error", text::abridged(details.standardError, kLogLimit)}};
   // GitLab shows the body alone.
@@ -93,7 +95,7 @@ void JunitWriter::add(const Entry& entry) {
   } else if (skipped) {
     content = "<skipped" + attribute("message", messageOf(record)) + "/>";
   } else if (record.result.outcome.flaky) {
-    content = "<system-out>flaky: " + xmlText(record.result.outcome.reason) + "</system-out>";
+    content = "<system-out>flaky: " + xmlText(reasonOf(record.result.outcome)) + "</system-out>";
   }
   // Jenkins takes what precedes a dot for a Java package.
   std::string className = run_.devices[record.result.device].name;

@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "reference/plan/directives.h"
 #include "runner/base/text.h"
+#include "runner/model/wording.h"
 
 namespace clv::report {
 namespace {
@@ -18,9 +20,9 @@ constexpr uint64_t kBarWidth = 24;
 }  // namespace
 
 std::string lineOf(const Outcome& outcome, const std::string& id) {
-  return text::printableLine(fmt::format("{}: {}{}{}{}", id, nameOf(outcome.verdict),
-                                         outcome.flaky ? " (flaky)" : "", outcome.reason.empty() ? "" : ": ",
-                                         text::abridged(outcome.reason, kReasonLimit)));
+  return text::printableLine(
+      fmt::format("{}: {}{}{}{}", id, nameOf(outcome.verdict), outcome.flaky ? " (flaky)" : "",
+                  reasonOf(outcome).empty() ? "" : ": ", text::abridged(reasonOf(outcome), kReasonLimit)));
 }
 
 std::string lineOf(const Measures& measures) {
@@ -28,7 +30,8 @@ std::string lineOf(const Measures& measures) {
                      measures.checked);
 }
 
-std::string linesOf(const Details& details) {
+std::string detailsOf(const Outcome& outcome) {
+  const Details& details = outcome.details;
   std::string lines;
   const auto addSection = [&](const char* heading, const std::string& body) {
     if (text::trimmed(body).empty()) return;
@@ -36,8 +39,8 @@ std::string linesOf(const Details& details) {
     for (const std::string& line : text::split(text::abridged(body, kDetailLimit), "\r\n"))
       lines += fmt::format("    {}\n", text::printableLines(line));
   };
-  addSection("launch", details.launch);
-  addSection("wrong values", text::join(details.mismatches, "\n"));
+  if (details.launch) addSection("launch", formatSpec(*details.launch));
+  addSection("wrong values", text::join(mismatchesOf(outcome), "\n"));
   addSection("the reference says", details.diagnostic);
   addSection("build log", details.buildLog);
   addSection("the driver's standard error", details.standardError);

@@ -14,7 +14,7 @@ std::string lineOf(const Outcome& outcome, const std::string& id);
 // `work_items 256, coverage 1.00, checked 1.00`
 std::string lineOf(const Measures& measures);
 // The details that there are, each under a heading, safe to print.
-std::string linesOf(const Details& details);
+std::string detailsOf(const Outcome& outcome);
 
 // A bar with the time left, on standard error if that is a terminal.
 class ProgressBar {

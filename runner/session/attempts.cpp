@@ -43,7 +43,7 @@ Outcome Attempts::guarded(Attempt attempt) {
     return outcomeOf(failure);
   } catch (const std::exception& error) {
     bench_.driver.replaceWorker();
-    return {Verdict::Error, error.what()};
+    return {Verdict::Error, Finding{error.what()}};
   }
 }
 
@@ -54,7 +54,7 @@ uint64_t Attempts::seedOf(const Case& each) const {
 std::optional<Outcome> Attempts::skipForFeature() const {
   const auto missing = firstMissingFeature(unit_.features, bench_.target.profile());
   if (!missing) return std::nullopt;
-  return Outcome{Verdict::Skip, "the device lacks " + *missing};
+  return Outcome{Verdict::Skip, Lack{*missing}};
 }
 
 bool Attempts::gainsFromSharing() {
@@ -101,7 +101,7 @@ Outcome Attempts::retry(const std::shared_ptr<Subject>& whole, const Case& each)
   if (alone->failedBuild && alone->failedBuild->reply.refusal &&
       alone->failedBuild->reply.refusal->beforeAnyProgram) {
     bench_.driver.replaceWorker();
-    return {Verdict::Error, "the device cannot be opened again (try --jobs 1): " + outcome.reason};
+    outcome.excuse(Excuse::Kind::DeviceUnavailable, Verdict::Error);
   }
   return outcome;
 }
@@ -158,8 +158,7 @@ Outcome Attempts::attempt(const std::shared_ptr<Subject>& subject, const Case& e
   // PoCL compiles in the first launch, so this holds for launches too. For a member, its retry decides.
   if (outcome.verdict == Verdict::Timeout && subject->sharedTimeouts == 0 &&
       bench_.settings.retriesTimeouts && isTooLargeToTime(subject->request, subject->reading)) {
-    outcome.verdict = Verdict::Skip;
-    outcome.reason = "so large a program may need a larger --timeout; " + outcome.reason;
+    outcome.excuse(Excuse::Kind::LargeProgram);
   }
   outcome.details.options = text::join(subject->reading.facts.driverOptions, " ");
   outcome.details.buildLog = subject->buildLog;
@@ -170,12 +169,12 @@ Outcome Attempts::attempt(const std::shared_ptr<Subject>& subject, const Case& e
 Outcome Attempts::launchKernel(const Subject& subject, const Case& each, double patience) {
   const std::string& kernel = each.kernel;
   if (each.recorded != nullptr && !hasKernelsOf(kernel, subject.reading, specsFor(unit_, kernel)))
-    return {Verdict::Skip, "on this device the source has other kernels than the recorded one"};
+    return {Verdict::Skip, Finding{"on this device the source has other kernels than the recorded one"}};
   const device::Answer limits = bench_.driver.limits(
       limitsRequestFor(kernel, subject.reading, specsFor(unit_, kernel)), secondsFor(subject, 0, patience));
   if (!limits.done()) {
     bench_.driver.replaceWorker();
-    return outcomeOfFailedCall(limits, subject.reading, "creating the kernel");
+    return outcomeOfFailedCall(limits, subject.reading, Phase::CreateKernel);
   }
 
   if (isPlain(subject.reading, specsFor(unit_, kernel))) bench_.target.notePlainLimits(limits.reply.limits);
@@ -188,12 +187,12 @@ Outcome Attempts::launchKernel(const Subject& subject, const Case& each, double 
     meter = judge::AccuracyMeter::forKernel(*each.ownSource, specsFor(unit_, kernel), subject.reading.floats);
   Outcome outcome = runTrials(subject, *plan, patience, meter);
   if (meter) outcome.accuracy = meter->result();
-  for (const PlannedTrial& planned : plan->trials) outcome.trace.trials.push_back(formatSpec(planned.spec));
+  for (const PlannedTrial& planned : plan->trials) outcome.trace.trials.push_back(planned.spec);
   outcome.trace.inputsHash = inputsHashOf(*plan);
   // A fault is a fault under any launch, but a pass would say that the recorded ones passed.
   if (!isDriverFault(outcome.verdict) && missesRecordedLaunches(each, *plan)) {
-    const std::string why = outcome.reason.empty() ? "" : ": " + outcome.reason;
-    outcome = {Verdict::Skip, "the recorded launches cannot be repeated on this device" + why};
+    outcome = {.why = outcome.why, .phase = outcome.phase, .excuses = outcome.excuses};
+    outcome.excuse(Excuse::Kind::OtherLaunches);
   }
   if (bench_.keepEveryPlan || isDriverFault(outcome.verdict)) bench_.plans.keep(key, plan);
   return outcome;
@@ -212,7 +211,7 @@ Plan Attempts::findPlan(const Subject& subject, const Case& each, const KernelLi
   Plan plan = bench_.planner.plan(subject.request, request);
   if (!missesRecordedLaunches(each, plan)) return plan;
   // Another device's limits lead the search elsewhere.
-  request.specs = parseSpecs(each.recorded->trials);
+  request.specs = each.recorded->trials;
   return bench_.planner.plan(subject.request, request);
 }
 
@@ -225,7 +224,7 @@ Outcome Attempts::runTrials(const Subject& subject, const Plan& plan, double pat
     if (!bench_.driver.hasProgram() && !build(loaded_, patience)) break;  // after a skipped trial
     std::optional<Outcome> trouble = runTrial(subject, planned, patience, outputs, meter);
     if (!trouble) continue;
-    trouble->details.launch = formatSpec(planned.spec);
+    trouble->details.launch = planned.spec;
     if (!isDriverFault(trouble->verdict)) {
       skipped = std::move(trouble);
       continue;
@@ -244,19 +243,20 @@ std::optional<Outcome> Attempts::runTrial(const Subject& subject, const PlannedT
       bench_.driver.run(planned.trial, secondsFor(subject, planned.steps, patience));
   if (!answer.done()) {
     bench_.driver.replaceWorker();  // even a refusal can spoil a context
-    return outcomeOfFailedCall(answer, subject.reading, "running a launch");
+    return outcomeOfFailedCall(answer, subject.reading, Phase::Launch);
   }
   std::optional<std::string_view> printed;
   if (subject.reading.facts.usesPrintf) printed = answer.standardOutput;
-  judge::Mismatches wrong = judge::findMismatches(planned, answer.reply.memory, printed);
+  WrongValues wrong = judge::findWrongValues(planned, answer.reply.memory, printed);
   addOutputs(outputs, planned, answer.reply.memory, printed.value_or(""));
   if (meter) meter->add(planned, answer.reply.memory);
   if (wrong.count == 0) return std::nullopt;
   // The other members of a shared program go on in this worker, unless its memory may be damaged.
   if (unit_.members.empty() || wrong.strayWrites > 0) bench_.driver.replaceWorker();
   return Outcome{.verdict = Verdict::Fail,
-                 .reason = wrong.summary(),
-                 .details = {.mismatches = wrong.first, .standardError = answer.standardError}};
+                 .why = std::move(wrong),
+                 .phase = Phase::Launch,
+                 .details = {.standardError = answer.standardError}};
 }
 
 }  // namespace clv::session

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "runner/base/process/interrupt.h"
+#include "runner/model/wording.h"
 
 namespace clv::session {
 namespace {
@@ -17,8 +18,8 @@ namespace {
 constexpr uint64_t kLeastFreeBytes = 8 << 20, kLeastFreeFiles = 64;
 
 bool mentions(const Outcome& outcome, const char* words) {
-  for (const std::string* text :
-       {&outcome.reason, &outcome.details.buildLog, &outcome.details.standardError}) {
+  const std::string reason = reasonOf(outcome);
+  for (const std::string* text : {&reason, &outcome.details.buildLog, &outcome.details.standardError}) {
     if (text->find(words) != std::string::npos) return true;
   }
   return false;
@@ -39,8 +40,7 @@ void requireRoomForTemporaryFiles() {
 
 void ruleOutInterference(const Outcome& outcome) {
   // Such a `skip` would stay in the results once there is room again.
-  if (outcome.verdict == Verdict::Skip && mentions(outcome, "lacks resources"))
-    requireRoomForTemporaryFiles();
+  if (outcome.has(Excuse::Kind::LacksResources)) requireRoomForTemporaryFiles();
   if (!isDriverFault(outcome.verdict) && outcome.verdict != Verdict::Error && !outcome.flaky) return;
   requireRoomForTemporaryFiles();
   rlimit fileSize{};

@@ -5,60 +5,55 @@
 namespace clv::session {
 namespace {
 
-std::string firstErrorOf(const std::string& log) {
-  const std::vector<std::string> lines = text::split(log, "\r\n");
-  for (const std::string& line : lines) {
-    if (text::lowerCase(line).find("error") != std::string::npos) return std::string(text::trimmed(line));
-  }
-  return lines.empty() ? "" : std::string(text::trimmed(lines.front()));
-}
-
-Outcome outcomeOfLostWorker(const device::Answer& answer, const std::string& activity) {
-  const std::string when = " while " + activity;
-  if (answer.end == device::Answer::End::Crashed) return {Verdict::Crash, answer.how + when};
-  if (answer.end == device::Answer::End::TimedOut)
-    return {Verdict::Timeout, "no end after " + answer.how + when};
-  return {Verdict::Skip, "the driver took more than " + answer.how + when};
-}
-
 // Some refusals are the driver's right.
-Outcome outcomeOfRefusal(const device::Answer& answer, const planner::Reading& reading, Verdict fault) {
-  const std::string error = firstErrorOf(answer.reply.log);
-  const std::string refusal = answer.how + (error.empty() ? "" : ": " + error);
-  if (answer.reply.refusal->lacksResources) return {Verdict::Skip, "the device lacks resources: " + refusal};
-  if (!reading.facts.notPortable.empty())
-    return {Verdict::Skip, "not standard OpenCL C (" + reading.facts.notPortable + "); " + refusal};
-  if (!reading.excessiveMemory.empty())
-    return {Verdict::Skip, "the program needs " + reading.excessiveMemory + "; " + refusal};
-  return {fault, refusal};
+Outcome outcomeOfTrouble(const device::Answer& answer, const planner::Reading& reading, Phase phase) {
+  Outcome outcome{.why = answer.trouble, .phase = phase};
+  if (const Refusal* refusal = answer.refusal()) {
+    using enum Excuse::Kind;
+    outcome.verdict = phase == Phase::Build ? Verdict::BuildError : Verdict::Fail;
+    if (refusal->lacksResources) {
+      outcome.excuse(LacksResources);
+    } else if (!reading.facts.notPortable.empty()) {
+      outcome.excuse(NotPortable, Verdict::Skip, reading.facts.notPortable);
+    } else if (!reading.excessiveMemory.empty()) {
+      outcome.excuse(NeedsMemory, Verdict::Skip, reading.excessiveMemory);
+    }
+  } else if (const Overrun* overrun = outcome.because<Overrun>()) {
+    outcome.verdict = overrun->limit == Overrun::Limit::Memory ? Verdict::Skip : Verdict::Timeout;
+  } else {
+    outcome.verdict = Verdict::Crash;
+  }
+  return outcome;
 }
 
 }  // namespace
 
 Outcome outcomeOf(const source::InputProblem& problem) {
   switch (problem.kind) {
-    case source::InputProblem::Kind::NotAProgram: return {Verdict::Invalid, problem.reason};
-    case source::InputProblem::Kind::OverLimit: return {Verdict::Unsupported, problem.reason};
+    case source::InputProblem::Kind::NotAProgram: return {Verdict::Invalid, Finding{problem.reason}};
+    case source::InputProblem::Kind::OverLimit: return {Verdict::Unsupported, Finding{problem.reason}};
     case source::InputProblem::Kind::Unreadable: break;
   }
-  return {Verdict::Error, problem.reason};
+  return {Verdict::Error, Finding{problem.reason}};
 }
 
 Outcome outcomeOf(const planner::Failure& failure) {
-  return {
-      .verdict = Verdict::Error, .reason = failure.what(), .details = {.diagnostic = failure.standardError}};
+  return {.verdict = Verdict::Error,
+          .why = Finding{failure.what()},
+          .details = {.diagnostic = failure.standardError}};
 }
 
 std::optional<Outcome> outcomeOf(const frontend::SourceFacts& facts) {
   using enum frontend::SourceFacts::Status;
   if (facts.status == Valid) return std::nullopt;
   return Outcome{.verdict = facts.status == Invalid ? Verdict::Invalid : Verdict::Skip,
-                 .reason = facts.reason,
+                 .why = Finding{facts.reason},
                  .details = {.diagnostic = facts.diagnostics}};
 }
 
 Outcome outcomeOf(const Plan& plan) {
-  Outcome outcome{.reason = plan.reason, .details = {.diagnostic = plan.diagnostic}};
+  Outcome outcome{.details = {.diagnostic = plan.diagnostic}};
+  if (!plan.reason.empty()) outcome.why = Finding{plan.reason};
   switch (plan.outlook) {
     case Plan::Outlook::Pass: outcome.verdict = Verdict::Pass; break;
     case Plan::Outlook::Skip: outcome.verdict = Verdict::Skip; break;
@@ -69,42 +64,42 @@ Outcome outcomeOf(const Plan& plan) {
   if (!plan.trials.empty()) {
     outcome.measures = {plan.workItems, plan.coverage, plan.checked};
   } else if (outcome.verdict == Verdict::Pass) {
-    return {Verdict::Error, "the reference promised a pass without a launch"};
+    return {Verdict::Error, Finding{"the reference promised a pass without a launch"}};
   }
   return outcome;
 }
 
+Outcome outcomeOf(WrongValues wrong) {
+  if (wrong.count == 0) return {Verdict::Pass};
+  return {Verdict::Fail, std::move(wrong), Phase::Launch};
+}
+
 Outcome outcomeOfFailedBuild(const device::Answer& answer, const planner::Reading& reading,
                              const std::optional<Outcome>& settled) {
-  Outcome outcome = answer.workerLost() ? outcomeOfLostWorker(answer, "building")
-                                        : outcomeOfRefusal(answer, reading, Verdict::BuildError);
+  Outcome outcome = outcomeOfTrouble(answer, reading, Phase::Build);
   const bool brokeDown = answer.workerLost() && isDriverFault(outcome.verdict);
   if (settled && !brokeDown) {
     outcome = *settled;
   } else if (settled && settled->verdict == Verdict::Error) {
     // Our own failure is never hidden behind the driver's.
-    const std::string symptom = outcome.reason;
+    auto failure = std::make_shared<const Outcome>(std::move(outcome));
     outcome = *settled;
-    outcome.reason += "; the driver failed too: " + symptom;
+    outcome.driverFailure = std::move(failure);
   }
   outcome.details.buildLog = answer.reply.log;
   outcome.details.standardError = answer.standardError;
   return outcome;
 }
 
-Outcome outcomeOfFailedCall(const device::Answer& answer, const planner::Reading& reading,
-                            const std::string& activity) {
-  Outcome outcome = answer.workerLost() ? outcomeOfLostWorker(answer, activity)
-                                        : outcomeOfRefusal(answer, reading, Verdict::Fail);
+Outcome outcomeOfFailedCall(const device::Answer& answer, const planner::Reading& reading, Phase phase) {
+  Outcome outcome = outcomeOfTrouble(answer, reading, phase);
   outcome.details.standardError = answer.standardError;
   return outcome;
 }
 
 Outcome outcomeOfRetry(const Outcome& first, Outcome second) {
   if (isDriverFault(second.verdict)) return second;
-  const std::string symptom =
-      "the first attempt was a " + std::string(nameOf(first.verdict)) + ": " + first.reason;
-  second.reason = second.reason.empty() ? symptom : second.reason + "; " + symptom;
+  second.firstAttempt = std::make_shared<const Outcome>(first);
   second.flaky = true;
   second.details = first.details;
   return second;

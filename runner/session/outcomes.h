@@ -19,12 +19,13 @@ std::optional<Outcome> outcomeOf(const frontend::SourceFacts& facts);
 // If the driver gets every trial right.
 Outcome outcomeOf(const Plan& plan);
 
+Outcome outcomeOf(WrongValues wrong);
+
 // `settled` is the outcome of a source that was never going to be launched.
 Outcome outcomeOfFailedBuild(const device::Answer& answer, const planner::Reading& reading,
                              const std::optional<Outcome>& settled);
-// For a request after the build; `activity` completes "while ...".
-Outcome outcomeOfFailedCall(const device::Answer& answer, const planner::Reading& reading,
-                            const std::string& activity);
+// For a request after the build.
+Outcome outcomeOfFailedCall(const device::Answer& answer, const planner::Reading& reading, Phase phase);
 
 // `first` is a driver fault, and `second` what a fresh worker made of the same case.
 Outcome outcomeOfRetry(const Outcome& first, Outcome second);

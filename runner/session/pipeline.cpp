@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "runner/base/process/interrupt.h"
+#include "runner/model/wording.h"
 #include "runner/session/unit_run.h"
 
 namespace clv::session {
@@ -25,10 +26,11 @@ size_t bytesOf(const std::vector<Record>& records) {
   for (const Record& record : records) {
     const Outcome& outcome = record.result.outcome;
     const Details& details = outcome.details;
-    bytes += sizeof record + kOverhead + outcome.reason.size() + details.diagnostic.size() +
+    bytes += sizeof record + kOverhead + reasonOf(outcome).size() + details.diagnostic.size() +
              details.buildLog.size() + details.standardError.size();
-    for (const auto* texts : {&record.specs, &outcome.trace.trials, &details.mismatches}) {
-      for (const std::string& text : *texts) bytes += text.size();
+    for (const auto* specs : {&record.specs, &outcome.trace.trials}) {
+      for (const LaunchSpec& spec : *specs)
+        bytes += kOverhead * (1 + spec.arguments.size() + spec.steps.size());
     }
     if (!record.program || std::exchange(program, record.program.get()) == record.program.get()) continue;
     bytes += sizeof *program + program->source.size();

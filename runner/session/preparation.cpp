@@ -48,14 +48,14 @@ Outcome readWithDeviceMacros(frontend::CompileRequest& request, planner::Reading
     for (const auto& [name, value] : macros) names.insert(name);
     const std::optional<frontend::MacroValues> probed = probe(names);
     if (!probed) {
-      return outcomeOf(facts).value_or(Outcome{
-          Verdict::Skip,
-          "the driver could not be asked for its macros: " + text::join({names.begin(), names.end()}, " ")});
+      return outcomeOf(facts).value_or(
+          Outcome{Verdict::Skip, Finding{"the driver could not be asked for its macros: " +
+                                         text::join({names.begin(), names.end()}, " ")}});
     }
     if (*probed == macros) return outcomeOf(facts).value_or(Outcome{Verdict::Pass});
     macros = *probed;
   }
-  return {Verdict::Unsupported, "the source keeps asking for further macros of the device"};
+  return {Verdict::Unsupported, Finding{"the source keeps asking for further macros of the device"}};
 }
 
 double timeoutsFor(const frontend::CompileRequest& request, const planner::Reading& reading, uint64_t steps) {

@@ -5,6 +5,7 @@
 
 #include "reference/plan/directives.h"
 #include "runner/base/text.h"
+#include "runner/model/wording.h"
 #include "runner/session/includes.h"
 #include "runner/session/sharing.h"
 #include "runner/store/disk_map.h"
@@ -17,9 +18,9 @@ namespace {
 source::InputProblem problemOf(const Result& result) {
   using enum source::InputProblem::Kind;
   switch (result.outcome.verdict) {
-    case Verdict::Invalid: return {NotAProgram, result.outcome.reason};
-    case Verdict::Unsupported: return {OverLimit, result.outcome.reason};
-    case Verdict::Error: return {Unreadable, result.outcome.reason};
+    case Verdict::Invalid: return {NotAProgram, reasonOf(result.outcome)};
+    case Verdict::Unsupported: return {OverLimit, reasonOf(result.outcome)};
+    case Verdict::Error: return {Unreadable, reasonOf(result.outcome)};
     default: throw std::runtime_error("the source of " + result.id + " was not recorded; run it anew");
   }
 }
@@ -28,8 +29,8 @@ void addCase(Task& task, const Record& record) {
   const Result& result = record.result;
   const Trace& trace = result.outcome.trace;
   task.recorded.push_back({result.id, result.kernel, record.seed, trace.trials, trace.inputsHash,
-                           result.outcome.reason == kSkippedOnRequest});
-  task.unit.specs[result.kernel] = parseSpecs(record.specs);
+                           result.outcome.because<LeftOut>() != nullptr, trace.onlyWhenTimed});
+  task.unit.specs[result.kernel] = record.specs;
 }
 
 class Replay final : public TaskSource {
@@ -95,19 +96,13 @@ class Replay final : public TaskSource {
 
 }  // namespace
 
-std::vector<LaunchSpec> parseSpecs(const std::vector<std::string>& launches) {
-  Directives parsed = parseDirectives(text::join(launches, "\n"), "cases.jsonl");
-  if (parsed.launches.empty()) return {};
-  return std::move(parsed.launches.begin()->second);
-}
-
 Task taskOf(const Record& record) {
   const Result& result = record.result;
   Task task{.unit = {.id = result.id, .file = result.file}};
   addCase(task, record);
   source::WorkUnit& unit = task.unit;
   if (!record.program) {
-    if (!task.recorded.front().skipped && result.outcome.trace.inputsHash != kOnlyWhenTimed)
+    if (!task.recorded.front().skipped && !result.outcome.trace.onlyWhenTimed)
       unit.problem = problemOf(result);
     return task;
   }

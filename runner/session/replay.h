@@ -10,18 +10,11 @@
 
 namespace clv::session {
 
-// The reason of a case that --skips left out. It may hang the machine, so a replay leaves it out too.
-constexpr const char* kSkippedOnRequest = "it matches --skips";
-// Stands for the hash of inputs that only `bench` makes, such as a transfer's, so that no replay has them.
-constexpr const char* kOnlyWhenTimed = "timed";
 constexpr const char* kRepeatWithBench = "only `clverdict bench --filter` with its id can repeat this";
 
 // The record's case alone. Its unit has the source, options and specs, and finds its includes for as long as
 // the task lives. Throws std::runtime_error for a record that should have a program and has none.
 Task taskOf(const Record& record);
-
-// The specs of launches that were recorded as directive lines.
-std::vector<LaunchSpec> parseSpecs(const std::vector<std::string>& launches);
 
 struct ReplayRequest {
   std::string folder;

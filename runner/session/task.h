@@ -17,9 +17,9 @@ namespace clv::session {
 struct RecordedCase {
   std::string id, kernel;
   uint64_t seed = 0;
-  std::vector<std::string> trials;
+  std::vector<LaunchSpec> trials;
   std::string inputsHash;
-  bool skipped = false;
+  bool skipped = false, onlyWhenTimed = false;
 };
 
 struct Task {

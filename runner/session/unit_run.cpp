@@ -26,7 +26,10 @@ constexpr size_t kMembersToProbeFor = 4;
 // What is left is the path that the file once had.
 void hideRestoredPaths(const std::string& root, Outcome& outcome) {
   Details& details = outcome.details;
-  for (std::string* text : {&outcome.reason, &details.options, &details.diagnostic, &details.buildLog}) {
+  std::string none;
+  auto* finding = std::get_if<Finding>(&outcome.why);
+  for (std::string* text : {finding != nullptr ? &finding->text : &none, &details.options,
+                            &details.diagnostic, &details.buildLog}) {
     for (size_t at = text->find(root); at != std::string::npos; at = text->find(root, at))
       text->erase(at, root.size());
   }
@@ -105,7 +108,7 @@ class UnitRun {
     Record record{.result = {each.id, unit_.file, each.kernel, bench_.target.index()},
                   .seed = attempts_.seedOf(each),
                   .program = task_.program};
-    for (const LaunchSpec& spec : specsFor(unit_, each.kernel)) record.specs.push_back(formatSpec(spec));
+    record.specs = specsFor(unit_, each.kernel);
     if (each.ownSource != nullptr) {
       record.program = std::make_shared<Program>(Program{.path = unit_.path,
                                                          .source = *each.ownSource,
@@ -118,10 +121,10 @@ class UnitRun {
 
   // Why the driver never sees the case.
   std::optional<Outcome> excuseFor(const Case& each) const {
-    if (isSkipped(each.id)) return Outcome{Verdict::Skip, kSkippedOnRequest};
-    if (each.recorded != nullptr && each.recorded->inputsHash == kOnlyWhenTimed)
+    if (isSkipped(each.id)) return Outcome{Verdict::Skip, LeftOut{}};
+    if (each.recorded != nullptr && each.recorded->onlyWhenTimed)
       return Outcome{
-          .verdict = Verdict::Skip, .reason = kRepeatWithBench, .trace = {.inputsHash = kOnlyWhenTimed}};
+          .verdict = Verdict::Skip, .why = Finding{kRepeatWithBench}, .trace = {.onlyWhenTimed = true}};
     if (unit_.problem) return outcomeOf(*unit_.problem);
     // Building a generated kernel for a device that cannot have it would show nothing.
     return each.ownSource != nullptr ? attempts_.skipForFeature() : std::nullopt;

@@ -16,6 +16,7 @@
 #include "runner/store/figures.h"
 #include "runner/store/json.h"
 #include "runner/store/json_fields.h"
+#include "runner/store/older_results.h"
 
 namespace clv::store {
 namespace {
@@ -129,9 +130,11 @@ std::optional<Verdict> verdictNamed(std::string_view name) {
 Outcome outcomeOfMessage(const std::string& message) {
   const size_t colon = std::min(message.find(':'), message.size());
   const std::optional<Verdict> verdict = verdictNamed(std::string_view(message).substr(0, colon));
-  if (!verdict) return {.verdict = Verdict::Error, .reason = message};
-  return {.verdict = *verdict,
-          .reason = std::string(text::trimmed(message.substr(std::min(colon + 1, message.size()))))};
+  if (!verdict) return {Verdict::Error, Finding{message}};
+  const std::string reason(text::trimmed(message.substr(std::min(colon + 1, message.size()))));
+  Outcome outcome{.verdict = *verdict, .stored = Outcome::Words{reason}};
+  interpretWords(outcome);
+  return outcome;
 }
 
 double secondsOf(const Json& row) {
@@ -191,7 +194,7 @@ Outcome outcomeOfRow(const Json& row, const std::string& id) {
   take(row, "growth", timing.growth);
   if (!isFigure(timing)) refuse(kNoFigure);
   Outcome outcome{.verdict = *verdict, .timing = timing};
-  if (*verdict == Verdict::Undetermined) outcome.reason = "its results could not be pinned";
+  if (*verdict == Verdict::Undetermined) outcome.why = Finding{"its results could not be pinned"};
   if (row.contains("max_ulps") && !row["max_ulps"].is_null()) outcome.accuracy = accuracyOf(row, id);
   return outcome;
 }

@@ -4,13 +4,17 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "reference/plan/directives.h"
 #include "runner/base/text.h"
+#include "runner/model/wording.h"
 #include "runner/store/json_fields.h"
+#include "runner/store/older_results.h"
+#include "runner/store/typed_fields.h"
 
 namespace clv::store {
 namespace {
 
-constexpr size_t kReasonLimit = 1000, kDetailLimit = 16 << 10;
+constexpr size_t kDetailLimit = 16 << 10;
 constexpr int kDepthLimit = 16;
 
 // ASCII only, whatever bytes the strings hold.
@@ -120,7 +124,6 @@ void optionFields(auto field, auto& options) {
 
 void detailTexts(auto field, auto& details) {
   field("options", details.options);
-  field("launch", details.launch);
   field("diagnostic", details.diagnostic);
   field("build_log", details.buildLog);
   field("stderr", details.standardError);
@@ -134,12 +137,39 @@ void programFields(auto field, auto& program) {
   field("directory", program.directory);
 }
 
-void launchFields(auto field, auto& record) {
-  auto& trace = record.result.outcome.trace;
-  field("pins", record.specs);
-  field("trials", trace.trials);
+std::vector<std::string> linesOf(const std::vector<LaunchSpec>& specs) {
+  std::vector<std::string> lines(specs.size());
+  std::transform(specs.begin(), specs.end(), lines.begin(), formatSpec);
+  return lines;
+}
+
+std::vector<LaunchSpec> specsIn(const std::string& lines) {
+  Directives parsed = parseDirectives(lines, "its launches");
+  return parsed.launches.empty() ? std::vector<LaunchSpec>{} : std::move(parsed.launches.begin()->second);
+}
+
+std::vector<LaunchSpec> specsIn(const Json& json, const char* field) {
+  return specsIn(text::join(json.value(field, std::vector<std::string>{}), "\n"));
+}
+
+void putLaunches(Json& json, const Record& record) {
+  const Trace& trace = record.result.outcome.trace;
+  const PutUnlessEmpty field{json};
+  field("pins", linesOf(record.specs));
+  field("trials", linesOf(trace.trials));
   field("inputs_hash", trace.inputsHash);
+  field("only_when_timed", trace.onlyWhenTimed);
   field("outputs_hash", trace.outputsHash);
+}
+
+void takeLaunches(const Json& json, Record& record) {
+  Trace& trace = record.result.outcome.trace;
+  record.specs = specsIn(json, "pins");
+  trace.trials = specsIn(json, "trials");
+  take(json, "inputs_hash", trace.inputsHash);
+  take(json, "outputs_hash", trace.outputsHash);
+  take(json, "only_when_timed", trace.onlyWhenTimed);
+  interpretHash(trace);
 }
 
 void accuracyFields(auto field, auto& accuracy) {
@@ -337,7 +367,7 @@ std::string formatResult(const Record& record, const std::string& device) {
   json["kernel"] = result.kernel;
   json["device"] = device;
   json["verdict"] = nameOf(outcome.verdict);
-  json["reason"] = text::printableLine(text::abridged(outcome.reason, kReasonLimit));
+  json["reason"] = text::printableLine(text::abridged(reasonOf(outcome), kReasonLimit));
   if (outcome.measures) {
     json["work_items"] = outcome.measures->workItems;
     json["coverage"] = toFourPlaces(outcome.measures->coverage);
@@ -355,16 +385,16 @@ bool isFigure(const Timing& timing) {
 }
 
 std::string formatDetails(const Record& record, const std::string& device) {
-  const Details& details = record.result.outcome.details;
+  const Outcome& outcome = record.result.outcome;
   Json json = headOf(record, device);
+  putTypedFields(json, outcome);
   detailTexts(
       [&](const char* field, const std::string& value) {
-        if (text::trimmed(value).empty()) return;
-        // `repro` reads the launch back.
-        json[field] = &value == &details.launch ? value : text::abridged(value, kDetailLimit);
+        if (!text::trimmed(value).empty()) json[field] = text::abridged(value, kDetailLimit);
       },
-      details);
-  PutUnlessEmpty{json}("mismatches", details.mismatches);
+      outcome.details);
+  if (outcome.details.launch) json["launch"] = formatSpec(*outcome.details.launch);
+  PutUnlessEmpty{json}("mismatches", mismatchesOf(outcome));
   return textOf(json) + "\n";
 }
 
@@ -382,7 +412,7 @@ std::string formatCase(const Record& record, const std::string& device,
     stored["source"] = jsonOf(program->source);
     for (const auto& [path, extent] : program->includes) stored["includes"][path] = jsonOf(extent);
   }
-  launchFields(PutUnlessEmpty{json}, record);
+  putLaunches(json, record);
   if (const std::optional<Accuracy>& accuracy = outcome.accuracy) {
     Json& stored = json["accuracy"];
     accuracyFields(Put{stored}, *accuracy);
@@ -404,7 +434,7 @@ Entry parseResult(const std::string& line) {
     Outcome& outcome = row.record.result.outcome;
     take(json, "file", row.record.result.file);
     take(json, "kernel", row.record.result.kernel);
-    take(json, "reason", outcome.reason);
+    take(json, "reason", outcome.stored.emplace().reason);
     take(json, "flaky", outcome.flaky);
     if (json.contains("work_items")) {
       outcome.measures = Measures{.workItems = json["work_items"]};
@@ -418,9 +448,11 @@ Entry parseResult(const std::string& line) {
 Entry parseDetails(const std::string& line) {
   return parsed(line, [](const Json& json) {
     Entry row = rowOf(json);
-    Details& details = row.record.result.outcome.details;
-    detailTexts(Take{json}, details);
-    take(json, "mismatches", details.mismatches);
+    Outcome& outcome = row.record.result.outcome;
+    row.isTyped = takeTypedFields(json, outcome);
+    detailTexts(Take{json}, outcome.details);
+    for (LaunchSpec& spec : specsIn(json.value("launch", ""))) outcome.details.launch = std::move(spec);
+    take(json, "mismatches", outcome.stored.emplace().mismatches);
     return row;
   });
 }
@@ -440,7 +472,7 @@ Entry parseCase(const std::string& line) {
       for (auto file = includes.begin(); file != includes.end(); ++file)
         row.program->includes[file.key()] = extentOf(*file);
     }
-    launchFields(Take{json}, row.record);
+    takeLaunches(json, row.record);
     if (const auto stored = json.find("accuracy"); stored != json.end()) {
       accuracyFields(Take{*stored}, outcome.accuracy.emplace());
       if (stored->value("allowed", Json()).is_number())

@@ -36,6 +36,7 @@ struct Entry {
   Record record;
   std::string device;
   std::optional<StoredProgram> program;
+  bool isTyped = false;  // the line says why, and not only in words
 };
 
 // Each text ends with a newline.

@@ -8,6 +8,8 @@ namespace clv::store {
 
 using Json = nlohmann::ordered_json;
 
+constexpr size_t kReasonLimit = 1000;  // bytes
+
 // A field that may be absent.
 template <class T>
 void take(const Json& json, const char* field, T& value) {

@@ -15,6 +15,7 @@
 #include "runner/store/disk_map.h"
 #include "runner/store/file_names.h"
 #include "runner/store/json.h"
+#include "runner/store/older_results.h"
 
 namespace clv::store {
 namespace {
@@ -156,13 +157,25 @@ class Reader::Files final : public Source {
     record.result.device = device - run_.devices.begin();
     record.status = statusOf(outcome);
     record.seed = run_.seed;
-    if (std::optional<Entry> more = hasDetails(outcome) ? details_.find(keyOf(*row)) : std::nullopt)
-      outcome.details = std::move(more->record.result.outcome.details);
+    if (hasDetails(outcome)) addDetails(outcome, details_.find(keyOf(*row)));
     if (std::optional<Entry> more = cases_.find(keyOf(*row))) complete(record, std::move(*more));
     return std::move(record);
   }
 
  private:
+  static void addDetails(Outcome& outcome, std::optional<Entry> more) {
+    if (more) {
+      Outcome& theirs = more->record.result.outcome;
+      outcome.why = std::move(theirs.why);
+      outcome.phase = theirs.phase;
+      outcome.excuses = std::move(theirs.excuses);
+      outcome.details = std::move(theirs.details);
+      outcome.stored->mismatches = std::move(theirs.stored->mismatches);
+    }
+    if (auto* finding = std::get_if<Finding>(&outcome.why)) finding->text = outcome.stored->reason;
+    if (!more || !more->isTyped) interpretWords(outcome);
+  }
+
   void complete(Record& record, Entry more) {
     Outcome &outcome = record.result.outcome, &theirs = more.record.result.outcome;
     if (theirs.verdict == outcome.verdict) record.status = more.record.status;

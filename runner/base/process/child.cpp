@@ -129,17 +129,15 @@ Child::~Child() {
   for (int ours : {channel_, standardOutput_, standardError_}) close(ours);
 }
 
-std::string Child::stop() {
-  if (pid_ < 0) return "stopped";
+Death Child::stop() {
+  if (pid_ < 0) return {};
   kill(-pid_, SIGKILL);
   kill(pid_, SIGKILL);  // it may not lead its group yet
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
   }
   pid_ = -1;
-  if (!WIFSIGNALED(status)) return "exit status " + std::to_string(WEXITSTATUS(status));
-  const char* name = sigabbrev_np(WTERMSIG(status));
-  return name != nullptr ? std::string("SIG") + name : "signal " + std::to_string(WTERMSIG(status));
+  return WIFSIGNALED(status) ? Death{.signal = WTERMSIG(status)} : Death{.exitStatus = WEXITSTATUS(status)};
 }
 
 double Child::cpuSeconds() const {
@@ -189,13 +187,11 @@ Exchange Child::await(const Limits& limits) {
     }
     // A process that the driver forked may hold the channel open after the child has died.
     if (!open || (ready == 0 && hasExited(pid_))) {
-      result.end = Exchange::End::Died;
-      result.how = stop();
+      result.death = stop();
       break;
     }
-    if (std::optional<Watchdog::Excess> excess = watchdog.check()) {
-      result.end = excess->ofMemory ? Exchange::End::OutOfMemory : Exchange::End::TimedOut;
-      result.how = excess->amount;
+    result.overrun = watchdog.check();
+    if (result.overrun) {
       stop();
       break;
     }

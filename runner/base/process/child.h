@@ -8,6 +8,8 @@
 #include <optional>
 #include <string>
 
+#include "runner/base/process/ending.h"
+
 namespace clv::process {
 
 // Changes to the caller's environment; no value removes the variable.
@@ -25,11 +27,13 @@ struct Limits {
 };
 
 struct Exchange {
-  enum class End : uint8_t { Replied, Died, TimedOut, OutOfMemory };
-  End end = End::Replied;
   std::string reply;
-  std::string how;  // unless Replied: "SIGSEGV", "exit status 1", "15 s of CPU time"
+  // With either of these there is no reply, and the child is gone.
+  std::optional<Death> death;
+  std::optional<Overrun> overrun;
   std::string standardOutput, standardError;  // written during the exchange
+
+  bool replied() const { return !death && !overrun; }
 };
 
 class Child {
@@ -51,7 +55,7 @@ class Child {
 
  private:
   // Kills the child with all that it started, and says how it ended.
-  std::string stop();
+  Death stop();
   void sendWhatFits();
 
   pid_t pid_ = -1;

@@ -73,7 +73,7 @@ Usage readGroupUsage(pid_t leader) {
   return total;
 }
 
-std::string inSeconds(double seconds) { return std::to_string(std::llround(std::ceil(seconds))) + " s"; }
+uint64_t wholeSeconds(double seconds) { return std::llround(std::ceil(seconds)); }
 
 }  // namespace
 
@@ -83,7 +83,7 @@ Watchdog::Watchdog(pid_t pid, const Limits& limits)
       cpuSecondsBefore_(readUsage(folderOf(pid)).cpuSeconds),
       lastSample_(std::chrono::steady_clock::now()) {}
 
-std::optional<Watchdog::Excess> Watchdog::check() {
+std::optional<Overrun> Watchdog::check() {
   const auto now = std::chrono::steady_clock::now();
   if (now - lastSample_ < std::chrono::milliseconds(kTickMilliseconds)) return std::nullopt;
   lastSample_ = now;
@@ -91,12 +91,11 @@ std::optional<Watchdog::Excess> Watchdog::check() {
   // A tick a sample, whatever the clock says: the whole run may have been suspended.
   if (!usage.busy) blockedSeconds_ += kTickMilliseconds / 1000.0;
 
-  if (usage.residentBytes > limits_.residentBytes)
-    return Excess{.ofMemory = true, .amount = std::to_string(limits_.residentBytes >> 20) + " MiB of memory"};
+  using enum Overrun::Limit;
+  if (usage.residentBytes > limits_.residentBytes) return Overrun{Memory, limits_.residentBytes >> 20};
   if (usage.cpuSeconds - cpuSecondsBefore_ > limits_.cpuSeconds)
-    return Excess{.amount = inSeconds(limits_.cpuSeconds) + " of CPU time"};
-  if (blockedSeconds_ > limits_.blockedSeconds)
-    return Excess{.amount = inSeconds(limits_.blockedSeconds) + " of waiting"};
+    return Overrun{CpuTime, wholeSeconds(limits_.cpuSeconds)};
+  if (blockedSeconds_ > limits_.blockedSeconds) return Overrun{Waiting, wholeSeconds(limits_.blockedSeconds)};
   return std::nullopt;
 }
 

@@ -15,15 +15,10 @@ class Watchdog {
  public:
   static constexpr int kTickMilliseconds = 200;
 
-  struct Excess {
-    bool ofMemory = false;
-    std::string amount;  // the limit that was passed, in words
-  };
-
   // Time counts from now.
   Watchdog(pid_t pid, const Limits& limits);
   // Call at least once a tick; more often costs nothing.
-  std::optional<Excess> check();
+  std::optional<Overrun> check();
 
  private:
   pid_t pid_;

@@ -7,7 +7,9 @@
 #include <memory>
 #include <stdexcept>
 
+#include "reference/plan/directives.h"
 #include "runner/base/text.h"
+#include "runner/model/wording.h"
 #include "runner/report/escape.h"
 #include "runner/store/figures.h"
 
@@ -149,6 +151,15 @@ std::string base64(const std::string& bytes) {
   return text;
 }
 
+// The one in question, or else all.
+std::string launchesOf(const Outcome& outcome) {
+  if (outcome.details.launch) return formatSpec(*outcome.details.launch);
+  std::vector<std::string> launches;
+  launches.reserve(outcome.trace.trials.size());
+  for (const LaunchSpec& trial : outcome.trace.trials) launches.push_back(formatSpec(trial));
+  return text::join(launches, "\n");
+}
+
 }  // namespace
 
 HtmlWriter::HtmlWriter(const store::Run& run, const std::string& folder)
@@ -165,7 +176,7 @@ void HtmlWriter::add(const Entry& entry) {
          fmt::format("[{},{},{},{},{},{},{},{}{}]", jsonString(record.result.id), record.result.device,
                      static_cast<int>(outcome.verdict), static_cast<int>(record.status),
                      failsTheJob(record.status) ? 1 : 0, jsonString(generated ? "" : record.result.file),
-                     jsonString(entry.cause), jsonString(text::abridged(outcome.reason, kReasonLimit)),
+                     jsonString(entry.cause), jsonString(text::abridged(reasonOf(outcome), kReasonLimit)),
                      figuresOf(entry)));
   append(block_.cases, detailsOf(record));
   if (++block_.rowCount == kBlockRows || block_.cases.size() + block_.sources.size() > kBlockBytes)
@@ -180,12 +191,12 @@ std::string HtmlWriter::detailsOf(const Record& record) {
     if (!text.empty()) json += fmt::format(R"(,"{}":{})", name, jsonString(text));
   };
   if (outcome.timing) json += R"(,"timing":)" + jsonOf(factsOfTiming(record.result.id, *outcome.timing));
-  addText("reason", outcome.reason);
+  addText("reason", reasonOf(outcome));
   addText("command", rerunArguments(run_, record));
   if (detailBytesWritten_ > (isDriverFault(outcome.verdict) ? kBytesForFaults : kBytesForAll))
     return json + R"(,"omitted":true})";
-  addText("mismatches", text::join(details.mismatches, "\n"));
-  addText("launch", details.launch.empty() ? text::join(outcome.trace.trials, "\n") : details.launch);
+  addText("mismatches", text::join(mismatchesOf(outcome), "\n"));
+  addText("launch", launchesOf(outcome));
   addText("diagnostic", details.diagnostic);
   addText("buildLog", details.buildLog);
   addText("stderr", details.standardError);

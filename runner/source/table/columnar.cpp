@@ -70,18 +70,18 @@ class ColumnarReader final : public RowReader {
   }
 
   void ask() {
-    using enum process::Exchange::End;
     const process::Exchange exchange = worker_.exchange(process::encode(request_), kReplyLimits);
-    if (exchange.end == OutOfMemory) {
+    if (exchange.overrun && exchange.overrun->limit == process::Overrun::Limit::Memory) {
       throw ReadError("a record batch or a page needs more memory than the limit of " +
                       mebibytes(kArrowMemoryLimit) + "; save the file in smaller ones");
     }
-    if (exchange.end == Died && exchange.how == "exit status 127") {
+    if (exchange.death == process::Death{.exitStatus = 127}) {
       throw ReadError("Apache Arrow cannot be loaded (" + std::string(text::trimmed(exchange.standardError)) +
                       "): " + kHowToGetArrow);
     }
-    if (exchange.end != Replied)
-      throw ReadError("the file may be corrupt: its reader ended with " + exchange.how);
+    if (!exchange.replied())
+      throw ReadError("the file may be corrupt: its reader ended with " +
+                      (exchange.death ? describe(*exchange.death) : describe(*exchange.overrun)));
     reply_ = process::decode<columnar::Reply>(exchange.reply);
     taken_ = 0;
   }

@@ -14,8 +14,9 @@ namespace {
 // Each run must start from the contents for which the launch is defined.
 device::StageRequest stageOf(Trial trial, const PlannedTrial& like) {
   if (like.trial.needsFreshProgram) {
-    throw NoFigure{{Verdict::Unsupported,
-                    "the kernel changes variables at program scope, so its launch cannot be repeated"}};
+    throw NoFigure{
+        {Verdict::Unsupported,
+         Finding{"the kernel changes variables at program scope, so its launch cannot be repeated"}}};
   }
   device::StageRequest request{.trial = std::move(trial)};
   for (const AllowedMemory& allowed : like.allowed) request.resets.push_back(allowed.written.empty() ? 0 : 1);
@@ -103,7 +104,7 @@ class GrownLaunch final : public Workload {
   }
 
   device::Answer require(device::Answer answer) {
-    return station_.require(std::move(answer), judged_.reading, "running the timed launch");
+    return station_.require(std::move(answer), judged_.reading, Phase::TimedLaunch);
   }
 
   // A fault is recorded with the launch that shows it, for `repro`.
@@ -111,8 +112,8 @@ class GrownLaunch final : public Workload {
     try {
       act();
     } catch (NoFigure& trouble) {
-      trouble.outcome.details.launch = formatSpec(plan_.trials.front().spec);
-      trouble.outcome.trace = {true, {formatSpec(plan_.trials.front().spec)}, session::inputsHashOf(plan_)};
+      trouble.outcome.details.launch = plan_.trials.front().spec;
+      trouble.outcome.trace = {true, {plan_.trials.front().spec}, session::inputsHashOf(plan_)};
       throw;
     }
   }
@@ -152,15 +153,13 @@ class EnlargedLaunch final : public Workload {
   // The reference has not finished this launch, so the driver cannot be blamed for it.
   device::Answer require(device::Answer answer) {
     try {
-      return station_.require(std::move(answer), judged_.reading, "running the timed launch");
+      return station_.require(std::move(answer), judged_.reading, Phase::TimedLaunch);
     } catch (NoFigure& trouble) {
       Outcome& outcome = trouble.outcome;
       if (outcome.verdict == Verdict::Timeout) {
-        outcome.verdict = Verdict::Skip;
-        outcome.reason = "so large a launch may need a larger --timeout; " + outcome.reason;
+        outcome.excuse(Excuse::Kind::LargeLaunch);
       } else if (isDriverFault(outcome.verdict)) {
-        outcome.verdict = Verdict::Undetermined;
-        outcome.reason += ", which is too large for the reference";
+        outcome.excuse(Excuse::Kind::UnjudgedLaunch, Verdict::Undetermined);
       }
       throw;
     }

@@ -11,6 +11,7 @@
 #include "runner/base/process/interrupt.h"
 #include "runner/base/text.h"
 #include "runner/judge/accuracy.h"
+#include "runner/model/wording.h"
 #include "runner/session/interference.h"
 #include "runner/session/outcomes.h"
 #include "runner/session/replay.h"
@@ -52,8 +53,7 @@ Measurement::Measurement(std::string name, Recipe recipe, Station& station)
     : name_(std::move(name)), recipe_(std::move(recipe)), station_(station) {
   // A transfer has no kernel, and is checked as it is timed.
   isJudged_ = std::holds_alternative<device::TransferRequest>(recipe_.method);
-  judged_.record.result.outcome = {.verdict = Verdict::Pass,
-                                   .trace = {.inputsHash = isJudged_ ? session::kOnlyWhenTimed : ""}};
+  judged_.record.result.outcome = {.verdict = Verdict::Pass, .trace = {.onlyWhenTimed = isJudged_}};
 }
 
 uint64_t Measurement::prepare(uint64_t leastIterations) {
@@ -91,7 +91,7 @@ void Measurement::guarded(const std::function<void()>& act) {
       end(session::outcomeOf(failure));
     } catch (const std::exception& error) {
       station_.rest();
-      end({Verdict::Error, error.what()});
+      end({Verdict::Error, Finding{error.what()}});
     }
   }
   Outcome& outcome = judged_.record.result.outcome;
@@ -106,7 +106,7 @@ void Measurement::end(Outcome outcome) {
   outcome.details.options = judged.details.options;
   if (outcome.trace.trials.empty()) {
     outcome.trace = judged.trace;
-    if (isDriverFault(outcome.verdict)) outcome.trace.inputsHash = session::kOnlyWhenTimed;
+    if (isDriverFault(outcome.verdict)) outcome.trace.onlyWhenTimed = true;
   }
   judged = std::move(outcome);
   hasEnded_ = true;
@@ -138,7 +138,7 @@ void Measurement::gaugeAccuracy() {
   if (!meter) return;
   PlannedTrial planned = judged_.plan->trials.back();
   device::Answer answer = station_.require(station_.driver().run(planned.trial, station_.secondsForRuns()),
-                                           judged_.reading, "running a launch");
+                                           judged_.reading, Phase::Launch);
   std::vector<Bytes>& memory = answer.reply.memory;
   requireAllowed(planned, memory, "when the launch was run again", station_);
   planned.allowed.erase(planned.allowed.begin());
@@ -194,7 +194,7 @@ Figures Measurement::measure(uint64_t iterations) {
   });
   const Outcome& outcome = judged_.record.result.outcome;
   if (hasEnded_)
-    row.error = text::printableLine(fmt::format("{}: {}", nameOf(outcome.verdict), outcome.reason));
+    row.error = text::printableLine(fmt::format("{}: {}", nameOf(outcome.verdict), reasonOf(outcome)));
   return row;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runner/base/text.h"
+#include "runner/model/wording.h"
 #include "runner/store/figures.h"
 
 namespace clv::bench {
@@ -46,7 +47,7 @@ std::pair<size_t, size_t> Ranking::Subject::votesOn(const Variant& variant) cons
 std::string Ranking::Subject::whyDropped(const Variant& variant) const {
   const Outcome& outcome = variant.outcome;
   if (!outcome.timing)
-    return fmt::format("{}: {}", nameOf(outcome.verdict), text::printableLine(outcome.reason));
+    return fmt::format("{}: {}", nameOf(outcome.verdict), text::printableLine(reasonOf(outcome)));
   for (const Variant& other : variants) {
     if (!variant.camp || !other.camp || variant.camp == other.camp) continue;
     const auto [agreeing, against] = votesOn(other);

@@ -53,10 +53,11 @@ class RepeatedLaunch final : public Workload {
   }
 
   device::Reply require(device::Answer answer) {
-    if (answer.end == device::Answer::End::TimedOut && method_.fixedSteps > 0 && rounds_ > 2)
-      throw NoFigure{
-          {Verdict::Skip, "so long a --chain may need a larger --timeout; no end after " + answer.how}};
-    return station_.require(std::move(answer), judged_.reading, "running the timed launch").reply;
+    const auto* overrun = std::get_if<Overrun>(&answer.trouble);
+    if (overrun != nullptr && overrun->limit != Overrun::Limit::Memory && method_.fixedSteps > 0 &&
+        rounds_ > 2)
+      throw NoFigure{{Verdict::Skip, *overrun, Phase::TimedLaunch, {{Excuse::Kind::LongChain}}}};
+    return station_.require(std::move(answer), judged_.reading, Phase::TimedLaunch).reply;
   }
 
   bool isCopied(size_t object) const { return method_.copiedBuffers.contains(planned_.allowed[object].name); }
@@ -137,10 +138,11 @@ class RepeatedLaunch final : public Workload {
     facts.growth = length.growth;
     // A short chain of the user's may well be all overhead.
     if (length.grows || (steps > 0 && rounds_ <= kSafeRounds)) return;
-    throw NoFigure{{Verdict::Undetermined,
-                    fmt::format("the time does not grow with the chain, even at {} steps: the driver does "
-                                "away with the work, or cuts the loop short",
-                                facts.chain)}};
+    throw NoFigure{
+        {Verdict::Undetermined,
+         Finding{fmt::format("the time does not grow with the chain, even at {} steps: the driver does "
+                             "away with the work, or cuts the loop short",
+                             facts.chain)}}};
   }
 
   Repeated method_;

@@ -74,7 +74,7 @@ Judged Station::judge(const Recipe& recipe) {
   if (!recipe.caseId.empty()) settings.selection.filters = {recipe.caseId};
   session::PlanStore plans;
   std::vector<Record> records = session::runUnit(task, {settings, target_, driver_, planner_, plans, true});
-  if (records.empty()) throw NoFigure{{Verdict::Error, "the source no longer has this kernel"}};
+  if (records.empty()) throw NoFigure{{Verdict::Error, Finding{"the source no longer has this kernel"}}};
 
   Judged judged{.record = std::move(records.front())};
   const Outcome& outcome = judged.record.result.outcome;
@@ -98,11 +98,10 @@ void Station::build(const Judged& judged, const std::string& addedText) {
   throw NoFigure{session::outcomeOfFailedBuild(answer, judged.reading, std::nullopt)};
 }
 
-device::Answer Station::require(device::Answer answer, const planner::Reading& reading,
-                                const std::string& activity) {
+device::Answer Station::require(device::Answer answer, const planner::Reading& reading, Phase phase) {
   if (answer.done()) return answer;
   driver_.replaceWorker();
-  throw NoFigure{session::outcomeOfFailedCall(answer, reading, activity)};
+  throw NoFigure{session::outcomeOfFailedCall(answer, reading, phase)};
 }
 
 }  // namespace clv::bench

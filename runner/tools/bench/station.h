@@ -49,7 +49,7 @@ class Station {
   // Throws NoFigure.
   void build(const Judged& judged, const std::string& addedText = "");
   // Throws NoFigure unless the request was done.
-  device::Answer require(device::Answer answer, const planner::Reading& reading, const std::string& activity);
+  device::Answer require(device::Answer answer, const planner::Reading& reading, Phase phase);
 
  private:
   Device device_;

@@ -23,9 +23,8 @@ class Builds final : public Workload {
       const Clock::time_point start = Clock::now();
       // A driver may remember the programs of its own process.
       station_.build(judged_, fmt::format("constant int build_number = {};\n", ++builds_));
-      const device::Answer answer =
-          station_.require(station_.driver().run(planned.trial, station_.secondsForRuns()), judged_.reading,
-                           "running a launch");
+      const device::Answer answer = station_.require(
+          station_.driver().run(planned.trial, station_.secondsForRuns()), judged_.reading, Phase::Launch);
       times.push_back({.host = std::chrono::duration<double>(Clock::now() - start).count()});
       requireAllowed(planned, answer.reply.memory, "after a timed build", station_);
     }
@@ -44,7 +43,7 @@ class Transfers final : public Workload {
       : station_(station), request_(request) {
     work = stated;
     if (request.bytes > station.device().description.profile.allocationBytes)
-      throw NoFigure{{Verdict::Skip, "a buffer is larger than the device can allocate"}};
+      throw NoFigure{{Verdict::Skip, Finding{"a buffer is larger than the device can allocate"}}};
   }
 
   std::vector<device::RunTimes> run(uint64_t runs) override { return ask(runs).times; }
@@ -53,14 +52,17 @@ class Transfers final : public Workload {
     const std::optional<uint64_t> wrong = ask(0).firstWrongByte;
     if (!wrong) return;
     station_.rest();
-    throw NoFigure{{Verdict::Fail, fmt::format("byte {} did not arrive as it was sent", *wrong)}};
+    throw NoFigure{
+        {Verdict::Fail,
+         WrongValues{.count = 1, .first = {{.symptom = Symptom::LostInTransfer, .offset = *wrong}}},
+         Phase::Transfer}};
   }
 
  private:
   device::Reply ask(uint64_t runs) {
     request_.runs = runs;
     return station_
-        .require(station_.driver().transfer(request_, station_.secondsForRuns()), {}, "moving a buffer")
+        .require(station_.driver().transfer(request_, station_.secondsForRuns()), {}, Phase::Transfer)
         .reply;
   }
 
@@ -72,12 +74,11 @@ class Transfers final : public Workload {
 
 void requireAllowed(const PlannedTrial& planned, const std::vector<Bytes>& memory, const std::string& where,
                     Station& station, std::optional<std::string_view> printed) {
-  const judge::Mismatches wrong = judge::findMismatches(planned, memory, printed);
+  WrongValues wrong = judge::findWrongValues(planned, memory, printed);
   if (wrong.count == 0) return;
   station.rest();
-  throw NoFigure{{.verdict = Verdict::Fail,
-                  .reason = wrong.summary() + ", " + where,
-                  .details = {.mismatches = wrong.first}}};
+  wrong.occasion = where;
+  throw NoFigure{{Verdict::Fail, std::move(wrong), Phase::Launch}};
 }
 
 std::unique_ptr<Workload> workloadOf(const Recipe& recipe, const Judged& judged, Station& station) {

@@ -18,7 +18,7 @@ size_t linesOf(const std::string& source) { return std::count(source.begin(), so
 bool namesCause(const std::string& symptom) { return symptom.find(": ") != std::string::npos; }
 
 std::string symptomIn(const Record& record) {
-  if (!record.result.outcome.details.mismatches.empty()) return "Wrong values";
+  if (record.result.outcome.because<WrongValues>() != nullptr) return "Wrong values";
   const std::string cause = judge::CauseFinder().causeOf(record);
   // The name of an intrinsic ends with its type, which is beside the point.
   const size_t lastWord = cause.rfind(' ') + 1;

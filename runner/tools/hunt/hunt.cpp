@@ -31,11 +31,9 @@ constexpr double kShrinkGraceSeconds = 1;
 
 bool timedOut(const Record& record) { return record.result.outcome.verdict == Verdict::Timeout; }
 
-void excuse(Record& record, const std::string& why) {
-  Outcome& outcome = record.result.outcome;
-  outcome.verdict = Verdict::Skip;
-  outcome.reason.insert(0, why);
-  record.status = statusOf(outcome);
+void excuse(Record& record, Excuse::Kind kind, std::string detail = "") {
+  record.result.outcome.excuse(kind, Verdict::Skip, std::move(detail));
+  record.status = statusOf(record.result.outcome);
 }
 
 // What the jobs share.
@@ -247,7 +245,7 @@ class Hunter {
         return other.result.id == record.result.id;
       });
       if (later == second.records.end()) {
-        excuse(record, "the hunt could not wait for the whole --timeout; ");
+        excuse(record, Excuse::Kind::NoTimeToWait);
         ++doubts_.unawaited;
       } else {
         record = *later;
@@ -258,7 +256,7 @@ class Hunter {
 
   void excuseUnconfirmed(Record& record) {
     const std::string verdict(nameOf(record.result.outcome.verdict));
-    excuse(record, "the hunt had no time for a second attempt; the first was a " + verdict + ": ");
+    excuse(record, Excuse::Kind::NoTimeToRetry, verdict);
     ++doubts_.unconfirmed;
   }
 

@@ -90,6 +90,12 @@ bool knowsSubGroups(const KernelLimits& limits) {
                      [](const auto& step) { return knowsSubGroups(step.second); });
 }
 
+// Empty unless the fault is that an API call returned an error.
+std::string refusedCallOf(const Outcome& outcome) {
+  const Refusal* refusal = outcome.because<Refusal>();
+  return refusal != nullptr && refusal->call.starts_with("cl") ? refusal->call : "";
+}
+
 class Writer {
  public:
   explicit Writer(const Reproducer& reproducer)
@@ -115,7 +121,7 @@ class Writer {
 
  private:
   std::string heading() const {
-    const bool hangs = evidence_.symptom.outcome.verdict == Verdict::Timeout;
+    const bool hangs = evidence_.outcome.verdict == Verdict::Timeout;
     const double seconds =
         reproducer_.timeoutSeconds * (hangs ? 1 : kPatienceWithOtherFaults) + kMarginSeconds;
     return fmt::format(c::kHeading, fmt::arg("headline", headlineOf(reproducer_)),
@@ -124,7 +130,7 @@ class Writer {
                        fmt::arg("options", stringLiteral(text::join(portableOptions(evidence_), " "))),
                        fmt::arg("platform", stringLiteral(reproducer_.platform)),
                        fmt::arg("device", stringLiteral(reproducer_.deviceName)),
-                       fmt::arg("call", stringLiteral(evidence_.symptom.refusedCall())),
+                       fmt::arg("call", stringLiteral(refusedCallOf(evidence_.outcome))),
                        fmt::arg("seconds", static_cast<uint64_t>(std::ceil(seconds))));
   }
 
@@ -261,7 +267,7 @@ class Writer {
       use(c::kInterleaving, "");
     }
     // The tests above take a little more than the reference does.
-    if ((!exact || !oneWorkItem) && evidence_.symptom.has(Flaw::PrintedText))
+    if ((!exact || !oneWorkItem) && evidence_.outcome.has(Symptom::PrintedText))
       condition += " &&\n      strcmp(text, " + stringLiteral(evidence_.printed) + ") != 0";
     body_ += fmt::format(c::kCheckPrinted, quotedLines(oneWorkItem ? pattern : certain), condition,
                          oneWorkItem ? "as a pattern of fnmatch" : "in any interleaving");

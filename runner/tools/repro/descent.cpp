@@ -42,7 +42,7 @@ size_t hashOf(const Specimen& specimen) {
 Descent::Descent(Examiner& examiner, Evidence original, std::function<void(const Evidence&)> onProgress)
     : examiner_(examiner),
       onProgress_(std::move(onProgress)),
-      symptoms_{original.symptom},
+      symptoms_{original.outcome},
       best_(std::move(original)),
       tried_{hashOf(best_.specimen)} {}
 
@@ -120,20 +120,18 @@ bool Descent::isAsSound(const Evidence& candidate) const {
 
 bool Descent::showsFault(Evidence& evidence, Rigour rigour) {
   examiner_.observe(evidence, rigour);
-  const Symptom& symptom = evidence.symptom;
-  return !symptom.outcome.flaky && std::any_of(symptoms_.begin(), symptoms_.end(), [&](const Symptom& known) {
-    return isSameFault(known, symptom);
-  });
+  const Outcome& outcome = evidence.outcome;
+  return !outcome.flaky && std::any_of(symptoms_.begin(), symptoms_.end(),
+                                       [&](const Outcome& known) { return isSameFault(known, outcome); });
 }
 
 void Descent::learnSymptoms() {
-  const Symptom& first = best_.symptom;
-  const bool crashedInLaunch =
-      first.outcome.verdict == Verdict::Crash && first.outcome.reason.ends_with("launch");
-  if (!crashedInLaunch && !first.has(Flaw::StrayWrite)) return;
+  const Outcome& first = best_.outcome;
+  const bool crashedInLaunch = first.verdict == Verdict::Crash && first.phase == Phase::Launch;
+  if (!crashedInLaunch && !first.has(Symptom::StrayWrite)) return;
   for (int time = 1; time < kConfirmations; ++time) {
     Evidence again = best_;
-    if (!showsFault(again, Rigour::Full) && again.symptom.isFault()) symptoms_.push_back(again.symptom);
+    if (!showsFault(again, Rigour::Full) && again.outcome.isFault()) symptoms_.push_back(again.outcome);
   }
 }
 
@@ -151,8 +149,8 @@ bool Descent::confirm() {
     Evidence again = best_;
     const bool same = showsFault(again, Rigour::Final);
     // Whatever fault the original shows is its own.
-    if (!same && (!earlier_.empty() || !again.symptom.isFault() || again.symptom.outcome.flaky)) return false;
-    if (!same) symptoms_.push_back(again.symptom);
+    if (!same && (!earlier_.empty() || !again.outcome.isFault() || again.outcome.flaky)) return false;
+    if (!same) symptoms_.push_back(again.outcome);
     best_ = std::move(again);
   }
   return true;

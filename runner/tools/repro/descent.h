@@ -40,13 +40,13 @@ class Descent {
  private:
   bool isAsSound(const Evidence& candidate) const;
   bool showsFault(Evidence& evidence, Rigour rigour);
-  bool hangs() const { return symptoms_.front().outcome.verdict == Verdict::Timeout; }
+  bool hangs() const { return symptoms_.front().verdict == Verdict::Timeout; }
   std::string laidOut(const std::string& source);
   void remember();
 
   Examiner& examiner_;
   std::function<void(const Evidence&)> onProgress_;
-  std::vector<Symptom> symptoms_;  // of the original
+  std::vector<Outcome> symptoms_;  // of the original
   Evidence best_;
   std::vector<Evidence> earlier_;  // the original first; thinned out as it grows
   size_t stepsBack_ = 1;

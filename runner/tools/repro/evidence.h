@@ -30,7 +30,7 @@ struct Evidence {
   KernelLimits limits;
   Plan plan;  // once the driver has shown a fault, with no more than the trial in question
 
-  Symptom symptom;
+  Outcome outcome{.verdict = Verdict::Pass};
   std::vector<Bytes> memory;  // what the trial left, if it ended
   std::string printed;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runner/judge/judge.h"
 #include "runner/session/outcomes.h"
 #include "runner/session/preparation.h"
 
@@ -104,18 +105,18 @@ void Examiner::observe(Evidence& evidence, Rigour rigour) {
   };
   if (rigour != Rigour::Quick) replaceDriver();
   slowestNow_ = buildSeconds_ = 0;
-  const Symptom& symptom = evidence.symptom = provoke(evidence, rigour);
-  if (rigour == Rigour::Full && symptom.outcome.verdict == Verdict::Timeout)
-    buildsHang_ = symptom.outcome.reason.ends_with("building");
+  const Outcome& outcome = evidence.outcome = provoke(evidence, rigour);
+  if (rigour == Rigour::Full && outcome.verdict == Verdict::Timeout)
+    buildsHang_ = outcome.phase == Phase::Build;
   // The measure sinks slowly, since an easy candidate says little about the next.
-  if (symptom.outcome.verdict != Verdict::Timeout) usualSeconds_ = std::max(slowestNow_, 0.8 * usualSeconds_);
-  const bool mayBeSpoilt =
-      symptom.has(Flaw::StrayWrite) || (symptom.flaws.empty() && symptom.outcome.verdict != Verdict::Pass &&
-                                        symptom.outcome.verdict != Verdict::BuildError);
+  if (outcome.verdict != Verdict::Timeout) usualSeconds_ = std::max(slowestNow_, 0.8 * usualSeconds_);
+  const bool mayBeSpoilt = outcome.has(Symptom::StrayWrite) ||
+                           (outcome.because<WrongValues>() == nullptr && outcome.verdict != Verdict::Pass &&
+                            outcome.verdict != Verdict::BuildError);
   if (mayBeSpoilt) replaceDriver();
 }
 
-Symptom Examiner::provoke(Evidence& evidence, Rigour rigour) {
+Outcome Examiner::provoke(Evidence& evidence, Rigour rigour) {
   const planner::Reading& reading = evidence.reading;
   const double seconds =
       secondsFor(evidence, 0, rigour == Rigour::Quick && !buildsHang_ ? Rigour::Full : rigour);
@@ -125,42 +126,43 @@ Symptom Examiner::provoke(Evidence& evidence, Rigour rigour) {
   buildSeconds_ = secondsSince(start);
   if (!built.done())
     return {session::outcomeOfFailedBuild(built, reading, session::outcomeOf(reading.facts))};
-  if (!evidence.isValid()) return {};
+  if (!evidence.isValid()) return {Verdict::Pass};
 
   const device::Answer created = timed([&] {
     return driver_.limits(session::limitsRequestFor(setting_.kernel, reading, specsOf(evidence.specimen)),
                           seconds);
   });
-  if (!created.done()) return {session::outcomeOfFailedCall(created, reading, "creating the kernel")};
+  if (!created.done()) return {session::outcomeOfFailedCall(created, reading, Phase::CreateKernel)};
   const bool planHolds = allowsAsMuch(evidence.limits, created.reply.limits);
   evidence.limits = created.reply.limits;
   if (!planHolds) plan(evidence);
 
   for (PlannedTrial& planned : evidence.plan.trials) {
-    Symptom symptom = runTrial(evidence, planned, rigour);
-    if (symptom.outcome.verdict == Verdict::Pass) continue;
+    Outcome outcome = runTrial(evidence, planned, rigour);
+    if (outcome.verdict == Verdict::Pass) continue;
     // A launch costs little, and chance seldom gives wrong values twice.
-    if (!symptom.flaws.empty()) {
-      Symptom again = runTrial(evidence, planned, rigour);
-      symptom.outcome.flaky = !again.isFault();
-      if (!again.flaws.empty()) symptom = std::move(again);  // it goes with the memory that is kept
+    if (outcome.because<WrongValues>() != nullptr) {
+      Outcome again = runTrial(evidence, planned, rigour);
+      outcome.flaky = !again.isFault();
+      if (again.because<WrongValues>() != nullptr)
+        outcome = std::move(again);  // it goes with the memory that is kept
     }
     std::swap(planned, evidence.plan.trials.front());
     evidence.plan.trials.resize(1);
-    return symptom;
+    return outcome;
   }
-  return {};
+  return {Verdict::Pass};
 }
 
-Symptom Examiner::runTrial(Evidence& evidence, const PlannedTrial& planned, Rigour rigour) {
+Outcome Examiner::runTrial(Evidence& evidence, const PlannedTrial& planned, Rigour rigour) {
   device::Answer answer =
       timed([&] { return driver_.run(planned.trial, secondsFor(evidence, planned.steps, rigour)); });
-  if (!answer.done()) return {session::outcomeOfFailedCall(answer, evidence.reading, "running a launch")};
+  if (!answer.done()) return {session::outcomeOfFailedCall(answer, evidence.reading, Phase::Launch)};
   evidence.memory = std::move(answer.reply.memory);
   evidence.printed = std::move(answer.standardOutput);
   std::optional<std::string_view> printed;
   if (evidence.reading.facts.usesPrintf) printed = evidence.printed;
-  return symptomOf(judge::findMismatches(planned, evidence.memory, printed), planned, evidence.memory);
+  return session::outcomeOf(judge::findWrongValues(planned, evidence.memory, printed));
 }
 
 }  // namespace clv::repro

@@ -53,12 +53,12 @@ class Examiner {
   void plan(Evidence& evidence, uint64_t mostSteps = UINT64_MAX);
   frontend::Outline outline(const Evidence& evidence, frontend::CutKind kind);
 
-  // The driver's part: fills in the symptom. It plans anew if the built kernel's limits call for that.
+  // The driver's part: fills in the outcome. It plans anew if the built kernel's limits call for that.
   void observe(Evidence& evidence, Rigour rigour);
 
  private:
-  Symptom provoke(Evidence& evidence, Rigour rigour);
-  Symptom runTrial(Evidence& evidence, const PlannedTrial& planned, Rigour rigour);
+  Outcome provoke(Evidence& evidence, Rigour rigour);
+  Outcome runTrial(Evidence& evidence, const PlannedTrial& planned, Rigour rigour);
   double secondsFor(const Evidence& evidence, uint64_t steps, Rigour rigour) const;
   template <class Request>
   device::Answer timed(Request request);

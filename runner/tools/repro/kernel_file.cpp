@@ -7,6 +7,7 @@
 #include "reference/plan/directives.h"
 #include "runner/base/text.h"
 #include "runner/device/definitions.h"
+#include "runner/model/wording.h"
 #include "runner/tools/repro/files.h"
 
 namespace clv::repro {
@@ -48,9 +49,9 @@ std::string safeInComment(const std::string& line) {
 }
 
 std::string headlineOf(const Reproducer& reproducer) {
-  const Outcome& outcome = reproducer.evidence.symptom.outcome;
+  const Outcome& outcome = reproducer.evidence.outcome;
   return safeInComment(fmt::format("{} ({}): {}: {}", reproducer.driver, reproducer.deviceName,
-                                   nameOf(outcome.verdict), outcome.reason.substr(0, 300)));
+                                   nameOf(outcome.verdict), reasonOf(outcome).substr(0, 300)));
 }
 
 std::vector<std::string> portableOptions(const Evidence& evidence) {

@@ -66,11 +66,10 @@ void makeSingle(LaunchSpec& spec) {
 void keepGuiltyWorkItem(Descent& descent) {
   if (attemptChange(descent, makeSingle)) return;
   const Evidence& best = descent.best();
-  if (best.symptom.flaws.empty()) return;
+  const WrongValues* wrong = best.outcome.because<WrongValues>();
+  if (wrong == nullptr || wrong->first.front().symptom == Symptom::PrintedText) return;
   const PlannedTrial& planned = *best.planned();
-  const judge::Mismatches wrong = judge::findMismatches(planned, best.memory, std::nullopt);
-  if (wrong.values.empty()) return;
-  const judge::WrongValue first = wrong.values.front();
+  const WrongValue first = wrong->first.front();
   const MemoryObject& object = planned.trial.memory[first.object];
   const uint64_t bytes = object.contents.size() - (object.image ? 0 : search::kGuardBytes);
   const uint64_t items = planned.trial.launches.front().range.workItems();

@@ -176,8 +176,9 @@ class Writer {
       text_ += fmt::format("global_offset: {}\n", fmt::join(range.offset, " "));
     for (size_t i = 0; i < launch.arguments.size(); ++i) writeArgument(i, launch.arguments[i]);
 
-    if (evidence_.symptom.flaws.empty() || showsFault_) return;
-    if (evidence_.symptom.flaws.front().first == Flaw::PrintedText)
+    const WrongValues* wrong = evidence_.outcome.because<WrongValues>();
+    if (wrong == nullptr || showsFault_) return;
+    if (wrong->first.front().symptom == Symptom::PrintedText)
       throw Inexpressible{"it does not check what printf prints"};
     throw Inexpressible{
         "no one tolerance for the argument takes every allowed value and refuses the wrong one"};
@@ -211,7 +212,7 @@ class Writer {
   void writeObject(size_t index, size_t number) {
     const MemoryObject& object = planned_->trial.memory[number];
     const AllowedMemory& allowed = planned_->allowed[number];
-    const bool strays = evidence_.symptom.has(Flaw::StrayWrite);
+    const bool strays = evidence_.outcome.has(Symptom::StrayWrite);
     // The guard zone is there only for stray writes.
     const bool keepsGuard = object.image || strays || object.contents.size() <= search::kGuardBytes;
     View view{object, allowed, number < evidence_.memory.size() ? &evidence_.memory[number] : nullptr,

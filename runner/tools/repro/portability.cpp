@@ -6,6 +6,8 @@
 #include <bit>
 
 #include "runner/base/text.h"
+#include "runner/judge/judge.h"
+#include "runner/session/outcomes.h"
 #include "runner/tools/repro/passes.h"
 
 namespace clv::repro {
@@ -43,13 +45,13 @@ bool allowFlushing(Examiner& examiner, Evidence& evidence) {
   if (!std::equal(before.begin(), before.end(), after.begin(), after.end(),
                   [](const auto& a, const auto& b) { return a.contents == b.contents; }))
     return false;
-  if (!evidence.symptom.flaws.empty()) {
+  if (evidence.outcome.because<WrongValues>() != nullptr) {
+    if (evidence.memory.empty() && evidence.printed.empty())
+      return false;  // the wrong values were never seen
     std::optional<std::string_view> printed;
     if (evidence.reading.facts.usesPrintf) printed = evidence.printed;
-    const judge::Mismatches wrong = judge::findMismatches(*planned, evidence.memory, printed);
-    if (!isSameFault(evidence.symptom, symptomOf(wrong, *planned, evidence.memory))) return false;
-  } else if (!evidence.symptom.outcome.details.mismatches.empty()) {
-    return false;  // the wrong values were never seen
+    const Outcome there = session::outcomeOf(judge::findWrongValues(*planned, evidence.memory, printed));
+    if (!isSameFault(evidence.outcome, there)) return false;
   }
   evidence.plan = std::move(wider.plan);
   return true;

@@ -2,9 +2,11 @@
 
 #include <filesystem>
 
+#include "reference/plan/directives.h"
 #include "runner/base/files.h"
 #include "runner/base/text.h"
 #include "runner/device/definitions.h"
+#include "runner/model/wording.h"
 #include "runner/session/replay.h"
 #include "runner/tools/repro/passes.h"
 
@@ -13,9 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> launchesOf(const Record& record) {
-  const std::string& faulty = record.result.outcome.details.launch;
-  return faulty.empty() ? record.specs : std::vector{faulty};
+std::vector<LaunchSpec> launchesOf(const Record& record) {
+  const std::optional<LaunchSpec>& faulty = record.result.outcome.details.launch;
+  return faulty ? std::vector{*faulty} : record.specs;
 }
 
 // For a kernel that still includes files: the run's copies of them are about to go.
@@ -29,15 +31,14 @@ void pointToOriginalFolders(Evidence& evidence, const std::string& copies) {
 
 Reproducer shrinkRecord(const Record& record, const Device& device, double timeoutSeconds, double seconds,
                         std::function<void(const Evidence&)> onProgress) {
-  if (record.result.outcome.trace.inputsHash == session::kOnlyWhenTimed)
-    throw std::runtime_error(session::kRepeatWithBench);
+  if (record.result.outcome.trace.onlyWhenTimed) throw std::runtime_error(session::kRepeatWithBench);
   const session::Task task = session::taskOf(record);
   Request request{.setting = {device, task.unit.path, record.result.kernel, record.seed, timeoutSeconds},
                   .specimen = {task.unit.source, task.unit.options},
                   .known = record.result.outcome,
                   .seconds = seconds,
                   .onProgress = std::move(onProgress)};
-  const std::vector<LaunchSpec> specs = session::parseSpecs(launchesOf(record));
+  const std::vector<LaunchSpec> specs = launchesOf(record);
   if (!specs.empty()) request.specimen.launch = specs.front();
   Reproducer reproducer = shrink(request);
   if (task.restoredFiles) pointToOriginalFolders(reproducer.evidence, task.restoredFiles->path());
@@ -51,14 +52,15 @@ std::string wholeKernelFile(const Record& record) {
   if (!program.includes.empty())
     specimen.options.push_back("-I" + (fs::path(program.directory) / program.path).parent_path().string());
   std::string text = "// " + safeInComment(record.result.id + ": " + std::string(nameOf(outcome.verdict)) +
-                                           ": " + outcome.reason.substr(0, 300));
+                                           ": " + reasonOf(outcome).substr(0, 300));
   text += "\n// Its inputs are those of --seed " + std::to_string(record.seed) + ".\n";
   if (!specimen.options.empty()) text += optionsDirective(specimen.options);
   if (!program.features.empty()) text += "// clverdict: requires " + text::join(program.features, " ") + "\n";
-  const std::string launches = text::join(launchesOf(record), "");
-  if (launches.starts_with("// clverdict: launch"))
+  const std::vector<LaunchSpec> launches = launchesOf(record);
+  if (!launches.empty() && !launches.front().isSequence())
     text += "// clverdict: kernel " + record.result.kernel + "\n";
-  return text + launches + withoutDirectives(std::move(specimen.source));
+  for (const LaunchSpec& launch : launches) text += formatSpec(launch);
+  return text + withoutDirectives(std::move(specimen.source));
 }
 
 void writeFiles(const std::string& folder, const Reproducer& reproducer, const PiglitTest& piglit) {

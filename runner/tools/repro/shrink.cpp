@@ -6,6 +6,7 @@
 #include "reference/plan/directives.h"
 #include "runner/base/process/interrupt.h"
 #include "runner/device/definitions.h"
+#include "runner/model/wording.h"
 #include "runner/session/preparation.h"
 #include "runner/tools/repro/contents.h"
 #include "runner/tools/repro/files.h"
@@ -108,18 +109,18 @@ class Shrinker {
       if (!request_.known) throw NotReproduced("the time was up before the fault showed");
       result_.end = Reproducer::End::TimeIsUp;
       result_.evidence = readOriginal();
-      result_.evidence.symptom = {*request_.known};
+      result_.evidence.outcome = {*request_.known};
       settleLaunch(result_.evidence);
       return std::nullopt;
     }
-    const Outcome& outcome = evidence.symptom.outcome;
+    const Outcome& outcome = evidence.outcome;
     if (outcome.flaky) throw NotReproduced("the fault is flaky: the same launch did not show it twice");
     if (outcome.verdict == Verdict::Pass && !evidence.planned() && evidence.isValid())
       throw NotReproduced("the kernel now builds, and has no launch to check: " + evidence.plan.reason);
     if (outcome.verdict == Verdict::Pass) throw NotReproduced("the driver now gets it right");
-    if (!evidence.symptom.isFault())
+    if (!evidence.outcome.isFault())
       throw NotReproduced("its verdict is now " + std::string(nameOf(outcome.verdict)) + ": " +
-                          outcome.reason);
+                          reasonOf(outcome));
     settleLaunch(evidence);
     return evidence;
   }
@@ -143,7 +144,7 @@ class Shrinker {
 
   void descend(Descent& descent) {
     // Confirming takes a few fresh workers, or one whole wait for a hang.
-    const bool hangs = descent.best().symptom.outcome.verdict == Verdict::Timeout;
+    const bool hangs = descent.best().outcome.verdict == Verdict::Timeout;
     const double left = request_.seconds - secondsSince(start_);
     const double reserve = std::min(1 + (hangs ? 2.3 : 6) * secondsToObserve_, (hangs ? 0.5 : 0.3) * left);
     before(request_.seconds - reserve, [&] { descent.learnSymptoms(); });

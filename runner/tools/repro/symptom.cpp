@@ -7,19 +7,17 @@
 #include "reference/numeric/float_set.h"
 #include "runner/base/text.h"
 #include "runner/judge/places.h"
+#include "runner/model/wording.h"
 
 namespace clv::repro {
 namespace {
 
-Flaw flawOf(const judge::WrongValue& wrong, uint64_t bits) {
-  if (wrong.stray) return Flaw::StrayWrite;
-  if (!isFloat(wrong.type)) return Flaw::Value;
-  const double seen = decode(formatOf(wrong.type), bits);
-  const FloatSet allowed = floatsOf(formatOf(wrong.type), wrong.allowed);
-  const bool zeroAllowed = allowed.positiveZero || allowed.negativeZero;
-  if (std::isnan(seen)) return Flaw::NanSeen;
-  if (seen == 0 && zeroAllowed) return Flaw::SignOfZero;
-  return allowed.nan && !allowed.hasInterval() && !zeroAllowed ? Flaw::NanMissed : Flaw::Value;
+// A cut can turn one plain wrong value into another. Where a stray write lands is chance.
+std::pair<Symptom, std::string> likenessOf(const WrongValue& wrong) {
+  using enum Symptom;
+  if (wrong.symptom == StrayWrite) return {StrayWrite, ""};
+  const bool isPlain = wrong.symptom == Unwritten || wrong.symptom == Infinity || wrong.symptom == NearMiss;
+  return {isPlain ? OtherValue : wrong.symptom, wrong.argument};
 }
 
 // Numbers are left out: they are lines, columns and addresses.
@@ -53,44 +51,21 @@ std::string complaintsOf(const Details& details) {
   return complaints;
 }
 
-std::string activityOf(const Outcome& timeout) {
-  return timeout.reason.substr(std::min(timeout.reason.rfind(" while "), timeout.reason.size()));
-}
-
 }  // namespace
 
-bool Symptom::has(Flaw flaw) const {
-  return std::any_of(flaws.begin(), flaws.end(), [&](const auto& each) { return each.first == flaw; });
-}
-
-std::string Symptom::refusedCall() const {
-  const std::string call = outcome.reason.substr(0, outcome.reason.find(" returned "));
-  return call.starts_with("cl") && wordsOf(call) == std::set{call} ? call : "";
-}
-
-Symptom symptomOf(const judge::Mismatches& wrong, const PlannedTrial& planned,
-                  const std::vector<Bytes>& memory) {
-  Symptom symptom;
-  if (wrong.count == 0) return symptom;
-  symptom.outcome = {
-      .verdict = Verdict::Fail, .reason = wrong.summary(), .details = {.mismatches = wrong.first}};
-  for (const judge::WrongValue& value : wrong.values) {
-    const Flaw flaw = flawOf(value, judge::bitsAt(memory[value.object], value.offset, value.type));
-    // Where a stray write lands is chance.
-    symptom.flaws.emplace_back(flaw, flaw == Flaw::StrayWrite ? "" : planned.allowed[value.object].name);
+bool isSameFault(const Outcome& original, const Outcome& later) {
+  const Outcome &before = original, &after = later;
+  if (before.verdict != after.verdict || before.why.index() != after.why.index() ||
+      before.phase != after.phase)
+    return false;
+  if (const WrongValues* wrong = after.because<WrongValues>()) {
+    const auto first = likenessOf(before.because<WrongValues>()->first.front());
+    return std::any_of(wrong->first.begin(), wrong->first.end(),
+                       [&](const WrongValue& each) { return likenessOf(each) == first; });
   }
-  if (wrong.first.size() > wrong.values.size()) symptom.flaws.emplace_back(Flaw::PrintedText, "");
-  return symptom;
-}
-
-bool isSameFault(const Symptom& original, const Symptom& later) {
-  const Outcome &before = original.outcome, &after = later.outcome;
-  if (before.verdict != after.verdict || original.flaws.empty() != later.flaws.empty()) return false;
-  if (!original.flaws.empty())
-    return std::find(later.flaws.begin(), later.flaws.end(), original.flaws.front()) != later.flaws.end();
-  if (before.verdict == Verdict::Timeout) return activityOf(before) == activityOf(after);
+  if (before.verdict == Verdict::Timeout) return true;
   const std::string complaints = complaintsOf(before.details), fewer = complaintsOf(after.details);
-  return saysNothingNew(before.reason, after.reason) && complaints.empty() == fewer.empty() &&
+  return saysNothingNew(reasonOf(before), reasonOf(after)) && complaints.empty() == fewer.empty() &&
          saysNothingNew(complaints, fewer);
 }
 

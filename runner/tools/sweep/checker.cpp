@@ -10,7 +10,7 @@
 namespace clv::sweep {
 namespace {
 
-using Kind = Finding::Kind;
+using Kind = Assessment::Kind;
 
 constexpr size_t kFewDoubts = 16, kMostRuns = 16, kPhases = 1024;
 constexpr uint32_t kAnyNan = 0x7fc00000;
@@ -33,7 +33,7 @@ Curve curveFor(const Subject& subject, const Output& output) {
 }
 
 // For the ends of a run along which the signed error is monotonic: whether all between must be like them.
-bool areAlike(const Finding& first, uint32_t firstSeen, const Finding& last, uint32_t lastSeen,
+bool areAlike(const Assessment& first, uint32_t firstSeen, const Assessment& last, uint32_t lastSeen,
               bool isMeasured) {
   if (first.kind != last.kind) return false;
   if (!isMeasured) return first.allowed == last.allowed && firstSeen == lastSeen;
@@ -134,7 +134,7 @@ bool Checker::countSteady(const Results& results) {
     if (many == 0) continue;
     const auto isOfThem = [&](uint32_t value) { return isDue(value) == matches; };
     uint32_t place = std::find_if(values.begin(), values.end() - 1, isOfThem) - values.begin();
-    const Finding finding = count(results, place);
+    const Assessment finding = count(results, place);
     counts_.addAlike(finding, many - 1);
     for (; finding.isViolation() && place < results.count && counts_.wantsExampleFrom(results.first + place);
          ++place) {
@@ -232,11 +232,12 @@ void Checker::settleRunsAmongDoubts(const Results& results, uint32_t step) {
 }
 
 void Checker::settleRun(const Results& results, Places run) {
-  const Finding first = count(results, run.front());
+  const Assessment first = count(results, run.front());
   if (run.size() > 1) settleBetween(results, run, first, count(results, run.back()));
 }
 
-void Checker::settleBetween(const Results& results, Places run, const Finding& first, const Finding& last) {
+void Checker::settleBetween(const Results& results, Places run, const Assessment& first,
+                            const Assessment& last) {
   if (run.size() == 2) return;
   if (areAlike(first, results.values[run.front()], last, results.values[run.back()],
                declared_.gauge.has_value())) {
@@ -247,7 +248,7 @@ void Checker::settleBetween(const Results& results, Places run, const Finding& f
     return;
   }
   const size_t half = run.size() / 2;
-  const Finding middle = count(results, run[half]);
+  const Assessment middle = count(results, run[half]);
   settleBetween(results, run.first(half + 1), first, middle);
   settleBetween(results, run.subspan(half), middle, last);
 }
@@ -256,7 +257,7 @@ Sighting Checker::sightingAt(const Results& results, uint32_t place) const {
   return {results.first + place, output_, results.values[place]};
 }
 
-Finding Checker::judge(const Results& results, uint32_t place) {
+Assessment Checker::judge(const Results& results, uint32_t place) {
   const auto anew = [&] {
     ++judgements_;
     return subject_.judge(output_, {results.first + place}, results.values[place]);
@@ -272,8 +273,8 @@ Finding Checker::judge(const Results& results, uint32_t place) {
   return *remembered.finding;
 }
 
-Finding Checker::count(const Results& results, uint32_t place) {
-  const Finding finding = judge(results, place);
+Assessment Checker::count(const Results& results, uint32_t place) {
+  const Assessment finding = judge(results, place);
   counts_.add(finding, sightingAt(results, place));
   return finding;
 }

@@ -32,7 +32,7 @@ class Checker {
   using Places = std::span<const uint32_t>;  // in a block, rising
   struct Remembered {
     uint64_t key = 0;
-    std::optional<Finding> finding;
+    std::optional<Assessment> finding;
   };
 
   void checkInParts(const Results& results);
@@ -53,11 +53,11 @@ class Checker {
   void settleDoubts(const Results& results);
   void settleRunsAmongDoubts(const Results& results, uint32_t step);
   void settleRun(const Results& results, Places run);
-  void settleBetween(const Results& results, Places run, const Finding& first, const Finding& last);
+  void settleBetween(const Results& results, Places run, const Assessment& first, const Assessment& last);
 
   Sighting sightingAt(const Results& results, uint32_t place) const;
-  Finding judge(const Results& results, uint32_t place);
-  Finding count(const Results& results, uint32_t place);
+  Assessment judge(const Results& results, uint32_t place);
+  Assessment count(const Results& results, uint32_t place);
 
   const Subject& subject_;
   size_t output_;

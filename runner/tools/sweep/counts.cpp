@@ -14,17 +14,17 @@ size_t binOf(double error) {
 uint64_t Counts::values() const { return std::accumulate(kinds.begin(), kinds.end(), uint64_t{0}); }
 
 uint64_t Counts::violations() const {
-  using enum Finding::Kind;
+  using enum Assessment::Kind;
   return (*this)[Beyond] + (*this)[WrongNonFinite] + (*this)[WrongEdgeCase];
 }
 
-void Counts::add(const Finding& finding, const Sighting& sighting) {
+void Counts::add(const Assessment& finding, const Sighting& sighting) {
   addAlike(finding, 1);
   if (finding.hasError()) addError(finding.error, sighting);
   if (finding.isViolation()) addExample(sighting);
 }
 
-void Counts::addAlike(const Finding& finding, uint64_t count) {
+void Counts::addAlike(const Assessment& finding, uint64_t count) {
   (*this)[finding.kind] += count;
   if (finding.hasError()) histogram[binOf(finding.error)] += count;
 }

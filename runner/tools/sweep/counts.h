@@ -28,20 +28,20 @@ struct Sighting {
 struct Counts {
   static constexpr size_t kExamples = 16;
 
-  std::array<uint64_t, Finding::kKinds> kinds{};
+  std::array<uint64_t, Assessment::kKinds> kinds{};
   std::array<uint64_t, kBins> histogram{};
   double worstError = 0;
   Sighting worst;               // the first with that error, unless it is 0
   std::set<Sighting> examples;  // the first violations
 
-  uint64_t& operator[](Finding::Kind kind) { return kinds[static_cast<size_t>(kind)]; }
-  uint64_t operator[](Finding::Kind kind) const { return kinds[static_cast<size_t>(kind)]; }
+  uint64_t& operator[](Assessment::Kind kind) { return kinds[static_cast<size_t>(kind)]; }
+  uint64_t operator[](Assessment::Kind kind) const { return kinds[static_cast<size_t>(kind)]; }
   uint64_t values() const;
   uint64_t violations() const;
 
-  void add(const Finding& finding, const Sighting& sighting);
+  void add(const Assessment& finding, const Sighting& sighting);
   // For values like one that add() has seen, and no worse.
-  void addAlike(const Finding& finding, uint64_t count);
+  void addAlike(const Assessment& finding, uint64_t count);
   void add(const Counts& other);
 
   bool wantsExampleFrom(uint64_t input) const {

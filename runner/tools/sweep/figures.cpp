@@ -9,40 +9,43 @@
 #include "reference/numeric/lane_ops.h"
 #include "runner/base/text.h"
 #include "runner/judge/error_text.h"
+#include "runner/judge/judge.h"
 
 namespace clv::sweep {
 namespace {
 
 constexpr double kBarWidth = 30;
 
-// `exp(0x3f800000 (1)) is 0x402df854 (2.71828175)`
-std::string describeCall(const Subject& subject, const Arguments& arguments, const Sighting& sighting) {
+// `exp(0x3f800000 (1))`
+std::string describeCall(const Subject& subject, const Arguments& arguments) {
   std::vector<std::string> texts;
   for (const ValueType& parameter : subject.signature().parameters)
     texts.push_back(describeBits(parameter.scalar, arguments[texts.size()]));
-  return fmt::format("{}({}) {} {}", subject.builtin().name, text::join(texts, ", "),
-                     sighting.output == 0 ? "is" : "stores",
-                     describeBits(subject.outputs()[sighting.output].type, sighting.seen));
+  return fmt::format("{}({})", subject.builtin().name, text::join(texts, ", "));
 }
 
-std::vector<std::string> describeViolations(const Subject& subject, const Inputs& inputs,
-                                            const Counts& counts) {
+WrongValues violationsOf(const Subject& subject, const Inputs& inputs, const Counts& counts) {
   if (counts.examples.size() != std::min<uint64_t>(counts.violations(), Counts::kExamples))
     throw std::logic_error("the screen counted violations that the reference does not find");
-  std::vector<std::string> lines;
+  WrongValues violations{.count = counts.violations()};
   for (const Sighting& example : counts.examples) {
     const Arguments arguments = inputs.at(example.input);
-    const Finding finding = subject.judge(example.output, arguments, example.seen);
-    const std::string call = describeCall(subject, arguments, example);
-    if (!finding.isViolation())
-      throw std::logic_error("the screen refused what the reference allows: " + call);
-    lines.push_back(call + ", allowed " + describe(finding.allowed, subject.outputs()[example.output].type));
+    const Assessment assessment = subject.judge(example.output, arguments, example.seen);
+    WrongValue wrong{.place = describeCall(subject, arguments),
+                     .type = subject.outputs()[example.output].type,
+                     .seen = example.seen,
+                     .allowed = assessment.allowed,
+                     .isSecondResult = example.output != 0};
+    if (!assessment.isViolation())
+      throw std::logic_error("the screen refused what the reference allows: " + wrong.place);
+    wrong.symptom = judge::symptomOf(wrong);
+    violations.first.push_back(std::move(wrong));
   }
-  return lines;
+  return violations;
 }
 
 Accuracy accuracyOf(const Subject& subject, const Inputs& inputs, const Counts& counts) {
-  using enum Finding::Kind;
+  using enum Assessment::Kind;
   Accuracy accuracy{.builtin = subject.builtin().name,
                     .type = nameOf(subject.type()),
                     .unit = "ulp",
@@ -56,8 +59,10 @@ Accuracy accuracyOf(const Subject& subject, const Inputs& inputs, const Counts& 
   const Arguments arguments = inputs.at(counts.worst.input);
   const double exact = subject.judge(counts.worst.output, arguments, counts.worst.seen).exact;
   accuracy.worstCall =
-      fmt::format("{}; the exact value is about {:.{}g}", describeCall(subject, arguments, counts.worst),
-                  exact, subject.type().scalar == Scalar::F64 ? 17 : 12);
+      fmt::format("{} {} {}; the exact value is about {:.{}g}", describeCall(subject, arguments),
+                  counts.worst.output == 0 ? "is" : "stores",
+                  describeBits(subject.outputs()[counts.worst.output].type, counts.worst.seen), exact,
+                  subject.type().scalar == Scalar::F64 ? 17 : 12);
   return accuracy;
 }
 
@@ -67,7 +72,7 @@ SweepSummary figuresOf(const Subject& subject, const Inputs& inputs, const Count
                        .exhaustive = inputs.areExhaustive(),
                        .inputs = inputs.count(),
                        .violations = counts.violations(),
-                       .undefined = counts[Finding::Kind::Undefined]};
+                       .undefined = counts[Assessment::Kind::Undefined]};
   if (counts.worstError > 0) {
     const Arguments arguments = inputs.at(counts.worst.input);
     for (const ValueType& parameter : subject.signature().parameters) {
@@ -100,21 +105,21 @@ std::string histogramLines(const std::vector<SweepSummary::Bin>& histogram) {
 Outcome outcomeOf(const Subject& subject, const Inputs& inputs, const Counts& counts) {
   if (counts.values() != inputs.count() * subject.outputs().size())
     throw std::logic_error("the sweep did not count each value once");
-  const uint64_t judged = subject.hasBound() ? counts.values() - counts[Finding::Kind::Undefined] : 0;
+  const uint64_t judged = subject.hasBound() ? counts.values() - counts[Assessment::Kind::Undefined] : 0;
   Outcome outcome{
       .verdict = Verdict::Pass,
       .measures = Measures{.coverage = 1,
                            .checked = static_cast<double>(judged) / static_cast<double>(counts.values())},
-      .details = {.mismatches = describeViolations(subject, inputs, counts)},
+
       .sweep = figuresOf(subject, inputs, counts)};
   if (subject.outputs()[0].gauge) outcome.accuracy = accuracyOf(subject, inputs, counts);
-  if (const uint64_t violations = counts.violations(); violations > 0) {
+  if (WrongValues violations = violationsOf(subject, inputs, counts); violations.count > 0) {
     outcome.verdict = Verdict::Fail;
-    outcome.reason = outcome.details.mismatches[0] +
-                     (violations > 1 ? fmt::format("; {} more wrong", violations - 1) : "");
+    outcome.why = std::move(violations);
+    outcome.phase = Phase::Launch;
   } else if (judged == 0) {
     outcome.verdict = Verdict::Undetermined;
-    outcome.reason = "the specification sets no bound";
+    outcome.why = Finding{"the specification sets no bound"};
   }
   return outcome;
 }

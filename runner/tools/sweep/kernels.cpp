@@ -89,17 +89,16 @@ std::string plainKernel(const Subject& subject) {
   return kernelOf(subject, parameters, callOf(subject, "out[i]", arguments) + second);
 }
 
-std::string plainLaunch(const Subject& subject, const std::vector<std::vector<Arguments>>& calls) {
-  std::string lines = fmt::format("// clverdict: launch global={0} local=1\n", calls.size());
+LaunchSpec plainLaunch(const Subject& subject, const std::vector<std::vector<Arguments>>& calls) {
+  LaunchSpec spec{.global = {calls.size()}, .local = {1}};
   for (size_t parameter = 0; parameter < subject.signature().parameters.size(); ++parameter) {
-    std::vector<std::string> values;
+    Content content{.mode = Content::Mode::Values};
     for (const std::vector<Arguments>& call : calls) {
-      for (const Arguments& lane : call) values.push_back(fmt::format("#{:x}", lane[parameter]));
+      for (const Arguments& lane : call) content.values.push_back(fmt::format("#{:x}", lane[parameter]));
     }
-    lines += fmt::format("// clverdict: arg x{} count={} values={}\n", parameter, calls.size(),
-                         text::join(values, ","));
+    spec.arguments[fmt::format("x{}", parameter)] = {.content = std::move(content), .count = calls.size()};
   }
-  return lines;
+  return spec;
 }
 
 }  // namespace clv::sweep

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "reference/plan/launch_spec.h"
 #include "runner/tools/sweep/inputs.h"
 
 namespace clv::sweep {
@@ -18,6 +19,6 @@ std::string sweepKernel(const Subject& subject, const Inputs& inputs);
 // The kernel `sweep` as an ordinary case, with which `repro` and `--replay` repeat a few calls.
 std::string plainKernel(const Subject& subject);
 // The directives for that. Each call has arguments for all of its lanes.
-std::string plainLaunch(const Subject& subject, const std::vector<std::vector<Arguments>>& calls);
+LaunchSpec plainLaunch(const Subject& subject, const std::vector<std::vector<Arguments>>& calls);
 
 }  // namespace clv::sweep

@@ -64,22 +64,22 @@ Lane Subject::allowed(size_t output, const Arguments& arguments) const {
   return output == 1 ? second : first;
 }
 
-Finding Subject::judge(size_t output, const Arguments& arguments, uint64_t seen) const {
+Assessment Subject::judge(size_t output, const Arguments& arguments, uint64_t seen) const {
   const Output& judged = outputs_[output];
-  Finding finding{.allowed = allowed(output, arguments)};
+  Assessment finding{.allowed = allowed(output, arguments)};
   if (finding.allowed.isVoid() || (isOpaque(finding.allowed) && !judged.gauge)) return finding;
   const bool isAllowed = allows(finding.allowed, judged.type, seen);
   if (judged.gauge) {
     measure(judged, arguments, decode(formatOf(judged.type), seen), isAllowed, finding);
   } else {
-    finding.kind = isAllowed ? Finding::Kind::Right : Finding::Kind::WrongEdgeCase;
+    finding.kind = isAllowed ? Assessment::Kind::Right : Assessment::Kind::WrongEdgeCase;
   }
   return finding;
 }
 
 void Subject::measure(const Output& output, const Arguments& arguments, double seen, bool isAllowed,
-                      Finding& finding) const {
-  using enum Finding::Kind;
+                      Assessment& finding) const {
+  using enum Assessment::Kind;
   const Format format = formatOf(type_.scalar);
   const auto isFlushable = [&](double value) {
     return mayFlush_ && value != 0 && std::abs(value) < leastNormal(format);

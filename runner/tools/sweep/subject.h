@@ -20,7 +20,7 @@ using Arguments = std::array<uint64_t, 3>;  // their bits
 
 constexpr double kGreatestError = std::numeric_limits<float>::max();
 
-struct Finding {
+struct Assessment {
   enum class Kind : uint8_t {
     Measured,  // allowed, with an error in ulps
     Right,     // an integer, a NaN or an infinity that is due
@@ -65,11 +65,11 @@ class Subject {
   bool mayFlush() const { return mayFlush_; }
 
   Lane allowed(size_t output, const Arguments& arguments) const;
-  Finding judge(size_t output, const Arguments& arguments, uint64_t seen) const;
+  Assessment judge(size_t output, const Arguments& arguments, uint64_t seen) const;
 
  private:
   void measure(const Output& output, const Arguments& arguments, double seen, bool isAllowed,
-               Finding& finding) const;
+               Assessment& finding) const;
 
   const builtins::Builtin* builtin_;
   ValueType type_;

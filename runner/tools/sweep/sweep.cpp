@@ -41,7 +41,7 @@ class Sweep {
 
   Outcome run() {
     for (const std::string& feature : featuresFor(settings_.type.scalar)) {
-      if (!profile_.has(feature)) return {Verdict::Skip, "the device lacks " + feature};
+      if (!profile_.has(feature)) return {Verdict::Skip, Lack{feature}};
     }
     Outcome first = attempt(1);
     if (!isDriverFault(first.verdict)) return first;
@@ -60,7 +60,7 @@ class Sweep {
                                                        .generated = true});
     Outcome& outcome = record.result.outcome;
     if (outcome.verdict == Verdict::Fail && outcome.sweep) {
-      record.specs = {outcome.details.launch};
+      record.specs = {*outcome.details.launch};
     } else {
       // No replay has these inputs, so none can claim that they pass.
       outcome.trace.inputsHash = hashOf(record.result.id + " " + std::to_string(inputs_.count()));
@@ -80,7 +80,7 @@ class Sweep {
     if (counts.examples.empty()) return outcome;
     firstViolation_ = counts.examples.begin()->input;
     std::vector<std::vector<Arguments>> calls;
-    if (counts[Finding::Kind::Beyond] > 0) calls.push_back(callWith(counts.worst.input));
+    if (counts[Assessment::Kind::Beyond] > 0) calls.push_back(callWith(counts.worst.input));
     for (const Sighting& example : counts.examples) {
       std::vector<Arguments> call = callWith(example.input);
       if (std::find(calls.begin(), calls.end(), call) == calls.end()) calls.push_back(std::move(call));
@@ -111,7 +111,7 @@ class Sweep {
     if (answer.done()) return std::nullopt;
     driver_.replaceWorker();
     if (answer.reply.refusal && answer.reply.refusal->beforeAnyProgram)
-      return Outcome{Verdict::Error, "the device cannot be opened: " + answer.how};
+      return Outcome{Verdict::Error, answer.trouble, Phase::Build, {{Excuse::Kind::DeviceUnavailable}}};
     Outcome outcome = session::outcomeOfFailedBuild(answer, {}, std::nullopt);
     outcome.trace.built = false;
     return outcome;
@@ -176,7 +176,7 @@ class Sweep {
       if (batch < end) writeInputs(batch, slot, memory.data());
       if (const device::Answer answer = driver_.batch(slot, seconds); !answer.done()) {
         driver_.replaceWorker();
-        return session::outcomeOfFailedCall(answer, {}, "running");
+        return session::outcomeOfFailedCall(answer, {}, Phase::Launch);
       }
       if (batch > begin) handOver(batch - 1, slots[(batch - 1) % kSlots], memory.data(), checkers);
       settings_.onProgress(static_cast<double>(batch - begin) / static_cast<double>(end - begin));
@@ -211,7 +211,7 @@ Record sweepBuiltin(const std::string& builtin, const Device& device, device::Dr
     throw;
   } catch (const std::exception& error) {
     driver.replaceWorker();
-    record.result.outcome = {Verdict::Error, error.what()};
+    record.result.outcome = {Verdict::Error, Finding{error.what()}};
   }
   sweep.describe(record);
   record.status = statusOf(record.result.outcome);

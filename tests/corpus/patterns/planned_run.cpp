@@ -9,6 +9,7 @@
 #include "reference/search/layouts.h"
 #include "runner/judge/judge.h"
 #include "runner/judge/places.h"
+#include "runner/model/wording.h"
 
 namespace clv::patterns {
 namespace {
@@ -112,8 +113,8 @@ void PlannedRun::expect(const std::string& name, const Numbers& values) {
     std::memcpy(&result[slots[i].offset], &bits, bytesOf(slots[i].type));
   }
   const PlannedTrial alone{.trial = {.memory = {planned_.trial.memory[index]}}, .allowed = {allowed}};
-  if (const judge::Mismatches wrong = judge::findMismatches(alone, {result}, std::nullopt); wrong.count > 0)
-    throw std::runtime_error("in the sequential result, " + wrong.summary());
+  if (const WrongValues wrong = judge::findWrongValues(alone, {result}, std::nullopt); wrong.count > 0)
+    throw std::runtime_error("in the sequential result, " + reasonOf({.why = wrong}));
   if (allowed.written.empty() || result == data.bytes) throw std::runtime_error(name + " is left as it was");
   for (const LooseValue& loose : allowed.loose) {
     const bool isPadding = search::fieldAt(data.layout, loose.offset) == nullptr;

@@ -7,6 +7,7 @@
 
 #include "reference/numeric/float_set.h"
 #include "runner/judge/places.h"
+#include "runner/model/wording.h"
 
 namespace clv::judge {
 namespace {
@@ -34,8 +35,8 @@ PlannedTrial twoWrites(Scalar type = Scalar::I32) {
   return planned;
 }
 
-Mismatches judgeWords(const PlannedTrial& planned, const std::vector<uint32_t>& words) {
-  return findMismatches(planned, {bytesOfWords(words)}, std::nullopt);
+WrongValues judgeWords(const PlannedTrial& planned, const std::vector<uint32_t>& words) {
+  return findWrongValues(planned, {bytesOfWords(words)}, std::nullopt);
 }
 
 TEST(Judge, AcceptsTheExactBytesAndNoOthers) {
@@ -43,7 +44,7 @@ TEST(Judge, AcceptsTheExactBytesAndNoOthers) {
   for (size_t bit = 0; bit < 128; ++bit) {
     std::vector<uint32_t> words{1, 2, 9, 9};
     words[bit / 32] ^= 1U << bit % 32;
-    const Mismatches found = judgeWords(twoWrites(), words);
+    const WrongValues found = judgeWords(twoWrites(), words);
     EXPECT_EQ(found.count, 1) << bit;
     EXPECT_EQ(found.strayWrites, bit < 64 ? 0 : 1) << bit;
   }
@@ -51,12 +52,31 @@ TEST(Judge, AcceptsTheExactBytesAndNoOthers) {
 
 TEST(Judge, ShowsTheElementAndBothValues) {
   EXPECT_THAT(
-      judgeWords(twoWrites(), {9, ~0U, 9, 5}).first,
+      mismatchesOf({.why = judgeWords(twoWrites(), {9, ~0U, 9, 5})}),
       ElementsAre("out[0] is 0x00000009 (9), allowed 0x00000001 (1); it still has its initial value",
                   "out[1] is 0xffffffff (-1), allowed 0x00000002 (2)",
                   "out[3] is 0x00000005 (5), a write where the kernel makes none: it held 0x00000009 (9)"));
-  EXPECT_EQ(judgeWords(twoWrites(), {0, 0, 9, 9}).summary(),
+  EXPECT_EQ(reasonOf({.why = judgeWords(twoWrites(), {0, 0, 9, 9})}),
             "out[0] is 0x00000000 (0), allowed 0x00000001 (1); 1 more wrong");
+}
+
+TEST(Judge, NamesTheSymptomOfEachWrongValue) {
+  const auto symptom = [](uint32_t seen, const FloatSet& allowed) {
+    return symptomOf({.type = Scalar::F32, .seen = seen, .allowed = laneOf(kF32, allowed)});
+  };
+  const FloatSet aboutHalf = FloatSet::between(kF32, 0.5, 0.5);
+  EXPECT_EQ(symptom(0x7FC00000, aboutHalf), Symptom::UnexpectedNan);
+  EXPECT_EQ(symptom(wordOf(1), {.nan = true}), Symptom::MissingNan);
+  EXPECT_EQ(symptom(wordOf(-0.0F), {.positiveZero = true}), Symptom::SignOfZero);
+  EXPECT_EQ(symptom(0x7F800000, aboutHalf), Symptom::Infinity);
+  EXPECT_EQ(symptom(wordOf(0.5F) + 3, aboutHalf), Symptom::NearMiss);
+  EXPECT_EQ(symptom(wordOf(7), aboutHalf), Symptom::OtherValue);
+
+  const WrongValues found = judgeWords(twoWrites(), {9, 0, 9, 5});
+  ASSERT_EQ(found.first.size(), 3);
+  EXPECT_EQ(found.first[0].symptom, Symptom::Unwritten);
+  EXPECT_EQ(found.first[1].symptom, Symptom::OtherValue);
+  EXPECT_EQ(found.first[2].symptom, Symptom::StrayWrite);
 }
 
 TEST(Judge, AnObjectThatIsOnlyReadMustNotChange) {
@@ -74,7 +94,7 @@ TEST(Judge, ALooseValueMayBeAnyMemberOfItsSet) {
     EXPECT_EQ(judgeWords(planned, {1, inside, 9, 9}).count, 0);
   for (uint32_t outside : {wordOf(2) - 1, wordOf(3) + 1, 0x7FC00000U})
     EXPECT_EQ(judgeWords(planned, {1, outside, 9, 9}).count, 1);
-  EXPECT_EQ(judgeWords(planned, {1, wordOf(4), 9, 9}).summary(),
+  EXPECT_EQ(reasonOf({.why = judgeWords(planned, {1, wordOf(4), 9, 9})}),
             "out[1] is 0x40800000 (4), allowed 0x40000000 (2) to 0x40400000 (3)");
   EXPECT_EQ(judgeWords(planned, {0, wordOf(2), 0, 9}).count, 2);
 }
@@ -83,7 +103,7 @@ TEST(Judge, AnUnknownByteLeavesItsNeighboursChecked) {
   PlannedTrial planned = twoWrites();
   planned.allowed[0].loose = {{5, Scalar::U8, Lane::unknown(Cause::Padding)}};
   EXPECT_EQ(judgeWords(planned, {1, 0xAB02, 9, 9}).count, 0);
-  EXPECT_THAT(judgeWords(planned, {1, 0x01AB02, 9, 9}).first,
+  EXPECT_THAT(mismatchesOf({.why = judgeWords(planned, {1, 0x01AB02, 9, 9})}),
               ElementsAre(StartsWith("the uchar at byte 2 of out[1] is 0x01 (1), allowed 0x00 (0)")));
 }
 
@@ -91,21 +111,21 @@ TEST(Judge, CountsAllMismatchesButDescribesFew) {
   PlannedTrial planned = twoWrites();
   planned.trial.memory[0].contents.resize(4000);
   planned.allowed[0].exact.resize(4000);
-  const Mismatches found = judgeWords(planned, std::vector<uint32_t>(1000, 7));
+  const WrongValues found = judgeWords(planned, std::vector<uint32_t>(1000, 7));
   EXPECT_EQ(found.count, 1000);
   EXPECT_EQ(found.first.size(), 16);
 }
 
 TEST(Judge, RefusesBytesOfAnotherSize) {
   EXPECT_THROW(judgeWords(twoWrites(), {1, 2, 9}), std::invalid_argument);
-  EXPECT_THROW(findMismatches(twoWrites(), {}, std::nullopt), std::invalid_argument);
+  EXPECT_THROW(findWrongValues(twoWrites(), {}, std::nullopt), std::invalid_argument);
 }
 
 TEST(Judge, ComparesPrintedText) {
   PlannedTrial planned;
   planned.printed = {{.pieces = {{"a\n"}}, .workItem = 0}, {.pieces = {{"b\n"}}, .workItem = 1}};
-  EXPECT_EQ(findMismatches(planned, {}, "b\na\n").count, 0);
-  EXPECT_THAT(findMismatches(planned, {}, "a\n").summary(), StartsWith("printf: "));
+  EXPECT_EQ(findWrongValues(planned, {}, "b\na\n").count, 0);
+  EXPECT_THAT(reasonOf({.why = findWrongValues(planned, {}, "a\n")}), StartsWith("printf: "));
 }
 
 TEST(Places, NameFieldsLanesAndPadding) {

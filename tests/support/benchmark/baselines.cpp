@@ -83,7 +83,7 @@ class Preparation {
     const Trace& trace = result.outcome.trace;
     Plan plan;
     if (!trace.trials.empty()) {
-      const std::vector<LaunchSpec> specs = session::parseSpecs(trace.trials);
+      const std::vector<LaunchSpec>& specs = trace.trials;
       const planner::PlanRequest request{result.kernel, limitsOf(result.kernel, specs), 0, specs};
       plan = planner_.plan(source_, request);
       appendStep(path(".reference"), {0, process::encode(planner::Request(request))});

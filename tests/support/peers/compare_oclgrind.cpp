@@ -11,6 +11,7 @@
 #include "reference/search/planned_trial.h"
 #include "runner/device/devices.h"
 #include "runner/device/driver.h"
+#include "runner/model/wording.h"
 
 namespace clv::search {
 namespace {
@@ -33,7 +34,8 @@ LaunchSpec fixedLengths(const ir::Kernel& kernel) {
 
 std::string firstComplaint(const device::Answer& answer) {
   const size_t start = answer.standardError.find_first_not_of('\n');
-  if (start == std::string::npos) return answer.done() ? "none" : "not run: " + answer.how;
+  if (start == std::string::npos)
+    return answer.done() ? "none" : "not run: " + reasonOf({.why = answer.trouble});
   return answer.standardError.substr(start, answer.standardError.find('\n', start) - start);
 }
 

@@ -93,8 +93,7 @@ TEST(Traits, TellWhereABarrierStands) {
 
 Record wrongValuesIn(const std::string& body) {
   return {.result = {.kernel = "k",
-                     .outcome = {.verdict = Verdict::Fail,
-                                 .details = {.mismatches = {"a[0] is 0x1 (1), allowed 0x2 (2)"}}}},
+                     .outcome = {.verdict = Verdict::Fail, .why = WrongValues{.count = 1, .first = {{}}}}},
           .program = std::make_shared<Program>(Program{.source = "kernel void k() {\n" + body + "}\n"})};
 }
 
@@ -126,7 +125,7 @@ TEST(Faults, ThatADriverExplainsAreShrunkOnceWhateverTheirTypes) {
     Record record = wrongValuesIn("x--;\n");
     record.result.outcome = {
         .verdict = Verdict::Fail,
-        .reason = "clCreateKernel returned CL_INVALID_KERNEL_NAME",
+        .why = Refusal{"clCreateKernel", "CL_INVALID_KERNEL_NAME"},
         .details = {.standardError = "Undefined external function: llvm.usub.sat." + type}};
     faults.add(record, type);
   }

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 
@@ -52,26 +53,29 @@ TEST(Contents, FieldsKeepTheirValuesWhenAnotherGoes) {
 }
 
 TEST(Symptoms, AnotherMessageOrAnotherKindOfValueIsAnotherFault) {
-  const auto crash = [](const char* reason, const char* errors) {
-    return Symptom{{.verdict = Verdict::Crash, .reason = reason, .details = {.standardError = errors}}};
+  const auto crash = [](const char* errors, Phase phase = Phase::Build) {
+    return Outcome{.verdict = Verdict::Crash,
+                   .why = Death{SIGABRT},
+                   .phase = phase,
+                   .details = {.standardError = errors}};
   };
-  const Symptom original = crash("SIGABRT while building", "a.cc:12: Assertion `isPhi(v)' failed");
-  EXPECT_TRUE(
-      isSameFault(original, crash("SIGABRT while building", "noise\na.cc:14: Assertion `isPhi(v)' failed")));
-  EXPECT_FALSE(
-      isSameFault(original, crash("SIGABRT while building", "a.cc:12: Assertion `isLoad(v)' failed")));
-  EXPECT_FALSE(isSameFault(original, crash("SIGABRT while building", "")));
-  EXPECT_FALSE(isSameFault(crash("SIGSEGV while building", ""), crash("SIGSEGV while running a launch", "")));
+  const Outcome original = crash("a.cc:12: Assertion `isPhi(v)' failed");
+  EXPECT_TRUE(isSameFault(original, crash("noise\na.cc:14: Assertion `isPhi(v)' failed")));
+  EXPECT_FALSE(isSameFault(original, crash("a.cc:12: Assertion `isLoad(v)' failed")));
+  EXPECT_FALSE(isSameFault(original, crash("")));
+  EXPECT_FALSE(isSameFault(crash(""), crash("", Phase::Launch)));
 
-  const auto wrong = [](Flaw flaw, const char* name) { return Symptom{{Verdict::Fail}, {{flaw, name}}}; };
-  EXPECT_TRUE(isSameFault(wrong(Flaw::Value, "out"), wrong(Flaw::Value, "out")));
-  EXPECT_FALSE(isSameFault(wrong(Flaw::Value, "out"), wrong(Flaw::NanSeen, "out")));
-  EXPECT_FALSE(isSameFault(wrong(Flaw::Value, "out"), wrong(Flaw::Value, "other")));
+  using enum Symptom;
+  const auto wrong = [](Symptom symptom, const char* name) {
+    return Outcome{Verdict::Fail, WrongValues{.first = {{.symptom = symptom, .argument = name}}}};
+  };
+  EXPECT_TRUE(isSameFault(wrong(OtherValue, "out"), wrong(OtherValue, "out")));
+  EXPECT_FALSE(isSameFault(wrong(OtherValue, "out"), wrong(UnexpectedNan, "out")));
+  EXPECT_FALSE(isSameFault(wrong(OtherValue, "out"), wrong(OtherValue, "other")));
 }
 
 // The exit code of repro.c on Oclgrind, for two launches that add 2 and 3 to a 1.
 int exitCodeWhenExpecting(uint8_t sum) {
-  using Argument = Argument;
   Reproducer reproducer{.timeoutSeconds = 15};
   Evidence& evidence = reproducer.evidence;
   evidence.specimen.source = "kernel void add(global uchar *sum, uchar term) { *sum += term; }";

@@ -1,0 +1,108 @@
+#include "runner/model/wording.h"
+
+#include <array>
+
+#include "reference/numeric/lane_ops.h"
+
+namespace clv {
+namespace {
+
+std::string lineOf(const WrongValue& wrong) {
+  if (wrong.symptom == Symptom::PrintedText) return "printf: " + wrong.place;
+  if (wrong.symptom == Symptom::LostInTransfer)
+    return "byte " + std::to_string(wrong.offset) + " did not arrive as it was sent";
+  const std::string seen =
+      wrong.place + (wrong.isSecondResult ? " stores " : " is ") + describeBits(wrong.type, wrong.seen);
+  const std::string allowed = describe(wrong.allowed, wrong.type);
+  if (wrong.symptom == Symptom::StrayWrite)
+    return seen + ", a write where the kernel makes none: it held " + allowed;
+  return seen + ", allowed " + allowed + (wrong.isInitialValue ? "; it still has its initial value" : "");
+}
+
+struct Grounds {
+  Phase phase;
+
+  std::string operator()(std::monostate /*none*/) const { return ""; }
+
+  std::string operator()(const WrongValues& wrong) const {
+    std::string text = lineOf(wrong.first.at(0));
+    if (wrong.count > 1) text += "; " + std::to_string(wrong.count - 1) + " more wrong";
+    return wrong.occasion.empty() ? text : text + ", " + wrong.occasion;
+  }
+
+  std::string operator()(const Death& death) const { return process::describe(death) + when(); }
+
+  std::string operator()(const Overrun& overrun) const {
+    const bool ofMemory = overrun.limit == Overrun::Limit::Memory;
+    return (ofMemory ? "the driver took more than " : "no end after ") + process::describe(overrun) + when();
+  }
+
+  std::string operator()(const Refusal& refusal) const {
+    return refusal.call + " returned " + refusal.error + (refusal.message.empty() ? "" : ": ") +
+           refusal.message;
+  }
+
+  std::string operator()(const Lack& lack) const { return "the device lacks " + lack.feature; }
+  std::string operator()(const Finding& finding) const { return finding.text; }
+  std::string operator()(LeftOut /*onRequest*/) const { return "it matches --skips"; }
+
+  std::string when() const { return phase == Phase::None ? "" : " while " + std::string(describe(phase)); }
+};
+
+std::string excused(const Excuse& excuse, const std::string& reason) {
+  using enum Excuse::Kind;
+  switch (excuse.kind) {
+    case LacksResources: return "the device lacks resources: " + reason;
+    case NotPortable: return "not standard OpenCL C (" + excuse.detail + "); " + reason;
+    case NeedsMemory: return "the program needs " + excuse.detail + "; " + reason;
+    case LargeProgram: return "so large a program may need a larger --timeout; " + reason;
+    case LargeLaunch: return "so large a launch may need a larger --timeout; " + reason;
+    case LongChain: return "so long a --chain may need a larger --timeout; " + reason;
+    case UnjudgedLaunch: return reason + ", which is too large for the reference";
+    case DeviceUnavailable: return "the device cannot be opened again (try --jobs 1): " + reason;
+    case Killed:
+      return "the worker was killed from outside, perhaps for lack of memory (try fewer --jobs): " + reason;
+    case OtherLaunches:
+      return "the recorded launches cannot be repeated on this device" +
+             (reason.empty() ? "" : ": " + reason);
+    case NoTimeToWait: return "the hunt could not wait for the whole --timeout; " + reason;
+    case NoTimeToRetry: break;
+  }
+  return "the hunt had no time for a second attempt; the first was a " + excuse.detail + ": " + reason;
+}
+
+}  // namespace
+
+std::string reasonOf(const Outcome& outcome) {
+  if (outcome.stored) return outcome.stored->reason;
+  std::string reason = std::visit(Grounds{outcome.phase}, outcome.why);
+  for (const Excuse& excuse : outcome.excuses) reason = excused(excuse, reason);
+  if (outcome.driverFailure) reason += "; the driver failed too: " + reasonOf(*outcome.driverFailure);
+  if (const auto& first = outcome.firstAttempt) {
+    reason += reason.empty() ? "" : "; ";
+    reason += "the first attempt was a " + std::string(nameOf(first->verdict)) + ": " + reasonOf(*first);
+  }
+  return reason;
+}
+
+std::vector<std::string> mismatchesOf(const Outcome& outcome) {
+  if (outcome.stored) return outcome.stored->mismatches;
+  if (outcome.firstAttempt) return mismatchesOf(*outcome.firstAttempt);
+  std::vector<std::string> lines;
+  if (const WrongValues* wrong = outcome.because<WrongValues>()) {
+    for (const WrongValue& each : wrong->first) lines.push_back(lineOf(each));
+  }
+  return lines;
+}
+
+std::string_view describe(Phase phase) {
+  constexpr std::array<std::string_view, 6> kActivities{"",
+                                                        "building",
+                                                        "creating the kernel",
+                                                        "running a launch",
+                                                        "running the timed launch",
+                                                        "moving a buffer"};
+  return kActivities[static_cast<size_t>(phase)];
+}
+
+}  // namespace clv

@@ -1,0 +1,132 @@
+#include "runner/store/typed_fields.h"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+namespace clv::store {
+namespace {
+
+template <size_t kCount>
+using Names = std::array<std::string_view, kCount>;
+
+constexpr Names<6> kPhases{"none", "build", "create-kernel", "launch", "timed-launch", "transfer"};
+constexpr Names<std::variant_size_v<Why>> kKinds{"none",    "wrong-values", "death",   "overrun",
+                                                 "refusal", "lack",         "finding", "left-out"};
+constexpr Names<10> kSymptoms{"stray-write",  "unwritten",       "unexpected-nan", "missing-nan",
+                              "infinity",     "sign-of-zero",    "near-miss",      "other-value",
+                              "printed-text", "lost-in-transfer"};
+constexpr Names<3> kLimits{"cpu-seconds", "waiting-seconds", "mebibytes"};
+constexpr Names<12> kExcuses{"lacks-resources", "not-portable",   "needs-memory",    "large-program",
+                             "large-launch",    "long-chain",     "unjudged-launch", "device-unavailable",
+                             "killed",          "other-launches", "no-time-to-wait", "no-time-to-retry"};
+
+template <class Enum, size_t kCount>
+std::string_view nameIn(const Names<kCount>& names, Enum value) {
+  return names.at(static_cast<size_t>(value));
+}
+
+// A later version may add names.
+template <class Enum, size_t kCount>
+std::optional<Enum> valueIn(const Names<kCount>& names, const std::string& name) {
+  const auto found = std::find(names.begin(), names.end(), name);
+  return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
+}
+
+void put(Json& json, const WrongValues& wrong) {
+  json["count"] = wrong.count;
+  Json& symptoms = json["symptoms"] = Json::array();
+  for (const WrongValue& each : wrong.first) symptoms.push_back(nameIn(kSymptoms, each.symptom));
+}
+
+void get(const Json& json, WrongValues& wrong) {
+  wrong.count = json.at("count");
+  for (const Json& name : json.at("symptoms"))
+    wrong.first.push_back({valueIn<Symptom>(kSymptoms, name).value_or(Symptom::OtherValue)});
+  if (wrong.first.empty()) wrong.first.emplace_back();
+}
+
+void put(Json& json, const Death& death) {
+  death.signal != 0 ? json["signal"] = death.signal : json["exit_status"] = death.exitStatus;
+}
+
+void get(const Json& json, Death& death) {
+  take(json, "signal", death.signal);
+  take(json, "exit_status", death.exitStatus);
+}
+
+void put(Json& json, const Overrun& overrun) {
+  json["limit"] = nameIn(kLimits, overrun.limit);
+  json["amount"] = overrun.amount;
+}
+
+void get(const Json& json, Overrun& overrun) {
+  overrun.limit = valueIn<Overrun::Limit>(kLimits, json.at("limit")).value_or(overrun.limit);
+  overrun.amount = json.at("amount");
+}
+
+void put(Json& json, const Refusal& refusal) {
+  json["call"] = refusal.call;
+  json["error"] = refusal.error;
+  if (!refusal.message.empty()) json["message"] = refusal.message.substr(0, kReasonLimit);
+}
+
+void get(const Json& json, Refusal& refusal) {
+  refusal.call = json.at("call");
+  refusal.error = json.at("error");
+  take(json, "message", refusal.message);
+}
+
+void put(Json& json, const Lack& lack) { json["feature"] = lack.feature; }
+void get(const Json& json, Lack& lack) { lack.feature = json.at("feature"); }
+
+// Its text is the reason in results.jsonl.
+void put(Json& json, const Finding& finding) {
+  if (!finding.heading.empty()) json["heading"] = finding.heading.substr(0, kReasonLimit);
+}
+
+void get(const Json& json, Finding& finding) { take(json, "heading", finding.heading); }
+
+template <class Kind>
+  requires std::is_empty_v<Kind>
+void put(Json& /*json*/, Kind /*kind*/) {}
+
+template <class Kind>
+  requires std::is_empty_v<Kind>
+void get(const Json& /*json*/, Kind& /*kind*/) {}
+
+template <size_t... kIndices>
+Why blankOfKind(size_t index, std::index_sequence<kIndices...> /*all*/) {
+  return std::array{Why(std::in_place_index<kIndices>)...}.at(index);
+}
+
+}  // namespace
+
+void putTypedFields(Json& line, const Outcome& outcome) {
+  if (outcome.phase != Phase::None) line["phase"] = nameIn(kPhases, outcome.phase);
+  Json& why = line["why"];
+  why["kind"] = nameIn(kKinds, outcome.why.index());
+  std::visit([&](const auto& grounds) { put(why, grounds); }, outcome.why);
+  for (const auto& [kind, detail] : outcome.excuses) {
+    Json& excuse = line["excuses"].emplace_back();
+    excuse["kind"] = nameIn(kExcuses, kind);
+    if (!detail.empty()) excuse["detail"] = detail.substr(0, kReasonLimit);
+  }
+}
+
+bool takeTypedFields(const Json& line, Outcome& outcome) {
+  const auto why = line.find("why");
+  const std::optional<size_t> kind =
+      why == line.end() ? std::nullopt : valueIn<size_t>(kKinds, why->at("kind"));
+  if (!kind) return false;
+  outcome.why = blankOfKind(*kind, std::make_index_sequence<kKinds.size()>());
+  std::visit([&](auto& grounds) { get(*why, grounds); }, outcome.why);
+  outcome.phase = valueIn<Phase>(kPhases, line.value("phase", "")).value_or(Phase::None);
+  for (const Json& excuse : line.value("excuses", Json::array())) {
+    if (const auto known = valueIn<Excuse::Kind>(kExcuses, excuse.at("kind")))
+      outcome.excuses.push_back({*known, excuse.value("detail", "")});
+  }
+  return true;
+}
+
+}  // namespace clv::store

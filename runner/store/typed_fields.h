@@ -1,0 +1,14 @@
+// An outcome's phase, grounds and excuses as fields of details.jsonl, and back.
+#pragma once
+
+#include "runner/model/outcome.h"
+#include "runner/store/json_fields.h"
+
+namespace clv::store {
+
+void putTypedFields(Json& line, const Outcome& outcome);
+
+// False for a line that has none, or none that this version knows. Throws Json::exception.
+bool takeTypedFields(const Json& line, Outcome& outcome);
+
+}  // namespace clv::store
