@@ -45,6 +45,8 @@ struct Builtin {
   std::function<void(const Call&)> evaluate;
   // The full profile's bound, as the coverage table prints it: "3 ulp". Unset: the result is exact.
   std::function<std::string(Scalar)> accuracy;
+  // That bound for float, if it is a fixed number of ulps.
+  std::optional<double> floatUlps;
   // Prescribed cases and hard regions, beyond the special values and binades that every test gets.
   std::function<std::vector<InputRow>(const Signature&)> hardInputs;
   std::string extension;      // the macro that a device must define, beyond those for half and double

@@ -69,8 +69,12 @@ Builtin declare(Section section, const Function& function, const std::optional<F
     return signatures;
   };
   builtin.evaluate = LanewiseEvaluator{function, second};
-  if (function.precise != nullptr || function.accuracy.f64 != kCorrectlyRounded)
+  if (function.precise != nullptr || function.accuracy.f64 != kCorrectlyRounded) {
     builtin.accuracy = [function](Scalar type) { return describeAccuracy(function, type); };
+    const double ulps = function.accuracy.f32;
+    if (ulps != kNoBound && ulps != kCorrectlyRounded && function.absoluteError == 0)
+      builtin.floatUlps = ulps;
+  }
   builtin.hardInputs = [function](const Signature& signature) {
     Inputs inputs(signature);
     inputs.addEdgeCases();

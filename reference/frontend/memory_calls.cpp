@@ -102,8 +102,7 @@ Operand pointsInto(const CallSite& call, ir::Space space) {
 Operand lowerGetFence(const CallSite& call) {
   FunctionBuilder& out = call.out;
   const auto atLeast = [&](uint64_t flags) {
-    return out.shared().constant(
-        Lane{.bits = flags, .extra = ir::kLocalFence | ir::kGlobalFence, .kind = Kind::Ints});
+    return out.shared().constant(Lane::ints({flags, ir::kLocalFence | ir::kGlobalFence}));
   };
   const Operand other =
       out.select(kUint, pointsInto(call, ir::Space::Local), atLeast(ir::kLocalFence), atLeast(0));

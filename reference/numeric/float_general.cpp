@@ -23,7 +23,8 @@ struct Term {
 SmallList<Term, 6> unroundedTerms(Format format, const Lane& product, bool negate) {
   SmallList<Term, 6> terms;
   const double sign = negate ? -1 : 1;
-  if (const auto kept = std::bit_cast<double>(product.extra); product.isExact() && !std::isnan(kept)) {
+  if (product.isExact() && product.keptProduct().isKnown()) {
+    const double kept = product.keptProduct().value;
     const Unrounded exact = format.bits == 64 ? Unrounded{sign * decode(format, product.bits), sign * kept}
                                               : Unrounded{sign * kept};
     terms.push({exact, exact});
@@ -164,11 +165,11 @@ bool isPowerOfTwo(Format format, const Lane& lane) {
 }
 
 // What an Exact lane keeps of the product of two exact operands, or nothing if it was not rounded.
-std::optional<double> keptProduct(Format format, double x, double y, double rounded) {
-  if (format.bits != 64) return x * y == rounded ? std::nullopt : std::optional(x * y);
-  if (std::isinf(rounded) || std::abs(rounded) < kLeastSplitProduct) return kNan;
+std::optional<KeptProduct> keptProduct(Format format, double x, double y, double rounded) {
+  if (format.bits != 64) return x * y == rounded ? std::nullopt : std::optional(KeptProduct{x * y});
+  if (std::isinf(rounded) || std::abs(rounded) < kLeastSplitProduct) return KeptProduct{};
   const double rest = std::fma(x, y, -rounded);
-  return rest == 0 ? std::nullopt : std::optional(rest);
+  return rest == 0 ? std::nullopt : std::optional(KeptProduct{rest});
 }
 
 // Whether -cl-mad-enable may put a mad with no bound in the place of a product and a sum.
@@ -178,7 +179,7 @@ bool madIsUnbounded(Format format, const FloatMode& mode) {
 
 void markProduct(FloatOp op, Format format, const FloatMode& mode, const Lane& a, const Lane& b,
                  Lane& result) {
-  std::optional<double> kept = kNan;
+  std::optional<KeptProduct> kept = KeptProduct{};
   const bool passedOn = passesProductOn(op, format, a, b) || passesProductOn(op, format, b, a);
   if (result.isExact() && a.isExact() && b.isExact() && !passedOn && !madIsUnbounded(format, mode)) {
     const double y = decode(format, b.bits);
@@ -187,7 +188,7 @@ void markProduct(FloatOp op, Format format, const FloatMode& mode, const Lane& a
   }
   if (!kept) return;
   result.flags |= Lane::kProduct;
-  if (result.isExact() && format.bits != 16) result.extra = std::bit_cast<uint64_t>(*kept);
+  if (result.isExact() && format.bits != 16) result.keep(*kept);
 }
 
 // One operation on its own, whatever unsafe math may do to the expression around it.
@@ -246,7 +247,8 @@ Lane operate(FloatOp op, Format format, const FloatMode& mode, const Lane& a, co
 // A bound on every partial result that went into `lane`, if all are whole numbers; else infinity.
 double wholeBound(Format format, const Lane& lane) {
   if (!lane.isExact()) return kInfinity;
-  if (lane.flags & Lane::kRegroupable) return lane.extra == 0 ? kInfinity : std::bit_cast<double>(lane.extra);
+  if (lane.flags & Lane::kRegroupable)
+    return lane.wholeBound().exists() ? lane.wholeBound().value : kInfinity;
   const double magnitude = std::abs(decode(format, lane.bits));
   return magnitude == std::floor(magnitude) ? std::max(magnitude, 1.0) : kInfinity;
 }
@@ -273,10 +275,7 @@ Lane unsafeBinary(FloatOp op, Format format, const FloatMode& mode, const Lane& 
     if (format.bits != 32 || mode.languageVersion < 200 || !bounded(a) || !bounded(b))
       return Lane::unknown(Cause::NoAccuracyBound);
   }
-  if (result.isExact()) {
-    result.extra = whole ? std::bit_cast<uint64_t>(bound) : 0;
-    result.flags = 0;
-  }
+  if (result.isExact()) result.keep(whole ? WholeBound{bound} : WholeBound{});
   result.flags |= Lane::kRegroupable;
   return result;
 }

@@ -14,8 +14,8 @@ FloatSet carriedBy(Format format, const Lane& lane) {
   if (!(lane.flags & Lane::kWide)) return floatsOf(format, lane);
   if (!lane.isExact()) return floatsOf(kF32, lane);
   FloatSet set = floatsOf(format, lane);
-  set.add(decode(kF32, lane.extra));
-  set.add(decode(kF32, lane.extra >> 32));
+  set.add(lane.wideEnds().lo);
+  set.add(lane.wideEnds().hi);
   return set;
 }
 
@@ -25,11 +25,11 @@ Lane wideHalf(const FloatSet& halves, const FloatSet& floats) {
   all.add(floats);
   if (!all.hasInterval() || (all == halves && all.lo == all.hi)) return lane;
   if (lane.isExact()) {
-    lane.extra = encode(kF32, all.lo) | encode(kF32, all.hi) << 32;
+    lane.keep(WideEnds{static_cast<float>(all.lo), static_cast<float>(all.hi)});
   } else {
     lane = laneOf(kF32, all);
+    lane.flags = Lane::kWide;
   }
-  lane.flags = Lane::kWide;
   return lane;
 }
 

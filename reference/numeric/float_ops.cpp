@@ -63,10 +63,7 @@ class Ordinary {
     const T rounded = x * y;
     const double kept = kIsDouble ? std::fma(double{x}, double{y}, -double{rounded}) : double{x} * y;
     Lane lane = exact(rounded);
-    if (kept != (kIsDouble ? 0 : rounded)) {
-      lane.extra = std::bit_cast<uint64_t>(kept);
-      lane.flags = Lane::kProduct;
-    }
+    if (kept != (kIsDouble ? 0 : rounded)) lane.keep(KeptProduct{kept});
     return lane;
   }
 
@@ -80,8 +77,7 @@ class Ordinary {
         (lane.members & (member::kInterval | member::kNan)) != member::kInterval) {
       return false;
     }
-    range = {static_cast<T>(std::bit_cast<double>(lane.bits)),
-             static_cast<T>(std::bit_cast<double>(lane.extra))};
+    range = {static_cast<T>(lane.interval().lo), static_cast<T>(lane.interval().hi)};
     return spansZero(range) || (isOrdinary(range) && lane.members == member::kInterval);
   }
 
@@ -100,7 +96,8 @@ class Ordinary {
   static void fuse(const Lane& lane, Range rounded, double sign, Range addend, Range& sum) {
     Unrounded lo{rounded.lo};
     Unrounded hi{rounded.hi};
-    if (const auto kept = std::bit_cast<double>(lane.extra); lane.isExact() && !std::isnan(kept)) {
+    if (lane.isExact() && lane.keptProduct().isKnown()) {
+      const double kept = lane.keptProduct().value;
       lo = hi = kIsDouble ? Unrounded{rounded.lo, sign * kept} : Unrounded{sign * kept};
     } else {
       lo.rest = -slackBelow(kFormat, rounded.lo);
@@ -162,13 +159,9 @@ class Ordinary {
     if (marks && exactOperands) return product(x.lo, y.lo);
     if (result.lo == result.hi) return marks ? general() : exact(result.lo);
     const bool withinBound = exactOperands && (a.flags | b.flags) == 0;
-    return {.bits = std::bit_cast<uint64_t>(double{result.lo}),
-            .extra = std::bit_cast<uint64_t>(double{result.hi}),
-            .kind = Kind::Floats,
-            .flags = marks         ? Lane::kProduct
-                     : withinBound ? Lane::kWithinBound
-                                   : uint8_t{0},
-            .members = hasZeros ? kIntervalAndZeros : member::kInterval};
+    Lane lane = Lane::floats(hasZeros ? kIntervalAndZeros : member::kInterval, {result.lo, result.hi});
+    lane.flags = marks ? Lane::kProduct : withinBound ? Lane::kWithinBound : uint8_t{0};
+    return lane;
   }
 };
 
@@ -178,7 +171,7 @@ FloatPredicate relationOf(double a, double b) {
 
 // Unsafe math may move the terms of a computed operand across a comparison.
 bool mayBeRegrouped(const Lane& lane) {
-  return (lane.flags & Lane::kRegroupable) && (!lane.isExact() || lane.extra == 0);
+  return (lane.flags & Lane::kRegroupable) && (!lane.isExact() || !lane.wholeBound().exists());
 }
 
 [[gnu::noinline]] Lane compareSets(FloatPredicate predicate, Format format, const FloatMode& mode,
@@ -230,8 +223,11 @@ Lane floatNegate(Format format, const FloatMode& mode, const Lane& lane) {
     halves.add(FloatSet{.positiveZero = negated.positiveZero, .negativeZero = negated.negativeZero});
     result = wideHalf(halves, negated);
   } else if (result.isExact() && lane.isExact()) {
-    const bool keepsProduct = (lane.flags & Lane::kProduct) && format.bits != 16;
-    result.extra = keepsProduct ? lane.extra ^ signBitOf(64) : lane.extra;
+    if ((lane.flags & Lane::kProduct) && format.bits != 16) {
+      result.keep(KeptProduct{-lane.keptProduct().value});
+    } else if (lane.flags & Lane::kRegroupable) {
+      result.keep(lane.wholeBound());
+    }
   }
   result.flags |= lane.flags & ~Lane::kWide;
   return result;

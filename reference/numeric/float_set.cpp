@@ -86,7 +86,7 @@ FloatSet floatsOf(Format format, const Lane& lane) {
 
   FloatSet set;
   if (lane.members & member::kInterval) {
-    set = {std::bit_cast<double>(lane.bits), std::bit_cast<double>(lane.extra)};
+    set = {lane.interval().lo, lane.interval().hi};
     // The ends of a wide half are floats.
     if (lane.flags & Lane::kWide) set = FloatSet::between(format, set.lo, set.hi);
   }
@@ -104,11 +104,7 @@ Lane laneOf(Format format, const FloatSet& set) {
   if (members == member::kPositiveZero) return Lane::exact(0);
   if (members == member::kNegativeZero) return Lane::exact(signBitOf(format.bits));
   if (members == member::kInterval && set.lo == set.hi) return Lane::exact(encode(format, set.lo));
-  if (!set.hasInterval()) return {.kind = Kind::Floats, .members = members};
-  return {.bits = std::bit_cast<uint64_t>(set.lo),
-          .extra = std::bit_cast<uint64_t>(set.hi),
-          .kind = Kind::Floats,
-          .members = members};
+  return Lane::floats(members, set.hasInterval() ? FloatInterval{set.lo, set.hi} : FloatInterval{});
 }
 
 }  // namespace clv

@@ -32,7 +32,7 @@ struct FloatSet {
   friend bool operator==(const FloatSet&, const FloatSet&) = default;
 };
 
-// The bits of Lane::members. With kInterval, `bits` and `extra` hold the ends as doubles.
+// The bits of Lane::members.
 namespace member {
 constexpr uint8_t kInterval = 1, kNan = 2, kPositiveZero = 4, kNegativeZero = 8;
 }

@@ -252,7 +252,7 @@ Bounds<int64_t> signedBounds(unsigned bits, const Lane& lane) {
 Lane intRange(unsigned bits, uint64_t first, uint64_t last) {
   const uint64_t mask = maskOf(bits);
   if ((first & mask) == (last & mask)) return Lane::exact(first & mask);
-  return {.bits = first & mask, .extra = last & mask, .kind = Kind::Ints};
+  return Lane::ints({first & mask, last & mask});
 }
 
 Lane intBinary(IntOp op, unsigned bits, const Lane& a, const Lane& b) {

@@ -34,8 +34,9 @@ Runs runsOf(unsigned bits, const Lane& lane) {
     addPositiveFloats(format, set.negated(), sign, runs);
   } else {
     const uint64_t mask = maskOf(bits);
-    const uint64_t last = lane.kind == Kind::Ints ? lane.extra & mask : mask;
-    for (uint64_t first = lane.kind == Kind::Ints ? lane.bits & mask : 0;;) {
+    const PatternRange range = lane.kind == Kind::Ints ? lane.patterns() : PatternRange{0, mask};
+    const uint64_t last = range.last & mask;
+    for (uint64_t first = range.first & mask;;) {
       const uint64_t endOfHalf = first | (sign - 1);
       const bool ends = first <= last && last <= endOfHalf;
       runs.push({first, ends ? last : endOfHalf});
@@ -72,13 +73,7 @@ void IntSet::blame(const Lane& operand) {
 
 Lane IntSet::lane() const {
   if (span_ == 0) return Lane::exact(first_);
-  if (span_ < mask_) {
-    return {.bits = first_,
-            .extra = (first_ + span_) & mask_,
-            .origin = origin_,
-            .kind = Kind::Ints,
-            .cause = cause_};
-  }
+  if (span_ < mask_) return Lane::ints({first_, (first_ + span_) & mask_}, cause_, origin_);
   if (cause_ != Cause::None) return Lane::unknown(cause_, origin_);
   return mask_ == 1 ? intRange(1, 0, 1) : Lane::unknown(Cause::WideSet);
 }

@@ -1,7 +1,9 @@
 // One scalar of a value: the set of bit patterns that a conforming driver may hold there.
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <limits>
 #include <string_view>
 
 namespace clv {
@@ -11,7 +13,7 @@ namespace clv {
 enum class Kind : uint8_t {
   Exact,    // `bits`, zero-extended
   Floats,   // a FloatSet (float_set.h)
-  Ints,     // `bits` up to `extra`, wrapping at the lane's width
+  Ints,     // a PatternRange
   Unknown,  // some value
   Void,     // no value: it must not steer a branch, an address or a divisor
   Pointer,  // an object and an offset (program/pointer.h); as a number it is Unknown
@@ -40,20 +42,105 @@ std::string_view describe(Cause cause);
 // An index into a program's source locations; 0 is "not known yet".
 using LocationId = uint32_t;
 
-struct Lane {
-  // The unrounded product may take this lane's place in a sum. An Exact lane keeps a double in `extra`:
-  // a float's product, what rounding took from a double's, or NaN if it is only known to round to `bits`.
+// The bit patterns of an Ints lane, wrapping at its width.
+struct PatternRange {
+  uint64_t first, last;
+};
+
+// The least and the greatest non-zero member of a Floats lane.
+struct FloatInterval {
+  double lo, hi;
+};
+
+// The fields of an ir::Pointer, as program/pointer.h packs them.
+struct PackedPointer {
+  uint64_t low, high;
+};
+
+// What an Exact float or double keeps of the product that was rounded to it: for a float the whole
+// product, and for a double what rounding took. By default, the product is only known to round to the lane.
+struct KeptProduct {
+  double value = std::numeric_limits<double>::quiet_NaN();
+
+  constexpr bool isKnown() const { return value == value; }  // NOLINT(misc-redundant-expression)
+};
+
+// The least and the greatest float that a driver may hold for an Exact half.
+struct WideEnds {
+  float lo, hi;
+};
+
+// A bound on every partial result that went into an Exact lane, if they were all whole numbers.
+struct WholeBound {
+  double value = 0;
+
+  constexpr bool exists() const { return value != 0; }
+};
+
+// One of the types above shares a word with the others. The lane's kind, and for an Exact lane its flags,
+// say which it holds.
+class Lane {
+ public:
+  // The unrounded product may take this lane's place in a sum. An Exact float or double has a KeptProduct.
   static constexpr uint8_t kProduct = 1;
   // No wider than the bound that the specification gives the builtin that made it.
   static constexpr uint8_t kWithinBound = 2;
-  // A half that the driver may still hold as a float (float_operand.h).
+  // A half that the driver may still hold as a float (float_operand.h). An Exact lane has WideEnds.
   static constexpr uint8_t kWide = 4;
-  // Made by arithmetic that unsafe math may regroup with its users. An Exact lane keeps a double in
-  // `extra`: a bound on every partial result if they are all whole numbers, and 0 otherwise.
+  // Made by arithmetic that unsafe math may regroup with its users. An Exact lane has a WholeBound.
   static constexpr uint8_t kRegroupable = 8;
 
-  uint64_t bits = 0;
-  uint64_t extra = 0;
+  constexpr Lane() = default;
+
+  static constexpr Lane exact(uint64_t value) { return {Kind::Exact, value, 0}; }
+  static constexpr Lane ints(PatternRange range, Cause why = Cause::None, LocationId where = 0) {
+    return {Kind::Ints, range.first, range.last, why, where};
+  }
+  // `interval` is two zeros unless `which` has member::kInterval.
+  static constexpr Lane floats(uint8_t which, FloatInterval interval) {
+    Lane lane{Kind::Floats, std::bit_cast<uint64_t>(interval.lo), std::bit_cast<uint64_t>(interval.hi)};
+    lane.members = which;
+    return lane;
+  }
+  static constexpr Lane unknown(Cause why, LocationId where = 0) { return {Kind::Unknown, 0, 0, why, where}; }
+  static constexpr Lane voided(Cause why, LocationId where = 0) { return {Kind::Void, 0, 0, why, where}; }
+  static constexpr Lane pointer(uint32_t object, PackedPointer fields) {
+    return {Kind::Pointer, fields.low, fields.high, Cause::None, object};
+  }
+
+  constexpr bool isExact() const { return kind == Kind::Exact; }
+  constexpr bool isVoid() const { return kind == Kind::Void; }
+
+  constexpr PatternRange patterns() const { return {bits, second_}; }
+  constexpr FloatInterval interval() const {
+    return {std::bit_cast<double>(bits), std::bit_cast<double>(second_)};
+  }
+  constexpr PackedPointer packedPointer() const { return {bits, second_}; }
+  constexpr KeptProduct keptProduct() const { return std::bit_cast<KeptProduct>(second_); }
+  constexpr WideEnds wideEnds() const { return std::bit_cast<WideEnds>(second_); }
+  constexpr WholeBound wholeBound() const { return std::bit_cast<WholeBound>(second_); }
+
+  // For an Exact lane. Each sets its flag, and clears those of the other two.
+  constexpr void keep(KeptProduct product) { keep(kProduct, std::bit_cast<uint64_t>(product)); }
+  constexpr void keep(WideEnds ends) { keep(kWide, std::bit_cast<uint64_t>(ends)); }
+  constexpr void keep(WholeBound bound) { keep(kRegroupable, std::bit_cast<uint64_t>(bound)); }
+
+  friend constexpr bool operator==(const Lane&, const Lane&) = default;
+
+  uint64_t bits = 0;  // of an Exact lane
+
+ private:
+  constexpr Lane(Kind what, uint64_t first, uint64_t second, Cause why = Cause::None, LocationId where = 0)
+      : bits(first), second_(second), origin(where), kind(what), cause(why) {}
+
+  constexpr void keep(uint8_t flag, uint64_t word) {
+    flags = (flags & kWithinBound) | flag;
+    second_ = word;
+  }
+
+  uint64_t second_ = 0;
+
+ public:
   // Where an Unknown or Void lane arose. Operations pass it on with the cause, and leave 0 in a lane
   // that arises in them, for the machine to fill in. An Ints lane narrowed from an Unknown keeps both.
   LocationId origin = 0;
@@ -61,19 +148,8 @@ struct Lane {
   uint8_t flags = 0;
   Cause cause = Cause::None;
   uint8_t members = 0;  // Floats: which of NaN, the zeros and the interval belong to the set
-
-  static constexpr Lane exact(uint64_t value) { return {.bits = value}; }
-  static constexpr Lane unknown(Cause why, LocationId where = 0) {
-    return {.origin = where, .kind = Kind::Unknown, .cause = why};
-  }
-  static constexpr Lane voided(Cause why, LocationId where = 0) {
-    return {.origin = where, .kind = Kind::Void, .cause = why};
-  }
-
-  constexpr bool isExact() const { return kind == Kind::Exact; }
-  constexpr bool isVoid() const { return kind == Kind::Void; }
-  friend constexpr bool operator==(const Lane&, const Lane&) = default;
 };
+static_assert(sizeof(Lane) == 24);
 
 // Unknown, Void and Pointer lanes say nothing about their bits.
 constexpr bool isOpaque(const Lane& lane) { return lane.kind >= Kind::Unknown; }

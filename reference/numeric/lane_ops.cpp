@@ -5,7 +5,6 @@
 #include <cinttypes>
 #include <cmath>
 #include <cstdio>
-#include <limits>
 
 #include "reference/numeric/float_operand.h"
 #include "reference/numeric/int_set.h"
@@ -29,8 +28,7 @@ Lane joinFloats(Format format, const Lane& a, const Lane& b) {
     lane.flags = Lane::kRegroupable;
   } else if (flags & Lane::kProduct) {
     lane.flags |= Lane::kProduct;
-    if (lane.isExact() && format.bits != 16)
-      lane.extra = std::bit_cast<uint64_t>(std::numeric_limits<double>::quiet_NaN());
+    if (lane.isExact() && format.bits != 16) lane.keep(KeptProduct{});
   }
   for (const Lane* side : {&a, &b}) {
     if (!lane.isExact() && floatsOf(format, *side) == set) lane.flags |= side->flags & Lane::kWithinBound;
@@ -116,7 +114,10 @@ bool allows(const Lane& lane, Scalar type, uint64_t observed) {
   switch (lane.kind) {
     case Kind::Exact: return ((lane.bits ^ observed) & mask) == 0;
     case Kind::Floats: return floatsOf(formatOf(type), lane).contains(decode(formatOf(type), observed));
-    case Kind::Ints: return ((observed - lane.bits) & mask) <= ((lane.extra - lane.bits) & mask);
+    case Kind::Ints: {
+      const auto [first, last] = lane.patterns();
+      return ((observed - first) & mask) <= ((last - first) & mask);
+    }
     default: return true;
   }
 }
@@ -160,9 +161,9 @@ std::string describe(const Lane& lane, Scalar type) {
     case Kind::Floats: return describeFloats(type, floatsOf(formatOf(type), lane));
     case Kind::Ints: {
       const uint64_t flip = isSignedInt(type) ? signBitOf(bitsOf(type)) : 0;
-      const bool wraps = (lane.bits ^ flip) > (lane.extra ^ flip);
-      return describeBits(type, lane.bits) + " to " + describeBits(type, lane.extra) +
-             (wraps ? ", wrapping" : "");
+      const auto [first, last] = lane.patterns();
+      const bool wraps = (first ^ flip) > (last ^ flip);
+      return describeBits(type, first) + " to " + describeBits(type, last) + (wraps ? ", wrapping" : "");
     }
     default: return "any value (" + std::string(describe(opaqueResult(lane).cause)) + ")";
   }

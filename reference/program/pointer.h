@@ -29,19 +29,19 @@ struct Pointer {
 // not.
 inline Lane pointerLane(ObjectId object, const Pointer& pointer) {
   const auto word = [](int32_t field) { return uint64_t{static_cast<uint32_t>(field)}; };
-  return {.bits = word(pointer.offset) | word(pointer.begin) << 32,
-          .extra = word(pointer.end) | uint64_t{pointer.stride} << 32 | uint64_t{pointer.alternatives} << 48 |
-                   uint64_t{pointer.restrictScope} << 56,
-          .origin = object,
-          .kind = Kind::Pointer};
+  return Lane::pointer(
+      object, {.low = word(pointer.offset) | word(pointer.begin) << 32,
+               .high = word(pointer.end) | uint64_t{pointer.stride} << 32 |
+                       uint64_t{pointer.alternatives} << 48 | uint64_t{pointer.restrictScope} << 56});
 }
 inline Pointer pointerOf(const Lane& lane) {
-  return {.offset = static_cast<int32_t>(lane.bits),
-          .begin = static_cast<int32_t>(lane.bits >> 32),
-          .end = static_cast<int32_t>(lane.extra),
-          .stride = static_cast<uint16_t>(lane.extra >> 32),
-          .alternatives = static_cast<uint8_t>(lane.extra >> 48),
-          .restrictScope = static_cast<uint8_t>(lane.extra >> 56)};
+  const auto [low, high] = lane.packedPointer();
+  return {.offset = static_cast<int32_t>(low),
+          .begin = static_cast<int32_t>(low >> 32),
+          .end = static_cast<int32_t>(high),
+          .stride = static_cast<uint16_t>(high >> 32),
+          .alternatives = static_cast<uint8_t>(high >> 48),
+          .restrictScope = static_cast<uint8_t>(high >> 56)};
 }
 inline ObjectId objectOf(const Lane& lane) { return lane.origin; }
 

@@ -36,11 +36,10 @@ std::string excessiveMemoryOf(const ir::Program& program, const Profile& profile
 // Those with an error bound are approximated by long code; the others are an instruction or a few.
 uint64_t copiesOfLongCode(const ir::BuiltinCall& call) {
   const builtins::Builtin& builtin = builtins::declarationOf(*call.builtin, call.signature);
-  if (builtin.section != builtins::Section::Math || !builtin.accuracy) return 0;
+  if (builtin.section != builtins::Section::Math) return 0;
   // It is two functions, and rusticl needs over half a minute for 16 lanes of it.
   if (builtin.name == "sincos") return 4;
-  const std::string bound = builtin.accuracy(Scalar::F32);
-  return bound.ends_with(" ulp") && !bound.starts_with('0') ? 1 : 0;
+  return builtin.floatUlps ? 1 : 0;
 }
 
 // How many copies of such code a function holds once its calls are inlined and its vectors taken apart.

@@ -54,10 +54,11 @@ bool hasLiteral(uint64_t bits, Scalar type) {
 }  // namespace
 
 std::vector<BitRange> allowedBits(const Lane& lane, Scalar type) {
-  const uint64_t mask = maskOf(bitsOf(type)), first = lane.bits & mask, last = lane.extra & mask;
-  if (lane.isExact()) return {{first, first}};
+  const uint64_t mask = maskOf(bitsOf(type));
+  if (lane.isExact()) return {{lane.bits & mask, lane.bits & mask}};
   if (lane.kind == Kind::Floats) return bitsOfFloats(formatOf(type), floatsOf(formatOf(type), lane));
   if (lane.kind != Kind::Ints) return {{0, mask}};
+  const uint64_t first = lane.patterns().first & mask, last = lane.patterns().last & mask;
   return first <= last ? std::vector<BitRange>{{first, last}}
                        : std::vector<BitRange>{{0, last}, {first, mask}};
 }

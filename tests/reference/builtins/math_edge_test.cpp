@@ -312,5 +312,15 @@ TEST(MathDeclarations, EverySectionIsWhole) {
   EXPECT_EQ(findBuiltin("length")->accuracy(Scalar::F32), "2.75 + 0.5n ulp");
 }
 
+TEST(MathDeclarations, GiveTheBoundForFloatAsANumberToo) {
+  for (const Builtin& builtin : allBuiltins()) {
+    if (builtin.section != Section::Math) continue;
+    const std::string text = builtin.accuracy ? builtin.accuracy(Scalar::F32) : "exact";
+    EXPECT_EQ(builtin.floatUlps, text.ends_with(" ulp") ? std::optional(std::stod(text)) : std::nullopt)
+        << builtin.name;
+    EXPECT_GE(builtin.floatUlps.value_or(1), 1) << builtin.name;
+  }
+}
+
 }  // namespace
 }  // namespace clv::builtins::math_test

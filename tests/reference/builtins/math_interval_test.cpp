@@ -72,7 +72,7 @@ bool covers(Scalar type, const Lane& whole, const Lane& part) {
   if (whole.isVoid()) return whole.cause == Cause::PossiblyUndefined || part.isVoid();
   if (isOpaque(whole) || isOpaque(part)) return isOpaque(whole) && !part.isVoid();
   if (!isFloat(type))
-    return allows(whole, type, part.bits) && (part.isExact() || allows(whole, type, part.extra));
+    return allows(whole, type, part.bits) && (part.isExact() || allows(whole, type, part.patterns().last));
   FloatSet both = floatsOf(formatOf(type), whole);
   both.add(floatsOf(formatOf(type), part));
   return both == floatsOf(formatOf(type), whole);

@@ -25,7 +25,7 @@ TEST(AllowedBits, AreThoseThatTheJudgeAllows) {
     set.nan = (random >> 32 & 1) != 0;
     set.positiveZero = (random >> 33 & 1) != 0;
     set.negativeZero = (random >> 34 & 1) != 0;
-    const Lane lane = round % 4 == 0 ? Lane{.bits = a, .extra = b, .kind = Kind::Ints} : laneOf(kF16, set);
+    const Lane lane = round % 4 == 0 ? Lane::ints({a, b}) : laneOf(kF16, set);
     const std::vector<BitRange> ranges = allowedBits(lane, Scalar::F16);
     for (uint64_t bits = 0; bits <= 0xFFFF; ++bits) {
       const auto holds = [&](const BitRange& range) { return range.lo <= bits && bits <= range.hi; };
