@@ -13,6 +13,7 @@ std::string_view nameOf(Problem problem) {
     case Problem::WriteToConstant: return "write to a constant";
     case Problem::Aliasing: return "type-based aliasing";
     case Problem::Restrict: return "broken restrict";
+    case Problem::Overlap: return "overlapping arguments";
     case Problem::Race: return "data race";
     case Problem::Divergence: return "divergent barrier";
     case Problem::SignedOverflow: return "signed overflow";

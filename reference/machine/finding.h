@@ -19,6 +19,7 @@ enum class Problem : uint8_t {
   WriteToConstant,
   Aliasing,
   Restrict,
+  Overlap,
   Race,
   Divergence,
   SignedOverflow,

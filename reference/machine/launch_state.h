@@ -2,11 +2,13 @@
 #pragma once
 
 #include <set>
+#include <vector>
 
 #include "reference/machine/alias_checker.h"
 #include "reference/machine/atomics.h"
 #include "reference/machine/machine.h"
 #include "reference/machine/memory.h"
+#include "reference/machine/overlap_checker.h"
 #include "reference/machine/race_checker.h"
 #include "reference/machine/restrict_checker.h"
 #include "reference/machine/timeline.h"
@@ -23,11 +25,10 @@ struct LaunchState {
         atomics(memory, timeline, contended) {
     memory.observe(races);
     memory.observe(aliasing);
-    if (kernel.passesRestrict) memory.observe(restricts);
     result.reachedBlocks.resize(kernel.blocks);
   }
 
-  // The object that stands for a kernel argument.
+  // The object that a kernel argument has, unless it shares an earlier one's.
   ir::ObjectId objectOfArgument(size_t index) const {
     return static_cast<ir::ObjectId>(program.variables.size() + index);
   }
@@ -40,7 +41,9 @@ struct LaunchState {
   RaceChecker races;
   AliasChecker aliasing;
   RestrictChecker restricts;
+  OverlapChecker overlaps;
   Atomics atomics;
+  std::vector<Lane> pointers;  // by parameter: what it gets if it is a pointer or an image
   Execution result;
 };
 

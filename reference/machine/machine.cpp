@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reference/machine/arguments.h"
 #include "reference/machine/launch_state.h"
 #include "reference/machine/scheduler.h"
 
@@ -9,23 +10,6 @@ namespace clv::machine {
 namespace {
 
 constexpr int kMaxRuns = 6;
-
-// No compiler fuses or regroups across launches, and a buffer may have moved in between.
-Lane atRest(Lane lane) {
-  if (lane.kind == Kind::Pointer) return Lane::unknown(Cause::Address);
-  if (lane.isExact()) return Lane::exact(lane.bits);
-  lane.flags &= ~(Lane::kProduct | Lane::kRegroupable);
-  return lane;
-}
-
-void inherit(LaunchState& state, Object& earlier, Object& object) {
-  if (!earlier.written) return;
-  object.written = true;
-  earlier.storage.forEachWritten([&](uint64_t offset, const Piece& piece) {
-    object.storage.store(offset, piece.bytes, atRest(piece.lane));
-    ++state.result.steps;
-  });
-}
 
 void addProgramVariables(LaunchState& state) {
   for (const ir::Variable& variable : state.program.variables) {
@@ -42,34 +26,11 @@ void addProgramVariables(LaunchState& state) {
       object.storage.store(initial.offset, bytesOf(initial.type), initial.value);
     state.result.steps += variable.initial.size() / 4;
     const std::span<Object> earlier = state.invocation.earlierVariables;
-    if (!earlier.empty() && variable.space == ir::Space::Global)
-      inherit(state, earlier[state.memory.objectCount()], object);
-    state.memory.add(std::move(object));
-  }
-}
-
-void addArguments(LaunchState& state) {
-  const std::vector<ir::Parameter>& parameters = state.kernel.kernel.parameters;
-  for (size_t i = 0; i < parameters.size(); ++i) {
-    const ir::Parameter& parameter = parameters[i];
-    const Argument& argument = state.invocation.arguments[i];
-    if (parameter.kind == ir::ParameterKind::Unsupported)
-      stop(Problem::Unsupported, "an argument of type " + parameter.layout.typeName);
-    Object object{.name = parameter.name, .argument = i};
-    if (parameter.kind == ir::ParameterKind::Image) {
-      object.space = ir::Space::Global;
-      object.readOnly = parameter.imageAccess == ir::ImageAccess::Read;
-      object.image = argument.image;
-    } else if (parameter.kind == ir::ParameterKind::Buffer) {
-      object.space = parameter.space;
-      object.readOnly = parameter.space == ir::Space::Constant;
+    if (!earlier.empty() && variable.space == ir::Space::Global) {
+      Object& before = earlier[state.memory.objectCount()];
+      state.result.steps += inherit(before, 0, object);
+      object.written = before.written;
     }
-    // A local argument is promised no more than the alignment of its type.
-    const bool isLocal = object.space == ir::Space::Local;
-    object.alignment = isLocal ? parameter.layout.alignment : state.invocation.bufferAlignment;
-    object.size = argument.size;
-    object.storage = Storage(isLocal ? nullptr : argument.contents, 0);
-    if (argument.earlier != nullptr) inherit(state, *argument.earlier, object);
     state.memory.add(std::move(object));
   }
 }
@@ -77,7 +38,7 @@ void addArguments(LaunchState& state) {
 void run(LaunchState& state) {
   try {
     addProgramVariables(state);
-    addArguments(state);
+    bindArguments(state);
     Scheduler(state).run();
   } catch (Finding& finding) {
     if (finding.problem == Problem::Race && state.atomics.mayHaveSynchronised()) {
@@ -89,15 +50,13 @@ void run(LaunchState& state) {
 }
 
 Execution collect(LaunchState& state) {
-  for (ir::ObjectId id = 0; id < state.memory.objectCount(); ++id) {
+  for (ir::ObjectId id = 0; id < state.objectOfArgument(0); ++id) {
     Object& object = state.memory.object(id);
-    if (id < state.objectOfArgument(0)) {
-      state.result.changesProgramVariables |= object.space == ir::Space::Global && object.written;
-      state.result.variables.push_back(std::move(object));
-    } else if (id < state.objectOfArgument(state.invocation.arguments.size())) {
-      state.result.arguments.push_back(std::move(object));
-    }
+    state.result.changesProgramVariables |= object.space == ir::Space::Global && object.written;
+    state.result.variables.push_back(std::move(object));
   }
+  if (state.pointers.size() == state.kernel.kernel.parameters.size())
+    state.result.memory = collectMemory(state);
   return std::move(state.result);
 }
 

@@ -11,20 +11,27 @@
 #include "reference/machine/object.h"
 #include "reference/machine/prepared_kernel.h"
 #include "reference/program/range.h"
+#include "reference/program/view.h"
 
 namespace clv::machine {
 
+// A buffer, an image, local memory or a struct, as the launch finds it.
+struct MemoryObject {
+  ContentSource contents;
+  uint64_t size = 0;  // the bytes that it may take
+  std::optional<ImageDescription> image;
+  Object* earlier = nullptr;            // the same memory, as an earlier launch left it
+  const ir::Layout* element = nullptr;  // what a buffer holds, if not what its first parameter points to
+};
+
 struct Argument {
   std::vector<Lane> lanes;  // of a value or a sampler
-  ContentSource contents;   // of a buffer, an image or a struct
-  uint64_t size = 0;        // the bytes that a buffer may take
-  std::optional<ImageDescription> image;
-  Object* earlier = nullptr;       // the same memory, as an earlier launch left it
-  std::optional<uint32_t> sameAs;  // another argument, whose buffer this one points to as well
+  View view;                // of any other, into Invocation::memory
 };
 
 struct Invocation {
-  NDRange range;
+  NDRange range;  // where the driver is to choose the local size, with the one to assume
+  std::vector<MemoryObject> memory;
   std::vector<Argument> arguments;
   uint32_t subGroupSize = 0;  // 0 if sub-groups are not known to be runs of this many work-items
   bool asTypeKeepsBytes = false;
@@ -35,8 +42,9 @@ struct Invocation {
 
 struct Execution {
   std::optional<Finding> finding;
-  std::vector<Object> arguments;  // as the launch left them; empty for one that is not memory
-  std::vector<Object> variables;  // likewise, as Program::variables
+  // As the launch left them.
+  std::vector<Object> memory;     // as Invocation::memory; empty if the finding is about an argument itself
+  std::vector<Object> variables;  // as Program::variables
   std::vector<builtins::Printed> printed;
   bool changesProgramVariables = false;
 
@@ -46,6 +54,7 @@ struct Execution {
   uint64_t activeWorkItems = 0;  // those that touched a buffer or an image
 };
 
+// Throws std::invalid_argument if an image or local memory is null or a sub-buffer.
 Execution execute(const PreparedKernel& kernel, const Invocation& invocation);
 
 }  // namespace clv::machine

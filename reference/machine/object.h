@@ -8,6 +8,7 @@
 #include "reference/machine/storage.h"
 #include "reference/numeric/image_description.h"
 #include "reference/program/signature.h"
+#include "reference/program/view.h"
 
 namespace clv::machine {
 
@@ -19,17 +20,16 @@ struct Object {
   bool readOnly = false;
   bool live = true;
   std::optional<uint32_t> argument;  // the kernel argument that it is
+  std::optional<View> view;          // of the invocation's memory, if that argument is a pointer or an image
   std::optional<ImageDescription> image;
   Storage storage;
 
   uint64_t extent = 0;     // the end of the furthest access
-  bool written = false;    // at any time
+  bool written = false;    // at any time of this launch; in an Execution, of earlier ones too
   unsigned forkDepth = 0;  // how many undecided branches were open when its life began
 
   bool isShared() const { return space == ir::Space::Global || space == ir::Space::Local; }
-  bool comesFromHost() const {
-    return argument && (space == ir::Space::Global || space == ir::Space::Constant);
-  }
+  bool comesFromHost() const { return view && (space == ir::Space::Global || space == ir::Space::Constant); }
 };
 
 }  // namespace clv::machine

@@ -80,6 +80,8 @@ PreparedKernel::PreparedKernel(const ir::Program& source, const ir::Kernel& entr
     for (const ir::Variable& variable : code.variables) privateBytes += variable.size;
     for (const ir::FunctionParameter& parameter : code.parameters)
       passesRestrict |= parameter.isRestrict && index != kernel.function;
+    for (const ir::Instruction& instruction : code.code)
+      comparesFloats |= instruction.op == ir::Op::FloatCompare;
     if (waiting[index]) numberLoops(functions[index], waiting, loops);
   }
 }

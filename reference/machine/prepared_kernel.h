@@ -42,6 +42,7 @@ struct PreparedKernel {
   uint64_t privateBytes = 0;
   bool waits = false;  // at a barrier, a collective or an async copy
   bool passesRestrict = false;
+  bool comparesFloats = false;
 };
 
 constexpr bool isRendezvous(ir::Op op) {

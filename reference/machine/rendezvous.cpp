@@ -137,8 +137,12 @@ void Rendezvous::evaluateCollective(std::span<WorkItem> members, const WorkItem&
 void Rendezvous::copyAsync(std::span<WorkItem> members, const Instruction& instruction) {
   const std::vector<ir::Operand>& operands = members[0].frame().function->code->lists[instruction.detail];
   std::array<Lane, 6> arguments;
-  for (size_t i = 0; i < arguments.size(); ++i)
+  for (size_t i = 0; i < arguments.size(); ++i) {
     arguments[i] = uniform(members, operands[i], "an argument of an async copy");
+    // The copy belongs to no work-item's calls.
+    leaveRestrictScopes(members[0].workspace->restrictScopes, state_.restricts.kernelScopes().size(),
+                        arguments[i]);
+  }
   const auto& [to, from, count, toStride, fromStride, given] = arguments;
   if (toStride.bits == 0 || fromStride.bits == 0)
     stop(Problem::UndefinedOperation, "an async copy has no stride");

@@ -36,15 +36,23 @@ void leaveRestrictScopes(const RestrictScopes& scopes, size_t remaining, Lane& p
   setScope(pointer, ancestorUpTo(scopes, ir::pointerOf(pointer).restrictScope, remaining));
 }
 
+void RestrictChecker::enterKernelScope(Lane& pointer) {
+  enterRestrictScope(kernelScopes_, pointer);
+  kernelUsage_.resize(kernelScopes_.size());
+}
+
 void RestrictChecker::onAccess(const Access& access) {
-  if (scopes_ == nullptr || access.object.readOnly) return;
-  for (size_t scope = 1; scope <= scopes_->size(); ++scope) {
-    RestrictScope& open = (*scopes_)[scope - 1];
+  if (access.object.readOnly) return;
+  RestrictScopes& scopes = scopes_ != nullptr ? *scopes_ : kernelScopes_;
+  for (size_t scope = 1; scope <= scopes.size(); ++scope) {
+    RestrictScope& open = scopes[scope - 1];
     if (open.object != access.id) continue;
-    const bool based = ancestorUpTo(*scopes_, access.restrictScope, scope) == scope;
+    const bool based = ancestorUpTo(scopes, access.restrictScope, scope) == scope;
     const uint8_t how = (based ? kThroughParameter : kOtherwise) | (access.writes() ? kChanged : 0);
     for (uint64_t i = 0; i < access.bytes; ++i) {
-      uint8_t& usage = open.usage[access.offset + static_cast<int64_t>(i)];
+      const int64_t at = access.offset + static_cast<int64_t>(i);
+      uint8_t& usage =
+          scope <= kernelUsage_.size() ? kernelUsage_[scope - 1].at(at)[at % kPageBytes] : open.usage[at];
       usage |= how;
       if (usage == (kThroughParameter | kOtherwise | kChanged)) {
         throw findingAt(access, Problem::Restrict,

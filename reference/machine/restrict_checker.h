@@ -1,11 +1,14 @@
 // Finds memory that a call changes, and reaches both through a `restrict` parameter and in another way.
-// A kernel's own parameters need no check, since those that are `restrict` never share a buffer.
+// For a kernel's own parameter, the call is the whole launch: no barrier stops a compiler from keeping a
+// value that another work-item changes.
 #pragma once
 
+#include <array>
 #include <unordered_map>
 #include <vector>
 
 #include "reference/machine/observer.h"
+#include "reference/machine/page_table.h"
 
 namespace clv::machine {
 
@@ -24,11 +27,18 @@ void leaveRestrictScopes(const RestrictScopes& scopes, size_t remaining, Lane& p
 
 class RestrictChecker : public Observer {
  public:
+  // Before any work-item starts. Each one's stack begins with a copy of these scopes.
+  void enterKernelScope(Lane& pointer);
+  const RestrictScopes& kernelScopes() const { return kernelScopes_; }
+
+  // The running work-item's scopes, or null between work-items.
   void watch(RestrictScopes* scopes) { scopes_ = scopes; }
   void onAccess(const Access& access) override;
 
  private:
-  RestrictScopes* scopes_ = nullptr;  // the running work-item's
+  RestrictScopes kernelScopes_;
+  std::vector<PageTable<std::array<uint8_t, kPageBytes>>> kernelUsage_;  // their usage, by all work-items
+  RestrictScopes* scopes_ = nullptr;
 };
 
 }  // namespace clv::machine

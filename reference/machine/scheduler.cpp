@@ -93,6 +93,7 @@ Workspace& Scheduler::takeWorkspace() {
   Workspace& workspace = workspaces_.emplace_back();
   workspace.registers.resize(kernel.registers);
   workspace.loopRounds.resize(kernel.loops);
+  workspace.restrictScopes = state_.restricts.kernelScopes();
   workspace.firstVariable = state_.memory.objectCount();
   for (uint32_t index : kernel.reachable) {
     for (const ir::Variable& variable : kernel.program.functions[index].variables) {
@@ -106,11 +107,12 @@ Workspace& Scheduler::takeWorkspace() {
   for (size_t i = 0; i < kernel.kernel.parameters.size(); ++i) {
     const ir::Parameter& parameter = kernel.kernel.parameters[i];
     if (parameter.kind != ir::ParameterKind::Struct) continue;
+    const MemoryObject& source = state_.invocation.memory.at(state_.invocation.arguments[i].view.object);
     state_.memory.add({.name = parameter.name,
                        .size = parameter.layout.size,
                        .alignment = parameter.layout.alignment,
                        .argument = i,
-                       .storage = Storage(state_.invocation.arguments[i].contents, 0)});
+                       .storage = Storage(source.contents, 0)});
   }
   return workspace;
 }
@@ -126,8 +128,7 @@ void Scheduler::start(WorkItem& item) {
       if (state_.memory.object(nextCopy).written) state_.memory.start(nextCopy);
       arguments_.push_back(ir::pointerLane(nextCopy++, {}));
     } else if (lanes.empty()) {
-      const size_t owner = state_.invocation.arguments[i].sameAs.value_or(i);
-      arguments_.push_back(ir::pointerLane(state_.objectOfArgument(owner), {}));
+      arguments_.push_back(state_.pointers[i]);
     } else {
       arguments_.insert(arguments_.end(), lanes.begin(), lanes.end());
     }

@@ -59,7 +59,13 @@ Lane comparePointers(Memory& memory, IntPredicate predicate, const Lane& a, cons
         last == object.size || (object.argument && object.space == ir::Space::Local && pointer.offset > 0);
   }
   const bool twoObjects = a.kind == b.kind && ir::objectOf(a) != ir::objectOf(b);
-  return twoObjects && atStart && atEnd ? Lane::unknown(Cause::Address) : addressCompare(predicate, a, b);
+  if (twoObjects) {
+    // A driver may or may not make a copy for a view that overlaps another.
+    const std::optional<View>&x = memory.object(ir::objectOf(a)).view,
+          &y = memory.object(ir::objectOf(b)).view;
+    if ((atStart && atEnd) || (x && y && x->overlaps(*y))) return Lane::unknown(Cause::Address);
+  }
+  return addressCompare(predicate, a, b);
 }
 
 Lane chooseValue(Scalar type, const Lane& condition, const Lane& a, const Lane& b) {

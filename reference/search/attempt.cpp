@@ -5,11 +5,10 @@
 #include <cmath>
 #include <cstring>
 
+#include "reference/machine/outputs.h"
 #include "reference/numeric/lane_ops.h"
-#include "reference/search/choices.h"
+#include "reference/program/layouts.h"
 #include "reference/search/coverage.h"
-#include "reference/search/layouts.h"
-#include "reference/search/outputs.h"
 #include "reference/search/random.h"
 
 namespace clv::search {
@@ -53,11 +52,13 @@ machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uin
     const ir::Parameter& parameter = space.parameters[i];
     const ArgumentSpec& spec = attempt.setup.arguments[i];
     machine::Argument& argument = invocation.arguments.emplace_back();
+    machine::MemoryObject& object = invocation.memory.emplace_back();
+    argument.view = View::whole(i);
     if (spec.content && !attempt.contents[i])
       attempt.contents[i] =
           std::make_shared<const Contents>(*spec.content, layoutOf(parameter, spec), request.seed, i);
     if (const std::shared_ptr<const Contents>& contents = attempt.contents[i]) {
-      argument.contents = [contents](uint64_t offset, std::span<uint8_t> bytes) {
+      object.contents = [contents](uint64_t offset, std::span<uint8_t> bytes) {
         contents->fill(offset, bytes);
       };
     }
@@ -68,10 +69,10 @@ machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uin
     } else if (parameter.kind == ParameterKind::Sampler) {
       argument.lanes = {Lane::exact(*spec.sampler)};
     } else if (parameter.kind == ParameterKind::Image) {
-      argument.image = imageOf(parameter, spec);
-      argument.size = argument.image->bytes();
+      object.image = imageOf(parameter, spec);
+      object.size = object.image->bytes();
     } else if (parameter.kind == ParameterKind::Buffer) {
-      argument.size = roomFor(request, parameter, spec);
+      object.size = roomFor(request, parameter, spec);
     }
   }
   return invocation;
@@ -83,7 +84,7 @@ void measureMemory(const SearchSpace& space, Attempt& attempt) {
   attempt.bytes.resize(space.parameters.size());
   for (size_t i = 0; i < space.parameters.size(); ++i) {
     const ir::Parameter& parameter = space.parameters[i];
-    const machine::Object& object = attempt.execution.arguments[i];
+    const machine::Object& object = attempt.execution.memory[i];
     uint64_t& bytes = attempt.bytes[i];
     if (object.image || attempt.setup.arguments[i].count) {
       bytes = object.size;
@@ -118,8 +119,8 @@ void measureMemory(const SearchSpace& space, Attempt& attempt) {
 }
 
 void measureUnrun(const SearchSpace& space, Attempt& attempt, const machine::Invocation& invocation) {
-  for (const machine::Argument& argument : invocation.arguments)
-    attempt.execution.arguments.push_back({.size = argument.size, .image = argument.image});
+  for (const machine::MemoryObject& object : invocation.memory)
+    attempt.execution.memory.push_back({.size = object.size, .image = object.image});
   measureMemory(space, attempt);
 }
 
@@ -128,7 +129,7 @@ size_t weighOutputs(Attempt& attempt) {
   for (size_t i = 0; i < attempt.contents.size(); ++i) {
     if (!attempt.contents[i]) continue;
     const Contents& contents = *attempt.contents[i];
-    forEachOutput(attempt.execution.arguments[i], contents.layout(), [&](const Output& output) {
+    forEachOutput(attempt.execution.memory[i], contents.layout(), [&](const machine::Output& output) {
       attempt.written += output.values;
       if (output.values == 0) return;
       if (!isPinned(output.allowed, output.type)) {
@@ -192,13 +193,12 @@ Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t
   Attempt attempt{.guess = std::move(guess), .setup = std::move(setup)};
   attempt.execution = machine::execute(space.prepared, invocationOf(space, attempt, stepBudget));
   attempt.coverage = coverageOf(space.prepared, attempt.execution.reachedBlocks);
-  if (attempt.execution.arguments.size() == space.parameters.size()) measureMemory(space, attempt);
+  if (attempt.execution.memory.size() == space.parameters.size()) measureMemory(space, attempt);
   size_t variety = 0;
   if (attempt.isDefined()) {
-    allowFoldedChoices(space.prepared, attempt);
     variety = weighOutputs(attempt);
   } else {
-    attempt.execution.arguments.clear();
+    attempt.execution.memory.clear();
   }
   attempt.execution.variables.clear();
   attempt.score = scoreOf(space, attempt, variety);

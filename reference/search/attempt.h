@@ -42,6 +42,7 @@ struct Attempt {
 Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t stepBudget);
 
 // The parts of makeAttempt(). The first keeps the contents that the attempt has already, and makes the rest.
+// Its memory has an object for each parameter.
 machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uint64_t stepBudget);
 void measureMemory(const SearchSpace& space, Attempt& attempt);
 // The same without a run, for an attempt whose buffers all have a count.

@@ -11,8 +11,8 @@
 
 #include "reference/numeric/format.h"
 #include "reference/plan/directives.h"
+#include "reference/program/layouts.h"
 #include "reference/search/builtin_inputs.h"
-#include "reference/search/layouts.h"
 #include "reference/search/random.h"
 
 namespace clv::search {

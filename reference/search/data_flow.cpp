@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "reference/program/control_flow.h"
+#include "reference/program/layouts.h"
 #include "reference/program/pointer.h"
-#include "reference/search/layouts.h"
 
 namespace clv::search {
 namespace {

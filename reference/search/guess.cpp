@@ -4,8 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "reference/program/layouts.h"
 #include "reference/search/contents.h"
-#include "reference/search/layouts.h"
 
 namespace clv::search {
 namespace {
@@ -68,7 +68,7 @@ std::optional<ImageDescription> imageOf(const ir::Parameter& parameter, const Ar
 }
 
 ir::Layout layoutOf(const ir::Parameter& parameter, const ArgumentSpec& argument) {
-  return argument.imageFormat ? texelLayout(*argument.imageFormat) : parameter.layout;
+  return argument.imageFormat ? ir::texelLayout(*argument.imageFormat) : parameter.layout;
 }
 
 SearchSpace::SearchSpace(const SearchRequest& searchRequest, const machine::PreparedKernel& preparedKernel,

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "reference/machine/outputs.h"
 #include "reference/plan/directives.h"
-#include "reference/search/outputs.h"
 
 namespace clv::search {
 namespace {
@@ -72,7 +72,7 @@ AllowedMemory allowedIn(machine::Object& object, const ir::Layout& layout, const
   AllowedMemory allowed{.name = std::string(object.name), .element = layout};
   if (!object.written) return allowed;
   allowed.exact = initial;
-  forEachOutput(object, layout, [&](const Output& output) {
+  forEachOutput(object, layout, [&](const machine::Output& output) {
     const unsigned width = clv::bytesOf(output.type);
     markWritten(allowed.written, output.offset, output.offset + width);
     if (output.allowed.isExact()) {
@@ -109,7 +109,7 @@ Trial trialOf(const SearchSpace& space, const Attempt& attempt) {
   for (size_t i = 0; i < space.parameters.size(); ++i) {
     Argument& argument = trial.launches.front().arguments[i];
     if (argument.kind != Argument::Kind::Memory) continue;
-    argument.number = trial.memory.size();
+    argument.view = View::whole(trial.memory.size());
     const std::optional<ImageDescription> image = imageOf(space.parameters[i], attempt.setup.arguments[i]);
     const uint64_t size = attempt.bytes[i] + (image ? 0 : kGuardBytes);
     trial.memory.push_back({bytesOf(*attempt.contents[i], size), image, space.parameters[i].imageAccess});
@@ -125,8 +125,8 @@ PlannedTrial planTrial(const SearchSpace& space, Attempt& attempt) {
   const std::vector<Argument>& arguments = planned.trial.launches.front().arguments;
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (arguments[i].kind != Argument::Kind::Memory) continue;
-    planned.allowed.push_back(allowedIn(attempt.execution.arguments[i], attempt.contents[i]->layout(),
-                                        planned.trial.memory[arguments[i].number].contents));
+    planned.allowed.push_back(allowedIn(attempt.execution.memory[i], attempt.contents[i]->layout(),
+                                        planned.trial.memory[arguments[i].view.object].contents));
   }
   return planned;
 }

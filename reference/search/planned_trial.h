@@ -10,7 +10,7 @@ Trial trialOf(const SearchSpace& space, const Attempt& attempt);
 PlannedTrial planTrial(const SearchSpace& space, Attempt& attempt);
 
 Bytes bytesOf(const Contents& contents, uint64_t size);
-// Its arguments in memory are yet to be given their numbers.
+// Its arguments in memory are yet to be given their views.
 Launch launchOf(const SearchSpace& space, const Attempt& attempt);
 AllowedMemory allowedIn(machine::Object& object, const ir::Layout& layout, const Bytes& initial);
 

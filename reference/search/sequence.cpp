@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <set>
 #include <stdexcept>
 
 #include "reference/plan/directives.h"
-#include "reference/search/choices.h"
 #include "reference/search/planned_trial.h"
 #include "reference/search/random.h"
 #include "reference/search/shortage.h"
@@ -223,7 +223,7 @@ class SequenceRunner {
     if (!attempt.shortage.empty()) return stop(Plan::Outlook::Skip, attempt.shortage + " " + placeOf(step));
     Launch& launch = trial_.launches.emplace_back(launchOf(space, attempt));
     for (size_t i = 0; i < step.buffers.size(); ++i) {
-      if (step.buffers[i]) launch.arguments[i].number = *step.buffers[i];
+      if (step.buffers[i]) launch.arguments[i].view = View::whole(*step.buffers[i]);
     }
     return true;
   }
@@ -231,7 +231,7 @@ class SequenceRunner {
   bool stageStep(const Step& step, const SearchSpace& space) {
     Attempt attempt = attemptOf(step, space);
     machine::Invocation invocation = invocationOf(space, attempt, 0);
-    if (!shareMemory(step, invocation)) return false;
+    bindMemory(step, invocation);
     measureUnrun(space, attempt, invocation);
     return addLaunch(step, space, attempt);
   }
@@ -242,18 +242,16 @@ class SequenceRunner {
     machine::Execution& total = result_.whole.execution;
     const uint64_t budget = std::min(kFixedSteps, request_.mostFixedSteps);
     machine::Invocation invocation = invocationOf(space, attempt, budget - std::min(budget, total.steps));
-    if (!shareMemory(step, invocation)) return false;
+    const std::map<size_t, size_t> objects = bindMemory(step, invocation);
+    invocation.earlierVariables = total.variables;
     attempt.execution = machine::execute(kernel.prepared, invocation);
     if (attempt.execution.finding) return stopAt(*attempt.execution.finding, step, attempt.setup.range);
     measureMemory(space, attempt);
     if (!addLaunch(step, space, attempt)) return false;
 
-    allowFoldedChoices(kernel.prepared, attempt);
     machine::Execution& execution = attempt.execution;
-    for (size_t i = 0; i < step.buffers.size(); ++i) {
-      if (step.buffers[i] && !invocation.arguments[i].sameAs)
-        buffers_[*step.buffers[i]].object = std::move(execution.arguments[i]);
-    }
+    for (const auto& [buffer, object] : objects)
+      buffers_[buffer].object = std::move(execution.memory[object]);
     trial_.needsFreshProgram |= execution.changesProgramVariables;
     total.variables = std::move(execution.variables);
     total.printed.insert(total.printed.end(), execution.printed.begin(), execution.printed.end());
@@ -278,32 +276,19 @@ class SequenceRunner {
     return attempt;
   }
 
-  bool shareMemory(const Step& step, machine::Invocation& invocation) {
-    const ir::Kernel& kernel = step.kernel->request.kernel;
-    // The machine's checks for `restrict`, constant memory and images take each such argument to be alone.
-    const auto mayOverlap = [&](size_t i) {
-      return kernel.parameters[i].kind == ir::ParameterKind::Buffer &&
-             kernel.parameters[i].space == ir::Space::Global &&
-             !request_.program.functions[kernel.function].parameters[i].isRestrict;
-    };
-    invocation.earlierVariables = result_.whole.execution.variables;
+  // Returns, by buffer, which of the invocation's objects it is.
+  std::map<size_t, size_t> bindMemory(const Step& step, machine::Invocation& invocation) {
+    std::map<size_t, size_t> objects;
     for (size_t i = 0; i < step.buffers.size(); ++i) {
       if (!step.buffers[i]) continue;
       SharedBuffer& buffer = buffers_[*step.buffers[i]];
-      machine::Argument& argument = invocation.arguments[i];
-      const size_t first =
-          std::find(step.buffers.begin(), step.buffers.end(), step.buffers[i]) - step.buffers.begin();
-      argument.size = buffer.bytes;
-      if (first == i) {
-        argument.earlier = &buffer.object;
-      } else if (mayOverlap(first) && mayOverlap(i)) {
-        argument.sameAs = first;
-      } else {
-        return stop(Plan::Outlook::Unsupported, "a restrict, constant or image argument shares `" +
-                                                    buffer.name + "` with another " + placeOf(step));
-      }
+      const size_t object = objects.try_emplace(*step.buffers[i], i).first->second;
+      invocation.arguments[i].view = View::whole(object);
+      invocation.memory[i].size = buffer.bytes;  // each parameter counts against the device's limits
+      invocation.memory[object].earlier = &buffer.object;
+      invocation.memory[object].element = &buffer.contents->layout();
     }
-    return true;
+    return objects;
   }
 
   bool stopAt(const machine::Finding& finding, const Step& step, const NDRange& range) {
@@ -335,7 +320,7 @@ class SequenceRunner {
       planned.allowed.push_back(allowedIn(buffer.object, buffer.contents->layout(), initial));
       planned.allowed.back().name = buffer.name;
       whole.contents.push_back(buffer.contents);
-      whole.execution.arguments.push_back(std::move(buffer.object));
+      whole.execution.memory.push_back(std::move(buffer.object));
     }
     weighOutputs(whole);
     result_.planned = std::move(planned);

@@ -5,8 +5,8 @@
 
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
+#include "reference/program/layouts.h"
 #include "reference/program/pointer.h"
-#include "reference/search/layouts.h"
 
 namespace clv::search {
 namespace {

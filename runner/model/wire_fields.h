@@ -22,8 +22,9 @@ CLVERDICT_FIELDS(clv::Profile, deviceVersion, languageVersions, features, floats
                  allocationBytes, globalVariableBytes, printfBufferBytes, bufferAlignment, imageFormats)
 CLVERDICT_FIELDS(clv::KernelLimits, maxGroupSize, localMemoryBytes, subGroupSizes, ofSteps)
 CLVERDICT_FIELDS(clv::MemoryObject, contents, image, imageAccess)
-CLVERDICT_FIELDS(clv::Argument, kind, value, number)
-CLVERDICT_FIELDS(clv::Launch, kernel, range, arguments)
+CLVERDICT_FIELDS(clv::View, object, offset, size)
+CLVERDICT_FIELDS(clv::Argument, kind, value, number, view)
+CLVERDICT_FIELDS(clv::Launch, kernel, range, arguments, localIsNull)
 CLVERDICT_FIELDS(clv::Trial, memory, launches, needsFreshProgram)
 
 }  // namespace cereal

@@ -21,12 +21,17 @@ void addObject(Digest& digest, const MemoryObject& object) {
 
 void addLaunch(Digest& digest, const Launch& launch) {
   for (unsigned d = 0; d < launch.range.dimensions; ++d) {
-    for (const auto* sizes : {&launch.range.global, &launch.range.local, &launch.range.offset})
-      digest.add((*sizes)[d]);
+    digest.add(launch.range.global[d]);
+    digest.add(launch.localIsNull ? 0 : launch.range.local[d]);
+    digest.add(launch.range.offset[d]);
   }
   for (const Argument& argument : launch.arguments) {
     digest.add(viewOf(argument.value));
-    digest.add(argument.number);
+    digest.add(argument.kind == Argument::Kind::Memory ? argument.view.object : argument.number);
+    if (!argument.view.isSubBuffer()) continue;
+    digest.add("sub-buffer");
+    digest.add(argument.view.offset);
+    digest.add(argument.view.size);
   }
 }
 

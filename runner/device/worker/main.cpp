@@ -25,6 +25,7 @@ std::string errorName(cl_int code) {
                                                     NAMED(CL_OUT_OF_HOST_MEMORY),
                                                     NAMED(CL_IMAGE_FORMAT_NOT_SUPPORTED),
                                                     NAMED(CL_BUILD_PROGRAM_FAILURE),
+                                                    NAMED(CL_MISALIGNED_SUB_BUFFER_OFFSET),
                                                     NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
                                                     NAMED(CL_INVALID_VALUE),
                                                     NAMED(CL_INVALID_DEVICE),

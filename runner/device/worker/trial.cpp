@@ -42,7 +42,6 @@ cl::NDRange rangeOf(unsigned dimensions, const std::array<uint64_t, 3>& sizes) {
 
 DeviceObject createObject(const cl::Context& context, MemoryObject& object) {
   DeviceObject created;
-  if (object.contents.empty()) return created;  // a null pointer
   const bool hasBuffer = !object.image || object.image->kind == ImageKind::Image1DBuffer;
   if (hasBuffer) {
     created.buffer = cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, object.contents.size(),
@@ -71,7 +70,7 @@ Bytes readBack(const cl::CommandQueue& queue, const DeviceObject& created, const
     require(clEnqueueReadImage(queue(), created.image(), CL_TRUE, origin.data(), region.data(), 0, 0,
                                bytes.data(), 0, nullptr, nullptr),
             "clEnqueueReadImage");
-  } else if (!bytes.empty()) {
+  } else {
     queue.enqueueReadBuffer(created.buffer, CL_TRUE, 0, bytes.size(), bytes.data());
   }
   return bytes;
@@ -79,14 +78,14 @@ Bytes readBack(const cl::CommandQueue& queue, const DeviceObject& created, const
 
 BoundLaunch::BoundLaunch(const cl::Context& context, const cl::Program& program, const Launch& launch,
                          const std::vector<DeviceObject>& objects)
-    : kernel_(program, launch.kernel.c_str()), range_(launch.range) {
+    : kernel_(program, launch.kernel.c_str()), range_(launch.range), localIsNull_(launch.localIsNull) {
   for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
     const Argument& argument = launch.arguments[i];
     switch (argument.kind) {
       case Argument::Kind::Value: kernel_.setArg(i, argument.value.size(), argument.value.data()); break;
       case Argument::Kind::Local: kernel_.setArg(i, argument.number, nullptr); break;
       case Argument::Kind::Memory: {
-        cl_mem handle = objects.at(argument.number).handle();
+        cl_mem handle = handleOf(argument.view, objects);
         kernel_.setArg(i, sizeof(cl_mem), &handle);
         break;
       }
@@ -98,12 +97,27 @@ BoundLaunch::BoundLaunch(const cl::Context& context, const cl::Program& program,
   }
 }
 
+cl_mem BoundLaunch::handleOf(const View& view, const std::vector<DeviceObject>& objects) {
+  if (view.isNull()) return nullptr;
+  cl_mem whole = objects.at(view.object).handle();
+  if (view.isWhole()) return whole;
+  cl::Buffer& part = subBuffers_[view];
+  if (part() == nullptr) {
+    const cl_buffer_region region{view.offset, view.size};
+    cl_int status = CL_SUCCESS;
+    part = cl::Buffer(
+        clCreateSubBuffer(whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
+    require(status, "clCreateSubBuffer");
+  }
+  return part();
+}
+
 cl::Event BoundLaunch::enqueue(const cl::CommandQueue& queue) const {
   const auto sizes = [&](const std::array<uint64_t, 3>& of) { return rangeOf(range_.dimensions, of); };
   const bool hasOffset = range_.offset != std::array<uint64_t, 3>{};
   cl::Event event;
   queue.enqueueNDRangeKernel(kernel_, hasOffset ? sizes(range_.offset) : cl::NullRange, sizes(range_.global),
-                             sizes(range_.local), nullptr, &event);
+                             localIsNull_ ? cl::NullRange : sizes(range_.local), nullptr, &event);
   return event;
 }
 

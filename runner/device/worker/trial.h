@@ -1,6 +1,7 @@
 // Runs one trial through the OpenCL API.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "reference/plan/trial.h"
@@ -27,9 +28,13 @@ class BoundLaunch {
   cl::Event enqueue(const cl::CommandQueue& queue) const;
 
  private:
+  cl_mem handleOf(const View& view, const std::vector<DeviceObject>& objects);
+
   cl::Kernel kernel_;
+  std::map<View, cl::Buffer> subBuffers_;
   std::vector<cl::Sampler> samplers_;
   NDRange range_;
+  bool localIsNull_;
 };
 
 void requireSuccess(const cl::Event& finished);

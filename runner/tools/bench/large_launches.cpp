@@ -31,7 +31,7 @@ double bytesMovedBy(const PlannedTrial& planned) {
     const MemoryObject& object = planned.trial.memory[i];
     if (i < planned.allowed.size() && !planned.allowed[i].written.empty()) {
       for (const ByteRange& range : planned.allowed[i].written) bytes += range.end - range.begin;
-    } else if (!object.contents.empty()) {
+    } else {
       bytes += object.contents.size() - (object.image ? 0 : search::kGuardBytes);
     }
   }

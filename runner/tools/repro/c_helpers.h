@@ -122,7 +122,7 @@ constexpr char kBuildInvalid[] =
 )c";
 
 constexpr char kEnqueue[] = R"c(  cl_event event;
-  CALL(clEnqueueNDRangeKernel, queue, kernel, {}, {}, global, local, 0, NULL, &event);
+  CALL(clEnqueueNDRangeKernel, queue, kernel, {}, {}, global, {}, 0, NULL, &event);
   CALL(clFinish, queue);
   CALL(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
   if (status < 0) finish(FAULT, "FAULT: the launch ended in an error");
@@ -157,6 +157,18 @@ static void create_buffer(struct memory *m) {
   check(status, "clCreateBuffer");
 }
 #define read_buffer(m) CALL(clEnqueueReadBuffer, queue, (m)->handle, CL_TRUE, 0, (m)->size, (m)->after, 0, NULL, NULL)
+)c";
+
+constexpr char kSubBuffers[] = R"c(
+static cl_mem sub_buffer(const struct memory *m, size_t offset, size_t size) {
+  cl_uint bits;
+  CALL(clGetDeviceInfo, device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits, NULL);
+  if (bits > 0 && offset * 8 % bits != 0) finish(CANNOT_RUN, "cannot run here: sub-buffers need more alignment");
+  const cl_buffer_region region = {offset, size};
+  cl_mem part = clCreateSubBuffer(m->handle, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+  check(status, "clCreateSubBuffer");
+  return part;
+}
 )c";
 
 constexpr char kImages[] = R"c(

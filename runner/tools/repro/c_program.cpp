@@ -189,6 +189,20 @@ class Writer {
                                 fmt::join(object.image->size, ", ")));
   }
 
+  // Arguments with equal views get the same handle.
+  std::string addressOfHandle(const Launch& launch, size_t index) {
+    const View& view = launch.arguments[index].view;
+    if (view.isNull()) return "NULL";
+    if (view.isWhole()) return "&" + nameOfObject(view.object) + ".handle";
+    size_t first = 0;
+    while (launch.arguments[first].view != view) ++first;
+    const std::string name = "argument" + std::to_string(first);
+    if (first == index)
+      use(c::kSubBuffers, fmt::format("  cl_mem {} = sub_buffer(&{}, {}, {});\n", name,
+                                      nameOfObject(view.object), view.offset, view.size));
+    return "&" + name;
+  }
+
   void setArgument(const Launch& launch, size_t index) {
     const Argument& argument = launch.arguments[index];
     const std::string name = "argument" + std::to_string(index);
@@ -207,7 +221,7 @@ class Writer {
     } else if (argument.kind == Kind::Local) {
       value = fmt::format("{}, NULL", argument.number);
     } else {
-      value = fmt::format("sizeof(cl_mem), &{}.handle", nameOfObject(argument.number));
+      value = "sizeof(cl_mem), " + addressOfHandle(launch, index);
     }
     body_ += fmt::format("  CALL(clSetKernelArg, kernel, {}, {});\n", index, value);
   }
@@ -223,12 +237,14 @@ class Writer {
       return fmt::format("{{{}}}", fmt::join(sizes.begin(), sizes.begin() + range.dimensions, ", "));
     };
     const bool hasOffset = range.offset != std::array<uint64_t, 3>{};
-    body_ += fmt::format("  const size_t global[] = {}, local[] = {}{};\n", list(range.global),
-                         list(range.local), hasOffset ? ", offset[] = " + list(range.offset) : "");
+    body_ += fmt::format("  const size_t global[] = {}{}{};\n", list(range.global),
+                         launch.localIsNull ? "" : ", local[] = " + list(range.local),
+                         hasOffset ? ", offset[] = " + list(range.offset) : "");
     const std::map<uint64_t, uint32_t>& subGroupSizes = evidence_.limits.ofStep(launch.kernel).subGroupSizes;
     if (const auto size = subGroupSizes.find(range.local[0]); size != subGroupSizes.end())
-      use(c::kSubGroups, fmt::format("  require_sub_groups(kernel, local[0], {});\n", size->second));
-    body_ += fmt::format(c::kEnqueue, range.dimensions, hasOffset ? "offset" : "NULL");
+      use(c::kSubGroups, fmt::format("  require_sub_groups(kernel, {}, {});\n", size->first, size->second));
+    body_ += fmt::format(c::kEnqueue, range.dimensions, hasOffset ? "offset" : "NULL",
+                         launch.localIsNull ? "NULL" : "local");
     if (planned_->trial.launches.size() > 1) {
       std::string block = "  {\n";
       for (const std::string& line : text::split(body_, "\n")) block += "  " + line + "\n";

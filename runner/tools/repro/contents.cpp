@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "reference/plan/directives.h"
+#include "reference/program/layouts.h"
 #include "reference/search/contents.h"
 #include "reference/search/guess.h"
-#include "reference/search/layouts.h"
 #include "runner/judge/places.h"
 
 namespace clv::repro {
@@ -26,7 +26,7 @@ Content valuesIn(const Bytes& bytes, const ir::Layout& layout) {
   if (content.values.empty()) content.values = {"0"};
   // A value that came round to a field of another type might not fit it.
   const size_t period = periodOf(content.values);
-  const size_t whole = layout.fields.size() > 1 ? std::lcm(period, search::scalarCount(layout)) : period;
+  const size_t whole = layout.fields.size() > 1 ? std::lcm(period, ir::scalarCount(layout)) : period;
   content.values.resize(std::min(whole, content.values.size()));
   return content;
 }
@@ -70,7 +70,7 @@ LaunchSpec spelledOut(const Evidence& evidence) {
     const Argument& given = trial.launches.front().arguments[i];
     if (argument.content) {
       const bool inMemory = given.kind == Argument::Kind::Memory;
-      const Bytes& bytes = inMemory ? trial.memory[given.number].contents : given.value;
+      const Bytes& bytes = inMemory ? trial.memory[given.view.object].contents : given.value;
       const Content values = valuesIn(bytes, layout);
       // Raw bytes may have set the padding, which values cannot.
       Bytes again(bytes.size());

@@ -2,10 +2,10 @@
 #include <cmath>
 
 #include "reference/plan/directives.h"
+#include "reference/program/layouts.h"
 #include "reference/search/attempt.h"
 #include "reference/search/contents.h"
 #include "reference/search/guess.h"
-#include "reference/search/layouts.h"
 #include "runner/tools/repro/contents.h"
 #include "runner/tools/repro/passes.h"
 
@@ -35,12 +35,11 @@ Values* valuesOf(ArgumentSpec& argument) {
 uint64_t scalarsIn(const Evidence& evidence, size_t parameter) {
   const PlannedTrial& planned = *evidence.planned();
   const Argument& argument = planned.trial.launches.front().arguments[parameter];
-  if (argument.kind != Argument::Kind::Memory)
-    return search::scalarCount(evidence.parameters[parameter].layout);
-  const MemoryObject& object = planned.trial.memory[argument.number];
-  const ir::Layout& element = planned.allowed[argument.number].element;
+  if (argument.kind != Argument::Kind::Memory) return ir::scalarCount(evidence.parameters[parameter].layout);
+  const MemoryObject& object = planned.trial.memory[argument.view.object];
+  const ir::Layout& element = planned.allowed[argument.view.object].element;
   const uint64_t bytes = object.contents.size() - (object.image ? 0 : search::kGuardBytes);
-  return (bytes + element.size - 1) / std::max<uint64_t>(element.size, 1) * search::scalarCount(element);
+  return (bytes + element.size - 1) / std::max<uint64_t>(element.size, 1) * ir::scalarCount(element);
 }
 
 // Moves to the front of each list the data that starts at the share `part` / `parts` of its buffer.
@@ -49,8 +48,7 @@ void skipData(LaunchSpec& spec, const Evidence& evidence, uint64_t part, uint64_
     const auto argument = spec.arguments.find(evidence.parameters[i].name);
     if (argument == spec.arguments.end() || evidence.parameters[i].kind == ir::ParameterKind::Value) continue;
     Values* values = valuesOf(argument->second);
-    const uint64_t perElement =
-        search::scalarCount(search::layoutOf(evidence.parameters[i], argument->second));
+    const uint64_t perElement = ir::scalarCount(search::layoutOf(evidence.parameters[i], argument->second));
     if (values == nullptr || perElement == 0) continue;
     const uint64_t skipped = scalarsIn(evidence, i) / perElement * part / parts * perElement;
     std::rotate(values->begin(), values->begin() + skipped % values->size(), values->end());
@@ -189,7 +187,7 @@ class ListShrinker {
   // A float gets fewer digits, and an integer comes nearer to zero.
   void round(size_t index) {
     const ir::Layout layout = search::layoutOf(descent_.best().parameters[parameter_], argument());
-    const Scalar type = search::typeOfScalar(layout, index);
+    const Scalar type = ir::typeOfScalar(layout, index);
     const auto attemptNear = [&](double value) {
       const std::string literal = search::literalOf(search::bitsNear(value, type), type);
       return index < values().size() && literal != values()[index] && attemptFill(index, 1, literal);

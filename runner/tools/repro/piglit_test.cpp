@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "reference/numeric/int_set.h"
 #include "reference/numeric/lane_ops.h"
@@ -50,7 +51,7 @@ Interval hullOf(const std::vector<BitRange>& ranges, Scalar type) {
 }
 
 // One object, seen as integers of which `lanes` in each `stride` are compared.
-struct View {
+struct IntegerArray {
   const MemoryObject& object;
   const AllowedMemory& allowed;
   const Bytes* seen;
@@ -169,9 +170,9 @@ class Writer {
                     [](const auto& object) { return object.image.has_value(); }))
       text_ += "need_image_support: true\n";
     const NDRange& range = launch.range;
-    text_ += fmt::format(
-        "\n[test]\nname: {0}\nkernel_name: {0}\ndimensions: {1}\nglobal_size: {2}\nlocal_size: {3}\n",
-        launch.kernel, range.dimensions, fmt::join(range.global, " "), fmt::join(range.local, " "));
+    text_ += fmt::format("\n[test]\nname: {0}\nkernel_name: {0}\ndimensions: {1}\nglobal_size: {2}\n",
+                         launch.kernel, range.dimensions, fmt::join(range.global, " "));
+    if (!launch.localIsNull) text_ += fmt::format("local_size: {}\n", fmt::join(range.local, " "));
     if (range.offset != std::array<uint64_t, 3>{})
       text_ += fmt::format("global_offset: {}\n", fmt::join(range.offset, " "));
     for (size_t i = 0; i < launch.arguments.size(); ++i) writeArgument(i, launch.arguments[i]);
@@ -190,7 +191,7 @@ class Writer {
                               ? "it cannot pass more than 128 bytes of local memory"
                               : fmt::format("it cannot pass a struct of {} bytes", argument.value.size())};
     }
-    if (argument.kind == Kind::Memory) return writeObject(index, argument.number);
+    if (argument.kind == Kind::Memory) return writeView(index, argument.view);
     text_ += fmt::format("arg_in: {} ", index);
     if (argument.kind == Kind::Sampler) {
       text_ += fmt::format("sampler normalized_coords {} addressing_mode {} filter_mode {}\n",
@@ -209,15 +210,27 @@ class Writer {
     }
   }
 
+  void writeView(size_t index, const View& view) {
+    if (view.isSubBuffer()) throw Inexpressible{"it has no sub-buffers"};
+    if (view.isNull()) {
+      text_ += fmt::format("arg_in: {} buffer uchar[1] NULL\n", index);
+    } else if (passed_.insert(view.object).second) {
+      writeObject(index, view.object);
+    } else {
+      throw Inexpressible{"its arguments cannot share memory"};
+    }
+  }
+
   void writeObject(size_t index, size_t number) {
     const MemoryObject& object = planned_->trial.memory[number];
     const AllowedMemory& allowed = planned_->allowed[number];
     const bool strays = evidence_.outcome.has(Symptom::StrayWrite);
     // The guard zone is there only for stray writes.
     const bool keepsGuard = object.image || strays || object.contents.size() <= search::kGuardBytes;
-    View view{object, allowed, number < evidence_.memory.size() ? &evidence_.memory[number] : nullptr,
-              object.contents.size() - (keepsGuard ? 0 : search::kGuardBytes)};
-    const Scalars initial({object.contents.begin(), object.contents.begin() + view.bytes}, allowed.element);
+    IntegerArray array{object, allowed,
+                       number < evidence_.memory.size() ? &evidence_.memory[number] : nullptr,
+                       object.contents.size() - (keepsGuard ? 0 : search::kGuardBytes)};
+    const Scalars initial({object.contents.begin(), object.contents.begin() + array.bytes}, allowed.element);
     std::string shape;
     if (object.image) {
       const ImageDescription& image = *object.image;
@@ -230,11 +243,11 @@ class Writer {
           " \\\n    image_type 2d image_width {} image_height {} image_channel_order {} "
           "image_channel_data_type {}",
           image.size[0], image.size[1], format[0], format[1]);
-      view.lanes = view.stride = image.format.channels();
+      array.lanes = array.stride = image.format.channels();
     }
     const auto declarator = [&](Scalar type, unsigned lanes, unsigned stride) {
-      if (object.image) return "image " + typeName(type, view.lanes);
-      return fmt::format("buffer {}[{}]", typeName(type, lanes), view.bytes / bytesOf(type) / stride);
+      if (object.image) return "image " + typeName(type, array.lanes);
+      return fmt::format("buffer {}[{}]", typeName(type, lanes), array.bytes / bytesOf(type) / stride);
     };
     const bool isOutputImage = object.image && object.imageAccess == ir::ImageAccess::Write;
     if (!isOutputImage)
@@ -245,13 +258,13 @@ class Writer {
     // The fourth lane of a 3-vector may hold anything, and piglit skips it too.
     const std::vector<ir::Field>& fields = allowed.element.fields;
     if (!object.image && fields.size() == 1 && fields[0].count == 3 &&
-        allowed.element.size == 4 * bytesOf(fields[0].scalar) && view.bytes % allowed.element.size == 0) {
-      view.lanes = 3;
-      view.stride = 4;
+        allowed.element.size == 4 * bytesOf(fields[0].scalar) && array.bytes % allowed.element.size == 0) {
+      array.lanes = 3;
+      array.stride = 4;
     }
-    const Expectation expectation = bestExpectation(view, initial);
+    const Expectation expectation = bestExpectation(array, initial);
     showsFault_ |= expectation.showsFault;
-    explain(view);
+    explain(array);
     Scalars centres = initial;
     centres.type = expectation.type;
     centres.pattern = expectation.centres;
@@ -259,30 +272,31 @@ class Writer {
     centres.standsForOthers =
         !isSignedInt(centres.type) && (initial.standsForOthers || isFloat(initial.type));
     text_ +=
-        fmt::format("arg_out: {} {} {}{}{}\n", index, declarator(expectation.type, view.lanes, view.stride),
+        fmt::format("arg_out: {} {} {}{}{}\n", index, declarator(expectation.type, array.lanes, array.stride),
                     listOf(literalsOf(centres), true), shape,
                     expectation.tolerance == 0 ? "" : fmt::format(" tolerance {}", expectation.tolerance));
   }
 
-  static Expectation bestExpectation(const View& view, const Scalars& initial) {
+  static Expectation bestExpectation(const IntegerArray& array, const Scalars& initial) {
     std::vector<Scalar> types;
     if (!isFloat(initial.type)) types.push_back(initial.type);
     std::vector<unsigned> widths{bitsOf(initial.type)};
-    if (view.stride == 1 && !view.object.image) widths.insert(widths.end(), {32, 64, 16, 8});
+    if (array.stride == 1 && !array.object.image) widths.insert(widths.end(), {32, 64, 16, 8});
     for (const unsigned bits : widths) {
-      if (view.bytes % (bits / 8) == 0) types.insert(types.end(), {unsignedOfBits(bits), signedOfBits(bits)});
+      if (array.bytes % (bits / 8) == 0)
+        types.insert(types.end(), {unsignedOfBits(bits), signedOfBits(bits)});
     }
     for (const Scalar type : types) {
-      if (Expectation expectation = view.as(type); expectation.showsFault) return expectation;
+      if (Expectation expectation = array.as(type); expectation.showsFault) return expectation;
     }
-    return view.as(types.front());
+    return array.as(types.front());
   }
 
-  void explain(const View& view) {
-    const std::vector<WrittenValue> values = writtenValues(view.object, view.allowed);
+  void explain(const IntegerArray& array) {
+    const std::vector<WrittenValue> values = writtenValues(array.object, array.allowed);
     for (size_t i = 0; i < std::min<size_t>(values.size(), 4); ++i) {
       text_ += text::printableLine(fmt::format(
-                   "# {} may be {}", judge::placeAt(view.object, view.allowed, values[i].offset).name,
+                   "# {} may be {}", judge::placeAt(array.object, array.allowed, values[i].offset).name,
                    describe(values[i].allowed, values[i].type))) +
                "\n";
     }
@@ -292,6 +306,7 @@ class Writer {
   const Evidence& evidence_;
   const PlannedTrial* planned_;
   std::string text_;
+  std::set<uint32_t> passed_;  // the memory objects of the arguments so far
   bool showsFault_ = false;
 };
 

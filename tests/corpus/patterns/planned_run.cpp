@@ -5,8 +5,8 @@
 
 #include "reference/numeric/format.h"
 #include "reference/numeric/lane_ops.h"
+#include "reference/program/layouts.h"
 #include "reference/search/attempt.h"
-#include "reference/search/layouts.h"
 #include "runner/judge/judge.h"
 #include "runner/judge/places.h"
 #include "runner/model/wording.h"
@@ -117,7 +117,7 @@ void PlannedRun::expect(const std::string& name, const Numbers& values) {
     throw std::runtime_error("in the sequential result, " + reasonOf({.why = wrong}));
   if (allowed.written.empty() || result == data.bytes) throw std::runtime_error(name + " is left as it was");
   for (const LooseValue& loose : allowed.loose) {
-    const bool isPadding = search::fieldAt(data.layout, loose.offset) == nullptr;
+    const bool isPadding = ir::fieldAt(data.layout, loose.offset) == nullptr;
     if (!isPadding && !isPinned(loose.allowed, loose.type)) {
       throw std::runtime_error(judge::placeAt(alone.trial.memory[0], allowed, loose.offset).name +
                                " is not pinned: " + describe(loose.allowed, loose.type));

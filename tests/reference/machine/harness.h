@@ -33,7 +33,8 @@ class KernelRun {
     const PreparedKernel kernel(compilation_.program, compilation_.program.kernels.front());
     execution =
         execute(kernel, {.range = {1, {shape.global, 1, 1}, {shape.local, 1, 1}},
-                         .arguments = {buffer(0, 0), buffer(0.0F, 0.0F), buffer(0, 1), buffer(0.5F, 1.0F)},
+                         .memory = {buffer(0, 0), buffer(0.0F, 0.0F), buffer(0, 1), buffer(0.5F, 1.0F)},
+                         .arguments = {{.view = {0}}, {.view = {1}}, {.view = {2}}, {.view = {3}}},
                          .subGroupSize = shape.subGroup,
                          .asTypeKeepsBytes = true,
                          .stepBudget = 200'000});
@@ -43,8 +44,8 @@ class KernelRun {
   std::string outcome() const {
     return execution.finding ? std::string(nameOf(execution.finding->problem)) : "defined";
   }
-  Lane out(uint64_t index) { return execution.arguments[0].storage.load(index * 4, 4); }
-  Lane fout(uint64_t index) { return execution.arguments[1].storage.load(index * 4, 4); }
+  Lane out(uint64_t index) { return execution.memory[0].storage.load(index * 4, 4); }
+  Lane fout(uint64_t index) { return execution.memory[1].storage.load(index * 4, 4); }
   bool allowsInt(uint64_t index, int value) {
     return allows(out(index), Scalar::I32, static_cast<uint32_t>(value));
   }
@@ -62,7 +63,7 @@ class KernelRun {
 
  private:
   template <typename T>
-  static Argument buffer(T first, T step) {
+  static MemoryObject buffer(T first, T step) {
     const auto contents = [=](uint64_t offset, std::span<uint8_t> bytes) {
       for (uint64_t at = 0; at < bytes.size(); at += sizeof(T)) {
         const uint64_t index = (offset + at) / sizeof(T);

@@ -90,7 +90,15 @@ TEST(Sequence, LetsArgumentsShareABuffer) {
   };
   EXPECT_THAT(exactValues<int>(inPlace("", "X"), 0, 2), ElementsAre(6, 8));
   EXPECT_THAT(inPlace("", "1 - X").reason, HasSubstr("race"));
-  EXPECT_EQ(inPlace("restrict", "X").outlook, Plan::Outlook::Unsupported);
+  EXPECT_THAT(inPlace("restrict", "X").reason, HasSubstr("broken restrict"));
+}
+
+TEST(Sequence, LetsARestrictArgumentShareABufferButNoBytes) {
+  const Plan plan =
+      planSequence("buffer x count=4 values=3,4,0,0; step k global=2 local=2; arg y buffer=x",
+                   "kernel void k(global const int* restrict x, global int* y) { y[2 + X] = x[X]; }");
+  EXPECT_EQ(plan.outlook, Plan::Outlook::Pass);
+  EXPECT_THAT(exactValues<int>(plan, 0, 4), ElementsAre(3, 4, 3, 4));
 }
 
 TEST(Sequence, SizesABufferByItsFirstParameter) {

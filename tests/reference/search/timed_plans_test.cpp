@@ -69,6 +69,7 @@ TEST(Stage, GivesTheTrialThatTheSearchWould) {
       const Argument& argument = ours.trial.launches.back().arguments.at(i);
       EXPECT_EQ(argument.value, theirs.trial.launches.back().arguments.at(i).value);
       EXPECT_EQ(argument.number, theirs.trial.launches.back().arguments.at(i).number);
+      EXPECT_EQ(argument.view, theirs.trial.launches.back().arguments.at(i).view);
     }
   }
 }

@@ -23,8 +23,9 @@ uint64_t wordAt(const Bytes& bytes, size_t offset) {
 std::optional<std::string> argumentText(const Argument& argument, const Trial& trial) {
   constexpr size_t kWord = sizeof(uint64_t);
   if (argument.kind == Kind::Memory) {
-    const MemoryObject& object = trial.memory[argument.number];
-    if (object.image || object.contents.empty()) return std::nullopt;
+    if (!argument.view.isWhole()) return std::nullopt;
+    const MemoryObject& object = trial.memory[argument.view.object];
+    if (object.image) return std::nullopt;
     return fmt::format("buffer ulong[{}] repeat {:#x}", (object.contents.size() + kWord - 1) / kWord,
                        wordAt(object.contents, 0));
   }

@@ -102,7 +102,7 @@ Lane allowedAt(const AllowedMemory& memory, const Bytes& initial, uint64_t offse
 // Each of these gives the first disagreement, or nothing.
 
 std::string compare(const PlannedTrial& planned, const PiglitExpectation& expected, Counts& counts) {
-  const uint64_t index = planned.trial.launches[0].arguments.at(expected.argument).number;
+  const uint64_t index = planned.trial.launches[0].arguments.at(expected.argument).view.object;
   const Bytes& initial = planned.trial.memory.at(index).contents;
   const Scalar type = expected.type.scalar;
   for (size_t i = 0; i < expected.values.size(); ++i) {

@@ -7,7 +7,7 @@
 #include "reference/machine/object.h"
 #include "reference/program/signature.h"
 
-namespace clv::search {
+namespace clv::machine {
 
 struct Output {
   uint64_t offset = 0;
@@ -16,7 +16,6 @@ struct Output {
   double values = 0;  // one, less for a part of a scalar, and none for padding
 };
 
-void forEachOutput(machine::Object& object, const ir::Layout& layout,
-                   const std::function<void(const Output&)>& visit);
+void forEachOutput(Object& object, const ir::Layout& layout, const std::function<void(const Output&)>& visit);
 
-}  // namespace clv::search
+}  // namespace clv::machine

@@ -1,13 +1,13 @@
-#include "reference/search/outputs.h"
+#include "reference/machine/outputs.h"
 
-#include "reference/search/layouts.h"
+#include "reference/program/layouts.h"
 
-namespace clv::search {
+namespace clv::machine {
 
-void forEachOutput(machine::Object& object, const ir::Layout& layout,
+void forEachOutput(Object& object, const ir::Layout& layout,
                    const std::function<void(const Output&)>& visit) {
   if (!object.written || !object.comesFromHost()) return;
-  object.storage.forEachWritten([&](uint64_t offset, const machine::Piece& piece) {
+  object.storage.forEachWritten([&](uint64_t offset, const Piece& piece) {
     Output output{offset, unsignedOfBits(piece.bytes * 8), piece.lane};
     if (piece.lane.kind == Kind::Pointer) output.allowed = Lane::unknown(Cause::Address);
     const ir::Field* field = fieldAt(layout, offset);
@@ -22,4 +22,4 @@ void forEachOutput(machine::Object& object, const ir::Layout& layout,
   });
 }
 
-}  // namespace clv::search
+}  // namespace clv::machine
