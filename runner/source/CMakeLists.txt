@@ -2,11 +2,9 @@ find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CLVERDICT_ZSTD_LIBRARY zstd REQUIRED)
 find_path(CLVERDICT_RAPIDJSON_HEADERS rapidjson/reader.h REQUIRED)
-# Static, as few systems have it.
-find_library(CLVERDICT_MD_LIBRARY NAMES libmd.a md REQUIRED)
 
-# The same goes for libarchive, whose own parts every system has. Without its static library, or one of those
-# parts, the shared one serves.
+# libarchive is static, as few systems have it, though all have its parts. Without its static library, or one of
+# those parts, the shared one serves.
 set(archive LibArchive::LibArchive)
 set(archive_parts)
 foreach(part libarchive.a nettle acl lzma bz2)
@@ -24,7 +22,7 @@ clverdict_library(source clverdict_model clverdict_search)
 target_include_directories(clverdict_source SYSTEM PRIVATE ${CLVERDICT_RAPIDJSON_HEADERS}
                                                             ${LibArchive_INCLUDE_DIRS})
 target_link_libraries(clverdict_source PRIVATE clverdict_arrow_protocol clverdict_planner ${archive} ZLIB::ZLIB
-                                                ${CLVERDICT_ZSTD_LIBRARY} ${CLVERDICT_MD_LIBRARY})
+                                                ${CLVERDICT_ZSTD_LIBRARY})
 if(TARGET clverdict-arrow)
   add_dependencies(clverdict_source clverdict-arrow)
 endif()

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "runner/source/files/source_text.h"
+#include "runner/base/digest.h"
 
 namespace clv::source {
 namespace {
@@ -26,7 +26,7 @@ std::deque<Source> drawSample(Sources& sources, const InputRequest& request) {
     if (rowsPerDataset == 0 && sources.rowsReadFromDataset() > 0)
       rowsPerDataset = kPoolSources / std::min<uint64_t>(sources.datasetsLeft() + 1, kMostDatasets);
     if (!unit.problem || unit.problem->kind != InputProblem::Kind::Unreadable)
-      byRank.emplace(contentHash(std::to_string(request.seed) + " " + unit.id), position);
+      byRank.emplace(hashOf(std::to_string(request.seed) + " " + unit.id), position);
     kept.emplace(position++, std::move(*source));
     if (byRank.size() > request.sampleSize) kept.erase(byRank.extract(std::prev(byRank.end())).mapped());
     if (byRank.size() < request.sampleSize) continue;

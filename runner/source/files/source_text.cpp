@@ -1,8 +1,6 @@
 #include "runner/source/files/source_text.h"
 
-#include <sha2.h>
-
-#include <array>
+#include "runner/base/digest.h"
 
 namespace clv::source {
 
@@ -17,12 +15,6 @@ void setSource(WorkUnit& unit, std::string text) {
   }
 }
 
-std::string contentHash(std::string_view bytes) {
-  std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
-  SHA256Data(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), digits.data());
-  return {digits.data(), 16};
-}
-
 std::string withLineFeeds(std::string_view text) {
   std::string plain;
   for (size_t end = 0; (end = text.find('\r')) != std::string_view::npos;) {
@@ -34,8 +26,7 @@ std::string withLineFeeds(std::string_view text) {
 }
 
 std::string sourceHash(std::string_view source) {
-  return source.find('\r') == std::string_view::npos ? contentHash(source)
-                                                     : contentHash(withLineFeeds(source));
+  return source.find('\r') == std::string_view::npos ? hashOf(source) : hashOf(withLineFeeds(source));
 }
 
 }  // namespace clv::source

@@ -15,9 +15,7 @@ void setSource(WorkUnit& unit, std::string text);
 // With LF for each CRLF and each lone CR.
 std::string withLineFeeds(std::string_view text);
 
-// The first 16 hex digits of the SHA-256.
-std::string contentHash(std::string_view bytes);
-// The same, with each line end taken as LF, since saving a table may change those within its cells.
+// hashOf(), with each line end taken as LF, since saving a table may change those within its cells.
 std::string sourceHash(std::string_view source);
 
 }  // namespace clv::source
