@@ -14,6 +14,7 @@
 
 #include "runner/base/digest.h"
 #include "runner/base/text.h"
+#include "runner/source/table/csv_parser.h"
 #include "runner/store/folder.h"
 
 namespace clv::report {
@@ -26,7 +27,7 @@ constexpr size_t kQuotedLimit = 200;
 void forEachLine(std::istream& lines, const std::string& name, const auto& read) {
   int number = 0;
   for (std::string raw; std::getline(lines, raw);) {
-    if (raw.starts_with("\xEF\xBB\xBF")) raw.erase(0, 3);
+    if (raw.starts_with(source::kByteOrderMark)) raw.erase(0, source::kByteOrderMark.size());
     ++number;
     try {
       if (raw.find('\0') != std::string::npos)
@@ -43,15 +44,15 @@ void forEachLine(std::istream& lines, const std::string& name, const auto& read)
 
 std::string inQuotes(std::string_view words) { return "`" + text::abridged(words, kQuotedLimit) + "`"; }
 
-// No id has a quotation mark or a comma, so the marks that a spreadsheet adds can simply go.
+// The cells that hold anything. A comment is cut off first, as its quotes need not pair up.
 std::vector<std::string> fieldsOf(std::string_view line) {
-  std::string plain(line);
-  std::erase(plain, '"');
   std::vector<std::string> fields;
-  for (const std::string& field : text::split(plain.substr(0, plain.find('#')), ",")) {
-    if (!text::trimmed(field).empty()) fields.emplace_back(text::trimmed(field));
+  for (const std::string& cell : source::parseCsvLine(line.substr(0, line.find('#')), ',').cells) {
+    if (!text::trimmed(cell).empty()) fields.emplace_back(text::trimmed(cell));
   }
-  return fields;
+  // A spreadsheet that has another separator takes the line for one cell, and saves it in quotes.
+  const bool isOneCell = fields.size() == 1 && fields[0].find(',') != std::string::npos;
+  return isOneCell && fields[0].find('"') == std::string::npos ? fieldsOf(fields[0]) : fields;
 }
 
 // Any of deqp-runner's statuses; nothing for one that names no fault.

@@ -1,8 +1,7 @@
-// RFC 4180. CSV libraries either stop at a stray quote or swallow the next row with it; this goes on.
 #include "runner/source/table/csv.h"
 
 #include "runner/base/text.h"
-#include "runner/source/files/scanner.h"
+#include "runner/source/table/csv_parser.h"
 
 namespace clv::source {
 namespace {
@@ -10,87 +9,6 @@ namespace {
 constexpr size_t kHeaderSearchBytes = 256 << 10;
 constexpr int kHeaderSearchLines = 50;
 constexpr int kNoSeparator = -2;
-// A cell is scanned with its closing quote, and may start with a byte-order mark.
-constexpr size_t kCellLimit = kSourceLimit + 64;
-
-class RecordParser {
- public:
-  RecordParser(std::unique_ptr<Reader> text, int separator)
-      : scanner_(std::move(text), kCellLimit), separator_(separator) {}
-
-  bool findRecord() {
-    scanner_.startRow();
-    return scanner_.skipUntil([](int c) { return !isLineEnd(c); }) != Scanner::kEnd;
-  }
-
-  // Calls `visit` with each cell, or with nothing for one that is too large. Returns the record's flaw, if
-  // any.
-  template <class Visit>
-  std::string readRecord(Visit visit) {
-    flaw_.clear();
-    for (size_t index = 0;; ++index) {
-      const bool recordGoesOn = readCell(index);
-      const bool isCut = scanner_.isPieceCut();
-      std::string cell = scanner_.releasePiece();
-      visit(isCut ? std::nullopt : std::optional(std::move(cell)));
-      if (!recordGoesOn) return flaw_;
-      scanner_.skip();
-    }
-  }
-
-  uint64_t line() const { return scanner_.line(); }
-  bool wasQuoted() const { return wasQuoted_; }
-  bool endsInQuotes() const { return endsInQuotes_; }
-
- private:
-  bool endsCell(int c) const { return c == separator_ || isLineEnd(c) || c == Scanner::kEnd; }
-  int takeSpaces() {
-    return scanner_.takeUntil([](int c) { return c != ' '; });
-  }
-
-  bool readCell(size_t index) {
-    wasQuoted_ = takeSpaces() == '"';
-    if (!wasQuoted_) return scanner_.takeUntil([&](int c) { return endsCell(c); }) == separator_;
-    scanner_.releasePiece();
-    scanner_.skip();
-    while (scanner_.takeUntil([](int c) { return c == '"'; }) != Scanner::kEnd) {
-      const size_t quote = scanner_.piece().size();
-      scanner_.take();
-      if (scanner_.peek() == '"') {
-        scanner_.skip();
-      } else if (endsCell(takeSpaces())) {
-        scanner_.piece().resize(quote);
-        return scanner_.peek() == separator_;
-      } else if (flaw_.empty()) {
-        if (restartAtLineOf(quote, index)) {
-          flaw_ = "lacks a closing quote";
-          return false;
-        }
-        flaw_ = "has a quote that is not doubled, on line " + std::to_string(line());
-      }
-    }
-    endsInQuotes_ = true;
-    flaw_ = "has a quote that is still open at the end of the file, which may be truncated";
-    return false;
-  }
-
-  // A stray quote that stands where a row would open this cell, or an earlier one, is taken to do so.
-  bool restartAtLineOf(size_t quote, size_t index) {
-    const std::string_view before = std::string_view(scanner_.piece()).substr(0, quote);
-    const size_t lineEnd = before.rfind('\n');
-    if (scanner_.isPieceCut() || lineEnd == std::string_view::npos) return false;
-    const std::string_view cells = before.substr(lineEnd + 1);
-    if (!cells.empty() && cells.back() != separator_) return false;
-    if (static_cast<size_t>(std::count(cells.begin(), cells.end(), separator_)) > index) return false;
-    scanner_.putBackFrom(lineEnd + 1);
-    return true;
-  }
-
-  Scanner scanner_;
-  int separator_;
-  std::string flaw_;
-  bool wasQuoted_ = false, endsInQuotes_ = false;
-};
 
 struct Header {
   int separator = kNoSeparator;
@@ -104,10 +22,7 @@ struct Header {
 std::optional<Header> headerOf(std::string_view line, const Column& column) {
   std::optional<Header> best;
   for (const unsigned char separator : {',', '\t', ';', '|'}) {
-    std::vector<std::string> cells;
-    const std::string flaw =
-        RecordParser(std::make_unique<Reader>(line), separator)
-            .readRecord([&](const std::optional<std::string>& cell) { cells.push_back(cell.value_or("")); });
+    const auto [cells, flaw] = parseCsvLine(line, separator);
     const std::optional<size_t> index = flaw.empty() ? column.findIn(cells) : std::nullopt;
     if (!index || (best && cells.size() <= best->width)) continue;
     const size_t unnamed = std::count(cells.begin(), cells.end(), "");
@@ -181,7 +96,7 @@ class CsvReader final : public RowReader {
     return Row{.text = std::move(*source)};
   }
 
-  RecordParser parser_;
+  CsvParser parser_;
   Header header_;
   Column column_;
   uint64_t rows_ = 0;

@@ -158,6 +158,12 @@ TEST(Expectations, GiveEachVerdictItsStatus) {
   EXPECT_THAT(statusesUnder(expecting("a/k,Crash"), true), testing::StartsWith("Flake "));
 }
 
+TEST(Expectations, ReadWhatASpreadsheetSaves) {
+  for (const char* lines : {"\"a/k\",\"Crash\"", "\"a/k,Crash\"", "a/k,Crash # a 5\" disk",
+                            "\"# so, so\",\na/k,Crash", "a/k,\"Crash # old, \"\"known\"\"\""})
+    EXPECT_TRUE(expecting(lines).baseline.expects("a/k", Status::Crash)) << lines;
+}
+
 TEST(Expectations, NameABadLine) {
   for (const char* lines : {"a,Fail\na,Crash", "a,Pass\na,Fail", "a,Fail\nb;Fail", "a,Fail\nb,Broken"})
     EXPECT_THAT([&] { expecting(lines); }, throwsWith("known.csv:2: "));
