@@ -30,21 +30,16 @@ std::string replaced(std::string_view text, Replacements replacements) {
   return result;
 }
 
+bool isAlphanumeric(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
+
+}  // namespace
+
 std::string shownLines(std::string_view text) {
   if (text.find('\r') == std::string_view::npos) return text::printableLines(text);
   return text::printableLines(replaced(text, {{"\r\n", "\n"}}));
 }
 
-bool isAlphanumeric(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
-
-}  // namespace
-
-std::string jsonString(std::string_view text) {
-  return '"' +
-         replaced(shownLines(text),
-                  {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}, {"\t", "\\t"}, {"<", "\\u003c"}}) +
-         '"';
-}
+std::string scriptText(std::string_view json) { return replaced(json, {{"<", "\\u003c"}}); }
 
 std::string xmlText(std::string_view text) {
   // U+FFFE and U+FFFF are good UTF-8, but no characters of XML.

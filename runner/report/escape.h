@@ -6,8 +6,10 @@
 
 namespace clv::report {
 
-// With its quotes, and safe inside a <script> element.
-std::string jsonString(std::string_view text);
+// Plain text, with its newlines and tabs.
+std::string shownLines(std::string_view text);
+// The same JSON, safe inside a <script> element.
+std::string scriptText(std::string_view json);
 // For an element's content or an attribute in double quotes.
 std::string xmlText(std::string_view text);
 // On one line, for a paragraph or a table's cell.

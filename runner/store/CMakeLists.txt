@@ -1,7 +1,6 @@
-find_package(nlohmann_json REQUIRED)
 # Static, so that the binaries need no more than Clang, MPFR and the ICD loader where they run.
 find_library(CLVERDICT_SQLITE_LIBRARY NAMES libsqlite3.a sqlite3 REQUIRED)
 
 clverdict_library(store clverdict_model)
-target_link_libraries(clverdict_store PRIVATE nlohmann_json::nlohmann_json ${CLVERDICT_SQLITE_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(clverdict_store PRIVATE ${CLVERDICT_SQLITE_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_definitions(clverdict_store PRIVATE CLVERDICT_VERSION="${PROJECT_VERSION}")

@@ -1,12 +1,11 @@
 // What the store's readers of JSON share. For its own sources only, as it brings in the JSON library.
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <string>
 
-namespace clv::store {
+#include "runner/base/json.h"
 
-using Json = nlohmann::ordered_json;
+namespace clv::store {
 
 constexpr size_t kReasonLimit = 1000;  // bytes
 

@@ -5,9 +5,12 @@
 
 #include <cstdlib>
 #include <memory>
+#include <optional>
 #include <stdexcept>
+#include <utility>
 
 #include "reference/plan/directives.h"
+#include "runner/base/json.h"
 #include "runner/base/text.h"
 #include "runner/model/wording.h"
 #include "runner/report/escape.h"
@@ -24,79 +27,108 @@ constexpr size_t kReasonLimit = 240, kSourceLimit = 256 << 10;
 // As the details grow, they are first compressed, then kept only for faults, and at last left out.
 constexpr uint64_t kPlainBytes = 2 << 20, kBytesForAll = 40 << 20, kBytesForFaults = 100 << 20;
 
-void append(std::string& elements, const std::string& element) {
-  if (!elements.empty()) elements += ",\n";
-  elements += element;
-}
-
-template <class Texts>
-std::string jsonArray(const Texts& texts) {
-  std::string elements;
-  for (const auto& text : texts) append(elements, jsonString(text));
-  return "[" + elements + "]";
-}
-
-std::string jsonOf(const Facts& facts) {
-  std::string elements;
-  for (const auto& [name, value] : facts) {
-    if (!value.empty()) append(elements, "[" + jsonString(name) + "," + jsonString(value) + "]");
+// Makes each string in it fit to be shown, and returns their size.
+size_t show(Json& json) {
+  if (json.is_string()) {
+    auto& text = json.get_ref<std::string&>();
+    text = shownLines(text);
+    return text.size();
   }
-  return "[" + elements + "]";
+  size_t bytes = 0;
+  if (json.is_structured()) {
+    for (Json& element : json) bytes += show(element);
+  }
+  return bytes;
 }
 
-std::string jsonOf(const Accuracy& accuracy) {
-  return fmt::format(R"({{"builtin":{},"type":{},"unit":{},"worst":{},"allowed":{},"call":{},"values":{},)"
-                     R"("excused":{},"wrongNonFinite":{},"wrongEdgeCases":{}}})",
-                     jsonString(accuracy.builtin), jsonString(accuracy.type), jsonString(accuracy.unit),
-                     accuracy.worst, accuracy.allowed ? fmt::format("{}", *accuracy.allowed) : "null",
-                     jsonString(accuracy.worstCall), accuracy.values, accuracy.excused,
-                     accuracy.wrongNonFinite, accuracy.wrongEdgeCases);
+// An array that only ever holds text that is fit to be shown.
+class ShownArray {
+ public:
+  void add(Json element) {
+    bytes_ += show(element);
+    json_.push_back(std::move(element));
+  }
+  size_t size() const { return json_.size(); }
+  size_t bytes() const { return bytes_; }
+  Json take() { return std::move(json_); }
+
+ private:
+  Json json_ = Json::array();
+  size_t bytes_ = 0;
+};
+
+std::string scriptElement(std::string_view attribute, const Json& shown) {
+  return fmt::format("<script {} type=\"application/json\">{}</script>\n", attribute,
+                     scriptText(shown.dump()));
 }
 
-std::string jsonOf(const SweepSummary& sweep) {
-  std::string bins;
-  for (const auto& [upTo, count] : sweep.histogram)
-    append(bins, fmt::format("[{},{}]", upTo ? fmt::format("{}", *upTo) : "null", count));
-  return fmt::format(
-      R"({{"exhaustive":{},"inputs":{},"violations":{},"undefinedValues":{},"input":{},"bins":[{}]}})",
-      sweep.exhaustive, sweep.inputs, sweep.violations, sweep.undefined, jsonArray(sweep.worstInput), bins);
+Json orNull(std::optional<double> number) { return number ? Json(*number) : Json(); }
+
+Json jsonOf(const Facts& facts) {
+  Json pairs = Json::array();
+  for (const auto& [name, value] : facts) {
+    if (!value.empty()) pairs.push_back(Json::array({name, value}));
+  }
+  return pairs;
+}
+
+Json jsonOf(const Accuracy& accuracy) {
+  return {{"builtin", accuracy.builtin},
+          {"type", accuracy.type},
+          {"unit", accuracy.unit},
+          {"worst", accuracy.worst},
+          {"allowed", orNull(accuracy.allowed)},
+          {"call", accuracy.worstCall},
+          {"values", accuracy.values},
+          {"excused", accuracy.excused},
+          {"wrongNonFinite", accuracy.wrongNonFinite},
+          {"wrongEdgeCases", accuracy.wrongEdgeCases}};
+}
+
+Json jsonOf(const SweepSummary& sweep) {
+  Json bins = Json::array();
+  for (const auto& [upTo, count] : sweep.histogram) bins.push_back(Json::array({orNull(upTo), count}));
+  return {{"exhaustive", sweep.exhaustive},     {"inputs", sweep.inputs},    {"violations", sweep.violations},
+          {"undefinedValues", sweep.undefined}, {"input", sweep.worstInput}, {"bins", bins}};
 }
 
 // Empty for a benchmark with no figure.
-std::string jsonOfBenchmark(const Result& result) {
+Json jsonOfBenchmark(const Result& result) {
   const std::optional<Timing>& timing = result.outcome.timing;
-  if (!timing) return "[]";
-  return fmt::format("[{:.6g},{},{},{},{:d},{:d}]", timing->rate(), jsonString(timing->unit),
-                     jsonString(store::figureText(result.id, *timing, store::UnitName::Leave)),
-                     jsonString(store::spreadText(*timing)), store::isGivenAsTime(result.id),
-                     timing->hostClock);
+  if (!timing) return Json::array();
+  return Json::array({timing->rate(), timing->unit,
+                      store::figureText(result.id, *timing, store::UnitName::Leave),
+                      store::spreadText(*timing), store::isGivenAsTime(result.id), timing->hostClock});
 }
 
-// The last elements of a row, which most rows lack.
-std::string figuresOf(const Entry& entry) {
-  const Outcome& outcome = entry.record.result.outcome;
-  std::vector<std::string> figures{outcome.accuracy ? jsonOf(*outcome.accuracy) : "null",
-                                   outcome.sweep ? jsonOf(*outcome.sweep) : "null",
-                                   entry.isBenchmark ? jsonOfBenchmark(entry.record.result) : "null"};
-  while (!figures.empty() && figures.back() == "null") figures.pop_back();
-  std::string elements;
-  for (const std::string& figure : figures) elements += "," + figure;
-  return elements;
+Json rowOf(const Entry& entry) {
+  const Record& record = entry.record;
+  const Outcome& outcome = record.result.outcome;
+  const bool generated = record.program && record.program->generated;
+  Json row = Json::array(
+      {record.result.id, record.result.device, static_cast<int>(outcome.verdict),
+       static_cast<int>(record.status), failsTheJob(record.status) ? 1 : 0,
+       generated ? "" : record.result.file, entry.cause, text::abridged(reasonOf(outcome), kReasonLimit),
+       outcome.accuracy ? jsonOf(*outcome.accuracy) : Json(), outcome.sweep ? jsonOf(*outcome.sweep) : Json(),
+       entry.isBenchmark ? jsonOfBenchmark(record.result) : Json()});
+  // Most rows lack the figures.
+  while (row.back().is_null()) row.erase(row.size() - 1);
+  return row;
 }
 
-std::string jsonOf(const store::Run& run, const std::string& folder) {
-  std::string devices;
+Json jsonOf(const store::Run& run, const std::string& folder) {
+  Json devices = Json::array();
   for (const Device& device : run.devices) {
-    append(devices, fmt::format(R"({{"label":{},"driver":{},"name":{},"facts":{},"features":{}}})",
-                                jsonString(device.name), jsonString(device.driver),
-                                jsonString(device.description.name), jsonOf(factsOf(device)),
-                                jsonArray(device.description.profile.features)));
+    devices.push_back({{"label", device.name},
+                       {"driver", device.driver},
+                       {"name", device.description.name},
+                       {"facts", jsonOf(factsOf(device))},
+                       {"features", device.description.profile.features}});
   }
   const std::unique_ptr<char, void (*)(void*)> absolute(realpath(folder.c_str(), nullptr), std::free);
-  return fmt::format(
-      R"({{"scope":{},"folderWord":{},"notes":{},"verdicts":{},"statuses":{},"devices":[{}]}})",
-      jsonString(scopeOf(run)), jsonString(shellWord(absolute ? absolute.get() : folder)),
-      jsonArray(notesOf(run)), jsonArray(kVerdictNames), jsonArray(kStatusNames), devices);
+  return {{"scope", scopeOf(run)},    {"folderWord", shellWord(absolute ? absolute.get() : folder)},
+          {"notes", notesOf(run)},    {"verdicts", kVerdictNames},
+          {"statuses", kStatusNames}, {"devices", devices}};
 }
 
 Facts factsOfTiming(const std::string& id, const Timing& timing) {
@@ -162,74 +194,76 @@ std::string launchesOf(const Outcome& outcome) {
 
 }  // namespace
 
+// The rows are parsed when the page opens, and the rest when one of them is.
+struct HtmlWriter::Block {
+  ShownArray rows, cases, sources;
+};
+
 HtmlWriter::HtmlWriter(const store::Run& run, const std::string& folder)
-    : run_(run), file_(folder + "/index.html") {
+    : run_(run), file_(folder + "/index.html"), block_(std::make_unique<Block>()) {
+  Json json = jsonOf(run, folder);
+  show(json);
   file_.add(kPageText);
-  file_.add(R"(<script id="run" type="application/json">)" + jsonOf(run, folder) + "</script>\n");
+  file_.add(scriptElement(R"(id="run")", json));
 }
 
+HtmlWriter::~HtmlWriter() = default;
+
 void HtmlWriter::add(const Entry& entry) {
-  const Record& record = entry.record;
-  const Outcome& outcome = record.result.outcome;
-  const bool generated = record.program && record.program->generated;
-  append(block_.rows,
-         fmt::format("[{},{},{},{},{},{},{},{}{}]", jsonString(record.result.id), record.result.device,
-                     static_cast<int>(outcome.verdict), static_cast<int>(record.status),
-                     failsTheJob(record.status) ? 1 : 0, jsonString(generated ? "" : record.result.file),
-                     jsonString(entry.cause), jsonString(text::abridged(reasonOf(outcome), kReasonLimit)),
-                     figuresOf(entry)));
-  append(block_.cases, detailsOf(record));
-  if (++block_.rowCount == kBlockRows || block_.cases.size() + block_.sources.size() > kBlockBytes)
+  block_->rows.add(rowOf(entry));
+  addDetails(entry.record);
+  if (block_->rows.size() == kBlockRows || block_->cases.bytes() + block_->sources.bytes() > kBlockBytes)
     endBlock();
 }
 
-std::string HtmlWriter::detailsOf(const Record& record) {
+void HtmlWriter::addDetails(const Record& record) {
   const Outcome& outcome = record.result.outcome;
   const Details& details = outcome.details;
-  std::string json = R"({"facts":)" + jsonOf(factsOfCase(record));
+  Json json{{"facts", jsonOf(factsOfCase(record))}};
   const auto addText = [&](const char* name, const std::string& text) {
-    if (!text.empty()) json += fmt::format(R"(,"{}":{})", name, jsonString(text));
+    if (!text.empty()) json[name] = text;
   };
-  if (outcome.timing) json += R"(,"timing":)" + jsonOf(factsOfTiming(record.result.id, *outcome.timing));
+  if (outcome.timing) json["timing"] = jsonOf(factsOfTiming(record.result.id, *outcome.timing));
   addText("reason", reasonOf(outcome));
   addText("command", rerunArguments(run_, record));
-  if (detailBytesWritten_ > (isDriverFault(outcome.verdict) ? kBytesForFaults : kBytesForAll))
-    return json + R"(,"omitted":true})";
+  if (detailBytesWritten_ > (isDriverFault(outcome.verdict) ? kBytesForFaults : kBytesForAll)) {
+    json["omitted"] = true;
+    return block_->cases.add(std::move(json));
+  }
   addText("mismatches", text::join(mismatchesOf(outcome), "\n"));
   addText("launch", launchesOf(outcome));
   addText("diagnostic", details.diagnostic);
   addText("buildLog", details.buildLog);
   addText("stderr", details.standardError);
   // The log of a pass is not kept.
-  if (outcome.trace.built && outcome.verdict != Verdict::Pass) json += R"(,"built":true)";
-  if (record.program) json += R"(,"sourceAt":)" + placeOfSource(*record.program);
-  return json + "}";
-}
-
-std::string HtmlWriter::placeOfSource(const Program& program) {
-  if (std::optional<std::string> place = sourcePlaces_.find(program.sourceHash)) return *place;
-  std::string place = fmt::format("[{},{}]", blocksWritten_, block_.sourceCount++);
-  sourcePlaces_.insert(program.sourceHash, place);
-  append(block_.sources, jsonString(text::abridged(program.source, kSourceLimit)));
-  return place;
+  if (outcome.trace.built && outcome.verdict != Verdict::Pass) json["built"] = true;
+  if (const Program* program = record.program.get()) {
+    if (const std::optional<std::string> place = sourcePlaces_.find(program->sourceHash)) {
+      json["sourceAt"] = Json::parse(*place);
+    } else {
+      json["sourceAt"] = Json::array({blocksWritten_, block_->sources.size()});
+      sourcePlaces_.insert(program->sourceHash, json["sourceAt"].dump());
+      block_->sources.add(text::abridged(program->source, kSourceLimit));
+    }
+  }
+  block_->cases.add(std::move(json));
 }
 
 void HtmlWriter::endBlock() {
-  file_.add(R"(<script class="rows" type="application/json">[)" + block_.rows + "]</script>\n");
-  std::string details = R"({"cases":[)" + block_.cases + R"(],"sources":[)" + block_.sources + "]}";
-  const bool plain = detailBytesWritten_ < kPlainBytes;
-  if (!plain) details = base64(deflated(details));
-  file_.add(
-      fmt::format(R"(<script class="details" type="{}">)", plain ? "application/json" : "application/zlib"));
-  file_.add(details);
-  file_.add("</script>\n");
-  detailBytesWritten_ += details.size();
+  file_.add(scriptElement(R"(class="rows")", block_->rows.take()));
+  const Json details{{"cases", block_->cases.take()}, {"sources", block_->sources.take()}};
+  const std::string element = detailBytesWritten_ < kPlainBytes
+                                  ? scriptElement(R"(class="details")", details)
+                                  : R"(<script class="details" type="application/zlib">)" +
+                                        base64(deflated(details.dump())) + "</script>\n";
+  file_.add(element);
+  detailBytesWritten_ += element.size();
   ++blocksWritten_;
-  block_ = {};
+  *block_ = {};
 }
 
 void HtmlWriter::finish() {
-  if (block_.rowCount > 0) endBlock();
+  if (block_->rows.size() > 0) endBlock();
   file_.add("</html>\n");
   file_.commit();
 }

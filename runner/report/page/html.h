@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 
 #include "runner/base/files.h"
@@ -14,25 +15,21 @@ namespace clv::report {
 class HtmlWriter {
  public:
   HtmlWriter(const store::Run& run, const std::string& folder);
+  ~HtmlWriter();
 
   void add(const Entry& entry);
   void finish();
 
  private:
-  // The rows are parsed when the page opens, and the rest when one of them is.
-  struct Block {
-    std::string rows, cases, sources;  // the elements of JSON arrays
-    size_t rowCount = 0, sourceCount = 0;
-  };
+  struct Block;
 
-  std::string detailsOf(const Record& record);
-  std::string placeOfSource(const Program& program);
+  void addDetails(const Record& record);
   void endBlock();
 
   const store::Run& run_;
   WholeFile file_;
   store::DiskMap sourcePlaces_;  // by hash
-  Block block_;
+  std::unique_ptr<Block> block_;
   uint64_t blocksWritten_ = 0, detailBytesWritten_ = 0;
 };
 

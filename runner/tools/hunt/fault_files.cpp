@@ -4,8 +4,7 @@
 #include <filesystem>
 
 #include "runner/base/files.h"
-#include "runner/base/text.h"
-#include "runner/report/escape.h"
+#include "runner/base/json.h"
 #include "runner/store/folder.h"
 #include "runner/tools/repro/recorded.h"
 
@@ -72,17 +71,16 @@ void FaultFiles::writeKernel(const Fault& fault) const {
 void FaultFiles::writeCauses(const std::vector<Cause>& causes) const {
   std::string lines;
   for (const Cause& cause : causes) {
-    std::vector<std::string> faults;
-    faults.reserve(cause.faults.size());
+    Json faults = Json::array();
     for (const Fault* fault : cause.faults) {
-      faults.push_back("{\"case\":" + report::jsonString(fault->record.result.id) +
-                       ",\"folder\":" + report::jsonString(fault->folder) +
-                       ",\"shrunk\":" + report::jsonString(nameOf(fault->state)) +
-                       ",\"lines\":" + std::to_string(fault->lines) + "}");
+      faults.push_back({{"case", fault->record.result.id},
+                        {"folder", fault->folder},
+                        {"shrunk", nameOf(fault->state)},
+                        {"lines", fault->lines}});
     }
-    lines += "{\"device\":" + report::jsonString(deviceNames_[cause.device]) +
-             ",\"cause\":" + report::jsonString(cause.description) + ",\"faults\":[" +
-             text::join(faults, ",") + "]}\n";
+    lines +=
+        jsonText({{"device", deviceNames_[cause.device]}, {"cause", cause.description}, {"faults", faults}}) +
+        "\n";
   }
   writeWhole(folder_ + kCausesFile, lines);
 }
