@@ -37,14 +37,17 @@ struct SourcePoint {
 // The first reason given is kept.
 class Reason {
  public:
-  void give(const std::string& reason, uint32_t line = 0) {
-    if (text_.empty()) text_ = line == 0 ? reason : "line " + std::to_string(line) + ": " + reason;
+  void give(const std::string& reason, uint32_t line = 0, const std::string& heading = "") {
+    if (!text_.empty()) return;
+    text_ = line == 0 ? reason : "line " + std::to_string(line) + ": " + reason;
+    heading_ = heading;
   }
   const std::string& text() const { return text_; }
+  const std::string& heading() const { return heading_; }
   explicit operator bool() const { return !text_.empty(); }
 
  private:
-  std::string text_;
+  std::string text_, heading_;
 };
 
 // What Clang's code would hide.
@@ -68,6 +71,7 @@ struct Attempt {
 
   // From the syntax tree.
   std::vector<std::string> kernelNames;
+  TraitsByKernel traits;
   std::map<std::string, ir::Kernel> kernels;    // by symbol
   std::map<std::string, Prototype> prototypes;  // of the functions without a body, by symbol
   std::map<SourcePoint, Hazard> hazards;

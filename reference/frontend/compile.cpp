@@ -113,11 +113,13 @@ Compilation compile(const CompileRequest& request) {
 
   auto [version, attempt] = tryVersions(request, request.profile, request.deviceMacros, options, compilation);
   if (const std::string need = whatOptionsNeed(request.profile, options); !need.empty())
-    attempt.failure.give(need);
+    attempt.failure.give(need, 0, need);
   facts.driverOptions = driverOptions(request, options, version, attempt.includesFiles);
   facts.diagnostics = std::move(attempt.diagnostics);
   facts.kernelNames = std::move(attempt.kernelNames);
+  facts.traits = std::move(attempt.traits);
   facts.reason = attempt.failure.text();
+  facts.heading = attempt.failure.heading();
 
   if (!attempt.failure) {
     facts.status = Status::Valid;
@@ -135,6 +137,7 @@ Compilation compile(const CompileRequest& request) {
   if (permissive.failure) {
     // What no feature cures is the better reason.
     facts.reason = permissive.failure.text();
+    facts.heading = permissive.failure.heading();
     facts.diagnostics = std::move(permissive.diagnostics);
   } else {
     facts.status = Status::NeedsFeature;

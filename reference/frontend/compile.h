@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "reference/frontend/traits.h"
 #include "reference/program/profile.h"
 #include "reference/program/program.h"
 
@@ -32,6 +33,7 @@ struct SourceFacts {
   };
   Status status = Status::Invalid;
   std::string reason;                      // one line, unless Valid
+  std::string heading;                     // what reasons of its kind share; may be empty
   std::string diagnostics;                 // Clang's, in full
   std::vector<std::string> driverOptions;  // the request's, with exactly one -cl-std
   // Why a driver may refuse this valid source, such as a Clang builtin; empty if it is portable.
@@ -42,6 +44,7 @@ struct SourceFacts {
   std::vector<std::string> kernelNames;  // in source order; those that could be read, if not Valid
   bool usesSubGroups = false;
   bool usesPrintf = false;
+  TraitsByKernel traits;  // as far as Clang could parse it
 };
 
 // The paths at which Clang looked for a file or a folder, and whether it found one.

@@ -29,7 +29,8 @@ class Reach {
     if (function) return visitFunction(*function);
     const auto* variable = dyn_cast<llvm::GlobalVariable>(&value);
     if (variable && variable->isDeclaration())
-      problem_.give("the variable " + value.getName().str() + " has no definition");
+      problem_.give("the variable " + value.getName().str() + " has no definition", 0,
+                    "a variable has no definition");
     for (llvm::Value* operand : llvm::cast<llvm::Constant>(value).operand_values()) visit(*operand);
   }
 
@@ -43,7 +44,8 @@ class Reach {
       if (found == attempt_.prototypes.end()) return;
       const Prototype& prototype = found->second;
       if (prototype.declaredBySource && !(prototype.overloadable && isBuiltinName(prototype.name)))
-        problem_.give("the function " + prototype.name + " has no definition");
+        problem_.give("the function " + prototype.name + " has no definition", 0,
+                      "a function has no definition");
       return;
     }
     definitions_.push_back(&function);
@@ -69,7 +71,7 @@ void checkUnreachedCode(llvm::Module& module, Reach& reach, Attempt& attempt) {
       attempt.notPortable.give("the inline function " + function.getName().str() +
                                " has no external definition");
   }
-  if (reach.problem()) attempt.notPortable.give(reach.problem().text());
+  if (reach.problem()) attempt.notPortable.give(reach.problem().text(), 0, reach.problem().heading());
 }
 
 ir::Space spaceOf(unsigned spirAddressSpace) {

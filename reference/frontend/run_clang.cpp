@@ -66,6 +66,7 @@ class LoweringAction : public clang::ASTFrontendAction {
     clang::ASTFrontendAction::ExecuteAction();
     clang::ASTContext& context = getCompilerInstance().getASTContext();
     listKernels(context);
+    attempt_.traits = findTraits(context);
     if (attempt_.failure) return;
     checkSyntaxTree(context, dialect_, attempt_);
     if (attempt_.failure) return;

@@ -33,6 +33,8 @@ void checkSyntaxTree(clang::ASTContext& context, const Dialect& dialect, Attempt
 // Notes each expression whose outcome may depend on the order in which its operands are evaluated.
 void checkEvaluationOrder(clang::ASTContext& context, Attempt& attempt);
 
+TraitsByKernel findTraits(const clang::ASTContext& context);
+
 ir::Kernel describeKernel(const clang::FunctionDecl& kernel);
 Prototype describePrototype(const clang::FunctionDecl& function);
 

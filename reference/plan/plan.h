@@ -45,6 +45,7 @@ struct Plan {
   enum class Outlook : uint8_t { Pass, Skip, Undefined, Undetermined, Unsupported };
   Outlook outlook = Outlook::Undetermined;
   std::string reason;                // one line, unless Pass
+  std::string heading;               // what reasons of its kind share; may be empty
   std::string diagnostic;            // the same at length, in the manner of a compiler
   std::vector<PlannedTrial> trials;  // every one is defined, and must be run whatever the outlook
 

@@ -73,7 +73,8 @@ Explanation explainFinding(const SearchRequest& request, const machine::Finding&
     diagnostic += diagnose(request, finding.note->location, "note",
                            finding.note->message + inWorkItem(finding.note->workItem, range));
   }
-  return {kind + atLine(request, finding.location) + ": " + finding.message, diagnostic};
+  return {kind + atLine(request, finding.location) + ": " + finding.message, diagnostic,
+          isUndefined(finding.problem) ? kind : ""};
 }
 
 Explanation explainNothingPinned(const SearchRequest& request, const Attempt& attempt) {
@@ -88,7 +89,7 @@ Explanation explainNothingPinned(const SearchRequest& request, const Attempt& at
     detail = "the kernel writes only what is there already";
   }
   return {kind + atLine(request, location) + ": " + detail,
-          diagnose(request, location, "warning", kind + ": " + detail)};
+          diagnose(request, location, "warning", kind + ": " + detail), kind + ": " + detail};
 }
 
 }  // namespace clv::search

@@ -10,6 +10,7 @@ namespace clv::search {
 struct Explanation {
   std::string reason;
   std::string diagnostic;
+  std::string heading;  // as Plan has it
 };
 
 // For an attempt with a finding.

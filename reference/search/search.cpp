@@ -70,6 +70,7 @@ class PlanBuilder {
     concluded_ = true;
     plan_.outlook = outlook;
     plan_.reason = std::move(explanation.reason);
+    plan_.heading = std::move(explanation.heading);
   }
 
   bool hasTrial() const { return !plan_.trials.empty(); }
@@ -95,7 +96,9 @@ class PlanBuilder {
     const AttemptRef& refused = exploration.undecided ? exploration.undecided : exploration.undefined;
     if (!best.firstLoose && refused) {
       const Explanation cause = explainFinding(space, *refused);
-      explanation = {"no output from any defined launch; otherwise " + cause.reason, cause.diagnostic};
+      const std::string start = "no output from any defined launch; otherwise ";
+      explanation = {start + cause.reason, cause.diagnostic,
+                     start + std::string(nameOf(refused->execution.finding->problem))};
     }
     conclude(Outlook::Undetermined, explanation);
   }

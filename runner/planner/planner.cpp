@@ -129,6 +129,10 @@ std::string Planner::rewrite(const frontend::RewriteRequest& request) {
   return ask(request, "rewriting a source", kCompileSeconds).rewritten;
 }
 
+frontend::TraitsByKernel Planner::survey(const frontend::SurveyRequest& request) {
+  return ask(request, "surveying a source", kCompileSeconds).traits;
+}
+
 Reply Planner::ask(const Request& request, const char* activity, double seconds) {
   dropForeseen();
   send(process::encode(request));

@@ -42,6 +42,7 @@ class Planner {
 
   frontend::Outline outline(const frontend::OutlineRequest& request);
   std::string rewrite(const frontend::RewriteRequest& request);
+  frontend::TraitsByKernel survey(const frontend::SurveyRequest& request);
 
  private:
   struct Source {

@@ -12,8 +12,10 @@ CLVERDICT_PLAIN_BYTES(clv::LooseValue)
 CLVERDICT_PLAIN_BYTES(clv::planner::VersionRequest)
 
 CLVERDICT_FIELDS(clv::frontend::CompileRequest, path, source, options, profile, deviceMacros)
-CLVERDICT_FIELDS(clv::frontend::SourceFacts, status, reason, diagnostics, driverOptions, notPortable,
-                 macrosToProbe, kernelNames, usesSubGroups, usesPrintf)
+CLVERDICT_FIELDS(clv::frontend::Traits, builtins, constructs, statements)
+CLVERDICT_FIELDS(clv::frontend::SurveyRequest, source, includes, directory)
+CLVERDICT_FIELDS(clv::frontend::SourceFacts, status, reason, heading, diagnostics, driverOptions, notPortable,
+                 macrosToProbe, kernelNames, usesSubGroups, usesPrintf, traits)
 CLVERDICT_FIELDS(clv::frontend::Edit, span, text)
 CLVERDICT_FIELDS(clv::frontend::Cut, edits, depth)
 CLVERDICT_FIELDS(clv::frontend::Outline, cuts, blemishes, parameters, body)
@@ -31,7 +33,7 @@ CLVERDICT_FIELDS(clv::builtins::PrintedPiece, text, literal, type, value)
 CLVERDICT_FIELDS(clv::builtins::Printed, pieces, workItem)
 CLVERDICT_FIELDS(clv::AllowedMemory, name, element, exact, loose, written)
 CLVERDICT_FIELDS(clv::PlannedTrial, trial, allowed, printed, spec, steps)
-CLVERDICT_FIELDS(clv::Plan, outlook, reason, diagnostic, trials, workItems, coverage, checked)
+CLVERDICT_FIELDS(clv::Plan, outlook, reason, heading, diagnostic, trials, workItems, coverage, checked)
 
 CLVERDICT_FIELDS(clv::planner::Reading, facts, instructions, squaredMathLanes, requiredGroupSizes,
                  excessiveMemory, floats, hasLocalVariables)
@@ -40,7 +42,7 @@ CLVERDICT_FIELDS(clv::planner::ParametersRequest, kernel)
 CLVERDICT_FIELDS(clv::planner::StageRequest, plan)
 CLVERDICT_FIELDS(clv::planner::GrowRequest, plan, lengthensLoops)
 CLVERDICT_FIELDS(clv::planner::Reply, error, clangVersion, reading, plan, parameters, outline, rewritten,
-                 build, files)
+                 traits, build, files)
 
 }  // namespace cereal
 

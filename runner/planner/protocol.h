@@ -9,6 +9,7 @@
 
 #include "reference/frontend/compile.h"
 #include "reference/frontend/outline.h"
+#include "reference/frontend/survey.h"
 #include "reference/search/search.h"
 #include "runner/planner/file_states.h"
 
@@ -51,7 +52,8 @@ struct GrowRequest {
 };
 
 using Request = std::variant<VersionRequest, frontend::CompileRequest, PlanRequest, ParametersRequest,
-                             frontend::OutlineRequest, frontend::RewriteRequest, StageRequest, GrowRequest>;
+                             frontend::OutlineRequest, frontend::RewriteRequest, StageRequest, GrowRequest,
+                             frontend::SurveyRequest>;
 
 struct Reply {
   std::string error;
@@ -61,6 +63,7 @@ struct Reply {
   std::vector<ir::Parameter> parameters;
   frontend::Outline outline;
   std::string rewritten;
+  frontend::TraitsByKernel traits;
   // For the cache.
   std::string build;                // with the version
   std::optional<FileStates> files;  // on which the version or the reading depends, if they held still

@@ -142,6 +142,10 @@ class Worker {
     reply.rewritten = frontend::rewrite(request);
   }
 
+  static void handle(const frontend::SurveyRequest& request, Reply& reply) {
+    reply.traits = frontend::survey(request);
+  }
+
   ir::Program program_;
   frontend::CompileRequest source_;
 };
