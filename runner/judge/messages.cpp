@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
+#include <utility>
+#include <vector>
 
 #include "runner/base/text.h"
-#include "runner/model/wording.h"
 
 namespace clv::judge {
 namespace {
@@ -43,8 +45,15 @@ size_t particularLength(std::string_view text) {
   return rooted && end > 2 ? end : 0;
 }
 
-std::string_view before(std::string_view text, std::string_view mark) {
-  return text.substr(0, text.find(mark));
+std::set<std::string> wordsOf(std::string_view message) {
+  std::string spaced(message);
+  std::replace_if(
+      spaced.begin(), spaced.end(), [](char c) { return !inWord(c); }, ' ');
+  std::set<std::string> words;
+  for (std::string& word : text::split(spaced, " ")) {
+    if (!isDigit(word[0])) words.insert(std::move(word));
+  }
+  return words;
 }
 
 }  // namespace
@@ -96,17 +105,22 @@ std::string complaintIn(std::string_view log) {
   return "";
 }
 
-std::string whyUnchecked(const Outcome& outcome) {
-  const std::string whole = reasonOf(outcome);
-  const std::string_view reason = whole;
-  if (reason.starts_with("the function ") && reason.ends_with(" has no definition"))
-    return "a function has no definition";
-  if (reason.starts_with("the device lacks "))
-    return text::printableLine(text::abridged(before(reason, ":"), kPatternLimit));
-  // After the kind of undefined behaviour come its particulars.
-  const bool namesKindFirst = outcome.verdict == Verdict::Undefined || reason.find("; otherwise ") != kNone;
-  const std::string pattern = patternOf(namesKindFirst ? before(reason, ":") : before(reason, "; "));
-  return pattern.empty() ? "no reason was recorded" : pattern;
+std::string allComplaintsIn(std::string_view log) {
+  std::string complaints;
+  for (const std::string& line : text::split(log, "\r\n")) {
+    const std::string lower = text::lowerCase(line);
+    if (lower.find("warning") != kNone) continue;
+    for (const char* sign :
+         {"assert", "error:", "fatal", "undefined", "unsupported", "not found", "cannot"}) {
+      if (lower.find(sign) != kNone) complaints += line + "\n";
+    }
+  }
+  return complaints;
+}
+
+bool saysNothingNew(std::string_view original, std::string_view later) {
+  const std::set<std::string> known = wordsOf(original), words = wordsOf(later);
+  return std::includes(known.begin(), known.end(), words.begin(), words.end());
 }
 
 }  // namespace clv::judge

@@ -1,10 +1,8 @@
-// What the messages of many cases have in common.
+// Reading what drivers and compilers say: what the messages of many cases have in common.
 #pragma once
 
 #include <string>
 #include <string_view>
-
-#include "runner/model/outcome.h"
 
 namespace clv::judge {
 
@@ -13,8 +11,10 @@ std::string patternOf(std::string_view message);
 
 // The pattern of the line of a driver's log that best says what went wrong, or nothing.
 std::string complaintIn(std::string_view log);
+// Each line in which it says what stopped it, as it stands.
+std::string allComplaintsIn(std::string_view log);
 
-// Why a case that is neither a pass nor a fault was not checked.
-std::string whyUnchecked(const Outcome& outcome);
+// Whether `original` has each word of `later`. Numbers do not count: they are lines, columns and addresses.
+bool saysNothingNew(std::string_view original, std::string_view later);
 
 }  // namespace clv::judge

@@ -2,61 +2,48 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
+#include <optional>
 #include <vector>
 
 #include "reference/builtins/builtin.h"
+#include "runner/base/text.h"
 
 namespace clv::judge {
 namespace {
 
+using frontend::Construct;
+
 constexpr size_t kNone = std::string_view::npos;
-constexpr size_t kSourceRead = 256 << 10, kMostStatementsIfSmall = 8;
 
-bool inWord(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+// From the most telling to the least. Builtins tell more than any.
+enum class Rank : uint8_t { Barriers, Layouts, Constructs, Operators };
 
-// Words and single marks, without comments. A string is one token.
-std::vector<std::string_view> tokensOf(std::string_view source) {
-  std::vector<std::string_view> tokens;
-  while (!source.empty()) {
-    const auto through = [&](std::string_view end, size_t from) {
-      const size_t at = source.find(end, from);
-      return at == kNone ? source.size() : at + end.size();
-    };
-    const bool comment = source.starts_with("//") || source.starts_with("/*");
-    size_t length =
-        std::max<size_t>(std::find_if_not(source.begin(), source.end(), inWord) - source.begin(), 1);
-    if (comment) length = through(source[1] == '/' ? "\n" : "*/", 2);
-    if (source[0] == '"') length = through("\"", 1);
-    if (source.starts_with("+=")) length = 2;
-    if (!comment && std::isspace(static_cast<unsigned char>(source[0])) == 0)
-      tokens.push_back(source.substr(0, length));
-    source.remove_prefix(length);
-  }
-  return tokens;
-}
+struct SuspectConstruct {
+  Construct construct;
+  Rank rank;
+  const char* words;
+};
 
-// Drops the other kernels. Helper functions stay, whoever calls them.
-std::vector<std::string_view> withoutOtherKernels(const std::vector<std::string_view>& tokens,
-                                                  std::string_view kernel) {
-  std::vector<std::string_view> kept;
-  for (auto token = tokens.begin(); token != tokens.end();) {
-    auto end = token + 1;
-    bool keep = true;
-    if (*token == "kernel" || *token == "__kernel") {
-      end = std::find(token, tokens.end(), "{");
-      keep = kernel.empty() || std::find(token, end, kernel) != end;
-      for (int depth = 0; end != tokens.end();) {
-        depth += *end == "{" ? 1 : *end == "}" ? -1 : 0;
-        ++end;
-        if (depth == 0) break;
-      }
-    }
-    if (keep) kept.insert(kept.end(), token, end);
-    token = end;
-  }
-  return kept;
-}
+constexpr auto kConstructs = std::to_array<SuspectConstruct>({
+    {Construct::Barrier, Rank::Barriers, "a barrier"},
+    {Construct::BarrierInLoop, Rank::Barriers, "a barrier in a loop"},
+    {Construct::BarrierInBranch, Rank::Barriers, "a barrier in a branch"},
+    {Construct::BarrierInLoopAndBranch, Rank::Barriers, "a barrier in a loop and a branch"},
+    {Construct::ThreeVectors, Rank::Layouts, "3-vectors"},
+    {Construct::Atomic, Rank::Constructs, "atomics"},
+    {Construct::Loop, Rank::Constructs, "a loop"},
+    {Construct::Switch, Rank::Constructs, "a switch"},
+    {Construct::Goto, Rank::Constructs, "a goto"},
+    {Construct::EarlyReturn, Rank::Constructs, "an early return"},
+    {Construct::CallNotInlined, Rank::Constructs, "a call that is not inlined"},
+    {Construct::Struct, Rank::Constructs, "a struct"},
+    {Construct::Union, Rank::Constructs, "a union"},
+    {Construct::Floats, Rank::Constructs, "floats"},
+    {Construct::Vectors, Rank::Constructs, "vectors"},
+    {Construct::Division, Rank::Operators, "a division"},
+    {Construct::Shift, Rank::Operators, "a shift"},
+    {Construct::Condition, Rank::Operators, "a condition"},
+});
 
 bool isSuspect(std::string_view name) {
   // Nearly every kernel has a plain conversion, so it points at nothing.
@@ -108,30 +95,48 @@ std::string familyOf(std::string_view builtin) {
   return std::string(builtin);
 }
 
-std::vector<std::string_view> tokensOfKernel(std::string_view source, std::string_view kernel) {
-  return withoutOtherKernels(tokensOf(source.substr(0, kSourceRead)), kernel);
+bool Suspects::includes(const Suspects& others) const {
+  return std::includes(families.begin(), families.end(), others.families.begin(), others.families.end()) &&
+         std::includes(constructs.begin(), constructs.end(), others.constructs.begin(),
+                       others.constructs.end());
 }
 
-Suspects suspectsIn(std::string_view source, std::string_view kernel) {
-  const std::vector<std::string_view> tokens = tokensOfKernel(source, kernel);
+Suspects suspectsIn(const frontend::Traits& traits) {
   Suspects suspects;
-  for (size_t i = 0; i + 1 < tokens.size(); ++i) {
-    const std::string_view token = tokens[i];
-    suspects.sums |= token == "+=" || token == "+";
-    suspects.printsVectors |=
-        token[0] == '"' && std::adjacent_find(token.begin(), token.end(), [](char a, char b) {
-                             return a == 'v' && b >= '1' && b <= '8';
-                           }) != token.end();
-    if (tokens[i + 1] != "(") continue;
-    suspects.loops |= token == "for" || token == "while";
-    suspects.barriers |= token.ends_with("barrier");
-    suspects.atomics |= token.starts_with("atomic_") || token.starts_with("atom_");
-    suspects.writesImages |= token.starts_with("write_image");
-    if (isSuspect(token)) suspects.families.insert(familyOf(token));
+  for (const std::string& builtin : traits.builtins) {
+    if (isSuspect(builtin)) suspects.families.insert(familyOf(builtin));
   }
-  const size_t statements = std::count(tokens.begin(), tokens.end(), ";");
-  suspects.small = statements <= kMostStatementsIfSmall && !suspects.loops && !suspects.barriers;
+  for (const SuspectConstruct& each : kConstructs) {
+    if (traits.has(each.construct)) suspects.constructs.insert(each.construct);
+  }
   return suspects;
+}
+
+Suspects chiefSuspectsIn(const frontend::Traits& traits) {
+  Suspects chief{.families = suspectsIn(traits).families};
+  if (chief.size() > 0) return chief;
+  std::optional<Rank> best;
+  for (const SuspectConstruct& each : kConstructs) {
+    if (!traits.has(each.construct) || each.rank != best.value_or(each.rank)) continue;
+    best = each.rank;
+    chief.constructs.insert(each.construct);
+  }
+  if (best != Rank::Barriers) return chief;
+  if (traits.has(Construct::EarlyReturn)) {
+    chief.constructs.insert(Construct::EarlyReturn);
+  } else if (chief.size() > 1) {
+    chief.constructs.erase(Construct::Barrier);  // any barrier may have a plain one beside it
+  }
+  return chief;
+}
+
+std::string describe(const Suspects& suspects) {
+  std::vector<std::string> names(suspects.families.begin(), suspects.families.end());
+  for (const SuspectConstruct& each : kConstructs) {
+    if (suspects.constructs.contains(each.construct)) names.emplace_back(each.words);
+  }
+  std::sort(names.begin(), names.end());
+  return names.empty() ? "plain arithmetic" : text::join(names, " + ");
 }
 
 }  // namespace clv::judge

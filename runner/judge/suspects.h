@@ -1,23 +1,29 @@
-// What a kernel's text suggests about the part of a driver that it exercises. Guesses, for grouping only.
+// The parts of a driver that a kernel exercises, as its traits suggest. Guesses, for grouping only.
 #pragma once
 
 #include <set>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "reference/frontend/traits.h"
 
 namespace clv::judge {
 
 struct Suspects {
-  std::set<std::string> families;  // of the builtins that it calls
-  bool loops = false, sums = false, barriers = false, atomics = false, writesImages = false;
-  bool printsVectors = false;
-  bool small = false;  // a few statements, with no loop or barrier
+  std::set<std::string> families;  // of builtins
+  std::set<frontend::Construct> constructs;
+
+  size_t size() const { return families.size() + constructs.size(); }
+  bool includes(const Suspects& others) const;
+  friend auto operator<=>(const Suspects&, const Suspects&) = default;
 };
 
-// Words and single marks, without comments and without the other kernels.
-std::vector<std::string_view> tokensOfKernel(std::string_view source, std::string_view kernel);
-Suspects suspectsIn(std::string_view source, std::string_view kernel);
+Suspects suspectsIn(const frontend::Traits& traits);
+// For a kernel from which nothing more can be cut: those that most likely matter.
+Suspects chiefSuspectsIn(const frontend::Traits& traits);
+
+// "a barrier in a loop + an early return", or "plain arithmetic" for none.
+std::string describe(const Suspects& suspects);
 
 // One name for the builtins that drivers tend to implement with the same code: `convert_*_sat`.
 std::string familyOf(std::string_view builtin);

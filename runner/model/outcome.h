@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "reference/frontend/traits.h"
 #include "reference/plan/launch_spec.h"
 #include "runner/model/figures.h"
 #include "runner/model/verdict.h"
@@ -30,6 +31,7 @@ struct Details {
   std::string diagnostic;            // the reference's
   std::string buildLog;
   std::string standardError;
+  std::optional<frontend::Traits> traits;  // of the kernel of a fault
 };
 
 // What the device was given and gave back, for `run --replay` and `diff`.

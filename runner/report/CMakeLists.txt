@@ -6,7 +6,7 @@ if(NOT abseil_includes)
 endif()
 find_library(CLVERDICT_RE2_LIBRARY re2 REQUIRED)
 
-clverdict_library(report clverdict_judge clverdict_source clverdict_store)
+clverdict_library(report clverdict_judge clverdict_planner clverdict_source clverdict_store)
 target_include_directories(clverdict_report SYSTEM PRIVATE ${CLVERDICT_RE2_HEADERS})
 target_link_libraries(clverdict_report PRIVATE fmt::fmt-header-only ${CLVERDICT_RE2_LIBRARY})
 

@@ -2,24 +2,26 @@
 
 #include "runner/base/process/interrupt.h"
 #include "runner/judge/causes.h"
-#include "runner/judge/messages.h"
+#include "runner/judge/headings.h"
 #include "runner/report/junit.h"
 #include "runner/report/markdown.h"
 #include "runner/report/page/html.h"
+#include "runner/report/surveyor.h"
 #include "runner/store/figures.h"
 #include "runner/store/reader.h"
 
 namespace clv::report {
 
 void writeReports(const store::Folder& folder, Markdown markdown) {
-  judge::CauseFinder causes;
-  for (store::Reader reader(folder.path()); const std::optional<Record> record = reader.next();) {
+  store::Reader reader(folder.path());
+  const store::Run& run = reader.run();
+  Surveyor surveyor(run);
+  judge::CauseFinder causes([&](const Record& record) { return surveyor.traitsOf(record); });
+  for (store::Reader first(folder.path()); const std::optional<Record> record = first.next();) {
     process::throwIfInterrupted();
     causes.learn(*record);
   }
 
-  store::Reader reader(folder.path());
-  const store::Run& run = reader.run();
   HtmlWriter html(run, folder.path());
   JunitWriter junit(run, folder.path());
   std::vector<Summary> summaries(run.devices.size());
@@ -29,7 +31,7 @@ void writeReports(const store::Folder& folder, Markdown markdown) {
     const Outcome& outcome = record->result.outcome;
     Entry entry{.record = *record, .isBenchmark = store::isBenchmark(run, record->result)};
     if (isDriverFault(outcome.verdict)) {
-      entry.cause = causes.causeOf(*record);
+      entry.cause = judge::headingOf(causes.causeOf(*record));
     } else if (outcome.verdict != Verdict::Pass) {
       entry.cause = judge::whyUnchecked(outcome);
     }

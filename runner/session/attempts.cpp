@@ -162,6 +162,8 @@ Outcome Attempts::attempt(const std::shared_ptr<Subject>& subject, const Case& e
   }
   outcome.details.options = text::join(subject->reading.facts.driverOptions, " ");
   outcome.details.buildLog = subject->buildLog;
+  if (outcome.isFault())
+    outcome.details.traits = frontend::traitsOf(subject->reading.facts.traits, each.kernel);
   outcome.trace.built = built;
   return outcome;
 }

@@ -47,13 +47,13 @@ std::optional<Outcome> outcomeOf(const frontend::SourceFacts& facts) {
   using enum frontend::SourceFacts::Status;
   if (facts.status == Valid) return std::nullopt;
   return Outcome{.verdict = facts.status == Invalid ? Verdict::Invalid : Verdict::Skip,
-                 .why = Finding{facts.reason},
+                 .why = Finding{facts.reason, facts.heading},
                  .details = {.diagnostic = facts.diagnostics}};
 }
 
 Outcome outcomeOf(const Plan& plan) {
   Outcome outcome{.details = {.diagnostic = plan.diagnostic}};
-  if (!plan.reason.empty()) outcome.why = Finding{plan.reason};
+  if (!plan.reason.empty()) outcome.why = Finding{plan.reason, plan.heading};
   switch (plan.outlook) {
     case Plan::Outlook::Pass: outcome.verdict = Verdict::Pass; break;
     case Plan::Outlook::Skip: outcome.verdict = Verdict::Skip; break;

@@ -129,6 +129,16 @@ std::optional<Refusal> refusalIn(std::string_view reason) {
                  .message = dropPrefix(reason, ": ") ? std::string(reason) : ""};
 }
 
+// Empty where the front end and the plan give none.
+std::string_view headingIn(std::string_view reason, Verdict verdict) {
+  if (reason.starts_with("the function ") && reason.ends_with(" has no definition"))
+    return "a function has no definition";
+  // After the kind come its particulars.
+  const bool namesKindFirst = verdict == Verdict::Undefined || reason.find("; otherwise ") != kNone ||
+                              reason.starts_with("the device lacks ");
+  return namesKindFirst ? before(before(reason, ":"), " at line ") : "";
+}
+
 Phase phaseOf(const Refusal& refusal, Verdict verdict) {
   if (verdict == Verdict::BuildError || refusal.call == "clBuildProgram") return Phase::Build;
   return refusal.call == "clCreateKernel" ? Phase::CreateKernel : Phase::Launch;
@@ -143,7 +153,7 @@ void interpretWords(Outcome& outcome) {
   outcome.excuses = takeExcuses(reason);
   const bool isDriversDoing =
       outcome.isFault() || outcome.verdict == Verdict::Skip || !outcome.excuses.empty();
-  outcome.why = Finding{std::string(reason)};
+  outcome.why = Finding{std::string(reason), std::string(headingIn(reason, outcome.verdict))};
   if (!isDriversDoing) return;
 
   outcome.phase = phaseIn(reason);

@@ -95,6 +95,24 @@ template <class Kind>
   requires std::is_empty_v<Kind>
 void get(const Json& /*json*/, Kind& /*kind*/) {}
 
+Json jsonOf(const frontend::Traits& traits) {
+  Json constructs = Json::array();
+  for (const frontend::Construct each : traits.constructs)
+    constructs.push_back(nameIn(frontend::kConstructNames, each));
+  return {{"builtins", traits.builtins}, {"constructs", constructs}, {"statements", traits.statements}};
+}
+
+frontend::Traits traitsIn(const Json& json) {
+  frontend::Traits traits;
+  take(json, "builtins", traits.builtins);
+  take(json, "statements", traits.statements);
+  for (const Json& name : json.value("constructs", Json::array())) {
+    if (const auto known = valueIn<frontend::Construct>(frontend::kConstructNames, name))
+      traits.constructs.insert(*known);
+  }
+  return traits;
+}
+
 template <size_t... kIndices>
 Why blankOfKind(size_t index, std::index_sequence<kIndices...> /*all*/) {
   return std::array{Why(std::in_place_index<kIndices>)...}.at(index);
@@ -112,9 +130,12 @@ void putTypedFields(Json& line, const Outcome& outcome) {
     excuse["kind"] = nameIn(kExcuses, kind);
     if (!detail.empty()) excuse["detail"] = detail.substr(0, kReasonLimit);
   }
+  if (outcome.details.traits) line["traits"] = jsonOf(*outcome.details.traits);
 }
 
 bool takeTypedFields(const Json& line, Outcome& outcome) {
+  if (const auto traits = line.find("traits"); traits != line.end())
+    outcome.details.traits = traitsIn(*traits);
   const auto why = line.find("why");
   const std::optional<size_t> kind =
       why == line.end() ? std::nullopt : valueIn<size_t>(kKinds, why->at("kind"));

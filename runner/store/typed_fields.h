@@ -1,4 +1,4 @@
-// An outcome's phase, grounds and excuses as fields of details.jsonl, and back.
+// An outcome's phase, grounds, excuses and traits as fields of details.jsonl, and back.
 #pragma once
 
 #include "runner/model/outcome.h"

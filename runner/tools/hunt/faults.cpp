@@ -4,8 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "runner/base/text.h"
-#include "runner/judge/causes.h"
+#include "runner/judge/headings.h"
 
 namespace clv::hunt {
 namespace {
@@ -14,63 +13,62 @@ using State = Fault::State;
 
 size_t linesOf(const std::string& source) { return std::count(source.begin(), source.end(), '\n'); }
 
-// A driver that says what stopped it has named the cause.
-bool namesCause(const std::string& symptom) { return symptom.find(": ") != std::string::npos; }
-
-std::string symptomIn(const Record& record) {
-  if (record.result.outcome.because<WrongValues>() != nullptr) return "Wrong values";
-  const std::string cause = judge::CauseFinder().causeOf(record);
-  // The name of an intrinsic ends with its type, which is beside the point.
-  const size_t lastWord = cause.rfind(' ') + 1;
-  if (cause.compare(lastWord, 5, "llvm.") == 0) return cause.substr(0, cause.rfind('.'));
-  return namesCause(cause) ? cause : cause.substr(0, cause.find(", with "));
+frontend::Traits traitsIn(const Record& record) {
+  return record.result.outcome.details.traits.value_or(frontend::Traits{});
 }
 
-std::string descriptionOf(const Fault& shrunk) {
-  if (shrunk.traits.empty()) return shrunk.symptom;
-  return shrunk.symptom + ", with " + text::join({shrunk.traits.begin(), shrunk.traits.end()}, " + ");
+bool explains(const Fault& shrunk, const Fault& fault) {
+  if (shrunk.record.result.device != fault.record.result.device || shrunk.manner != fault.manner)
+    return false;
+  // Every kernel has plain arithmetic.
+  const bool isPlain = shrunk.suspects.size() == 0 && !shrunk.manner.namesCause();
+  return isPlain ? fault.suspects.size() == 0 : fault.suspects.includes(shrunk.suspects);
+}
+
+judge::LikelyCause causeOf(const Fault& fault, const Fault* explanation) {
+  if (fault.manner.namesCause()) return {fault.manner};
+  if (explanation != nullptr) return {.manner = fault.manner, .remains = explanation->suspects};
+  return judge::CauseFinder().causeOf(fault.record);
 }
 
 }  // namespace
 
 Fault& Faults::add(Record record, std::string folder) {
-  const std::string source = record.program ? record.program->source : "";
   Fault fault{.folder = std::move(folder),
-              .symptom = symptomIn(record),
-              .traits = traitsIn(source, record.result.kernel),
-              .lines = linesOf(source)};
+              .manner = judge::mannerOf(record.result.outcome).forAnyType(),
+              .suspects = judge::suspectsIn(traitsIn(record)),
+              .lines = record.program ? linesOf(record.program->source) : 0};
   fault.record = std::move(record);
   return faults_.emplace_back(std::move(fault));
 }
 
 void Faults::addShrunk(Fault& fault, const repro::Reproducer& reproducer) {
-  const std::string &source = reproducer.evidence.specimen.source, &kernel = reproducer.evidence.kernel;
-  fault.lines = linesOf(source);
+  const repro::Evidence& evidence = reproducer.evidence;
+  const frontend::Traits traits = frontend::traitsOf(evidence.reading.facts.traits, evidence.kernel);
+  fault.lines = linesOf(evidence.specimen.source);
   if (reproducer.end != repro::Reproducer::End::Smallest) {
     fault.state = State::PartlyShrunk;
-    fault.traits = traitsIn(source, kernel);
+    fault.suspects = judge::suspectsIn(traits);
     return;
   }
   fault.state = State::Shrunk;
-  fault.traits = namesCause(fault.symptom) ? Traits{} : tellingTraitsIn(source, kernel);
+  fault.suspects = fault.manner.namesCause() ? judge::Suspects{} : judge::chiefSuspectsIn(traits);
   const Fault* known = explanationOf(fault);
-  if (known == nullptr || known->traits != fault.traits) shrunk_.push_back(&fault);
+  if (known == nullptr || known->suspects != fault.suspects) shrunk_.push_back(&fault);
 }
 
 const Fault* Faults::explanationOf(const Fault& fault) const {
   const Fault* best = nullptr;
   for (const Fault* other : shrunk_) {
-    if (other->record.result.device == fault.record.result.device && other->symptom == fault.symptom &&
-        std::includes(fault.traits.begin(), fault.traits.end(), other->traits.begin(), other->traits.end()) &&
-        (best == nullptr || other->traits.size() > best->traits.size()))
+    if (explains(*other, fault) && (best == nullptr || other->suspects.size() > best->suspects.size()))
       best = other;
   }
   return best;
 }
 
 Fault* Faults::nextToShrink(bool onlyNew) {
-  std::map<std::pair<size_t, std::string>, size_t> tries;
-  const auto kindOf = [](const Fault& fault) { return std::pair(fault.record.result.device, fault.symptom); };
+  std::map<std::pair<size_t, judge::Manner>, size_t> tries;
+  const auto kindOf = [](const Fault& fault) { return std::pair(fault.record.result.device, fault.manner); };
   for (const Fault& fault : faults_) tries[kindOf(fault)] += fault.state == State::Whole ? 0 : 1;
   Fault* best = nullptr;
   std::tuple<bool, bool, size_t, size_t> bestRank;
@@ -79,7 +77,7 @@ Fault* Faults::nextToShrink(bool onlyNew) {
     const bool explained = explanationOf(fault) != nullptr;
     // Each step with a hang is a wait.
     const bool hangs = fault.record.result.outcome.verdict == Verdict::Timeout;
-    const bool named = namesCause(fault.symptom) && tries[kindOf(fault)] > 0;
+    const bool named = fault.manner.namesCause() && tries[kindOf(fault)] > 0;
     if ((onlyNew && (explained || named)) || (explained && named)) continue;
     const std::tuple rank(explained, hangs, tries[kindOf(fault)], fault.lines);
     if (best != nullptr && rank >= bestRank) continue;
@@ -90,14 +88,9 @@ Fault* Faults::nextToShrink(bool onlyNew) {
 }
 
 std::vector<Cause> Faults::causes() const {
-  std::map<std::pair<size_t, std::string>, std::vector<const Fault*>> groups;
-  for (const Fault& fault : faults_) {
-    const Fault* model = explanationOf(fault);
-    const std::string description = model != nullptr            ? descriptionOf(*model)
-                                    : namesCause(fault.symptom) ? fault.symptom
-                                                                : judge::CauseFinder().causeOf(fault.record);
-    groups[{fault.record.result.device, description}].push_back(&fault);
-  }
+  std::map<std::pair<size_t, judge::LikelyCause>, std::vector<const Fault*>> groups;
+  for (const Fault& fault : faults_)
+    groups[{fault.record.result.device, causeOf(fault, explanationOf(fault))}].push_back(&fault);
   std::vector<Cause> causes;
   for (auto& [key, faults] : groups) {
     std::stable_sort(faults.begin(), faults.end(), [](const Fault* a, const Fault* b) {
@@ -106,10 +99,12 @@ std::vector<Cause> Faults::causes() const {
       };
       return rank(a) < rank(b);
     });
-    causes.push_back({key.first, key.second, std::move(faults)});
+    causes.push_back({key.first, judge::headingOf(key.second), std::move(faults)});
   }
   std::stable_sort(causes.begin(), causes.end(), [](const Cause& a, const Cause& b) {
-    return a.device != b.device ? a.device < b.device : a.faults.size() > b.faults.size();
+    if (a.device != b.device) return a.device < b.device;
+    return a.faults.size() != b.faults.size() ? a.faults.size() > b.faults.size()
+                                              : a.description < b.description;
   });
   return causes;
 }

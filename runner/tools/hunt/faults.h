@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "runner/judge/causes.h"
 #include "runner/model/record.h"
-#include "runner/tools/hunt/traits.h"
 #include "runner/tools/repro/shrink.h"
 
 namespace clv::hunt {
@@ -18,9 +18,9 @@ struct Fault {
   Record record;
   std::string folder;  // of its files, within the hunt's
   State state = State::Whole;
-  std::string symptom;  // "Wrong values", or how the driver broke down
-  Traits traits;        // all of them until it is Shrunk, and then the telling ones
-  size_t lines = 0;     // of its smallest source
+  judge::Manner manner;
+  judge::Suspects suspects;  // all of them until it is Shrunk, and then the chief ones
+  size_t lines = 0;          // of its smallest source
 };
 
 struct Cause {
@@ -41,7 +41,7 @@ class Faults {
   std::vector<Cause> causes() const;
 
  private:
-  // The most specific shrunk fault whose symptom and traits it has, or null.
+  // The most specific shrunk fault whose manner and suspects it has, or null.
   const Fault* explanationOf(const Fault& fault) const;
 
   std::deque<Fault> faults_;

@@ -5,6 +5,7 @@
 #include "reference/plan/directives.h"
 #include "runner/base/process/interrupt.h"
 #include "runner/base/text.h"
+#include "runner/judge/causes.h"
 #include "runner/tools/repro/contents.h"
 
 namespace clv::repro {
@@ -121,8 +122,9 @@ bool Descent::isAsSound(const Evidence& candidate) const {
 bool Descent::showsFault(Evidence& evidence, Rigour rigour) {
   examiner_.observe(evidence, rigour);
   const Outcome& outcome = evidence.outcome;
-  return !outcome.flaky && std::any_of(symptoms_.begin(), symptoms_.end(),
-                                       [&](const Outcome& known) { return isSameFault(known, outcome); });
+  return !outcome.flaky && std::any_of(symptoms_.begin(), symptoms_.end(), [&](const Outcome& known) {
+    return judge::isSameFault(known, outcome);
+  });
 }
 
 void Descent::learnSymptoms() {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "runner/model/outcome.h"
 #include "runner/planner/protocol.h"
-#include "runner/tools/repro/symptom.h"
 
 namespace clv::repro {
 

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "runner/base/text.h"
+#include "runner/judge/causes.h"
 #include "runner/judge/judge.h"
 #include "runner/session/outcomes.h"
 #include "runner/tools/repro/passes.h"
@@ -51,7 +52,7 @@ bool allowFlushing(Examiner& examiner, Evidence& evidence) {
     std::optional<std::string_view> printed;
     if (evidence.reading.facts.usesPrintf) printed = evidence.printed;
     const Outcome there = session::outcomeOf(judge::findWrongValues(*planned, evidence.memory, printed));
-    if (!isSameFault(evidence.outcome, there)) return false;
+    if (!judge::isSameFault(evidence.outcome, there)) return false;
   }
   evidence.plan = std::move(wider.plan);
   return true;

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "reference/frontend/compile.h"
+#include "reference/frontend/survey.h"
 #include "reference/plan/directives.h"
 #include "runner/source/random/grammar.h"
 #include "runner/tools/hunt/candidates.h"
@@ -39,19 +40,26 @@ TEST(Grammar, DependsOnTheSeedAlone) {
   EXPECT_NE(random::writeKernel(5), random::writeKernel(6));
 }
 
+frontend::TraitsByKernel traitsIn(const std::string& source) {
+  return frontend::survey({{"k.cl", source, parseDirectives(source, "k.cl").options, everyFeatureProfile()}});
+}
+
 TEST(Grammar, GivesEachConstructToSomeKernelsButNotToAll) {
+  using enum frontend::Construct;
   constexpr unsigned kKernels = 200;
-  std::map<std::string, unsigned> counts;
+  std::map<frontend::Construct, unsigned> counts;
+  unsigned withLocalMemory = 0;
   for (uint64_t seed = 0; seed < kKernels; ++seed) {
     const std::string source = random::writeKernel(seed);
-    for (const std::string& trait : traitsIn(source, "k")) ++counts[trait];
-    counts["local memory"] += source.find("  local ") != std::string::npos ? 1 : 0;
+    const frontend::Traits traits = traitsIn(source).at("k");
+    for (const frontend::Construct construct : traits.constructs) ++counts[construct];
+    withLocalMemory += source.find("  local ") != std::string::npos ? 1 : 0;
   }
-  for (const char* trait : {"a barrier in a loop", "a barrier in a branch", "local memory", "an early return",
-                            "a switch", "a goto", "a struct", "a union", "vectors", "floats", "atomics"}) {
-    EXPECT_GT(counts[trait], 2U) << trait;
-    EXPECT_LT(counts[trait], kKernels * 3 / 4) << trait;
-  }
+  const auto isSome = testing::AllOf(testing::Gt(2U), testing::Lt(kKernels * 3 / 4));
+  EXPECT_THAT(withLocalMemory, isSome);
+  for (const frontend::Construct construct :
+       {BarrierInLoop, BarrierInBranch, EarlyReturn, Switch, Goto, Struct, Union, Vectors, Floats, Atomic})
+    EXPECT_THAT(counts[construct], isSome) << frontend::kConstructNames[static_cast<size_t>(construct)];
 }
 
 TEST(Variations, FillInOnlyWhatTheDirectivesLeaveOpen) {
@@ -77,28 +85,19 @@ TEST(Variations, FillInOnlyWhatTheDirectivesLeaveOpen) {
   EXPECT_GT(contents.size(), 2U);
 }
 
-TEST(Traits, TellWhereABarrierStands) {
-  const auto telling = [](const std::string& body) {
-    return tellingTraitsIn("kernel void k(global int* a) { " + body + " }", "k");
-  };
-  EXPECT_THAT(telling("for (;;) a[0]++; barrier(1);"), ElementsAre("a barrier"));
-  EXPECT_THAT(telling("do { barrier(1); } while (a[0]);"), ElementsAre("a barrier in a loop"));
-  EXPECT_THAT(telling("if (a[0]) a[1] = 0; else barrier(1);"), ElementsAre("a barrier in a branch"));
-  EXPECT_THAT(telling("while (a[0]) switch (a[1]) { case 1: barrier(1); }"),
-              ElementsAre("a barrier in a loop and a branch"));
-  EXPECT_THAT(telling("if (a[0]) return; barrier(1);"), ElementsAre("a barrier", "an early return"));
-  EXPECT_THAT(telling("a[0] = rotate(a[1], 3); barrier(1);"), ElementsAre("rotate"));
-  EXPECT_THAT(telling("a[0] = a[1] + 1;"), ElementsAre("plain arithmetic"));
-}
+std::string kernelWith(const std::string& body) { return "kernel void k(int x) {\n" + body + "}\n"; }
 
 Record wrongValuesIn(const std::string& body) {
-  return {.result = {.kernel = "k",
-                     .outcome = {.verdict = Verdict::Fail, .why = WrongValues{.count = 1, .first = {{}}}}},
-          .program = std::make_shared<Program>(Program{.source = "kernel void k() {\n" + body + "}\n"})};
+  Outcome outcome{Verdict::Fail, WrongValues{.first = {{Symptom::OtherValue}}}};
+  outcome.details.traits = traitsIn(kernelWith(body)).at("k");
+  return {.result = {.kernel = "k", .outcome = outcome},
+          .program = std::make_shared<Program>(Program{.source = kernelWith(body)})};
 }
 
 repro::Reproducer shrunkTo(const std::string& body) {
-  return {.evidence = {.kernel = "k", .specimen = {wrongValuesIn(body).program->source}}};
+  repro::Reproducer reproducer{.evidence = {.kernel = "k", .specimen = {kernelWith(body)}}};
+  reproducer.evidence.reading.facts.traits = traitsIn(kernelWith(body));
+  return reproducer;
 }
 
 TEST(Faults, AreGroupedByWhatIsLeftAndTheUnexplainedAreShrunkFirst) {
@@ -117,6 +116,18 @@ TEST(Faults, AreGroupedByWhatIsLeftAndTheUnexplainedAreShrunkFirst) {
   EXPECT_EQ(causes[0].description, "Wrong values, with clz");
   EXPECT_THAT(causes[0].faults, ElementsAre(&first, &alike));
   EXPECT_EQ(causes[1].description, "Wrong values, with a barrier in a loop");
+}
+
+TEST(Faults, OfPlainArithmeticExplainNoRicherKernel) {
+  Faults faults;
+  faults.addShrunk(faults.add(wrongValuesIn("x = clz(x) + 1;\n"), "1"), shrunkTo("x = x + 1;\n"));
+  faults.add(wrongValuesIn("x = x * 3;\n"), "2");
+  Fault& richer = faults.add(wrongValuesIn("while (x) x--;\n"), "3");
+  EXPECT_EQ(faults.nextToShrink(true), &richer);
+  const std::vector<Cause> causes = faults.causes();
+  ASSERT_EQ(causes.size(), 2U);
+  EXPECT_EQ(causes[0].description, "Wrong values, with plain arithmetic");
+  EXPECT_EQ(causes[1].description, "Wrong values in a kernel with loops");
 }
 
 TEST(Faults, ThatADriverExplainsAreShrunkOnceWhateverTheirTypes) {

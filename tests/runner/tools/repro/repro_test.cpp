@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdlib>
 #include <fstream>
 
@@ -50,28 +49,6 @@ TEST(Contents, FieldsKeepTheirValuesWhenAnotherGoes) {
                                      {{.name = "s", .layout = {.fields = {a, c}}}});
   ASSERT_EQ(fitted.arguments.size(), 1);
   EXPECT_EQ(fitted.arguments.at("s").content->values, (std::vector<std::string>{"1", "4", "5", "8"}));
-}
-
-TEST(Symptoms, AnotherMessageOrAnotherKindOfValueIsAnotherFault) {
-  const auto crash = [](const char* errors, Phase phase = Phase::Build) {
-    return Outcome{.verdict = Verdict::Crash,
-                   .why = Death{SIGABRT},
-                   .phase = phase,
-                   .details = {.standardError = errors}};
-  };
-  const Outcome original = crash("a.cc:12: Assertion `isPhi(v)' failed");
-  EXPECT_TRUE(isSameFault(original, crash("noise\na.cc:14: Assertion `isPhi(v)' failed")));
-  EXPECT_FALSE(isSameFault(original, crash("a.cc:12: Assertion `isLoad(v)' failed")));
-  EXPECT_FALSE(isSameFault(original, crash("")));
-  EXPECT_FALSE(isSameFault(crash(""), crash("", Phase::Launch)));
-
-  using enum Symptom;
-  const auto wrong = [](Symptom symptom, const char* name) {
-    return Outcome{Verdict::Fail, WrongValues{.first = {{.symptom = symptom, .argument = name}}}};
-  };
-  EXPECT_TRUE(isSameFault(wrong(OtherValue, "out"), wrong(OtherValue, "out")));
-  EXPECT_FALSE(isSameFault(wrong(OtherValue, "out"), wrong(UnexpectedNan, "out")));
-  EXPECT_FALSE(isSameFault(wrong(OtherValue, "out"), wrong(OtherValue, "other")));
 }
 
 // The exit code of repro.c on Oclgrind, for two launches that add 2 and 3 to a 1.
