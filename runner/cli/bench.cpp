@@ -158,8 +158,7 @@ class BenchCommand final : public Command {
     bench::Schedule schedule(selectedBenchmarks(flags), stations_,
                              {[&](bench::Recipe& recipe) { adapt(recipe); }, onDone}, flags.interleaves());
     try {
-      schedule.run(harness,
-                   {flags.displayFormat() == "csv", !file.draft().empty() && flags.outputFormat() == "csv"});
+      schedule.run(harness, {flags.displayFormat(), file.draft().empty() ? "" : flags.outputFormat()});
       requireAny(!results.empty());
     } catch (const std::exception&) {
       if (!results.empty()) file.commit(/*wasStopped=*/true);

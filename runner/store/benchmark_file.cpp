@@ -13,10 +13,12 @@
 #include <system_error>
 
 #include "runner/base/text.h"
+#include "runner/model/wording.h"
 #include "runner/store/figures.h"
 #include "runner/store/json.h"
 #include "runner/store/json_fields.h"
 #include "runner/store/older_results.h"
+#include "runner/store/typed_fields.h"
 
 namespace clv::store {
 namespace {
@@ -120,21 +122,29 @@ std::pair<std::string, size_t> placeOf(std::string_view name, size_t devices) {
   return {std::string(name), device - 1};
 }
 
-std::optional<Verdict> verdictNamed(std::string_view name) {
-  const auto* found = std::find(kVerdictNames.begin(), kVerdictNames.end(), name);
-  if (found == kVerdictNames.end()) return std::nullopt;
-  return static_cast<Verdict>(found - kVerdictNames.begin());
+// Of the timing, it fills in what Google Benchmark's own fields do not give.
+Outcome outcomeOfFields(const Json& fields) {
+  const std::string name = fields.at("verdict");
+  const std::optional<Verdict> verdict = verdictNamed(name);
+  if (!verdict) refuse(inQuotes(name) + " is no verdict");
+  Outcome outcome{.verdict = *verdict, .stored = Outcome::Words{fields.value("reason", "")}};
+  takeTypedFields(fields, outcome);
+  if (auto* finding = std::get_if<Finding>(&outcome.why)) finding->text = outcome.stored->reason;
+  if (!fields.contains("amount")) return outcome;
+  Timing& timing = outcome.timing.emplace(Timing{.amount = fields["amount"], .unit = fields.at("unit")});
+  take(fields, "host_clock", timing.hostClock);
+  take(fields, "launch", timing.launch);
+  take(fields, "launch_unchecked", timing.launchUnchecked);
+  return outcome;
 }
 
-// From `VERDICT: REASON`. Any other message is Google Benchmark's own.
-Outcome outcomeOfMessage(const std::string& message) {
-  const size_t colon = std::min(message.find(':'), message.size());
-  const std::optional<Verdict> verdict = verdictNamed(std::string_view(message).substr(0, colon));
-  if (!verdict) return {Verdict::Error, Finding{message}};
-  const std::string reason(text::trimmed(message.substr(std::min(colon + 1, message.size()))));
-  Outcome outcome{.verdict = *verdict, .stored = Outcome::Words{reason}};
-  interpretWords(outcome);
-  return outcome;
+Outcome outcomeOfWords(const Json& row) {
+  if (row.value("error_occurred", false)) return interpretBenchmarkError(row.at("error_message"));
+  if (row.value("skipped", false)) return interpretBenchmarkError(row.at("skip_message"));
+  const std::string label = row.value("label", "");
+  std::optional<Outcome> outcome = interpretBenchmarkLabel(label);
+  if (!outcome) refuse("its label is " + inQuotes(label) + ", and not `VERDICT; AMOUNT UNIT`");
+  return std::move(*outcome);
 }
 
 double secondsOf(const Json& row) {
@@ -169,32 +179,16 @@ Accuracy accuracyOf(const Json& row, const std::string& id) {
 
 // Of one repetition, or of their median.
 Outcome outcomeOfRow(const Json& row, const std::string& id) {
-  if (row.value("error_occurred", false)) return outcomeOfMessage(row.at("error_message"));
-  if (row.value("skipped", false)) return outcomeOfMessage(row.at("skip_message"));
-  const std::string label = row.value("label", "");
-  std::vector<std::string> parts = text::split(label, ";");
-  for (std::string& part : parts) part = std::string(text::trimmed(part));
-  const std::optional<Verdict> verdict = parts.size() < 2 ? std::nullopt : verdictNamed(parts[0]);
-  const size_t space = verdict ? parts[1].find(' ') : std::string::npos;
-  if (space == std::string::npos)
-    refuse("its label is " + inQuotes(label) + ", and not `VERDICT; AMOUNT UNIT`");
-  if (*verdict != Verdict::Pass && *verdict != Verdict::Undetermined) return {.verdict = *verdict};
-
-  Timing timing{.seconds = secondsOf(row),
-                .amount = numberIn<double>(std::string_view(parts[1]).substr(0, space), "its amount"),
-                .unit = parts[1].substr(space + 1),
-                .samples = countOf(row, "samples", 1),
-                .chain = countOf(row, "chain", 0),
-                .hostClock = std::find(parts.begin(), parts.end(), "host clock") != parts.end()};
-  for (const std::string& part : parts) {
-    if (part.starts_with("global=")) timing.launch = part;
-    timing.launchUnchecked |= part == "unchecked at this size";
-  }
+  Outcome outcome = row.contains("clverdict") ? outcomeOfFields(row["clverdict"]) : outcomeOfWords(row);
+  if (outcome.verdict != Verdict::Pass && outcome.verdict != Verdict::Undetermined) outcome.timing.reset();
+  if (!outcome.timing) return outcome;
+  Timing& timing = *outcome.timing;
+  timing.seconds = secondsOf(row);
+  timing.samples = countOf(row, "samples", 1);
+  timing.chain = countOf(row, "chain", 0);
   take(row, "spread", timing.spread);
   take(row, "growth", timing.growth);
   if (!isFigure(timing)) refuse(kNoFigure);
-  Outcome outcome{.verdict = *verdict, .timing = timing};
-  if (*verdict == Verdict::Undetermined) outcome.why = Finding{"its results could not be pinned"};
   if (row.contains("max_ulps") && !row["max_ulps"].is_null()) outcome.accuracy = accuracyOf(row, id);
   return outcome;
 }
@@ -314,6 +308,22 @@ BenchmarkFile contentsOf(const Json& document) {
 }
 
 }  // namespace
+
+std::string benchmarkFieldsOf(const Outcome& outcome, const std::optional<Timing>& timing) {
+  Json fields{{"verdict", nameOf(outcome.verdict)}};
+  if (const std::string reason = reasonOf(outcome); !reason.empty()) {
+    fields["reason"] = text::printableLine(text::abridged(reason, kReasonLimit));
+    putTypedFields(fields, outcome);
+  }
+  if (timing) {
+    fields["amount"] = timing->amount;
+    fields["unit"] = timing->unit;
+    if (timing->hostClock) fields["host_clock"] = true;
+    if (!timing->launch.empty()) fields["launch"] = timing->launch;
+    if (timing->launchUnchecked) fields["launch_unchecked"] = true;
+  }
+  return jsonText(fields);
+}
 
 bool isBenchmarkFile(const std::string& path) {
   struct stat status {};

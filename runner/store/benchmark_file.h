@@ -1,6 +1,7 @@
-// Reads the JSON that Google Benchmark writes for `clverdict bench`, as a run.
+// The JSON that Google Benchmark writes for `clverdict bench`: our part of a row, and the whole as a run.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,9 @@ struct BenchmarkFile {
   Run run;
   std::vector<Record> records;  // one for each benchmark and device, with its repetitions folded
 };
+
+// The member `clverdict` of a row, as JSON. `timing` is that of its repetition, if it has a figure.
+std::string benchmarkFieldsOf(const Outcome& outcome, const std::optional<Timing>& timing);
 
 // Whether the path exists and is no folder, whatever it holds.
 bool isBenchmarkFile(const std::string& path);

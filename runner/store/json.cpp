@@ -17,11 +17,6 @@ namespace {
 constexpr size_t kDetailLimit = 16 << 10;
 constexpr int kDepthLimit = 16;
 
-// ASCII only, whatever bytes the strings hold.
-std::string textOf(const Json& json, int indent = -1) {
-  return json.dump(indent, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
-}
-
 double toFourPlaces(double number) { return std::round(number * 1e4) / 1e4; }
 
 // Calls `read` with the object in `text`.
@@ -333,7 +328,7 @@ Entry rowOf(const Json& json) {
 }
 
 std::optional<std::string> differenceOf(const std::string& name, const Json& earlier, const Json& later) {
-  if (textOf(earlier) == textOf(later)) return std::nullopt;
+  if (jsonText(earlier) == jsonText(later)) return std::nullopt;
   const bool likeLists = name == "devices" && earlier.size() == later.size();
   for (size_t i = 0; likeLists && i < later.size(); ++i) {
     if (auto found = differenceOf("", earlier[i], later[i])) return found;
@@ -350,13 +345,13 @@ std::optional<std::string> differenceOf(const std::string& name, const Json& ear
   if (name == "devices")
     return "it had " + std::to_string(earlier.size()) + " devices, and now there are " +
            std::to_string(later.size());
-  return "`" + name + "` was " + text::abridged(textOf(earlier), kReasonLimit) + ", and now it is " +
-         text::abridged(textOf(later), kReasonLimit);
+  return "`" + name + "` was " + text::abridged(jsonText(earlier), kReasonLimit) + ", and now it is " +
+         text::abridged(jsonText(later), kReasonLimit);
 }
 
 }  // namespace
 
-std::string formatRun(const Run& run) { return textOf(jsonOf(run), 2) + "\n"; }
+std::string formatRun(const Run& run) { return jsonText(jsonOf(run), 2) + "\n"; }
 
 std::string formatResult(const Record& record, const std::string& device) {
   const Result& result = record.result;
@@ -374,7 +369,7 @@ std::string formatResult(const Record& record, const std::string& device) {
     json["checked"] = toFourPlaces(outcome.measures->checked);
   }
   if (outcome.flaky) json["flaky"] = true;
-  return textOf(json) + "\n";
+  return jsonText(json) + "\n";
 }
 
 bool hasDetails(const Outcome& outcome) { return outcome.verdict != Verdict::Pass || outcome.flaky; }
@@ -395,7 +390,7 @@ std::string formatDetails(const Record& record, const std::string& device) {
       outcome.details);
   if (outcome.details.launch) json["launch"] = formatSpec(*outcome.details.launch);
   PutUnlessEmpty{json}("mismatches", mismatchesOf(outcome));
-  return textOf(json) + "\n";
+  return jsonText(json) + "\n";
 }
 
 std::string formatCase(const Record& record, const std::string& device,
@@ -423,7 +418,7 @@ std::string formatCase(const Record& record, const std::string& device,
     Json& stored = json["timing"];
     timingFields(Put{stored}, PutUnlessEmpty{stored}, *outcome.timing);
   }
-  return textOf(json) + "\n";
+  return jsonText(json) + "\n";
 }
 
 Run parseRun(const std::string& text) { return parsed(text, runOf); }

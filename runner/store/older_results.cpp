@@ -3,10 +3,14 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <string_view>
+
+#include "runner/base/text.h"
+#include "runner/store/typed_fields.h"
 
 namespace clv::store {
 namespace {
@@ -178,6 +182,36 @@ void interpretHash(Trace& trace) {
   if (trace.inputsHash != "timed") return;
   trace.inputsHash.clear();
   trace.onlyWhenTimed = true;
+}
+
+Outcome interpretBenchmarkError(const std::string& message) {
+  const std::string_view name = before(message, ":");
+  const std::optional<Verdict> verdict = verdictNamed(name);
+  if (!verdict) return {Verdict::Error, Finding{message}};  // Google Benchmark's own
+  const std::string reason(text::trimmed(message.substr(std::min(name.size() + 1, message.size()))));
+  Outcome outcome{.verdict = *verdict, .stored = Outcome::Words{reason}};
+  interpretWords(outcome);
+  return outcome;
+}
+
+std::optional<Outcome> interpretBenchmarkLabel(const std::string& label) {
+  std::vector<std::string> parts = text::split(label, ";");
+  for (std::string& part : parts) part = std::string(text::trimmed(part));
+  const std::optional<Verdict> verdict = parts.size() < 2 ? std::nullopt : verdictNamed(parts[0]);
+  if (!verdict) return std::nullopt;
+  Timing timing;
+  const char* end = parts[1].data() + parts[1].size();
+  const auto [rest, error] = std::from_chars(parts[1].data(), end, timing.amount);
+  if (error != std::errc() || *rest != ' ') return std::nullopt;
+  timing.unit.assign(rest + 1, end);
+  for (const std::string& part : parts) {
+    if (part.starts_with("global=")) timing.launch = part;
+    timing.hostClock |= part == "host clock";
+    timing.launchUnchecked |= part == "unchecked at this size";
+  }
+  Outcome outcome{.verdict = *verdict, .timing = timing};
+  if (*verdict == Verdict::Undetermined) outcome.why = Finding{"its results could not be pinned"};
+  return outcome;
 }
 
 }  // namespace clv::store

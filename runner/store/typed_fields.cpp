@@ -120,6 +120,10 @@ Why blankOfKind(size_t index, std::index_sequence<kIndices...> /*all*/) {
 
 }  // namespace
 
+std::optional<Verdict> verdictNamed(std::string_view name) {
+  return valueIn<Verdict>(kVerdictNames, std::string(name));
+}
+
 void putTypedFields(Json& line, const Outcome& outcome) {
   if (outcome.phase != Phase::None) line["phase"] = nameIn(kPhases, outcome.phase);
   Json& why = line["why"];

@@ -14,6 +14,7 @@ namespace clv::bench {
 struct Figures {
   std::string error;  // if there is one, nothing else counts
   std::string label;
+  std::string fields;                      // what these two say, as a JSON object for programs
   double seconds = 0;                      // of one iteration
   double bytes = 0, items = 0, flops = 0;  // likewise
   std::map<std::string, double> counters;  // of kCounters
@@ -29,8 +30,9 @@ struct Entry {
   std::function<Figures(uint64_t iterations)> measure;
 };
 
-struct CsvUse {
-  bool onDisplay = false, inFile = false;
+// As its flags name them: "console", "csv" or "json".
+struct Formats {
+  std::string display, file;  // the latter is empty if there is no file
 };
 
 class Harness {
@@ -40,8 +42,10 @@ class Harness {
   virtual std::vector<std::string> takeFlags(std::vector<std::string> words) = 0;
   virtual void addContext(const std::string& key, const std::string& value) = 0;
   // Both take the entries that its filter selects, and count them. list() is for --benchmark_list_tests.
-  virtual void run(const std::vector<Entry>& entries, CsvUse csv) = 0;
+  virtual void run(const std::vector<Entry>& entries, const Formats& formats) = 0;
   virtual size_t list(const std::vector<Entry>& entries) = 0;
+  // What a JSON file lacks if run() has thrown.
+  virtual std::string endOfJson() = 0;
 };
 
 // Throws std::runtime_error.

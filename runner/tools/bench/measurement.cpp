@@ -15,6 +15,7 @@
 #include "runner/session/interference.h"
 #include "runner/session/outcomes.h"
 #include "runner/session/replay.h"
+#include "runner/store/benchmark_file.h"
 #include "runner/store/figures.h"
 #include "runner/tools/bench/samples.h"
 
@@ -39,7 +40,6 @@ Timing summarised(Timing timing, const std::vector<double>& samples) {
   return timing;
 }
 
-// store/benchmark_file.cpp reads it back.
 std::string labelOf(Verdict verdict, const Timing& timing) {
   std::string label = fmt::format("{}; {:.0f} {}", nameOf(verdict), timing.amount, timing.unit);
   if (timing.hostClock) label += "; host clock";
@@ -193,8 +193,9 @@ Figures Measurement::measure(uint64_t iterations) {
     row = rowOf(samples);
   });
   const Outcome& outcome = judged_.record.result.outcome;
-  if (hasEnded_)
-    row.error = text::printableLine(fmt::format("{}: {}", nameOf(outcome.verdict), reasonOf(outcome)));
+  if (!hasEnded_) return row;
+  row.fields = store::benchmarkFieldsOf(outcome, std::nullopt);
+  row.error = text::printableLine(fmt::format("{}: {}", nameOf(outcome.verdict), reasonOf(outcome)));
   return row;
 }
 
@@ -202,6 +203,7 @@ Figures Measurement::rowOf(const std::vector<double>& samples) const {
   const Outcome& outcome = judged_.record.result.outcome;
   const Timing timing = summarised(timing_, samples);
   Figures row{.label = labelOf(outcome.verdict, timing),
+              .fields = store::benchmarkFieldsOf(outcome, timing),
               .seconds = timing.seconds,
               .flops = timing.amount * workload_->work.flopsEach,
               .counters = {{"spread", timing.spread}, {"samples", static_cast<double>(timing.samples)}}};

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "runner/base/files.h"
+#include "runner/tools/bench/harness.h"
 
 namespace clv::bench {
 
@@ -30,10 +31,9 @@ OutputFile::~OutputFile() {
 void OutputFile::commit(bool wasStopped) {
   if (!isOpen_) return;
   // The harness does not notice a full disk, but one more byte does.
-  if (!(std::ofstream(draft_, std::ios::app) << (wasStopped && isJson_ ? "\n  ]\n}\n"
-                                                 : isJson_             ? "\n"
-                                                                       : "")
-                                             << std::flush))
+  std::string end;
+  if (isJson_) end = wasStopped ? loadHarness().endOfJson() : "\n";
+  if (!(std::ofstream(draft_, std::ios::app) << end << std::flush))
     throw std::runtime_error("cannot write " + path_);
   fs::rename(draft_, path_);
 }

@@ -25,9 +25,9 @@ std::vector<Entry> Schedule::entries() {
   return all;
 }
 
-void Schedule::run(Harness& harness, CsvUse csv) {
+void Schedule::run(Harness& harness, const Formats& formats) {
   try {
-    harness.run(entries(), csv);
+    harness.run(entries(), formats);
     for (Slot& slot : slots_) finish(slot);
   } catch (const process::Interrupted&) {
     if (current_ != nullptr) current_->measurement.reset();

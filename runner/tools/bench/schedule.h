@@ -23,7 +23,7 @@ class Schedule {
 
   std::vector<Entry> entries();
   // Those that were measured are done even if this throws.
-  void run(Harness& harness, CsvUse csv);
+  void run(Harness& harness, const Formats& formats);
 
  private:
   struct Slot {

@@ -67,7 +67,8 @@ def many_cases(count: int) -> Iterator[Case]:
     """Each has its own source, and one in fifty fails."""
     for number in range(count):
         verdict, reason = ("fail", WRONG) if number % 50 == 7 else ("pass", "")
-        yield Case(f"row{number:06}/k", verdict, reason, source=b"kernel void k() { /* number %d */ }\n" % number)
+        yield Case(f"row{number:06}/k", verdict, reason, source=b"kernel void k() { /* number %d */ }\n" % number,
+                   details={"traits": {}})
 
 
 def hostile_case() -> Case:

@@ -94,6 +94,8 @@ class Bench(EndToEnd):
         row = self.rows()["kernel/a/k"]
         self.assertEqual((row["label"], row["spread"]), ("pass; 8 work-items; global=8 local=4", 0))
         self.assertAlmostEqual(row["real_time"], 2000)
+        self.assertEqual(row["clverdict"],
+                         {"verdict": "pass", "amount": 8, "unit": "work-items", "launch": "global=8 local=4"})
 
     def test_the_host_clock_stands_in_for_missing_events(self) -> None:
         self.use_shim("no-profiling")
@@ -123,6 +125,7 @@ class Bench(EndToEnd):
                                          "kernel/c/c_kernel": "pass"})
                 self.assertEqual(self.figures(), {"kernel/a/a_kernel", "kernel/c/c_kernel"})
                 self.assertRegex(self.rows()["kernel/bad/bad_kernel"]["error_message"], f"^{verdict}: ")
+                self.assertEqual(self.rows()["kernel/bad/bad_kernel"]["clverdict"]["verdict"], verdict)
         baseline = self.folder / "known.csv"
         baseline.write_text("kernel/bad/bad_kernel,Fail\n")
         self.assertEqual(self.bench(self.kernels, "--baseline", baseline).code, 0)

@@ -153,6 +153,20 @@ class Formats(Reporting):
                           ("1", "Floats slightly off after a loop, as if a sum was regrouped"),
                           ("2", "undefined: data race")])
 
+    def test_a_fault_keeps_its_traits_and_a_folder_without_them_gets_the_same_cause(self) -> None:
+        header = self.write("count.h", "#define COUNT(x) popcount(x)\n")
+        self.write("a.cl", '#include "count.h"\n' + kernel(value="COUNT(in[i])"))
+        self.use_shim("corrupt")
+        self.assertEqual(self.run_kernels().code, 1)
+        header.unlink()
+        (details,) = json_lines(self.out / "details.jsonl")
+        self.assertIn("popcount", details["traits"]["builtins"])
+        for traits, cause in (({"builtins": ["clz"]}, "clz"), (None, "popcount")):
+            line = {field: value for field, value in {**details, "traits": traits}.items() if value is not None}
+            (self.out / "details.jsonl").write_text(json.dumps(line) + "\n")
+            self.report(self.out)
+            self.assertIn(f"Wrong values from {cause}", self.markdown())
+
 
 class Accuracy(EndToEnd):
     def measure(self, *cases: str, options: str = "") -> dict[str, Any]:

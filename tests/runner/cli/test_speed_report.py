@@ -56,6 +56,19 @@ class Files(EndToEnd):
         self.assertFalse(any("timing" in case for case in rest))
         self.assertEqual([device["compute_units"] for device in self.written()["devices"]], [12, 12])
 
+    def test_typed_fields_count_and_words_do_not(self) -> None:
+        figure = {"verdict": "pass", "amount": 64, "unit": "work-items", "launch": "global=64", "host_clock": True}
+        crash = {"verdict": "crash", "reason": "it fell over", "phase": "build", "why": {"kind": "death", "signal": 11}}
+        rows = [row(label="any words", clverdict=figure),
+                row("latency/add.int", 0, error_occurred=True, error_message="any words", clverdict=crash)]
+        run = self.report(self.write("b.json", document(rows)))
+        self.assertEqual([(each["verdict"], each["reason"]) for each in run.results],
+                         [("pass", ""), ("crash", "it fell over")])
+        timing = self.read_cases()[0]["timing"]
+        self.assertEqual([timing[key] for key in ("amount", "unit", "launch", "host_clock")],
+                         [64, "work-items", "global=64", True])
+        self.assertIn("SIGSEGV while building", (self.out / "report.md").read_text())
+
     def test_repetitions_and_their_aggregates_fold_alike(self) -> None:
         times = [1.0, 1.5, 1.1]
         repetitions = [each for time in times for each in (row(EXP, time, "/repeats:3"), row("latency/add.int"))]

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
+#include <map>
+#include <memory>
 #include <span>
 #include <sstream>
 #include <utility>
@@ -13,10 +15,13 @@
 namespace clv::bench {
 namespace {
 
+// By a row's name and label, which is empty for an error. The library carries no more than these to a
+// reporter.
+using FieldsOfRows = std::map<std::pair<std::string, std::string>, std::string>;
+
 void fill(benchmark::State& state, const Figures& row, double iterations) {
   using benchmark::Counter;
   state.SetIterationTime(iterations * row.seconds);
-  state.SetLabel(row.label);
   for (const auto& [name, value] : row.counters) state.counters[name] = value;
   const auto addRate = [&](const char* name, double amount, Counter::OneK thousand) {
     if (amount > 0) state.counters[name] = Counter(iterations * amount, Counter::kIsRate, thousand);
@@ -26,19 +31,22 @@ void fill(benchmark::State& state, const Figures& row, double iterations) {
   addRate("flops", row.flops, Counter::kIs1000);
 }
 
-void runEntry(benchmark::State& state, const Entry& entry) {
+void runEntry(benchmark::State& state, const Entry& entry, FieldsOfRows& fields) {
   const auto iterations = static_cast<benchmark::IterationCount>(entry.prepare(state.max_iterations));
   while (state.KeepRunningBatch(iterations)) {
     const Figures row = entry.measure(iterations);
+    const std::string label = row.error.empty() ? row.label : "";
+    state.SetLabel(label);
+    fields[{entry.name, label}] = row.fields;
     if (!row.error.empty()) return state.SkipWithError(row.error.c_str());
     fill(state, row, static_cast<double>(iterations));
   }
 }
 
-void registerOnly(std::span<const Entry> entries) {
+void registerOnly(std::span<const Entry> entries, FieldsOfRows& fields) {
   benchmark::ClearRegisteredBenchmarks();
   for (const Entry& entry : entries) {
-    const auto body = [&entry](benchmark::State& state) { runEntry(state, entry); };
+    const auto body = [&entry, &fields](benchmark::State& state) { runEntry(state, entry, fields); };
     benchmark::RegisterBenchmark(entry.name.c_str(), body)->UseManualTime();
   }
 }
@@ -67,6 +75,33 @@ class WideCsvReporter final : public benchmark::CSVReporter {
 };
 BENCHMARK_RESTORE_DEPRECATED_WARNING
 
+// Adds the member `clverdict` to each row. The library has only numbers as a row's own fields.
+class TypedJsonReporter final : public benchmark::JSONReporter {
+ public:
+  explicit TypedJsonReporter(const FieldsOfRows& fields) : fields_(fields) {}
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    std::ostream& out = GetOutputStream();
+    for (const Run& run : runs) {
+      std::ostringstream written;
+      SetOutputStream(&written);
+      JSONReporter::ReportRuns({run});
+      SetOutputStream(&out);
+      std::string row = written.str();
+      // An aggregate of repetitions that differ has no label, and is no error.
+      const bool isMixed = run.run_type == Run::RT_Aggregate && run.report_label.empty();
+      const auto own = fields_.find({run.run_name.function_name, run.report_label});
+      if (own != fields_.end() && !isMixed)
+        row.insert(row.find_last_not_of(" \n", row.rfind('}') - 1) + 1,
+                   ",\n      \"clverdict\": " + own->second);
+      out << row;
+    }
+  }
+
+ private:
+  const FieldsOfRows& fields_;
+};
+
 [[noreturn]] void refuseFlags() {
   std::cerr << "clverdict: a flag of Google Benchmark has a value that it does not take\n";
   std::exit(2);
@@ -86,10 +121,17 @@ class GoogleHarness final : public Harness {
     benchmark::AddCustomContext(key, value);
   }
 
-  void run(const std::vector<Entry>& entries, CsvUse csv) override {
-    registerOnly(entries);
-    WideCsvReporter display, file;
-    benchmark::RunSpecifiedBenchmarks(csv.onDisplay ? &display : nullptr, csv.inFile ? &file : nullptr);
+  void run(const std::vector<Entry>& entries, const Formats& formats) override {
+    registerOnly(entries, fields_);
+    benchmark::RunSpecifiedBenchmarks(reporterFor(formats.display).get(), reporterFor(formats.file).get());
+  }
+
+  std::string endOfJson() override {
+    std::ostringstream end;
+    benchmark::JSONReporter reporter;
+    reporter.SetOutputStream(&end);
+    reporter.Finalize();
+    return end.str();
   }
 
   // A few at a time, as the library's time to select grows with the square of their number.
@@ -100,13 +142,21 @@ class GoogleHarness final : public Harness {
     reporter.SetErrorStream(&complaints);
     size_t listed = 0;
     for (size_t first = 0; first < entries.size(); first += kAtATime) {
-      registerOnly(std::span(entries).subspan(first, std::min(kAtATime, entries.size() - first)));
+      registerOnly(std::span(entries).subspan(first, std::min(kAtATime, entries.size() - first)), fields_);
       listed += benchmark::RunSpecifiedBenchmarks(&reporter);
     }
     return listed;
   }
 
  private:
+  // Null for the library's own.
+  std::unique_ptr<benchmark::BenchmarkReporter> reporterFor(const std::string& format) const {
+    if (format == "csv") return std::make_unique<WideCsvReporter>();
+    if (format == "json") return std::make_unique<TypedJsonReporter>(fields_);
+    return nullptr;
+  }
+
+  FieldsOfRows fields_;
   std::string name_ = "clverdict";  // the library keeps a pointer to it
 };
 
