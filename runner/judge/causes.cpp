@@ -76,7 +76,7 @@ Manner Manner::forAnyType() const {
 Manner mannerOf(const Outcome& fault) {
   using Kind = Manner::Kind;
   if (fault.verdict == Verdict::Timeout) return {Kind::Hang, fault.phase};
-  if (fault.because<WrongValues>() != nullptr) return {Kind::WrongValues};
+  if (fault.verdict == Verdict::Fail && fault.because<WrongValues>() != nullptr) return {Kind::WrongValues};
   Manner manner;
   if (fault.verdict == Verdict::BuildError) {
     manner = {Kind::FailedBuild};

@@ -168,7 +168,7 @@ void interpretWords(Outcome& outcome) {
     outcome.why = *death;
   } else if (const std::optional<Overrun> overrun = overrunIn(reason)) {
     outcome.why = *overrun;
-  } else if (outcome.verdict == Verdict::Fail || !words.mismatches.empty()) {
+  } else if (outcome.verdict == Verdict::Fail || (!outcome.excuses.empty() && !words.mismatches.empty())) {
     outcome.why = wrongValuesIn(words);
     outcome.phase = Phase::Launch;
   } else if (reason == "it matches --skips") {
