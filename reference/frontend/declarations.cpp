@@ -4,6 +4,7 @@
 #include <clang/AST/RecordLayout.h>
 
 #include "reference/frontend/stages.h"
+#include "reference/frontend/versions.h"
 
 namespace clv::frontend {
 namespace {
@@ -174,7 +175,9 @@ template <typename Attribute>
 std::optional<std::array<uint64_t, 3>> groupSizeOf(const clang::FunctionDecl& kernel) {
   const auto* size = kernel.getAttr<Attribute>();
   if (!size) return std::nullopt;
-  return std::array<uint64_t, 3>{size->getXDim(), size->getYDim(), size->getZDim()};
+  const clang::ASTContext& context = kernel.getASTContext();
+  return std::array{dimensionOf(size->getXDim(), context), dimensionOf(size->getYDim(), context),
+                    dimensionOf(size->getZDim(), context)};
 }
 
 }  // namespace

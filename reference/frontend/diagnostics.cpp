@@ -4,11 +4,12 @@
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/IdentifierTable.h>
 #include <clang/Basic/SourceManager.h>
-#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <llvm/ADT/SmallString.h>
+#include <llvm/Support/raw_ostream.h>
 
 #include "reference/frontend/environment.h"
 #include "reference/frontend/stages.h"
+#include "reference/frontend/versions.h"
 
 namespace clv::frontend {
 namespace {
@@ -23,10 +24,10 @@ bool hidesUndefinedBehaviour(unsigned id) {
 }
 
 // Clang files most constraint violations that it accepts as extensions; these are the rest.
-bool allowsRefusal(unsigned id) {
-  if (clang::DiagnosticIDs::isBuiltinExtensionDiag(id)) return true;
-  if (id == diag::warn_double_const_requires_fp64) return true;
-  const llvm::StringRef flag = clang::DiagnosticIDs::getWarningOptionForDiag(id);
+bool allowsRefusal(const clang::Diagnostic& diagnostic) {
+  const unsigned id = diagnostic.getID();
+  if (isAboutExtension(diagnostic) || id == diag::warn_double_const_requires_fp64) return true;
+  const llvm::StringRef flag = diagnostic.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(id);
   for (const char* refusable : {"integer-overflow",
                                 "ignored-attributes",
                                 "unknown-attributes",
@@ -55,17 +56,17 @@ bool allowsRefusal(unsigned id) {
 class DiagnosticWatcher : public clang::DiagnosticConsumer {
  public:
   explicit DiagnosticWatcher(Attempt& attempt)
-      : attempt_(attempt), stream_(attempt.diagnostics), printer_(stream_, new clang::DiagnosticOptions) {}
+      : attempt_(attempt), stream_(attempt.diagnostics), printer_(printerTo(stream_)) {}
 
   void BeginSourceFile(const clang::LangOptions& language, const clang::Preprocessor* preprocessor) override {
-    printer_.BeginSourceFile(language, preprocessor);
+    printer_->BeginSourceFile(language, preprocessor);
   }
-  void EndSourceFile() override { printer_.EndSourceFile(); }
+  void EndSourceFile() override { printer_->EndSourceFile(); }
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
     const bool located = diagnostic.hasSourceManager() && diagnostic.getLocation().isValid();
     if (level == clang::DiagnosticsEngine::Note) {
-      if (showNotes_) printer_.HandleDiagnostic(level, diagnostic);
+      if (showNotes_) printer_->HandleDiagnostic(level, diagnostic);
       return;
     }
     const bool isError = level >= clang::DiagnosticsEngine::Error;
@@ -77,7 +78,7 @@ class DiagnosticWatcher : public clang::DiagnosticConsumer {
     }
     showNotes_ = true;
     clang::DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
-    printer_.HandleDiagnostic(level, diagnostic);
+    printer_->HandleDiagnostic(level, diagnostic);
 
     llvm::SmallString<128> formatted;
     diagnostic.FormatDiagnostic(formatted);
@@ -89,7 +90,7 @@ class DiagnosticWatcher : public clang::DiagnosticConsumer {
       attempt_.failure.give(text, point.line);
       return;
     }
-    if (allowsRefusal(diagnostic.getID())) attempt_.notPortable.give(text, point.line);
+    if (allowsRefusal(diagnostic)) attempt_.notPortable.give(text, point.line);
     if (hidesUndefinedBehaviour(diagnostic.getID()))
       attempt_.hazards.insert_or_assign(point, Hazard{ir::Op::Undefined, text});
   }
@@ -102,7 +103,7 @@ class DiagnosticWatcher : public clang::DiagnosticConsumer {
 
   Attempt& attempt_;
   llvm::raw_string_ostream stream_;
-  clang::TextDiagnosticPrinter printer_;
+  std::unique_ptr<clang::DiagnosticConsumer> printer_;
   bool showNotes_ = false;
 };
 

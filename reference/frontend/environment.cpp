@@ -114,8 +114,8 @@ std::vector<std::string> clangArguments(const Dialect& dialect) {
       "cl", "-cl-std=CL" + versionText(dialect.version), extensions, "-fdeclare-opencl-builtins",
       "-nostdsysteminc", "-nobuiltininc", "-include", kPreludePath,
       // -O0 would drop inline bodies, aliasing tags and lifetimes; any pass may erase undefined behaviour.
-      "-O1", "-disable-llvm-passes", "-fpreserve-vec3-type", "-debug-info-kind=line-tables-only",
-      "-fdebug-compilation-dir=/", "-fno-spell-checking", "-ferror-limit", "20",
+      "-O1", "-disable-llvm-passes", "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=/",
+      "-fno-spell-checking", "-ferror-limit", "20",
       // The warnings show what is not portable. Older Clangs, in drivers, accept the last two.
       "-pedantic", "-Wundef", "-Wno-newline-eof", "-Wno-error=int-conversion", "-Wno-error=implicit-int"};
   arguments.insert(arguments.end(), dialect.options.forClang.begin(), dialect.options.forClang.end());

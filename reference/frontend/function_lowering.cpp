@@ -297,7 +297,7 @@ class FunctionLowering {
   }
 
   Operand lowerLifetime(const llvm::IntrinsicInst& marker) {
-    const llvm::Value* address = marker.getArgOperand(1)->stripPointerCasts();
+    const llvm::Value* address = marker.getArgOperand(marker.arg_size() - 1)->stripPointerCasts();
     const auto found = variables_.find(address);
     if (found == variables_.end()) throw Inexpressible("the lifetime of an object that is no variable");
     if (marker.getIntrinsicID() == llvm::Intrinsic::lifetime_start) {

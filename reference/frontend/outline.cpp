@@ -410,7 +410,8 @@ class OutlineAction : public clang::ASTFrontendAction, public clang::DiagnosticC
   OutlineAction(const OutlineRequest& request, Outline& outline) : request_(request), outline_(outline) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
-    const llvm::StringRef flag = clang::DiagnosticIDs::getWarningOptionForDiag(diagnostic.getID());
+    const llvm::StringRef flag =
+        diagnostic.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(diagnostic.getID());
     if (level != clang::DiagnosticsEngine::Note && (flag.contains("uninitialized") || flag == "return-type"))
       ++outline_.blemishes;
   }

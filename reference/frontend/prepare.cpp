@@ -25,10 +25,15 @@ std::vector<llvm::Instruction*> instructionsOf(llvm::Function& function) {
   return instructions;
 }
 
-llvm::Instruction* placeholder(llvm::Type* type, llvm::Instruction* before, const llvm::DebugLoc& location) {
-  auto* instruction = new llvm::FreezeInst(llvm::PoisonValue::get(type), "", before);
+llvm::Instruction* placed(llvm::Instruction* instruction, llvm::Instruction* before,
+                          const llvm::DebugLoc& location) {
+  instruction->insertInto(before->getParent(), before->getIterator());
   instruction->setDebugLoc(location);
   return instruction;
+}
+
+llvm::Instruction* placeholder(llvm::Type* type, llvm::Instruction* before, const llvm::DebugLoc& location) {
+  return placed(new llvm::FreezeInst(llvm::PoisonValue::get(type)), before, location);
 }
 
 // A folded expression leaves no instruction, so the nearest on its line stands in, or else the next.
@@ -105,8 +110,8 @@ void threadExit(llvm::BasicBlock& block, const llvm::Value* slot, llvm::Constant
   const auto hasPhis = [](const llvm::BasicBlock* next) { return isa<llvm::PHINode>(next->front()); };
   if (hasPhis(target) || llvm::any_of(llvm::successors(&block), hasPhis)) return;
   llvm::Instruction* terminator = block.getTerminator();
-  for (const llvm::Instruction* end : ends) end->clone()->insertBefore(terminator);
-  llvm::BranchInst::Create(target, terminator)->setDebugLoc(terminator->getDebugLoc());
+  for (const llvm::Instruction* end : ends) placed(end->clone(), terminator, end->getDebugLoc());
+  placed(llvm::BranchInst::Create(target), terminator, terminator->getDebugLoc());
   terminator->eraseFromParent();
 }
 
@@ -131,9 +136,8 @@ void expandConstantExpressions(llvm::Function& function) {
       auto* expression = dyn_cast<llvm::ConstantExpr>(operand.get());
       if (!expression) continue;
       const auto* phi = dyn_cast<llvm::PHINode>(user);
-      llvm::Instruction* expanded = expression->getAsInstruction();
-      expanded->insertBefore(phi ? phi->getIncomingBlock(operand)->getTerminator() : user);
-      expanded->setDebugLoc(user->getDebugLoc());
+      llvm::Instruction* before = phi ? phi->getIncomingBlock(operand)->getTerminator() : user;
+      llvm::Instruction* expanded = placed(expression->getAsInstruction(), before, user->getDebugLoc());
       operand.set(expanded);
       pending.push_back(expanded);
     }
@@ -154,9 +158,7 @@ void recoverVectorSelects(llvm::Function& function) {
     if (toFloat && toFloat->getType()->getScalarSizeInBits() == type->getScalarSizeInBits())
       type = toFloat->getType();
     const auto located = [&](llvm::Instruction* instruction) {
-      instruction->insertBefore(blend);
-      instruction->setDebugLoc(blend->getDebugLoc());
-      return instruction;
+      return placed(instruction, blend, blend->getDebugLoc());
     };
     const auto cast = [&](llvm::Value* value, llvm::Type* to) {
       return value->getType() == to ? value : located(new llvm::BitCastInst(value, to));
@@ -176,18 +178,23 @@ void markValueless(llvm::AllocaInst& variable, llvm::Instruction* entry, Prepara
     preparation.voids[value] = cause;
     return value;
   };
+  const auto storeVoid = [&](llvm::Instruction* before, const llvm::DebugLoc& location, Cause cause) {
+    placed(new llvm::StoreInst(voided(before, location, cause), &variable, /*isVolatile=*/false,
+                               variable.getAlign()),
+           before, {});
+  };
   llvm::DebugLoc someUse;
   for (llvm::User* user : std::vector<llvm::User*>(variable.user_begin(), variable.user_end())) {
     auto* use = llvm::cast<llvm::Instruction>(user);
     const auto* intrinsic = dyn_cast<llvm::IntrinsicInst>(use);
     if (intrinsic && intrinsic->getIntrinsicID() == llvm::Intrinsic::lifetime_start)
-      new llvm::StoreInst(voided(use, use->getDebugLoc(), Cause::Uninitialised), &variable, use);
+      storeVoid(use, use->getDebugLoc(), Cause::Uninitialised);
     if (isa<llvm::StoreInst>(use) && isa<llvm::UndefValue>(use->getOperand(0)))
       use->setOperand(0, voided(use, use->getDebugLoc(), Cause::UndefinedConstant));
     if (isa<llvm::LoadInst>(use)) someUse = use->getDebugLoc();
   }
   const Cause cause = variable.getName() == "retval" ? Cause::MissingReturn : Cause::Uninitialised;
-  new llvm::StoreInst(voided(entry, someUse, cause), &variable, entry);
+  storeVoid(entry, someUse, cause);
 }
 
 void promoteVariables(llvm::Function& function, llvm::DominatorTree& dominators, Preparation& preparation) {

@@ -105,7 +105,7 @@ std::string laidOut(const std::string& source) {
   style.MaxEmptyLinesToKeep = 0;
   style.AllowShortFunctionsOnASingleLine = clang::format::FormatStyle::SFS_None;
   style.BreakStringLiterals = false;
-  style.ReflowComments = false;
+  style.ReflowComments = {};  // never
   llvm::Expected<std::string> text = clang::tooling::applyAllReplacements(
       source, clang::format::reformat(style, source, {clang::tooling::Range(0, source.size())}));
   if (!text) {

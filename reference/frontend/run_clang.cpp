@@ -1,6 +1,5 @@
 // Runs Clang as a library, and the stages that read its results.
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/Attr.h>
 #include <clang/Basic/Version.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -13,6 +12,7 @@
 #include "reference/frontend/environment.h"
 #include "reference/frontend/run_action.h"
 #include "reference/frontend/stages.h"
+#include "reference/frontend/versions.h"
 
 namespace clv::frontend {
 namespace {
@@ -55,10 +55,11 @@ class LoweringAction : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
     watchPreprocessor(compiler.getPreprocessor(), dialect_, attempt_);
-    generator_ = clang::CreateLLVMCodeGen(compiler.getDiagnostics(), file, &compiler.getVirtualFileSystem(),
-                                          compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
-                                          compiler.getCodeGenOpts(), llvmContext_);
-    return std::unique_ptr<clang::ASTConsumer>(generator_);
+    std::unique_ptr<clang::CodeGenerator> generator(clang::CreateLLVMCodeGen(
+        compiler.getDiagnostics(), file, &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
+        compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), llvmContext_));
+    generator_ = generator.get();
+    return generator;
   }
 
   void ExecuteAction() override {
@@ -71,6 +72,7 @@ class LoweringAction : public clang::ASTFrontendAction {
     checkSyntaxTree(context, dialect_, attempt_);
     if (attempt_.failure) return;
     checkEvaluationOrder(context, attempt_);
+    removeAdditions(*generator_->GetModule());
     describeFunctions();
     translateDeviceConstants(*generator_->GetModule(), dialect_, attempt_);
     lowerModule(*generator_->GetModule(), dialect_, attempt_);
@@ -80,8 +82,7 @@ class LoweringAction : public clang::ASTFrontendAction {
   void listKernels(const clang::ASTContext& context) {
     for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
       const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
-      if (function && function->hasAttr<clang::OpenCLKernelAttr>() &&
-          function->isThisDeclarationADefinition())
+      if (function && isKernel(*function) && function->isThisDeclarationADefinition())
         attempt_.kernelNames.push_back(function->getNameAsString());
     }
     if (attempt_.kernelNames.empty()) attempt_.failure.give("the source has no kernel");
@@ -94,7 +95,7 @@ class LoweringAction : public clang::ASTFrontendAction {
       if (!declaration) continue;
       if (function.isDeclaration()) {
         attempt_.prototypes[function.getName().str()] = describePrototype(*declaration);
-      } else if (declaration->hasAttr<clang::OpenCLKernelAttr>()) {
+      } else if (isKernel(*declaration)) {
         attempt_.kernels[function.getName().str()] = describeKernel(*declaration);
       }
     }
@@ -114,17 +115,9 @@ std::string runAction(clang::FrontendAction& action, clang::DiagnosticConsumer& 
                       llvm::vfs::FileSystem* files) {
   clang::CompilerInstance compiler;
   compiler.setVerboseOutputStream(llvm::nulls());
-
-  const std::vector<std::string> arguments = clangArguments(dialect);
-  std::vector<const char*> words;
-  words.reserve(arguments.size());
-  for (const std::string& argument : arguments) words.push_back(argument.c_str());
-  compiler.createDiagnostics(&diagnostics, /*ShouldOwnClient=*/false);
-  if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), words, compiler.getDiagnostics()))
+  const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> seen = files ? files : llvm::vfs::getRealFileSystem();
+  if (!setUpCompiler(compiler, clangArguments(dialect), diagnostics, *seen))
     return "Clang refuses the build options";
-  // Again, now that the warning options are known.
-  compiler.createDiagnostics(&diagnostics, /*ShouldOwnClient=*/false);
-  compiler.createFileManager(files);
 
   // To Clang, "-" is the standard input.
   const std::string name = path.empty() || path == "-" ? "source.cl" : path;

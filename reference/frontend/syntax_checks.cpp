@@ -9,6 +9,7 @@
 #include "reference/frontend/device_constants.h"
 #include "reference/frontend/lowered_builtins.h"
 #include "reference/frontend/stages.h"
+#include "reference/frontend/versions.h"
 
 namespace clv::frontend {
 namespace {
@@ -81,7 +82,7 @@ class SyntaxChecker {
     if (!function.doesThisDeclarationHaveABody()) return;
     for (const clang::ParmVarDecl* parameter : function.parameters()) {
       check(*parameter);
-      if (!function.hasAttr<clang::OpenCLKernelAttr>()) continue;
+      if (!isKernel(function)) continue;
       const QualType type = parameter->getType();
       if (type->isPointerType() && holdsBool(type->getPointeeType()))
         unspecified(function.getBody()->getBeginLoc(),
@@ -96,7 +97,7 @@ class SyntaxChecker {
     const QualType type = variable.getType();
     checkType(type, variable.getLocation());
     if (type->isSamplerT() && variable.isLocalVarDecl() &&
-        (blockDepth_ > 1 || !function_ || !function_->hasAttr<clang::OpenCLKernelAttr>())) {
+        (blockDepth_ > 1 || !function_ || !isKernel(*function_))) {
       refuse(variable.getLocation(), "a sampler outside the outermost scope of a kernel");
     }
     if (type->isImageType() && type.getCVRQualifiers() != 0)
@@ -155,6 +156,10 @@ class SyntaxChecker {
     }
     if (const auto* cast = dyn_cast<clang::AsTypeExpr>(&expression)) checkReinterpretation(*cast);
     if (const auto* cast = dyn_cast<clang::ImplicitCastExpr>(&expression)) checkSampler(*cast);
+    // A union at program scope is static, and C pads that with zeros.
+    if (function_ && padsUnionWithZeros(expression, context_))
+      unspecified(expression.getExprLoc(),
+                  "the rest of a union is unspecified after a shorter member is initialised");
     // Clang checks a scalar half itself, and `&halves[i]` is always allowed.
     if (llvm::isa<clang::CallExpr, clang::ExplicitCastExpr, clang::ArraySubscriptExpr>(expression) &&
         !(expression.isLValue() && expression.getType()->isHalfType())) {

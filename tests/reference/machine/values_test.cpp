@@ -129,6 +129,14 @@ TEST(Machine, ACopyOfAStructLeavesItsPaddingFree) {
   for (int word : {0, 2, 3, 7}) EXPECT_TRUE(run.allowsInt(word, 0x7701)) << word;
 }
 
+TEST(Machine, AnInitialiserDoesNotClearPadding) {
+  for (const char* body : {"S s = {g, 2}; out[0] = ((char*)&s)[1];", "S s = {1, 2}; out[0] = ((char*)&s)[1];",
+                           "U u = {g}; out[0] = u.i >> 8;", "U u = {1}; out[0] = u.i >> 8;"}) {
+    KernelRun run(body, {}, "typedef struct { char c; int i; } S; typedef union { char c; int i; } U;");
+    EXPECT_TRUE(run.outcome() != "defined" || run.allowsInt(0, 0x77)) << body;
+  }
+}
+
 TEST(UndecidedBranch, CountsARoundOfALoopOnce) {
   const KernelRun run(kUndecided +
                           "for (int i = 0; i++ < 2;) { barrier(CLK_LOCAL_MEM_FENCE); if (l == 0 && u == 1) "
