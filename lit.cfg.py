@@ -1,4 +1,5 @@
 """lit's configuration for `lit corpus`. docs/commands.md lists the parameters."""
+import glob
 import os
 import sys
 from pathlib import Path
@@ -18,7 +19,9 @@ config.excludes = [path.name for path in root.iterdir() if path.name != "corpus"
 config.test_format = CorpusFormat(setup)
 config.test_exec_root = str(setup.build / "lit")
 config.available_features.update([setup.driver, *setup.features])
+# Debian keeps FileCheck off the PATH.
+llvm_tools = sorted(glob.glob("/usr/lib/llvm-*/bin"), reverse=True)
 # Drivers are chosen and set up through the environment.
-config.environment = {**os.environ, "PATH": os.environ["PATH"] + os.pathsep + "/usr/lib/llvm-16/bin",
+config.environment = {**os.environ, "PATH": os.pathsep.join([os.environ["PATH"], *llvm_tools]),
                       "XDG_CACHE_HOME": str(setup.build / "lit" / "cache")}
 config.substitutions.append(("%check", setup.check_command()))

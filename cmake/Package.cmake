@@ -19,7 +19,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps misses the scripts' interpreter, and LLVM, which it reaches through a link in a -dev package.
 # Clang's OpenCL header is compiled in.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3, libllvm${CLVERDICT_LLVM_VERSION}")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3, libllvm${LLVM_VERSION_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, slurm-client")
 

@@ -8,6 +8,8 @@ export root
 export CCACHE_BASEDIR=$root
 # shellcheck source=scripts/conda.sh
 source "$root/scripts/conda.sh"
+# shellcheck source=scripts/llvm.sh
+source "$root/scripts/llvm.sh"
 
 die() {
   echo "${0##*/}: $*" >&2
@@ -18,25 +20,40 @@ is_installed() {
   [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2> /dev/null) =~ (^|$'\n')installed ]]
 }
 
+is_debian() {
+  command -v apt-get > /dev/null
+}
+
+# as_root COMMAND...
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  else
+    command -v sudo > /dev/null || die "run this as root: $*"
+    sudo "$@"
+  fi
+}
+
+update_package_lists() {
+  # One unreachable source must not stop the packages that the others have.
+  (as_root apt-get update -qq) >&2 || true
+}
+
 # Installs those of the Debian packages that are missing, as root or through sudo.
 install_packages() {
-  if ! command -v apt-get > /dev/null; then
+  if ! is_debian; then
     echo "${0##*/}: this is not Debian; make sure that you have the equivalents of: $*" >&2
     return
   fi
-  local package missing=() as_root=()
+  local package missing=()
   for package in "$@"; do
     is_installed "$package" || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
-  if ((EUID != 0)); then
-    command -v sudo > /dev/null || die "run this as root: apt-get install ${missing[*]}"
-    as_root=(sudo)
-  fi
+  ((EUID == 0)) || command -v sudo > /dev/null || die "run this as root: apt-get install ${missing[*]}"
   echo "Installing ${missing[*]}" >&2
-  # One unreachable source must not stop the packages that the others have.
-  "${as_root[@]}" apt-get update -qq >&2 || true
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+  update_package_lists
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
     -o DPkg::Lock::Timeout=300 "${missing[@]}" > /dev/null || die "could not install ${missing[*]}"
 }
 
@@ -58,11 +75,12 @@ install_slurm() {
 configure() {
   local folder=$1
   shift
-  install_packages g++ cmake ninja-build ccache llvm-16-dev libclang-16-dev libclang-cpp16-dev \
-    libclang-common-16-dev libmpfr-dev libcli11-dev libfmt-dev nlohmann-json3-dev libcereal-dev libmd-dev \
+  install_packages g++ cmake ninja-build ccache \
+    libmpfr-dev libcli11-dev libfmt-dev nlohmann-json3-dev libcereal-dev libmd-dev \
     libsqlite3-dev libre2-dev zlib1g-dev libarchive-dev libzstd-dev rapidjson-dev \
     nettle-dev libacl1-dev liblzma-dev libbz2-dev libhwy-dev libbenchmark-dev \
     ocl-icd-opencl-dev opencl-clhpp-headers libgtest-dev libgmock-dev python3
+  set_up_llvm "$folder" "$@"
   if has_arrow && ! grep -qs '^CLVERDICT_ARROW:PATH=.' "$folder/CMakeCache.txt"; then
     set -- "-DCLVERDICT_ARROW=$arrow_prefix" "$@"
   fi

@@ -1,10 +1,14 @@
 """The corpus through lit, and the scripts that need no installing."""
+import glob
 import hashlib
+import shutil
 import sys
 
 from harness import BUILD, OCLGRIND, POCL, ROOT, EndToEnd, Run, kernel
 
-LIT = "/usr/lib/llvm-16/build/utils/lit/lit.py"
+# Debian keeps it off the PATH, in a place that depends on the version.
+LIT = max(glob.glob("/usr/lib/llvm-*/build/utils/lit/lit.py") + glob.glob("/usr/lib/llvm-*/bin/lit"),
+          default=shutil.which("lit") or "lit")
 WRITTEN_BY_HAND = "--filter=corpus/(faults|language)/"
 
 
