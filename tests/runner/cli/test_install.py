@@ -5,13 +5,13 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness import BUILD, ROOT, EndToEnd, kernel
+from harness import BUILD, ROOT, EndToEnd, Run, kernel
 
 CACHE = dict(re.findall(r"^(\w+):\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.M))
 CMAKE = CACHE["CMAKE_COMMAND"]
 # What decides how a source is compiled: the clone must agree, or ccache would not know its objects.
-COMPILER_SETTINGS = re.compile(r"CMAKE_(BUILD_TYPE|CXX_(COMPILER|COMPILER_LAUNCHER|FLAGS)|EXE_LINKER_FLAGS)"
-                               r"|CLVERDICT_(WERROR|LLVM_VERSION)|LLVM_CONFIG_\d+")
+COMPILER_SETTINGS = re.compile(r"CMAKE_(BUILD_TYPE|UNITY_BUILD|CXX_(COMPILER|COMPILER_LAUNCHER|FLAGS)|EXE_LINKER_FLAGS)"
+                               r"|CLVERDICT_(WERROR|LLVM_VERSION)|LLVM_(DIR|ROOT|CONFIG_\d+)")
 HAS_NAMESPACES = subprocess.run("unshare --map-root-user --mount --net true", shell=True,
                                 capture_output=True).returncode == 0
 HIDE = 'for folder in "$1" "$2"; do mount -t tmpfs none "$folder" || exit; done; shift 2; exec "$@"'
@@ -79,6 +79,7 @@ class FromThisBuild(Installed):
     def test_the_manual_lists_the_packages_that_the_build_script_installs(self) -> None:
         script = (ROOT / "scripts/common.sh").read_text().replace("\\\n", " ")
         (packages,) = re.findall(r"install_packages (g\+\+ .*)", script)
+        packages += " " + self.succeed("bash", "-c", 'source "$0" && llvm_packages N', ROOT / "scripts/llvm.sh")
         listed = " ".join(re.findall(r"`(.+?)`", (ROOT / "docs/install.md").read_text())).split()
         self.assertEqual(set(packages.split()).difference(listed), {"ccache"})
 
@@ -104,6 +105,65 @@ class FromThisBuild(Installed):
         self.assertEqual({library for owner, library in owners if owner in depends}, libraries)
         for folder in re.findall(r"path: \[(.*)\]", dynamic):
             self.assertRegex(folder, r"^/usr/lib/[^:]*$")
+
+
+class Configuring(EndToEnd):
+    """The modules of cmake/, each in a small project of its own."""
+
+    def configure(self, module: str, body: str, *options: str) -> Run:
+        self.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.25)\nproject(small CXX)\n"
+                                     f'include("{ROOT}/cmake/{module}.cmake")\n{body}')
+        return self.command(CMAKE, "-S", self.kernels, "-B", self.out, "-G", CACHE["CMAKE_GENERATOR"], *options)
+
+    def add_llvm(self, major: int, with_clang: bool = True) -> Path:
+        files = {
+            "lib/cmake/llvm/LLVMConfigVersion.cmake": f"set(PACKAGE_VERSION {major}.1.0)",
+            "lib/cmake/llvm/LLVMConfig.cmake":
+                f"set(LLVM_VERSION_MAJOR {major})\nset(LLVM_LIBRARY_DIRS ${{CMAKE_CURRENT_LIST_DIR}}/../..)",
+            "lib/libLLVM.so": ""}
+        if with_clang:
+            files |= dict.fromkeys(["lib/libclang-cpp.so", f"lib/clang/{major}/include/opencl-c-base.h",
+                                    "include/clang/Frontend/CompilerInstance.h"], "")
+        for name, text in files.items():
+            self.write(f"llvm-{major}/{name}", text)
+        return self.kernels / f"llvm-{major}"
+
+    def test_the_newest_complete_llvm_is_chosen_unless_the_user_names_one(self) -> None:
+        prefixes = {major: self.add_llvm(major, with_clang=major != 101) for major in (15, 98, 100, 101, 99)}
+
+        def choose(*options: str) -> str:
+            return self.configure("Llvm", 'message("chose ${LLVM_VERSION_MAJOR}")', *options).stderr
+
+        self.assertEqual(choose("-DCMAKE_PREFIX_PATH=" + ";".join(map(str, prefixes.values()))), "chose 100\n")
+        self.assertEqual(choose("-DCLVERDICT_LLVM_VERSION=98"), "chose 98\n")
+        self.assertEqual(choose("-DCLVERDICT_LLVM_VERSION=", f"-DLLVM_ROOT={prefixes[99]}"), "chose 99\n")
+        self.assertEqual(choose(f"-DLLVM_DIR={prefixes[98]}/lib/cmake/llvm"), "chose 98\n")
+        self.assertEqual(choose(), "chose 98\n")
+        self.assertRegex(choose("-DLLVM_DIR=", f"-DLLVM_ROOT={prefixes[15]}"), "LLVM 15 in .* is too old")
+        self.assertRegex(choose(f"-DLLVM_ROOT={prefixes[101]}"), "LLVM 101 in .* lacks Clang's C")
+
+    def test_no_source_of_a_group_sees_a_private_name_that_would_change_its_meaning(self) -> None:
+        def write(name: str, private: str, value: str) -> None:
+            self.write(f"{name}.cpp", f"int pick(double);\n\nnamespace {{\n{private}\n}}  // namespace\n\n"
+                                      f"int {name}() {{ return {value}; }}\n")
+
+        write("a", "int pick(int) { return 1; }", "pick(0)")
+        write("b", "constexpr int kDigit = 0;", "pick(kDigit)")
+        write("c", "constexpr int kOther = 3;", "kOther")
+        self.write("main.cpp", "int a(), b(), c();\nint pick(double) { return 2; }\n"
+                               "int main() { return 100 * a() + 10 * b() + c(); }\n")
+        self.assertEqual(self.configure("Unity", "add_executable(small a.cpp b.cpp c.cpp main.cpp)").code, 0)
+
+        def build_and_run() -> int:
+            run = self.command(CMAKE, "--build", self.out)
+            self.assertEqual(run.code, 0, run.stdout + run.stderr)
+            return self.command(self.out / "small").code
+
+        self.assertEqual(build_and_run(), 123)
+        self.assertEqual(len(list(self.out.rglob("unity_*.o"))), 2)
+        # An edit that brings a clash is seen without a word to CMake.
+        write("c", "int pick(int) { return 4; }", "pick(0)")
+        self.assertEqual(build_and_run(), 124)
 
 
 class FromAClone(Installed):
