@@ -71,7 +71,7 @@ void checkUnreachedCode(llvm::Module& module, Reach& reach, Attempt& attempt) {
       attempt.notPortable.give("the inline function " + function.getName().str() +
                                " has no external definition");
   }
-  if (reach.problem()) attempt.notPortable.give(reach.problem().text(), 0, reach.problem().heading());
+  if (reach.problem()) attempt.notPortable.give(reach.problem().text());
 }
 
 ir::Space spaceOf(unsigned spirAddressSpace) {
@@ -202,7 +202,7 @@ void lowerModule(llvm::Module& module, const Dialect& dialect, Attempt& attempt)
     kernels.push_back(kernel);
     reach.visit(*kernel);
   }
-  if (reach.problem()) return attempt.failure.give(reach.problem().text());
+  if (reach.problem()) return attempt.failure.give(reach.problem().text(), 0, reach.problem().heading());
   const std::vector<llvm::Function*> functions = reach.definitions();
   checkUnreachedCode(module, reach, attempt);
 

@@ -167,6 +167,16 @@ class Formats(Reporting):
             self.report(self.out)
             self.assertIn(f"Wrong values from {cause}", self.markdown())
 
+    def test_unchecked_cases_of_one_kind_share_a_heading(self) -> None:
+        for name in "a", "b":
+            self.write(f"call_{name}.cl", f"uint {name}(uint);\n" + kernel(value=f"{name}(in[i])"))
+            self.write(f"null_{name}.cl", f"kernel void k(global int* {name}) {{ *{name} = *(global int*)0; }}")
+        self.run_kernels()
+        self.report(self.out)
+        self.assertEqual([line["why"]["heading"] for line in json_lines(self.out / "details.jsonl")],
+                         ["a function has no definition"] * 2 + ["invalid pointer"] * 2)
+        self.assertIn("| 2 | invalid: a function has no definition |", self.markdown())
+
 
 class Accuracy(EndToEnd):
     def measure(self, *cases: str, options: str = "") -> dict[str, Any]:
