@@ -16,6 +16,7 @@
 
 #include "reference/frontend/run_action.h"
 #include "reference/frontend/stages.h"
+#include "reference/frontend/versions.h"
 
 namespace clv::frontend {
 namespace {
@@ -176,7 +177,7 @@ TraitsByKernel findTraits(const clang::ASTContext& context) {
   std::map<const clang::FunctionDecl*, FunctionSurvey> surveys;
   for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
     const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
-    if (function && function->hasAttr<clang::OpenCLKernelAttr>() && function->doesThisDeclarationHaveABody())
+    if (function && isKernel(*function) && function->doesThisDeclarationHaveABody())
       kernels[function->getNameAsString()] = reachedFrom(*function, surveys);
   }
   return kernels;
