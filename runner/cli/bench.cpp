@@ -7,6 +7,7 @@
 #include "runner/base/text.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/run_setup.h"
+#include "runner/device/devices.h"
 #include "runner/report/reports.h"
 #include "runner/store/figures.h"
 #include "runner/store/writer.h"
@@ -132,9 +133,9 @@ class BenchCommand final : public Command {
     for (const std::string& word : harness.takeFlags(flags.words(file.draft()))) {
       if (word != "--") throwUsageError("bench cannot use " + text::printableLine(word));
     }
-    const store::Run run = openStations();
+    const store::Run run = openDevices();
     if (!flags.onlyLists()) return measure(run, flags, harness, file);
-    requireAny(harness.list(bench::Schedule(selectedBenchmarks(flags), stations_, {}, false).entries()) > 0);
+    requireAny(harness.list(bench::Schedule(selectedBenchmarks(flags), devices_, {}, false).entries()) > 0);
     return report::kExitClean;
   }
 
@@ -146,6 +147,10 @@ class BenchCommand final : public Command {
 
   int measure(const store::Run& run, const bench::HarnessFlags& flags, bench::Harness& harness,
               bench::OutputFile& file) {
+    for (bench::BenchDevice& device : devices_) {
+      device.open();
+      if (&device != &devices_.front()) device.session().dismissDriver();
+    }
     Results results(run, out_, overwrite_);
     file.open();
     describeRun(run, harness);
@@ -155,7 +160,7 @@ class BenchCommand final : public Command {
       results.add(record);
       if (!tuned_.empty()) ranking.add(record, done.takeFootprint());
     };
-    bench::Schedule schedule(selectedBenchmarks(flags), stations_,
+    bench::Schedule schedule(selectedBenchmarks(flags), devices_,
                              {[&](bench::Recipe& recipe) { adapt(recipe); }, onDone}, flags.interleaves());
     try {
       schedule.run(harness, {flags.displayFormat(), file.draft().empty() ? "" : flags.outputFormat()});
@@ -184,17 +189,15 @@ class BenchCommand final : public Command {
     }
   }
 
-  store::Run openStations() {
+  store::Run openDevices() {
     store::Run run{.seed = options_.settings.seed, .options = runOptionsOf(options_)};
     run.options.filters = filter_.filters;
     run.options.others[store::kBenchOption] = store::kOnlyBenchmarks;
-    device::Driver lister(device::libraryOf(options_.choice));
-    lister.liftThreadLimit();
-    run.devices = device::findDevices(options_.choice, lister);
+    run.devices = device::listDevices(options_.choice, device::Threads::All).devices;
     session::Settings settings = options_.settings;
     if (!settings.noCache) settings.cache = planner::Cache::open();
-    for (const Device& device : run.devices) stations_.emplace_back(device, stations_.size(), settings);
-    run.clangVersion = stations_.front().planner().clangVersion();
+    for (const Device& device : run.devices) devices_.emplace_back(device, devices_.size(), settings);
+    run.clangVersion = devices_.front().session().planner().clangVersion();
     return run;
   }
 
@@ -202,7 +205,7 @@ class BenchCommand final : public Command {
     source::InputRequest request = inputRequestOf(options_);
     std::vector<bench::Benchmark> benchmarks =
         options_.paths.empty() ? bench::builtInBenchmarks(request.roots.front().path)
-                               : bench::kernelBenchmarks(std::move(request), stations_.front());
+                               : bench::kernelBenchmarks(std::move(request), devices_.front());
     const bool takesAll = all_ || flags.choosesByName() || !filter_.filters.empty();
     std::erase_if(benchmarks, [&](const bench::Benchmark& benchmark) {
       return !(takesAll || benchmark.featured) || !filter_.matches(benchmark.name);
@@ -216,11 +219,11 @@ class BenchCommand final : public Command {
   }
 
   Options options_;
-  source::Selection filter_;
+  Selection filter_;
   std::string out_, tuned_;
   bool overwrite_ = false, all_ = false;
   uint64_t chain_ = 0;
-  std::deque<bench::Station> stations_;
+  std::deque<bench::BenchDevice> devices_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// `check`: the pipeline of `run`, for a reader.
+// `check`: what `run` does, for a reader.
 #include <iostream>
 
 #include "runner/base/text.h"
@@ -24,7 +24,7 @@ int check(const Options& options) {
     }
     std::cout.flush();
   };
-  setup.judge({.onRecords = show});
+  if (!setup.judge(show)) std::cerr << "clverdict: stopped at --max-failures\n";
   return conclude(tally);
 }
 

@@ -11,49 +11,44 @@
 #include "runner/planner/planner.h"
 #include "runner/report/tally.h"
 #include "runner/report/terminal.h"
-#include "runner/session/cases.h"
-#include "runner/session/outcomes.h"
+#include "runner/session/blame.h"
+#include "runner/source/batches.h"
 
 namespace clv::cli {
 namespace {
 
-frontend::CompileRequest requestFor(const source::WorkUnit& unit, const std::string& source) {
+frontend::CompileRequest requestFor(const Program& program) {
   static const Profile kProfile = everyFeatureProfile();
-  return {unit.path, source, unit.options, kProfile};
+  return {program.path, program.source, program.options, kProfile};
 }
 
-struct Survey {
-  std::vector<session::Case> cases;
-  std::optional<Outcome> settled;  // of them all, if the source cannot be launched
-};
-
-Survey survey(const source::WorkUnit& unit, const source::Selection& selection, planner::Planner& planner) {
+// The cases that `given` stands for, each settled if its source cannot be launched.
+std::vector<Case> read(Case given, planner::Planner& planner) {
   frontend::SourceFacts facts;
-  std::optional<Outcome> settled;
-  if (unit.problem) {
-    settled = session::outcomeOf(*unit.problem);
-  } else if (unit.members.empty()) {
-    try {
-      facts = planner.read(requestFor(unit, unit.source)).facts;
-      settled = session::outcomeOf(facts);
-    } catch (const planner::Failure& failure) {
-      settled = session::outcomeOf(failure);
+  try {
+    if (!given.settled) {
+      facts = planner.read(requestFor(*given.program)).facts;
+      given.settled = session::outcomeOf(facts);
     }
+  } catch (const planner::Failure& failure) {
+    given.settled = session::outcomeOf(failure);
   }
-  return {session::casesOf(unit, facts.kernelNames, selection), settled};
+  return casesOf(given, facts.kernelNames);
 }
 
-// Calls `visit` with each unit and its survey. Throws if no case is selected.
+// Calls `visit` with each selected case; a generated one has not been read. Throws if there is none.
 template <class Visit>
-void forEachUnit(const Options& options, planner::Planner& planner, Visit visit) {
+void forEachCase(const Options& options, planner::Planner& planner, Visit visit) {
   source::Inputs inputs(inputRequestOf(options));
-  const std::unique_ptr<session::TaskSource> tasks = session::tasksOf(inputs, options.shard);
+  source::Batches batches(inputs, options.shard);
   bool any = options.shard.count > 1;  // a shard may be empty
-  while (const std::optional<session::Task> task = tasks->next()) {
+  while (const std::optional<Batch> batch = batches.next()) {
     process::throwIfInterrupted();
-    const Survey found = survey(task->unit, options.settings.selection, planner);
-    any = any || !found.cases.empty();
-    visit(task->unit, found);
+    for (const Case& each : batch->front().open ? read(batch->front(), planner) : *batch) {
+      if (!options.settings.selection.matches(each.id)) continue;
+      any = true;
+      visit(each);
+    }
   }
   if (!any) throw std::runtime_error("no case was selected; check PATH and --filter");
 }
@@ -89,17 +84,12 @@ void printTrials(const Plan& plan, size_t valuesShown) {
 }
 
 // The outcome, and the plan if it came to one.
-std::pair<Outcome, Plan> planCase(const source::WorkUnit& unit, const session::Case& each,
-                                  const Options& options, planner::Planner& planner) {
-  const frontend::CompileRequest source =
-      requestFor(unit, each.ownSource != nullptr ? *each.ownSource : unit.source);
+std::pair<Outcome, Plan> planCase(const Case& given, const Options& options, planner::Planner& planner) {
+  const Case each = given.isGenerated() ? read(given, planner).front() : given;
+  if (each.settled) return {*each.settled, {}};
   try {
-    if (each.ownSource != nullptr) {
-      if (std::optional<Outcome> settled = session::outcomeOf(planner.read(source).facts))
-        return {*settled, {}};
-    }
-    Plan plan = planner.plan(
-        source, {each.kernel, typicalLimits(), options.settings.seed, session::specsFor(unit, each.kernel)});
+    Plan plan = planner.plan(requestFor(*each.program),
+                             {each.kernel, typicalLimits(), options.settings.seed, each.launches});
     Outcome outcome = session::outcomeOf(plan);
     return {std::move(outcome), std::move(plan)};
   } catch (const planner::Failure& failure) {
@@ -111,16 +101,13 @@ int explain(const Options& options, size_t valuesShown) {
   planner::Planner planner;
   int exitCode = report::kExitClean;
   const char* separator = "";
-  forEachUnit(options, planner, [&](const source::WorkUnit& unit, const Survey& found) {
-    for (const session::Case& each : found.cases) {
-      const auto [outcome, plan] =
-          found.settled ? std::pair(*found.settled, Plan()) : planCase(unit, each, options, planner);
-      std::cout << std::exchange(separator, "\n");
-      printOutcome(outcome, each.id);
-      printTrials(plan, valuesShown);
-      std::cout.flush();
-      if (outcome.verdict == Verdict::Error) exitCode = report::kExitTrouble;
-    }
+  forEachCase(options, planner, [&](const Case& each) {
+    const auto [outcome, plan] = planCase(each, options, planner);
+    std::cout << std::exchange(separator, "\n");
+    printOutcome(outcome, each.id);
+    printTrials(plan, valuesShown);
+    std::cout.flush();
+    if (outcome.verdict == Verdict::Error) exitCode = report::kExitTrouble;
   });
   return exitCode;
 }
@@ -154,9 +141,7 @@ class ExplainCommand final : public Command {
 
 int listCases(const Options& options) {
   planner::Planner planner;
-  forEachUnit(options, planner, [](const source::WorkUnit& /*unit*/, const Survey& found) {
-    for (const session::Case& each : found.cases) std::cout << each.id << '\n';
-  });
+  forEachCase(options, planner, [](const Case& each) { std::cout << each.id << '\n'; });
   return report::kExitClean;
 }
 

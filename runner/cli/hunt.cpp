@@ -49,7 +49,7 @@ class HuntCommand final : public Command {
   }
 
   int execute(const Parser& parser) override {
-    order_.start = repro::Clock::now();
+    order_.start = Clock::now();
     for (const std::string name : {"--column", "-D", "-I", "--build-options", "--directives"}) {
       if (options_.paths.empty() && parser.given(name)) throwUsageError(name + " needs a PATH");
     }
@@ -66,15 +66,15 @@ class HuntCommand final : public Command {
 
     const store::Folder folder(out_);
     if (!overwrite_) folder.requireNoResults();
-    const repro::Clock::time_point probing = repro::Clock::now();
-    run.devices = session::Pipeline(run.devices, options_.settings).devices();
-    order_.probeSeconds = repro::secondsSince(probing) / static_cast<double>(run.devices.size());
+    const Clock::time_point probing = Clock::now();
+    run.devices = session::JobPool(run.devices, options_.settings).devices();
+    order_.probeSeconds = secondsSince(probing) / static_cast<double>(run.devices.size());
     run.clangVersion = planner::Planner().clangVersion();
     const hunt::FaultFiles files(out_, run, overwrite_);
     store::Writer writer(folder, run);
 
     report::Tally tally(run);
-    hunt::Findings findings;
+    hunt::Summary summary;
     const auto keep = [&](const std::vector<Record>& records) {
       for (const Record& record : records) {
         writer.add(record);
@@ -85,13 +85,13 @@ class HuntCommand final : public Command {
     hunt::hunt(order_, run.devices, *candidates, files,
                {keep, [&](const hunt::Fault& fault) { announce(fault, run); },
                 [&](const hunt::Fault& fault) { announceShrunk(fault, files); }},
-               findings);
+               summary);
 
     process::forgetInterrupt();
     writer.finish(tally.exitCode());
     report::writeReports(folder);
-    summarise(tally, findings, run, files);
-    if (findings.interrupted) throw process::Interrupted();
+    summarise(tally, summary, run, files);
+    if (summary.interrupted) throw process::Interrupted();
     if (tally.empty())
       throw std::runtime_error("the time was up before any kernel was judged; raise --seconds");
     return conclude(tally);
@@ -99,12 +99,12 @@ class HuntCommand final : public Command {
 
  private:
   void say(const std::string& line) const {
-    std::cout << fmt::format("{:4.0f} s  {}", repro::secondsSince(order_.start), line) << std::endl;
+    std::cout << fmt::format("{:4.0f} s  {}", secondsSince(order_.start), line) << std::endl;
   }
 
   void showProgress(size_t newCases) {
     cases_ += newCases;
-    const double seconds = repro::secondsSince(order_.start);
+    const double seconds = secondsSince(order_.start);
     if (seconds < nextProgress_) return;
     nextProgress_ = seconds + kProgressSeconds;
     std::cerr << fmt::format("{:4.0f} s  cases: {}, faults: {}\n", seconds, cases_, faults_);
@@ -124,11 +124,11 @@ class HuntCommand final : public Command {
                                         files.pathOf(fault))));
   }
 
-  void summarise(const report::Tally& tally, const hunt::Findings& findings, const store::Run& run,
+  void summarise(const report::Tally& tally, const hunt::Summary& summary, const store::Run& run,
                  const hunt::FaultFiles& files) const {
     std::string text = (faults_ > 0 ? "\n" : "") + tally.table() + "\n";
     size_t device = SIZE_MAX;
-    for (const hunt::Cause& cause : findings.faults.causes()) {
+    for (const hunt::Cause& cause : summary.faults.causes()) {
       if (std::exchange(device, cause.device) != cause.device)
         text += "Likely causes on " + text::printableLine(run.devices[device].name) + ":\n";
       text +=
@@ -136,19 +136,19 @@ class HuntCommand final : public Command {
                       text::printableLine(files.pathOf(*cause.faults.front())));
     }
     if (faults_ > 0) text += "\n";
-    if (findings.skippedForTime.unawaited > 0) {
+    if (summary.skippedForTime.unawaited > 0) {
       text +=
           fmt::format("Cases that may be hangs, and are a `skip` until `run --replay` waits for them: {}\n",
-                      findings.skippedForTime.unawaited);
+                      summary.skippedForTime.unawaited);
     }
-    if (findings.skippedForTime.unconfirmed > 0) {
+    if (summary.skippedForTime.unconfirmed > 0) {
       text += fmt::format(
           "Cases that went wrong once, and are a `skip` until `run --replay` tries them again: {}\n",
-          findings.skippedForTime.unconfirmed);
+          summary.skippedForTime.unconfirmed);
     }
     std::cout << text
               << fmt::format("Results are in {}. To go on, use --seed {} --first {}.\n",
-                             text::printableLine(out_), run.seed, findings.next);
+                             text::printableLine(out_), run.seed, summary.next);
   }
 
   Options options_;

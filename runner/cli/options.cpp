@@ -1,16 +1,10 @@
 #include "runner/cli/options.h"
 
-#include <sched.h>
-
+#include "runner/base/process/host_limits.h"
 #include "runner/base/text.h"
 #include "runner/store/reader.h"
 
 namespace clv::cli {
-
-unsigned usableCores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 std::vector<std::string> Options::buildOptions() const {
   std::vector<std::string> words = text::splitOptions(text::join(rawBuildOptions, " "));
@@ -26,7 +20,9 @@ void addDeviceOptions(Parser& parser, DeviceChoice& choice) {
 }
 
 void addWorkerOptions(Parser& parser, session::Settings& settings) {
-  settings.jobs = usableCores();
+  // What the two workers of a job take for a large kernel.
+  constexpr uint64_t kBytesPerJob = 1 << 30;
+  settings.jobs = process::usableCores(kBytesPerJob);
   parser.add({"-j,--jobs", "N", "Programs to work on at a time; one for each core by default"}, settings.jobs,
              {1, 1024});
   parser.addSeconds({"--timeout", "S", "CPU seconds for a small kernel's build or launch"},
@@ -42,7 +38,7 @@ void addReadingOptions(Parser& parser, Options& options) {
 }
 
 void addSourceOptions(Parser& parser, Options& options) {
-  source::Selection& selection = options.settings.selection;
+  Selection& selection = options.settings.selection;
   parser.add({"--filter", "GLOB", "Only cases whose id matches"}, selection.filters);
   parser.add({"--quick", "", "Of the generated corpus, a subset that touches every builtin"},
              selection.quick);
@@ -63,6 +59,8 @@ void addJudgingOptions(Parser& parser, Options& options) {
              options.flakes);
   parser.add({"--allow-improvements", "", "A known fault that now passes does not fail the run"},
              options.allowImprovements);
+  parser.add({"--max-failures", "N", "Stop once this many cases have failed the run"}, options.maxFailures,
+             {1});
   parser.add({"--replay", "DIR", "Repeat the launches that an earlier run recorded"}, options.replay);
   parser.add({"--failed", "", "With --replay: only the driver faults"}, options.failedOnly);
   parser.add({"--no-cache", "", "Find each plan anew, and keep none for a later run"},

@@ -7,7 +7,7 @@
 #include "runner/cli/command_line.h"
 #include "runner/device/devices.h"
 #include "runner/model/record.h"
-#include "runner/session/settings.h"
+#include "runner/session/policy.h"
 #include "runner/source/inputs.h"
 
 namespace clv::cli {
@@ -18,6 +18,7 @@ struct Options {
   std::string baseline;
   std::vector<std::string> skips, flakes;
   bool allowImprovements = false;
+  uint64_t maxFailures = 0;  // 0 sets no limit
   std::string replay;
   bool failedOnly = false;
   Shard shard;
@@ -31,8 +32,6 @@ struct Options {
   // Those three together, a word each.
   std::vector<std::string> buildOptions() const;
 };
-
-unsigned usableCores();
 
 void addDeviceOptions(Parser& parser, DeviceChoice& choice);
 // --jobs and --timeout.

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <iostream>
 
+#include "runner/base/clock.h"
 #include "runner/base/process/interrupt.h"
 #include "runner/base/text.h"
 #include "runner/cli/commands.h"
@@ -13,7 +14,7 @@
 #include "runner/report/escape.h"
 #include "runner/report/tally.h"
 #include "runner/store/reader.h"
-#include "runner/tools/repro/recorded.h"
+#include "runner/tools/repro/repro.h"
 
 namespace clv::cli {
 namespace {
@@ -125,17 +126,17 @@ std::string commandsFor(const std::string& folder, const std::string& library, b
 class Progress {
  public:
   void operator()(const repro::Evidence& evidence) {
-    const double seconds = repro::secondsSince(start_);
+    const double seconds = secondsSince(start_);
     if (seconds < next_) return;
     next_ = seconds + (isatty(STDERR_FILENO) != 0 ? 2 : 15);
     const uint64_t items =
         evidence.planned() ? evidence.planned()->trial.launches.front().range.workItems() : 0;
-    std::cerr << fmt::format("{:4.0f} s: {} lines, {} work-items\n", seconds,
-                             linesIn(evidence.specimen.source), items);
+    std::cerr << fmt::format("{:4.0f} s: {} lines, {} work-items\n", seconds, linesIn(evidence.source()),
+                             items);
   }
 
  private:
-  repro::Clock::time_point start_ = repro::Clock::now();
+  Clock::time_point start_ = Clock::now();
   double next_ = 0;
 };
 
@@ -161,7 +162,7 @@ class ReproCommand final : public Command {
   }
 
   int execute(const Parser& /*parser*/) override {
-    const repro::Clock::time_point start = repro::Clock::now();
+    const Clock::time_point start = Clock::now();
     requireRoom();
     store::Reader reader(folder_);
     const Record record = findFault(reader, id_, deviceText_);
@@ -169,7 +170,7 @@ class ReproCommand final : public Command {
     repro::Reproducer reproducer;
     try {
       reproducer = repro::shrinkRecord(record, device, reader.run().options.timeoutSeconds,
-                                       seconds_ - repro::secondsSince(start), Progress());
+                                       seconds_ - secondsSince(start), Progress());
     } catch (const repro::NotReproduced& error) {
       refuse(id_ + " no longer reproduces on " + device.name + ": " + error.what());
     }
@@ -177,7 +178,7 @@ class ReproCommand final : public Command {
     requireRoom();
     repro::writeFiles(out_, reproducer, piglit);
     summarise(reproducer, piglit, device, record.result.outcome, linesIn(record.program->source),
-              repro::secondsSince(start));
+              secondsSince(start));
     if (reproducer.end == repro::Reproducer::End::Interrupted) throw process::Interrupted();
     return report::kExitClean;
   }
@@ -202,9 +203,9 @@ class ReproCommand final : public Command {
                  const Outcome& known, size_t linesBefore, double seconds) const {
     const repro::Evidence& evidence = reproducer.evidence;
     std::string text = repro::headlineOf(reproducer) + "\n\n";
-    if (linesIn(evidence.specimen.source) <= 40) text += evidence.specimen.source + "\n";
+    if (linesIn(evidence.source()) <= 40) text += evidence.source() + "\n";
     text += fmt::format("From {} to {} lines in {:.0f} s: {} candidates, {} of them built, {} kept.\n",
-                        linesBefore, linesIn(evidence.specimen.source), seconds, reproducer.effort.candidates,
+                        linesBefore, linesIn(evidence.source()), seconds, reproducer.effort.candidates,
                         reproducer.effort.builds, reproducer.effort.kept);
     if (reproducer.end == repro::Reproducer::End::TimeIsUp)
       text += "The time was up: more --seconds may make it smaller.\n";
@@ -214,8 +215,8 @@ class ReproCommand final : public Command {
     if (evidence.outcome.verdict != known.verdict)
       text += fmt::format("The run had another verdict: {}: {}\n", nameOf(known.verdict), reasonOf(known));
     if (!evidence.isPortable())
-      text += "Like the original, it is not portable OpenCL C: " + evidence.reading.facts.reason +
-              evidence.reading.facts.notPortable + "\n";
+      text += "Like the original, it is not portable OpenCL C: " + evidence.prepared.reading.facts.reason +
+              evidence.prepared.reading.facts.notPortable + "\n";
     text += "\n" + commandsFor(out_, device.library, !piglit.text.empty());
     if (piglit.text.empty())
       text +=

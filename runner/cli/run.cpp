@@ -89,33 +89,36 @@ int run(const Options& options, const Destination& out) {
 
   store::Run run = setup.start();
   run.clangVersion = setup.clangVersion();
-  const uint64_t size = report::ProgressBar::isVisible() ? setup.tasks().estimateSize() : 0;
+  const uint64_t size = report::ProgressBar::isVisible() ? setup.estimateSize() : 0;
   RunWriter writer(folder, run);
   Summary summary(run);
   uint64_t done = 0;
   if (resumes) {
-    done = writer.resume(setup.tasks());
+    done = writer.resume(setup);
     addEarlierRecords(out.folder, summary);
   } else if (run.options.filters.empty()) {
     writer.open();  // a filter may select nothing, which is to leave earlier results alone
   }
 
+  bool reachedEnd = true;
   if (!writer.wasFinished()) {
     report::ProgressBar bar(size - std::min(size, done));
     const auto keep = [&](const std::vector<Record>& records, const std::string& fingerprint) {
       writer.add(records, fingerprint);
       for (const Record& record : records) summary.add(record, &bar);
     };
-    setup.judge({[&] { bar.advance(summary.tally.newFaults()); }, keep});
+    reachedEnd =
+        setup.judge(keep, [&](size_t programs) { bar.advance(programs, summary.tally.newFaults()); });
   }
 
   summary.print();
   std::cout << setup.remarks();
   if (!summary.tally.empty() || summary.tally.mayBeEmpty()) {
-    writer.finish(summary.tally.exitCode());
+    writer.finish(reachedEnd ? std::optional(summary.tally.exitCode()) : std::nullopt);
     report::writeReports(folder);
     std::cout << "Results are in " << text::printableLine(out.folder) << ".\n";
   }
+  if (!reachedEnd) std::cout << "Stopped at --max-failures. Add --resume to go on.\n";
   return conclude(summary.tally);
 }
 

@@ -4,15 +4,16 @@
 #include <stdexcept>
 
 #include "runner/base/text.h"
+#include "runner/device/devices.h"
 #include "runner/planner/planner.h"
-#include "runner/session/replay.h"
+#include "runner/source/replay/replay.h"
 #include "runner/store/pairing.h"
 #include "runner/store/reader.h"
 
 namespace clv::cli {
 namespace {
 
-session::ReplayRequest replayRequestOf(const Options& options) {
+source::ReplayRequest replayRequestOf(const Options& options) {
   return {options.replay, options.failedOnly, options.settings.selection, options.shard};
 }
 
@@ -76,8 +77,13 @@ RunSetup::RunSetup(const Options& options)
   if (!options.settings.noCache) cache_ = planner::Cache::open();
   if (options.replay.empty()) inputs_.emplace(inputRequestOf(options));
   run_.devices = devicesFor(options);
-  tasks_ = inputs_ ? session::tasksOf(*inputs_, options.shard)
-                   : session::openReplay(replayRequestOf(options), run_.devices);
+  if (inputs_) {
+    batches_.emplace(*inputs_, options.shard);
+  } else {
+    replay_ = source::openReplay(replayRequestOf(options), run_.devices);
+    // A fault was confirmed in a program of its own, so that is where to look for it again.
+    batches_.emplace(*replay_, Shard{}, options.failedOnly ? 1 : source::Batches::kGeneratedCases);
+  }
   for (size_t device = 0; device < run_.devices.size(); ++device) {
     const report::Expectations& known = expectations_.emplace_back(report::Expectations::load(run_, device));
     if (!known.hash.empty()) run_.options.others["hash_of_baseline_skips_flakes"] += known.hash;
@@ -93,19 +99,29 @@ store::Run RunSetup::start() {
   settings.isSkipped = [this](size_t device, const std::string& id) {
     return expectations_[device].skips.matches(id);
   };
-  run_.devices = pipeline_.emplace(run_.devices, std::move(settings)).devices();
+  run_.devices = jobs_.emplace(run_.devices, std::move(settings)).devices();
   return run_;
 }
 
 std::string RunSetup::clangVersion() const { return planner::Planner(cache_).clangVersion(); }
 
-void RunSetup::judge(const session::Listener& listener) {
-  const auto onRecords = [&](std::vector<Record>& records, const std::string& fingerprint) {
-    for (Record& record : records)
+std::optional<RunSetup::Skipped> RunSetup::skipBatch() {
+  const std::optional<Batch> batch = batches_->next();
+  if (!batch) return std::nullopt;
+  return Skipped{batch->front().file, jobs_->fingerprint(*batch), programsIn(*batch)};
+}
+
+bool RunSetup::judge(const OnRecords& onRecords, const std::function<void(size_t programs)>& onBatchDone) {
+  uint64_t failures = 0;
+  const auto withStatuses = [&](std::vector<Record>& records, const std::string& fingerprint) {
+    for (Record& record : records) {
       record.status = expectations_[record.result.device].statusOf(record.result);
-    listener.onRecords(records, fingerprint);
+      failures += failsTheJob(record.status) ? 1 : 0;
+    }
+    onRecords(records, fingerprint);
+    return options_.maxFailures == 0 || failures < options_.maxFailures;
   };
-  pipeline_->run(*tasks_, {listener.onTaskDone, onRecords});
+  return jobs_->run(*batches_, {onBatchDone, withStatuses});
 }
 
 std::string RunSetup::remarks() const {
@@ -115,11 +131,8 @@ std::string RunSetup::remarks() const {
 }
 
 int listRecordedCases(const Options& options) {
-  const std::unique_ptr<session::TaskSource> tasks = session::openReplay(replayRequestOf(options), {});
-  while (const std::optional<session::Task> task = tasks->next()) {
-    for (const session::RecordedCase& each : task->recorded)
-      std::cout << text::printableLine(each.id) << '\n';
-  }
+  const std::unique_ptr<source::CaseSource> cases = source::openReplay(replayRequestOf(options), {});
+  while (const std::optional<Case> each = cases->next()) std::cout << text::printableLine(each->id) << '\n';
   return report::kExitClean;
 }
 

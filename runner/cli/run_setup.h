@@ -1,4 +1,4 @@
-// What `run` and `check` share: the devices, the tasks, and what is expected of each device.
+// What `run` and `check` share: the devices, the cases, and what is expected of each device.
 #pragma once
 
 #include <memory>
@@ -8,7 +8,7 @@
 #include "runner/cli/options.h"
 #include "runner/report/baseline.h"
 #include "runner/report/tally.h"
-#include "runner/session/pipeline.h"
+#include "runner/session/job_pool.h"
 
 namespace clv::cli {
 
@@ -20,9 +20,18 @@ class RunSetup {
   // Probes the devices. The record lacks only Clang's version.
   store::Run start();
   std::string clangVersion() const;
-  session::TaskSource& tasks() { return *tasks_; }
-  // After start(). The listener gets each record with its status under the baseline.
-  void judge(const session::Listener& listener);
+  uint64_t estimateSize() { return batches_->estimateSize(); }
+
+  // After start(): passes over the next batch, if there is one.
+  struct Skipped {
+    std::string file, fingerprint;
+    size_t programs;
+  };
+  std::optional<Skipped> skipBatch();
+
+  using OnRecords = std::function<void(const std::vector<Record>& records, const std::string& fingerprint)>;
+  // After start(). Each record has its status under the baseline. False if --max-failures has stopped it.
+  bool judge(const OnRecords& onRecords, const std::function<void(size_t programs)>& onBatchDone = {});
 
   // What the user may want to know of the inputs, a line each.
   std::string remarks() const;
@@ -32,9 +41,10 @@ class RunSetup {
   store::Run run_;
   std::shared_ptr<planner::Cache> cache_;
   std::optional<source::Inputs> inputs_;
-  std::unique_ptr<session::TaskSource> tasks_;
+  std::unique_ptr<source::CaseSource> replay_;
+  std::optional<source::Batches> batches_;
   std::vector<report::Expectations> expectations_;  // by device
-  std::optional<session::Pipeline> pipeline_;
+  std::optional<session::JobPool> jobs_;
 };
 
 // As run.json has them.

@@ -15,7 +15,7 @@ void RunWriter::open() {
   if (!writer_) writer_.emplace(folder_, run_);
 }
 
-uint64_t RunWriter::resume(session::TaskSource& tasks) {
+uint64_t RunWriter::resume(RunSetup& setup) {
   const store::Run earlier = store::readRun(folder_.path());
   if (const std::optional<std::string> difference = store::firstDifference(earlier, run_))
     refuse(*difference);
@@ -24,45 +24,45 @@ uint64_t RunWriter::resume(session::TaskSource& tasks) {
     process::throwIfInterrupted();
     std::string file = "their end";
     for (uint64_t left = std::strtoull(recorded.c_str(), nullptr, 10); left > 0; --left) {
-      const std::optional<session::Task> task = tasks.next();
-      if (!task) break;
-      file = task->unit.file;
-      countTask(session::fingerprintOf(*task));
+      const std::optional<RunSetup::Skipped> batch = setup.skipBatch();
+      if (!batch) break;
+      file = batch->file;
+      done += batch->programs;
+      countBatch(batch->fingerprint);
     }
-    done += tasks_;
-    if (takeTasks() != recorded) refuse("the inputs have changed, at or before " + file);
+    if (takeBatches() != recorded) refuse("the inputs have changed, at or before " + file);
   });
   wasFinished_ = earlier.finished && checkpoint.isEnd;
   if (!wasFinished_) {
     writer_.emplace(folder_, run_, checkpoint);
-  } else if (const std::optional<session::Task> task = tasks.next()) {
-    refuse("it is finished, and the inputs have changed since, at " + task->unit.file);
+  } else if (const std::optional<RunSetup::Skipped> batch = setup.skipBatch()) {
+    refuse("it is finished, and the inputs have changed since, at " + batch->file);
   }
   return done;
 }
 
 void RunWriter::add(const std::vector<Record>& records, const std::string& fingerprint) {
-  countTask(fingerprint);
+  countBatch(fingerprint);
   if (records.empty()) return;
   open();
   for (const Record& record : records) writer_->add(record);
-  writer_->endUnit(takeTasks());
+  writer_->endBatch(takeBatches());
 }
 
-void RunWriter::finish(int exitCode) {
+void RunWriter::finish(std::optional<int> exitCode) {
   if (wasFinished_) return;
   open();
-  if (tasks_ > 0) writer_->endUnit(takeTasks());
+  if (batches_ > 0) writer_->endBatch(takeBatches());
   writer_->finish(exitCode);
 }
 
-void RunWriter::countTask(const std::string& fingerprint) {
+void RunWriter::countBatch(const std::string& fingerprint) {
   fingerprints_.add(fingerprint);
-  ++tasks_;
+  ++batches_;
 }
 
-std::string RunWriter::takeTasks() {
-  return std::to_string(std::exchange(tasks_, 0)) + ":" + fingerprints_.take();
+std::string RunWriter::takeBatches() {
+  return std::to_string(std::exchange(batches_, 0)) + ":" + fingerprints_.take();
 }
 
 void RunWriter::refuse(const std::string& why) const {

@@ -5,15 +5,19 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <deque>
 #include <future>
 #include <iostream>
 
+#include "runner/base/process/host_limits.h"
 #include "runner/base/text.h"
 #include "runner/cli/commands.h"
 #include "runner/cli/run_setup.h"
+#include "runner/device/devices.h"
 #include "runner/planner/planner.h"
 #include "runner/report/reports.h"
 #include "runner/report/terminal.h"
+#include "runner/session/job.h"
 #include "runner/store/writer.h"
 #include "runner/tools/sweep/figures.h"
 
@@ -81,7 +85,7 @@ class SweepCommand final : public Command {
   }
 
   void declare(Parser& parser) override {
-    settings_.threads = usableCores();
+    settings_.threads = process::usableCores();
     parser.add({"FUNCTION", "", "Math builtins, by name or by glob", true}, patterns_);
     parser.add({"-o,--out", "DIR", "The folder for the results", true}, out_);
     parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
@@ -103,20 +107,25 @@ class SweepCommand final : public Command {
     const std::vector<std::string> builtins = builtinsMatching(patterns_, settings_.type.scalar);
     std::future<std::string> clangVersion =
         std::async(std::launch::async, [] { return planner::Planner().clangVersion(); });
-    std::optional<device::Driver> driver;
-    store::Run run{.seed = settings_.seed, .options = recordedOptions(builtins)};
-    run.devices = device::findDevices(choice_, startDriver(driver));
+    device::Listing listing = device::listDevices(choice_, device::Threads::All);
+    store::Run run{.seed = settings_.seed, .options = recordedOptions(builtins), .devices = listing.devices};
     run.clangVersion = clangVersion.get();
 
     const store::Folder folder(out_);
     if (!overwrite_) folder.requireNoResults();
+    planner::Planner planner;
+    session::Targets targets = session::targetsOf(run.devices);
+    std::deque<session::Session> sessions;
+    for (session::Target& target : targets) {
+      auto driver = sessions.empty() ? std::move(listing.firstDriver)
+                                     : device::driverOf(target.device(), device::Threads::All);
+      sessions.emplace_back(target, planner, std::move(driver), settings_.timeoutSeconds).requireHealth();
+    }
     store::Writer writer(folder, run);
     report::Tally tally(run);
-    for (size_t device = 0; device < run.devices.size(); ++device) {
-      if (device > 0) startDriver(driver);
-      driver->choose(run.devices[device].description.index);
+    for (; !sessions.empty(); sessions.pop_front()) {
       for (const std::string& builtin : builtins) {
-        const Record record = sweepOne(builtin, run, device, *driver);
+        const Record record = sweepOne(builtin, run, sessions.front());
         writer.add(record);
         tally.add(record);
       }
@@ -129,11 +138,6 @@ class SweepCommand final : public Command {
   }
 
  private:
-  device::Driver& startDriver(std::optional<device::Driver>& driver) const {
-    driver.emplace(device::libraryOf(choice_)).liftThreadLimit();
-    return *driver;
-  }
-
   store::RunOptions recordedOptions(const std::vector<std::string>& builtins) const {
     store::RunOptions options{
         .choice = choice_, .jobs = settings_.threads, .timeoutSeconds = settings_.timeoutSeconds};
@@ -143,18 +147,16 @@ class SweepCommand final : public Command {
     return options;
   }
 
-  Record sweepOne(const std::string& builtin, const store::Run& run, size_t device,
-                  device::Driver& driver) const {
+  Record sweepOne(const std::string& builtin, const store::Run& run, session::Session& session) const {
     Record record;
     {
       ShareDone line(sweep::idOf(builtin, settings_.type));
       sweep::Settings settings = settings_;
       settings.onProgress = [&](double share) { line.show(share); };
-      record = sweep::sweepBuiltin(builtin, run.devices[device], driver, settings);
+      record = sweep::sweepBuiltin(builtin, session, settings);
     }
-    record.result.device = device;
     const Outcome& outcome = record.result.outcome;
-    const std::string where = run.devices.size() > 1 ? " on " + run.devices[device].name : "";
+    const std::string where = run.devices.size() > 1 ? " on " + session.target().device().name : "";
     std::cout << report::lineOf(outcome, record.result.id + where) << '\n'
               << sweep::linesOf(outcome, record.seconds) << std::endl;
     return record;

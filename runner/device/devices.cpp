@@ -5,8 +5,9 @@
 #include <memory>
 #include <stdexcept>
 
+#include "runner/base/process/host_limits.h"
 #include "runner/base/text.h"
-#include "runner/device/driver.h"
+#include "runner/device/worker_driver.h"
 #include "runner/model/wording.h"
 
 namespace clv::device {
@@ -45,6 +46,14 @@ std::string adviceWithoutDevices(const DeviceChoice& choice, const Answer& answe
          "pocl-opencl-icd), check OCL_ICD_VENDORS, or name a driver's library with --icd.";
 }
 
+// A bare name is left for the dynamic loader to find, unless it is a file here.
+std::string libraryOf(const DeviceChoice& choice) {
+  const std::string& library = choice.library;
+  const std::unique_ptr<char, decltype(&std::free)> resolved(realpath(library.c_str(), nullptr), &std::free);
+  if (resolved && library[0] != '/') return resolved.get();
+  return library;
+}
+
 }  // namespace
 
 std::vector<Device> selectDevices(const std::vector<DeviceDescription>& all, const DeviceChoice& choice) {
@@ -69,28 +78,31 @@ std::vector<Device> selectDevices(const std::vector<DeviceDescription>& all, con
   return selected;
 }
 
-// A bare name is left for the dynamic loader to find, unless it is a file here.
-std::string libraryOf(const DeviceChoice& choice) {
-  const std::string& library = choice.library;
-  const std::unique_ptr<char, decltype(&std::free)> resolved(realpath(library.c_str(), nullptr), &std::free);
-  if (resolved && library[0] != '/') return resolved.get();
-  return library;
-}
-
 std::vector<Device> findDevices(const DeviceChoice& choice) {
-  Driver lister(libraryOf(choice));
-  return findDevices(choice, lister);
+  return listDevices(choice, Threads::Few).devices;
 }
 
-std::vector<Device> findDevices(const DeviceChoice& choice, Driver& lister) {
+std::shared_ptr<Driver> driverOf(const Device& device, Threads threads) {
+  return std::make_shared<WorkerDriver>(device.library, device.description.index, threads);
+}
+
+Listing listDevices(const DeviceChoice& choice, Threads threads) {
   DeviceChoice resolved = choice;
   resolved.library = libraryOf(choice);
-  const Answer answer = lister.list(kListingSeconds);
+  const auto lister = std::make_shared<WorkerDriver>(resolved.library, 0, threads);
+  const Answer answer = lister->ask(ListRequest{resolved.library}, kListingSeconds);
   const std::vector<DeviceDescription>& all = answer.reply.devices;
-  if (!answer.done() || all.empty()) throw std::runtime_error(adviceWithoutDevices(choice, answer));
+  if (!answer.done() || all.empty()) {
+    const std::optional<std::string> limit = process::tightResourceLimit();
+    throw std::runtime_error((limit ? *limit + ", which may be why " : "") +
+                             adviceWithoutDevices(choice, answer));
+  }
 
   std::vector<Device> selected = selectDevices(all, resolved);
-  if (!selected.empty()) return selected;
+  if (!selected.empty()) {
+    lister->choose(selected.front().description.index);
+    return {std::move(selected), lister};
+  }
   std::string message = "no device matches --device '" + choice.text + "'. Give part of one of these names:";
   for (const Device& device : selectDevices(all, {})) message += "\n  " + device.name;
   throw std::runtime_error(message);

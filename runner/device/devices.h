@@ -1,6 +1,7 @@
 // Finding, naming and choosing devices.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -10,12 +11,21 @@ namespace clv::device {
 
 class Driver;
 
+// How many threads a CPU driver gets. With a few, verdicts cannot depend on the machine; timings want all.
+enum class Threads : uint8_t { Few, All };
+
 // At least one device; otherwise throws std::runtime_error, whose message says what to do.
 std::vector<Device> findDevices(const DeviceChoice& choice);
-// The same through a worker that the caller goes on to use, as some drivers take seconds to start.
-std::vector<Device> findDevices(const DeviceChoice& choice, Driver& lister);
-// The library with which to make that worker.
-std::string libraryOf(const DeviceChoice& choice);
+
+// The same, with the driver of the first device already loaded, as some take seconds to start.
+struct Listing {
+  std::vector<Device> devices;
+  std::shared_ptr<Driver> firstDriver;
+};
+Listing listDevices(const DeviceChoice& choice, Threads threads);
+
+// For a session. Its worker starts with the first request.
+std::shared_ptr<Driver> driverOf(const Device& device, Threads threads = Threads::Few);
 
 // The step of findDevices() that needs no driver. It may select none.
 std::vector<Device> selectDevices(const std::vector<DeviceDescription>& all, const DeviceChoice& choice);

@@ -3,13 +3,13 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "runner/model/case.h"
 #include "runner/model/outcome.h"
 
 namespace clv {
@@ -37,19 +37,6 @@ constexpr bool failsTheJob(Status status) { return status >= Status::Fail; }
 // With no baseline and no known flakes.
 Status statusOf(const Outcome& outcome);
 
-// All that is needed to build a case again. pipeline/replay.h turns it back into a unit of work.
-struct Program {
-  std::string path;                   // as diagnostics name it
-  std::string source;                 // the very bytes; of a generated case, its kernel alone
-  std::string sourceHash;             // hashOf(source); the reader fills it in, and the writer needs none
-  std::vector<std::string> options;   // the user's and the directives', a word each
-  std::vector<std::string> features;  // that a device must have
-  bool generated = false;
-  // For a source with an #include: where relative paths start, and the files' bytes by absolute path.
-  std::string directory;
-  std::map<std::string, std::string> includes;
-};
-
 // One case on one device.
 struct Record {
   Result result;  // its `device` is an index into Run::devices
@@ -59,12 +46,6 @@ struct Record {
   std::vector<LaunchSpec> specs;  // the launches that the user fixed
   // Null for a file or a row that held no source, and in a folder without cases.jsonl.
   std::shared_ptr<const Program> program;
-};
-
-struct Shard {
-  uint32_t index = 1, count = 1;  // K of N, from 1
-
-  friend bool operator==(const Shard&, const Shard&) = default;
 };
 
 }  // namespace clv

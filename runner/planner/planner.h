@@ -27,6 +27,7 @@ class Planner {
   Planner() = default;
   explicit Planner(std::shared_ptr<Cache> cache) : cache_(std::move(cache)) {}
 
+  const std::shared_ptr<Cache>& cache() const { return cache_; }
   Reply version();
   std::string clangVersion() { return version().clangVersion; }
   Reading read(const frontend::CompileRequest& source);

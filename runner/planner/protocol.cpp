@@ -36,7 +36,7 @@ CLVERDICT_FIELDS(clv::PlannedTrial, trial, allowed, printed, spec, steps)
 CLVERDICT_FIELDS(clv::Plan, outlook, reason, heading, diagnostic, trials, workItems, coverage, checked)
 
 CLVERDICT_FIELDS(clv::planner::Reading, facts, instructions, squaredMathLanes, requiredGroupSizes,
-                 excessiveMemory, floats, hasLocalVariables)
+                 excessiveMemory, floats, hasLocalVariables, lookups)
 CLVERDICT_FIELDS(clv::planner::PlanRequest, kernel, limits, seed, specs, mostFixedSteps)
 CLVERDICT_FIELDS(clv::planner::ParametersRequest, kernel)
 CLVERDICT_FIELDS(clv::planner::StageRequest, plan)

@@ -24,6 +24,7 @@ struct Reading {
   std::string excessiveMemory;               // why a driver may lack the resources to build it, or empty
   FloatMode floats;                          // the device's, with the build options applied
   bool hasLocalVariables = false;
+  frontend::Lookups lookups;
 };
 
 struct VersionRequest {};

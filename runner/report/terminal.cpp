@@ -51,8 +51,8 @@ bool ProgressBar::isVisible() { return isatty(STDERR_FILENO) != 0; }
 
 ProgressBar::ProgressBar(uint64_t total) : total_(total) { draw(0); }
 
-void ProgressBar::advance(uint64_t faults) {
-  total_ = std::max(total_, ++done_);
+void ProgressBar::advance(uint64_t programs, uint64_t faults) {
+  total_ = std::max(total_, done_ += programs);
   draw(faults);
 }
 

@@ -26,7 +26,7 @@ class ProgressBar {
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
-  void advance(uint64_t faults);
+  void advance(uint64_t programs, uint64_t faults);
   // Before anything else is printed.
   void erase();
 

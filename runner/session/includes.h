@@ -1,18 +1,36 @@
-// Keeps the files that a source includes, and puts them back for a replay.
+// Keeps the files that a source includes, and puts them back when it is built again.
 #pragma once
 
+#include <map>
+#include <memory>
+#include <optional>
 #include <string>
 
-#include "runner/model/record.h"
-#include "runner/source/unit.h"
+#include "reference/frontend/compile.h"
+#include "runner/base/process/scratch.h"
+#include "runner/model/case.h"
 
 namespace clv::session {
 
-// With every file that an #include line could name, whichever way the conditions go on a device. Files named
-// by an absolute path are left where they are.
-Program programOf(const source::WorkUnit& unit);
+// With the files that Clang opened. Those that the source names by an absolute path are left where they are.
+std::shared_ptr<const Program> withIncludes(std::shared_ptr<const Program> program,
+                                            const frontend::Lookups& lookups);
 
-// Writes the program's includes under `root`, and points the unit's path and -I options there.
-void restoreIncludes(const Program& program, const std::string& root, source::WorkUnit& unit);
+// Copies of the included files of one program at a time, in a temporary folder.
+class RestoredIncludes {
+ public:
+  // Points the request's path and -I options at the copies.
+  void restore(const Program& program, frontend::CompileRequest& request);
+
+  // After restore().
+  const std::string& root() const { return folder_->path(); }
+
+ private:
+  std::optional<process::ScratchFolder> folder_;
+  std::map<std::string, std::string> files_;
+};
+
+// Leaves in the outcome's texts the paths that the files had before they were restored under `root`.
+void hideRestoredRoot(const std::string& root, Outcome& outcome);
 
 }  // namespace clv::session

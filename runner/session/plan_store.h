@@ -1,4 +1,4 @@
-// The plans of one unit that will be wanted again: for a retry, or for a like device.
+// The plans of one batch that will be wanted again: for a retry, or for a like device.
 #pragma once
 
 #include <memory>
@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "reference/frontend/compile.h"
-#include "reference/search/search.h"
+#include "reference/plan/kernel_limits.h"
+#include "reference/plan/plan.h"
 
 namespace clv::session {
 
-// Within a unit, all that a plan depends on. A member's two sources have the same plan.
+// Within a batch, all that a plan depends on. A generated case has the same plan alone and in a shared
+// program.
 struct PlanKey {
   std::string kernel;
   KernelLimits limits;

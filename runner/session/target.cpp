@@ -2,36 +2,29 @@
 
 namespace clv::session {
 
-std::optional<device::MacroValues> Target::macros(const std::set<std::string>& names,
-                                                  const std::vector<std::string>& options,
-                                                  device::Driver& driver, double seconds) {
+frontend::MacroValues Target::macros(const std::set<std::string>& names, const Words& options,
+                                     const MacroProbe& probe) {
   std::vector<std::string> compilerOptions = options;
   std::erase_if(compilerOptions, [](const std::string& option) { return !option.starts_with("-cl-"); });
 
   std::unique_lock lock(mutex_);
-  device::MacroValues& known = macrosByOptions_[compilerOptions];
+  frontend::MacroValues& known = macrosByOptions_[compilerOptions];
   std::set<std::string> missing = names;
   std::erase_if(missing, [&](const std::string& name) { return known.contains(name); });
   if (!missing.empty()) {
     lock.unlock();
-    std::optional<device::MacroValues> probed =
-        device::probeMacros(driver, missing, compilerOptions, seconds);
-    if (!probed) {
-      driver.replaceWorker();
-      probed = device::probeMacros(driver, missing, compilerOptions, seconds);
-    }
-    if (!probed) return std::nullopt;
+    frontend::MacroValues probed = probe(missing, compilerOptions);
     lock.lock();
-    known.merge(*probed);
+    known.merge(probed);
   }
-  device::MacroValues values;
+  frontend::MacroValues values;
   for (const std::string& name : names) values[name] = known.at(name);
   return values;
 }
 
-bool Target::gainsFromSharing(device::Driver& driver, double seconds) {
+bool Target::gainsFromSharing(const std::function<bool()>& probe) {
   const std::lock_guard lock(sharingMutex_);
-  if (!gainsFromSharing_) gainsFromSharing_ = device::probeSharing(driver, seconds);
+  if (!gainsFromSharing_) gainsFromSharing_ = probe();
   return *gainsFromSharing_;
 }
 

@@ -1,33 +1,42 @@
-// A device under test, with what has been learnt about its compiler. Shared by all jobs.
+// A device under test, with what has been learnt about it. All jobs share it.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "runner/device/devices.h"
-#include "runner/device/probes.h"
+#include "reference/frontend/compile.h"
+#include "reference/plan/kernel_limits.h"
+#include "runner/model/device.h"
 
 namespace clv::session {
 
 class Target {
  public:
-  Target(const Device& device, size_t index) : device_(device), index_(index) {}
+  using Words = std::vector<std::string>;
+  using MacroProbe =
+      std::function<frontend::MacroValues(const std::set<std::string>& names, const Words& options)>;
 
+  // `index` is its place among the devices of the run.
+  Target(Device device, size_t index) : device_(std::move(device)), index_(index) {}
+
+  const Device& device() const { return device_; }
   const Profile& profile() const { return device_.description.profile; }
   size_t index() const { return index_; }
+  // For the probes to complete, before a second job starts.
+  Profile& editProfile() { return device_.description.profile; }
 
-  // The compiler's values for these macros, or nothing if it cannot be asked. A macro not seen before under
-  // these options is probed with `driver`, which then loses its program.
-  std::optional<device::MacroValues> macros(const std::set<std::string>& names,
-                                            const std::vector<std::string>& options, device::Driver& driver,
-                                            double seconds);
+  // The compiler's values for these macros. `probe` is asked for those not seen before under these options.
+  frontend::MacroValues macros(const std::set<std::string>& names, const Words& options,
+                               const MacroProbe& probe);
 
-  // Whether generated kernels are to share programs. The first call probes with `driver`, as above.
-  bool gainsFromSharing(device::Driver& driver, double seconds);
+  // Whether generated kernels are to share programs. Only the first call asks `probe`.
+  bool gainsFromSharing(const std::function<bool()>& probe);
 
   // Most drivers give the same limits for all plain kernels, so a plan can be sought before its kernel is
   // built.
@@ -36,14 +45,13 @@ class Target {
   std::optional<KernelLimits> likelyPlainLimits();
 
  private:
-  const Device& device_;
+  Device device_;
   size_t index_;
-  std::mutex mutex_;
-  std::map<std::vector<std::string>, device::MacroValues> macrosByOptions_;
+  std::mutex mutex_, sharingMutex_;
+  std::map<Words, frontend::MacroValues> macrosByOptions_;
+  std::optional<bool> gainsFromSharing_;
   std::optional<KernelLimits> lastLimits_;
   bool limitsRepeat_ = false;
-  std::mutex sharingMutex_;
-  std::optional<bool> gainsFromSharing_;
 };
 
 }  // namespace clv::session

@@ -18,7 +18,7 @@ endif()
 add_subdirectory(table/arrow)
 add_subdirectory(templates/tool)
 
-clverdict_library(source clverdict_model clverdict_search)
+clverdict_library(source clverdict_search clverdict_store)
 target_include_directories(clverdict_source SYSTEM PRIVATE ${CLVERDICT_RAPIDJSON_HEADERS}
                                                             ${LibArchive_INCLUDE_DIRS})
 target_link_libraries(clverdict_source PRIVATE clverdict_arrow_protocol clverdict_planner ${archive} ZLIB::ZLIB

@@ -2,42 +2,58 @@
 
 #include "runner/source/files/bytes.h"
 #include "runner/source/files/source_text.h"
+#include "runner/source/input_problem.h"
 #include "runner/source/piglit/piglit.h"
 
 namespace clv::source {
 namespace {
 
-Directives takeOwnDirectives(WorkUnit& unit) {
-  if (!isPiglitFile(unit.source, unit.path)) return parseDirectives(withLineFeeds(unit.source), unit.file);
-  PiglitFile file = parsePiglit(unit.source, unit.path);
-  unit.source = std::move(file.source);
-  return std::move(file.directives);
+Directives takeOwnDirectives(Program& program, const std::string& file) {
+  if (!isPiglitFile(program.source, program.path))
+    return parseDirectives(withLineFeeds(program.source), file);
+  PiglitFile piglit = parsePiglit(program.source, program.path);
+  program.source = std::move(piglit.source);
+  return std::move(piglit.directives);
+}
+
+void addOptions(Case& input, const std::vector<std::string>& more) {
+  if (!input.program || more.empty()) return;
+  std::vector<std::string>& options = input.editProgram().options;
+  options.insert(options.end(), more.begin(), more.end());
+}
+
+std::vector<Case> variantsOf(Case input, const Directives& outside) {
+  if (input.settled || !input.open) return {std::move(input)};
+  Program& program = input.editProgram();
+  Directives directives;
+  try {
+    directives = takeOwnDirectives(program, input.file);
+  } catch (const DirectiveError& error) {
+    settle(input, {InputProblem::kUnreadable, error.what()});
+    return {std::move(input)};
+  }
+  directives.merge(outside);
+  program.options = std::move(directives.options);
+  program.features = std::move(directives.features);
+  input.open->launches = std::move(directives.launches);
+  if (directives.variants.empty()) return {std::move(input)};
+
+  std::vector<Case> variants;
+  for (const Variant& variant : directives.variants) {
+    Case& one = variants.emplace_back(input);
+    one.open->variant = variant.name;
+    addOptions(one, variant.options);
+  }
+  return variants;
 }
 
 }  // namespace
 
-std::vector<WorkUnit> applyDirectives(WorkUnit unit, const Directives& outside) {
-  if (unit.problem || !unit.members.empty()) return {std::move(unit)};
-  Directives directives;
-  try {
-    directives = takeOwnDirectives(unit);
-  } catch (const DirectiveError& error) {
-    unit.problem = {InputProblem::Kind::Unreadable, error.what()};
-    return {std::move(unit)};
-  }
-  directives.merge(outside);
-  unit.options = std::move(directives.options);
-  unit.features = std::move(directives.features);
-  unit.specs = std::move(directives.launches);
-  if (directives.variants.empty()) return {std::move(unit)};
-
-  std::vector<WorkUnit> units;
-  for (const Variant& variant : directives.variants) {
-    WorkUnit& one = units.emplace_back(unit);
-    one.variant = variant.name;
-    one.options.insert(one.options.end(), variant.options.begin(), variant.options.end());
-  }
-  return units;
+std::vector<Case> applyDirectives(Case input, const Directives& outside,
+                                  const std::vector<std::string>& options) {
+  std::vector<Case> variants = variantsOf(std::move(input), outside);
+  for (Case& variant : variants) addOptions(variant, options);
+  return variants;
 }
 
 SideFile readSideFile(const std::string& path) {

@@ -2,46 +2,48 @@
 
 #include <algorithm>
 
-#include "runner/source/case_names.h"
-
 namespace clv::source {
 
-void DistinctIds::apply(std::vector<WorkUnit>& variants) {
-  for (Member& member : variants.front().members) {
-    const std::string plain = member.id;
-    for (int copy = 2; !claim({member.id}); ++copy) member.id = copyId(plain, copy);
+void DistinctIds::apply(std::vector<Case>& variants) {
+  if (Case& only = variants.front(); !only.open) {
+    const std::string plain = only.id;
+    for (int copy = 2; !claim({only.id}); ++copy) only.id = copyId(plain, copy);
+    return;
   }
-  if (!variants.front().members.empty() || !mayClash(variants.front())) return;
+  if (!mayClash(variants.front())) return;
 
   std::vector<std::vector<std::string>> names;
   names.reserve(variants.size());
-  for (const WorkUnit& unit : variants) names.push_back(caseNamesOf(unit, kernelsOf(unit)));
+  for (const Case& input : variants) names.push_back(kernelsOf(input));
   const std::string plain = variants.front().id;
   for (int copy = 1;; ++copy) {
     const std::string id = copyId(plain, copy);
     std::vector<std::string> ids;
     for (size_t i = 0; i < variants.size(); ++i) {
       variants[i].id = id;
-      for (const std::string& name : names[i]) ids.push_back(caseId(variants[i], name));
+      for (const Case& each : casesOf(variants[i], names[i])) ids.push_back(each.id);
     }
     if ((copy == 1 || !sources_.hasFile(id)) && claim(ids)) return;
   }
 }
 
-bool DistinctIds::mayClash(const WorkUnit& unit) const {
+bool DistinctIds::mayClash(const Case& input) const {
   // A generated case is SECTION/NAME.TYPE.
-  const bool mayLookGenerated =
-      unit.id.find('/') == std::string::npos ? !unit.variant.empty() : unit.id.find('.') != std::string::npos;
-  return sources_.hasKin(unit.id) || (mayLookGenerated && sources_.hasTemplates());
+  const bool mayLookGenerated = input.id.find('/') == std::string::npos
+                                    ? !input.open->variant.empty()
+                                    : input.id.find('.') != std::string::npos;
+  return sources_.hasKin(input.id) || (mayLookGenerated && sources_.hasTemplates());
 }
 
 // On no device in particular, as an id is the same for all.
-std::vector<std::string> DistinctIds::kernelsOf(const WorkUnit& unit) {
-  if (unit.problem) return {};
+std::vector<std::string> DistinctIds::kernelsOf(const Case& input) {
+  if (input.settled) return {};
+  const Program& program = *input.program;
   try {
-    return planner_.read({unit.path, unit.source, unit.options, everyFeatureProfile()}).facts.kernelNames;
+    return planner_.read({program.path, program.source, program.options, everyFeatureProfile()})
+        .facts.kernelNames;
   } catch (const planner::Failure&) {
-    return {};  // the run of the unit meets it again, and records it
+    return {};  // the session meets it again, and records it
   }
 }
 

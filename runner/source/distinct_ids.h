@@ -15,13 +15,13 @@ class DistinctIds {
  public:
   explicit DistinctIds(const Sources& sources) : sources_(sources) {}
 
-  // Adds ~2, ~3 and so on to the variants of one source, or to a member, if an earlier case has one of their
-  // ids. Only a source whose name allows for that is compiled.
-  void apply(std::vector<WorkUnit>& variants);
+  // Adds ~2, ~3 and so on to the variants of one source, or to a generated case, if an earlier case has one
+  // of their ids. Only a source whose name allows for that is compiled.
+  void apply(std::vector<Case>& variants);
 
  private:
-  bool mayClash(const WorkUnit& unit) const;
-  std::vector<std::string> kernelsOf(const WorkUnit& unit);
+  bool mayClash(const Case& input) const;
+  std::vector<std::string> kernelsOf(const Case& input);
   // Takes all of the ids, or none.
   bool claim(const std::vector<std::string>& ids);
 

@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "reference/plan/directives.h"
-#include "runner/source/unit.h"
+#include "runner/model/case.h"
+#include "runner/model/selection.h"
 
 namespace clv::source {
 

@@ -30,20 +30,18 @@ Inputs::Inputs(InputRequest request)
 
 Inputs::~Inputs() = default;
 
-std::optional<WorkUnit> Inputs::next() {
+std::optional<Case> Inputs::next() {
   if (variants_.empty()) {
     std::optional<Source> source = supply_->next();
     if (!source) return std::nullopt;
     const Directives outside = request_.sideFile.directivesFor(source->relative);
-    std::vector<WorkUnit> variants = applyDirectives(std::move(source->unit), outside);
-    for (WorkUnit& unit : variants)
-      unit.options.insert(unit.options.end(), request_.options.begin(), request_.options.end());
+    std::vector<Case> variants = applyDirectives(std::move(source->input), outside, request_.options);
     supply_->ids.apply(variants);
-    for (WorkUnit& unit : variants) variants_.push_back(std::move(unit));
+    for (Case& variant : variants) variants_.push_back(std::move(variant));
   }
-  WorkUnit unit = std::move(variants_.front());
+  Case input = std::move(variants_.front());
   variants_.pop_front();
-  return unit;
+  return input;
 }
 
 uint64_t Inputs::estimateSize() {

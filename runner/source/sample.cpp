@@ -20,13 +20,12 @@ std::deque<Source> drawSample(Sources& sources, const InputRequest& request) {
   std::map<std::string, uint64_t> byRank;  // the positions of those that may yet be displaced
   uint64_t position = 0, bytes = 0;
   while (std::optional<Source> source = sources.next()) {
-    const WorkUnit& unit = source->unit;
-    bytes += unit.source.size();
+    const Case& input = source->input;
+    bytes += input.program ? input.program->source.size() : 0;
     // Only now has any archive that holds the datasets been unpacked.
     if (rowsPerDataset == 0 && sources.rowsReadFromDataset() > 0)
       rowsPerDataset = kPoolSources / std::min<uint64_t>(sources.datasetsLeft() + 1, kMostDatasets);
-    if (!unit.problem || unit.problem->kind != InputProblem::Kind::Unreadable)
-      byRank.emplace(hashOf(std::to_string(request.seed) + " " + unit.id), position);
+    if (!isUnreadable(input)) byRank.emplace(hashOf(std::to_string(request.seed) + " " + input.id), position);
     kept.emplace(position++, std::move(*source));
     if (byRank.size() > request.sampleSize) kept.erase(byRank.extract(std::prev(byRank.end())).mapped());
     if (byRank.size() < request.sampleSize) continue;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "runner/source/case_names.h"
+#include "runner/model/wording.h"
 #include "runner/source/files/folder.h"
 #include "runner/source/files/source_text.h"
 #include "runner/source/files/unpack.h"
@@ -54,7 +54,7 @@ double estimateRows(const std::string& path, const Column& column) {
 }  // namespace
 
 Sources::Sources(const InputRequest& request)
-    : request_(request), column_(request.column), rowUnits_(request.column) {
+    : request_(request), column_(request.column), rowCases_(request.column) {
   std::set<std::string> places;
   for (const InputRequest::Root& root : request.roots) addRoot(root, places);
   std::erase_if(pending_, [&](const InputFile& file) { return isUnwanted(file); });
@@ -173,7 +173,7 @@ void Sources::open() {
   if (holdsRows(opened.format)) {
     rows_ = openRows(std::move(opened), column_);
   } else if (opened.format == Format::Template) {
-    for (WorkUnit& unit : generateUnits(file_, request_.selection)) ready_.push_back(std::move(unit));
+    for (Case& input : generateCases(file_, request_.selection)) ready_.push_back(std::move(input));
   } else if (opened.format == Format::Archive) {
     readArchive(std::move(opened));
   } else if (opened.format == Format::Kernel || file_.origin == Origin::Named) {
@@ -184,18 +184,19 @@ void Sources::open() {
 }
 
 void Sources::readKernel(Reader& text) {
-  WorkUnit unit{.id = file_.id, .file = file_.name, .path = file_.path};
-  setSource(unit, readUpTo(text, kSourceLimit));
+  std::string source = readUpTo(text, kSourceLimit), path = file_.path;
   if (file_.origin == Origin::InArchive) {
     // Only a source that refers to other files needs the scratch folder, whose name differs between runs.
-    const auto mentions = [&](const char* word) { return unit.source.find(word) != std::string::npos; };
+    const auto mentions = [&](const char* word) { return source.find(word) != std::string::npos; };
     if (!mentions("include") && !mentions("program_source_file")) {
-      unit.path = file_.name;
+      path = file_.name;
     } else if (lastArchive_) {
       keptArchives_.push_back(std::move(lastArchive_));
     }
   }
-  ready_.push_back(std::move(unit));
+  Case input{.id = file_.id, .file = file_.name, .open = Case::Open{}};
+  setSource(input, std::move(path), std::move(source));
+  ready_.push_back(std::move(input));
 }
 
 void Sources::readArchive(OpenFile archive) {
@@ -232,33 +233,33 @@ void Sources::readRow() {
   if (!row) {
     rows_.reset();
     if (lastRow_ == 0)
-      ready_.push_back(problemUnit(file_, InputProblem::Kind::NotAProgram, "the file has no rows"));
+      ready_.push_back(problemCase(file_, {InputProblem::kNotAProgram, "the file has no rows"}));
     return;
   }
   lastRow_ = std::max(lastRow_, row->number);
-  std::optional<WorkUnit> unit = rowUnits_.unitOf(std::move(*row), file_.name);
-  if (unit) {
+  std::optional<Case> input = rowCases_.caseOf(std::move(*row), file_.name);
+  if (input) {
     // A kernel's file may be named by its hash too.
-    const std::string hash = unit->id;
-    for (int copy = 2; hasFile(unit->id); ++copy) unit->id = copyId(hash, copy);
+    const std::string hash = input->id;
+    for (int copy = 2; hasFile(input->id); ++copy) input->id = copyId(hash, copy);
   }
-  if (!unit) {
+  if (!input) {
     ++repeatedRows_;
-  } else if (unit->problem && unit->problem->kind == InputProblem::Kind::Unreadable) {
-    reportLoss(std::move(*unit));
-  } else if (request_.selection.mayMatchUnder(unit->id)) {
-    ready_.push_back(std::move(*unit));
+  } else if (isUnreadable(*input)) {
+    reportLoss(std::move(*input));
+  } else if (request_.selection.mayMatchUnder(input->id)) {
+    ready_.push_back(std::move(*input));
   }
 }
 
 void Sources::reportFailure(const std::string& reason) {
-  reportLoss(problemUnit(file_, InputProblem::Kind::Unreadable, reason));
+  reportLoss(problemCase(file_, {InputProblem::kUnreadable, reason}));
 }
 
-void Sources::reportLoss(WorkUnit unit) {
+void Sources::reportLoss(Case input) {
   // The filter would hide this line, though the rows that were lost may be those that it wants.
-  if (!request_.selection.matches(unit.id)) request_.onNotice(unit.file + ": " + unit.problem->reason);
-  ready_.push_back(std::move(unit));
+  if (!request_.selection.matches(input.id)) request_.onNotice(input.file + ": " + reasonOf(*input.settled));
+  ready_.push_back(std::move(input));
 }
 
 void Sources::passOver(const std::string& name, const std::string& why) const {
@@ -279,7 +280,7 @@ uint64_t Sources::estimateSize() const {
     if (format == Format::Kernel || !canBeReadTwice(file)) {
       size += 1;
     } else if (format == Format::Template) {
-      size += static_cast<double>(generateUnits(file, request_.selection).size());
+      size += static_cast<double>(generateCases(file, request_.selection).size());
     } else if (const auto bytes = static_cast<double>(fs::file_size(file.path));
                measured++ < kDatasetsMeasured) {
       measuredRows += estimateRows(file.path, column_);

@@ -13,13 +13,13 @@
 #include "runner/source/files/formats.h"
 #include "runner/source/files/input_file.h"
 #include "runner/source/input_request.h"
-#include "runner/source/table/row_units.h"
+#include "runner/source/table/row_cases.h"
 
 namespace clv::source {
 
-// A unit before any directives are applied.
+// A case before any directives are applied.
 struct Source {
-  WorkUnit unit;
+  Case input;
   std::string relative;  // of its file, for the side file's globs
 };
 
@@ -56,7 +56,7 @@ class Sources {
   void readArchive(OpenFile archive);
   void readRow();
   void reportFailure(const std::string& reason);
-  void reportLoss(WorkUnit unit);
+  void reportLoss(Case input);
   void passOver(const std::string& name, const std::string& why) const;
 
   const InputRequest& request_;
@@ -71,8 +71,8 @@ class Sources {
   InputFile file_;
   std::unique_ptr<RowReader> rows_;
   uint64_t lastRow_ = 0;
-  std::deque<WorkUnit> ready_;
-  RowUnits rowUnits_;
+  std::deque<Case> ready_;
+  RowCases rowCases_;
   uint64_t repeatedRows_ = 0;
 };
 

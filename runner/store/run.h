@@ -8,6 +8,7 @@
 
 #include "runner/model/device.h"
 #include "runner/model/record.h"
+#include "runner/model/selection.h"
 
 namespace clv::store {
 

@@ -64,17 +64,17 @@ class Writer::Files {
     append(kResults, formatResult(record, device));
   }
 
-  void endUnit(const std::string& fingerprint) {
+  void endBatch(const std::string& fingerprint) {
     JournalEntry entry{fingerprint, std::exchange(lengths_, {})};
     for (size_t i = 0; i < digests_.size(); ++i) entry.hashes[i] = digests_[i].take();
     journal_->add(formatEntry(entry));
   }
 
-  void finish(int exitCode) {
+  void finish(std::optional<int> exitCode) {
     writeStatuses();
     for (AppendedFile& stream : streams_) stream.sync();
     journal_->sync();
-    run_.finished = true;
+    run_.finished = exitCode.has_value();
     run_.exitCode = exitCode;
     writeRun();
   }
@@ -171,7 +171,7 @@ Writer::Writer(const Folder& folder, Run run, const Checkpoint& checkpoint)
 Writer::~Writer() = default;
 
 void Writer::add(const Record& record) { files_->add(record); }
-void Writer::endUnit(const std::string& fingerprint) { files_->endUnit(fingerprint); }
-void Writer::finish(int exitCode) { files_->finish(exitCode); }
+void Writer::endBatch(const std::string& fingerprint) { files_->endBatch(fingerprint); }
+void Writer::finish(std::optional<int> exitCode) { files_->finish(exitCode); }
 
 }  // namespace clv::store

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "runner/store/folder.h"
@@ -24,9 +25,9 @@ class Writer {
   void add(const Record& record);
   // Makes the records so far a checkpoint. `fingerprint` stands for the input that they came from. Only a
   // run that can be resumed needs this.
-  void endUnit(const std::string& fingerprint);
-  // Writes each device's results.csv and failures.csv, and marks the run as finished.
-  void finish(int exitCode);
+  void endBatch(const std::string& fingerprint);
+  // Writes each device's results.csv and failures.csv, and, given an exit code, marks the run as finished.
+  void finish(std::optional<int> exitCode);
 
  private:
   class Files;

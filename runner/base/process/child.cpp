@@ -18,6 +18,7 @@
 #include <system_error>
 #include <vector>
 
+#include "runner/base/process/host_limits.h"
 #include "runner/base/process/interrupt.h"
 #include "runner/base/process/serve.h"
 #include "runner/base/process/watchdog.h"
@@ -53,6 +54,7 @@ std::vector<std::string> applyChanges(const Environment& changes) {
   setpgid(0, 0);
   const rlimit noCoreFile{0, 0};
   setrlimit(RLIMIT_CORE, &noCoreFile);
+  takeUsualLimits();
   // Out of the way first, in case one of them has the number that another is to take.
   for (int& descriptor : outputErrorChannel) descriptor = fcntl(descriptor, F_DUPFD, kChannel + 1);
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
@@ -188,6 +190,7 @@ Exchange Child::await(const Limits& limits) {
     // A process that the driver forked may hold the channel open after the child has died.
     if (!open || (ready == 0 && hasExited(pid_))) {
       result.death = stop();
+      awaitInterruptAfter(*result.death);
       break;
     }
     result.overrun = watchdog.check();

@@ -1,9 +1,16 @@
 #include "runner/base/process/ending.h"
 
+#include <algorithm>
 #include <array>
+#include <csignal>
 #include <cstring>
 
 namespace clv::process {
+
+bool Death::isFromOutside() const {
+  constexpr std::array kSignals{SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGXCPU, SIGXFSZ};
+  return std::count(kSignals.begin(), kSignals.end(), signal) > 0;
+}
 
 std::string describe(const Death& death) {
   if (death.signal == 0) return "exit status " + std::to_string(death.exitStatus);

@@ -11,6 +11,9 @@ struct Death {
   int signal = 0;      // 0 if it exited
   int exitStatus = 0;  // if it did
 
+  // By a signal that no bug raises: from the out-of-memory killer, a scheduler, a person or a limit.
+  bool isFromOutside() const;
+
   friend bool operator==(const Death&, const Death&) = default;
 };
 

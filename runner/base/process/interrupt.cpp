@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <thread>
 #include <utility>
 
 namespace clv::process {
@@ -39,6 +40,12 @@ void forgetInterrupt() { interrupted = false; }
 void throwIfInterrupted() {
   if (interrupted) throw Interrupted();
   if (std::chrono::steady_clock::now() >= deadline) throw Deadline::Passed();
+}
+
+void awaitInterruptAfter(const Death& death) {
+  if (!death.isFromOutside()) return;
+  std::this_thread::sleep_for(std::chrono::seconds(1));
+  throwIfInterrupted();
 }
 
 void raiseCaughtSignal() {

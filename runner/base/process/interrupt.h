@@ -4,6 +4,8 @@
 #include <chrono>
 #include <exception>
 
+#include "runner/base/process/ending.h"
+
 namespace clv::process {
 
 struct Interrupted : std::exception {
@@ -31,6 +33,10 @@ void interrupt();
 // For writing down what was done before it. A second signal still ends the process at once.
 void forgetInterrupt();
 void throwIfInterrupted();
+// A scheduler signals a job's processes one by one, and a child may come before us. After such a death, this
+// gives our own signal a second to arrive, and throws Interrupted if it does.
+void awaitInterruptAfter(const Death& death);
+
 // If a signal was caught, ends the process by it, as shells expect.
 void raiseCaughtSignal();
 

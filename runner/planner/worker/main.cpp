@@ -85,6 +85,7 @@ class Worker {
     source_ = request;
     Reading& reading = reply.reading;
     reading.facts = std::move(compilation.facts);
+    reading.lookups = std::move(compilation.lookups);
     reading.floats = program_.floats;
     reading.excessiveMemory = excessiveMemoryOf(program_, request.profile);
     for (const ir::Function& function : program_.functions) reading.instructions += function.code.size();

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "runner/source/unit.h"
+#include "runner/source/input_problem.h"
 
 namespace clv::source {
 
@@ -17,8 +17,10 @@ struct InputFile {
 };
 
 // The line that a file gets in place of its cases.
-inline WorkUnit problemUnit(const InputFile& file, InputProblem::Kind kind, std::string reason) {
-  return {.id = file.id, .file = file.name, .problem = InputProblem{kind, std::move(reason)}};
+inline Case problemCase(const InputFile& file, InputProblem problem) {
+  Case whole{.id = file.id, .file = file.name, .open = Case::Open{}};
+  settle(whole, std::move(problem));
+  return whole;
 }
 
 }  // namespace clv::source

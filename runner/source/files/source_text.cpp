@@ -2,16 +2,18 @@
 
 #include "runner/base/digest.h"
 
+#include "runner/source/input_problem.h"
+
 namespace clv::source {
 
-void setSource(WorkUnit& unit, std::string text) {
-  using enum InputProblem::Kind;
+void setSource(Case& input, std::string path, std::string text) {
   if (text.find('\0') != std::string::npos) {
-    unit.problem = {NotAProgram, "binary data, or UTF-16 without a byte-order mark; not OpenCL C source"};
+    settle(input, {InputProblem::kNotAProgram,
+                   "binary data, or UTF-16 without a byte-order mark; not OpenCL C source"});
   } else if (text.size() > kSourceLimit) {
-    unit.problem = {OverLimit, "the source is over the limit of " + mebibytes(kSourceLimit)};
+    settle(input, {InputProblem::kOverLimit, "the source is over the limit of " + mebibytes(kSourceLimit)});
   } else {
-    unit.source = std::move(text);
+    input.program = std::make_shared<Program>(Program{.path = std::move(path), .source = std::move(text)});
   }
 }
 

@@ -4,13 +4,13 @@
 #include <string>
 #include <string_view>
 
+#include "runner/model/case.h"
 #include "runner/source/files/limits.h"
-#include "runner/source/unit.h"
 
 namespace clv::source {
 
-// Sets the unit's source, or its problem if the text cannot be one.
-void setSource(WorkUnit& unit, std::string text);
+// Gives the case a program, or settles it if the text cannot be a source.
+void setSource(Case& input, std::string path, std::string text);
 
 // With LF for each CRLF and each lone CR.
 std::string withLineFeeds(std::string_view text);

@@ -90,7 +90,7 @@ class ColumnarReader final : public RowReader {
     const uint64_t first = rows_ + 1;
     rows_ += std::exchange(reply_.rowsLost, 0);
     const std::string reason = "to row " + std::to_string(rows_) + " cannot be read: " + reply_.damage;
-    return {.number = first, .problem = InputProblem{InputProblem::Kind::Unreadable, reason}};
+    return {.number = first, .problem = InputProblem{InputProblem::kUnreadable, reason}};
   }
 
   std::optional<process::ScratchFolder> scratch_;

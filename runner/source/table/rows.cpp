@@ -52,11 +52,11 @@ void Column::throwMissingFrom(const std::vector<std::string>& headings) const {
 Row badRow(std::string reason, std::string_view text) {
   constexpr size_t kBytesKept = 1024;
   return {.text = std::string(text.substr(0, kBytesKept)),
-          .problem = InputProblem{InputProblem::Kind::NotAProgram, std::move(reason)}};
+          .problem = InputProblem{InputProblem::kNotAProgram, std::move(reason)}};
 }
 
 Row oversizedRow(const std::string& what, uint64_t limit) {
-  return {.problem = InputProblem{InputProblem::Kind::OverLimit,
+  return {.problem = InputProblem{InputProblem::kOverLimit,
                                   "has " + what + " over the limit of " + mebibytes(limit)}};
 }
 

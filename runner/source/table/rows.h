@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "runner/source/files/bytes.h"
-#include "runner/source/unit.h"
+#include "runner/source/input_problem.h"
 
 namespace clv::source {
 

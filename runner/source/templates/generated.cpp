@@ -54,40 +54,35 @@ std::vector<Instance> selectCases(const std::string& path, const Selection& sele
   return cases;
 }
 
-std::vector<WorkUnit> shareProgramsAmong(const std::vector<Instance>& cases, const InputFile& file) {
-  using Kind = std::tuple<std::string, std::vector<std::string>, std::vector<std::string>>;
-  std::map<Kind, size_t> filling;
-  std::vector<WorkUnit> units;
-  for (const Instance& one : cases) {
-    const Directives directives = parseDirectives(one.source, one.id);
-    const auto [entry, isNew] = filling.try_emplace({one.section(), directives.features, directives.options});
-    if (isNew || units[entry->second].members.size() == kCasesPerProgram) {
-      entry->second = units.size();
-      units.push_back(
-          {.id = one.id, .file = file.name, .path = "generated.cl", .options = directives.options});
-      units.back().features = directives.features;
-    }
-    WorkUnit& unit = units[entry->second];
-    unit.source += one.source;
-    unit.specs[one.kernel()] = directives.specsFor(one.kernel());
-    unit.members.push_back({.id = escapeId(one.id), .kernel = one.kernel(), .source = one.source});
-  }
-  return units;
-}
-
 }  // namespace
 
-WorkUnit unitOf(const Instance& one, const InputFile& file) {
-  return std::move(shareProgramsAmong({one}, file).front());
+Case generatedCase(const std::string& id, const std::string& kernel, const std::string& source,
+                   const std::string& file) {
+  Directives directives = parseDirectives(source, id);
+  std::vector<LaunchSpec> launches = directives.specsFor(kernel);
+  return {.id = id,
+          .file = file,
+          .program = std::make_shared<Program>(Program{.path = "generated.cl",
+                                                       .source = source,
+                                                       .options = std::move(directives.options),
+                                                       .features = std::move(directives.features),
+                                                       .generated = true}),
+          .kernel = kernel,
+          .launches = std::move(launches)};
 }
 
-std::vector<WorkUnit> generateUnits(const InputFile& file, const Selection& selection) {
+Case caseOf(const Instance& instance, const InputFile& file) {
+  return generatedCase(escapeId(instance.id), instance.kernel(), instance.source, file.name);
+}
+
+std::vector<Case> generateCases(const InputFile& file, const Selection& selection) {
   try {
-    return shareProgramsAmong(selectCases(file.path, selection), file);
+    std::vector<Case> cases;
+    for (const Instance& instance : selectCases(file.path, selection))
+      cases.push_back(caseOf(instance, file));
+    return cases;
   } catch (const std::invalid_argument& error) {
-    return {{.id = file.id,
-             .file = file.name,
-             .problem = InputProblem{InputProblem::Kind::Unreadable, error.what()}}};
+    return {problemCase(file, {InputProblem::kUnreadable, error.what()})};
   }
 }
 

@@ -1,10 +1,11 @@
-// The cases of a template file, as units of work.
+// The cases of a template file.
 #pragma once
 
 #include <vector>
 
+#include "runner/model/case.h"
+#include "runner/model/selection.h"
 #include "runner/source/files/input_file.h"
-#include "runner/source/unit.h"
 
 namespace clv::templates {
 struct Instance;
@@ -12,11 +13,12 @@ struct Instance;
 
 namespace clv::source {
 
-constexpr size_t kCasesPerProgram = 32;
+std::vector<Case> generateCases(const InputFile& file, const Selection& selection);
 
-// Cases that need the same of a device share a program, as a build costs far more than a launch.
-std::vector<WorkUnit> generateUnits(const InputFile& file, const Selection& selection);
-// A program with this case alone. Throws std::invalid_argument.
-WorkUnit unitOf(const templates::Instance& one, const InputFile& file);
+// These throw std::invalid_argument.
+Case caseOf(const templates::Instance& instance, const InputFile& file);
+// For a source whose only kernel or sequence is `kernel`.
+Case generatedCase(const std::string& id, const std::string& kernel, const std::string& source,
+                   const std::string& file);
 
 }  // namespace clv::source

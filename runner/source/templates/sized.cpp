@@ -23,18 +23,19 @@ std::string withoutCommentLines(std::string_view source) {
 
 SizedCase sizedCaseOf(const templates::Instance& small, const templates::Instance& large,
                       const InputFile& file) {
-  SizedCase sized{.unit = unitOf(small, file),
+  SizedCase sized{.small = caseOf(small, file),
                   .amount = small.work.amount,
                   .unitOfWork = small.work.unit,
                   .featured = small.featured};
   if (large.source == small.source) return sized;
-  WorkUnit enlarged = unitOf(large, file);
+  Case enlarged = caseOf(large, file);
   if (withoutCommentLines(large.source) != withoutCommentLines(small.source) ||
-      enlarged.options != sized.unit.options || enlarged.features != sized.unit.features) {
+      enlarged.program->options != sized.small.program->options ||
+      enlarged.program->features != sized.small.program->features) {
     throw std::invalid_argument(file.path + ": %large changes the program of " + small.id +
                                 ", but may change only its launch; make the size an argument");
   }
-  sized.large = std::move(enlarged.specs[large.kernel()]);
+  sized.large = std::move(enlarged.launches);
   sized.amount = large.work.amount;
   sized.unitOfWork = large.work.unit;
   return sized;

@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "runner/model/case.h"
 #include "runner/source/files/input_file.h"
-#include "runner/source/unit.h"
 
 namespace clv::source {
 
 struct SizedCase {
-  WorkUnit unit;                  // one member, with the case's id and its ordinary specs
+  Case small;                     // with its ordinary launches
   std::vector<LaunchSpec> large;  // the launch or sequence to time; empty if the template gives none
   double amount = 0;       // the work of the large launch, or else of the ordinary one; 0 if it is not known
   std::string unitOfWork;  // "elements", "bytes" or "operations"

@@ -158,8 +158,8 @@ void addKernels(std::vector<Benchmark>& all, const std::string& subject, Kernel 
           {name, isOneOf(id, kFeatured), [=](uint64_t group) {
              const Access access{type, stride, group};
              const Kernel kernel = kernelFor(access);
-             Recipe recipe{.unit = generatedUnit(name, kKernel, kernel.source), .method = kernel.method};
-             const uint64_t workItems = recipe.unit.specs[kKernel].front().global.front();
+             Recipe recipe{.timed = generatedCase(name, kKernel, kernel.source), .method = kernel.method};
+             const uint64_t workItems = recipe.timed.launches.front().global.front();
              recipe.work = {"bytes", static_cast<double>(workItems * kernel.accesses * access.bytes()),
                             kMillion};
              return recipe;

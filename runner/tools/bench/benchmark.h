@@ -11,7 +11,7 @@
 
 #include "reference/builtins/builtin.h"
 #include "runner/device/protocol.h"
-#include "runner/source/unit.h"
+#include "runner/model/case.h"
 
 namespace clv::bench {
 
@@ -53,8 +53,7 @@ struct Gauged {
 };
 
 struct Recipe {
-  source::WorkUnit unit;  // none for a transfer
-  std::string caseId;     // if the unit may have several
+  Case timed;  // not open; none for a transfer
   std::variant<Repeated, Enlarged, Grown, Rebuilt, device::TransferRequest> method;
   Work work;
   std::optional<Gauged> gauged;
@@ -73,6 +72,6 @@ struct Benchmark {
 constexpr double kMillion = 1e6;
 
 // For a source whose only kernel or sequence is `name`.
-source::WorkUnit generatedUnit(const std::string& id, const std::string& name, const std::string& source);
+Case generatedCase(const std::string& id, const std::string& name, const std::string& source);
 
 }  // namespace clv::bench

@@ -9,7 +9,7 @@
 
 namespace clv::bench {
 
-class Station;
+class BenchDevice;
 
 // latency/ and throughput/
 std::vector<Benchmark> chainBenchmarks();
@@ -18,7 +18,7 @@ std::vector<Benchmark> overheadBenchmarks();
 std::vector<Benchmark> patternBenchmarks(const std::string& corpus);
 // All of the above.
 std::vector<Benchmark> builtInBenchmarks(const std::string& corpus);
-// kernel/, as the station's device sees the sources.
-std::vector<Benchmark> kernelBenchmarks(source::InputRequest request, Station& station);
+// kernel/, as this device sees the sources.
+std::vector<Benchmark> kernelBenchmarks(source::InputRequest request, BenchDevice& device);
 
 }  // namespace clv::bench

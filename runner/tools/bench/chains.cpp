@@ -45,7 +45,7 @@ ChainShape throughputShape(const Operation& operation, uint64_t group) {
 
 Recipe recipeFor(const std::string& name, const Operation& operation, ChainShape shape) {
   Recipe recipe{
-      .unit = generatedUnit(name, kChainKernel, chainSource(operation, shape)),
+      .timed = generatedCase(name, kChainKernel, chainSource(operation, shape)),
       .method = Repeated{.copiedBuffers = {"last", "out", "second"}, .stepsPerRound = shape.stepsPerRound},
       .work = {.unit = "calls", .perRun = static_cast<double>(shape.stepsPerRound), .perIteration = 1}};
   if (operation.builtin != nullptr) recipe.gauged = {operation.builtin, operation.signature};

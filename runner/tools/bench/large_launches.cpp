@@ -3,8 +3,8 @@
 
 #include "reference/plan/directives.h"
 #include "reference/search/attempt.h"
-#include "runner/session/outcomes.h"
-#include "runner/session/preparation.h"
+#include "runner/session/blame.h"
+#include "runner/session/time_limits.h"
 #include "runner/session/trace.h"
 #include "runner/tools/bench/workload.h"
 
@@ -14,7 +14,7 @@ namespace {
 // Each run must start from the contents for which the launch is defined.
 device::StageRequest stageOf(Trial trial, const PlannedTrial& like) {
   if (like.trial.needsFreshProgram) {
-    throw NoFigure{
+    throw session::EarlyOutcome{
         {Verdict::Unsupported,
          Finding{"the kernel changes variables at program scope, so its launch cannot be repeated"}}};
   }
@@ -60,37 +60,38 @@ std::string sizesOf(const PlannedTrial& planned) {
 }
 
 const PlannedTrial& onlyTrialOf(const Plan& plan) {
-  if (plan.trials.empty()) throw NoFigure{session::outcomeOf(plan)};
+  if (plan.trials.empty()) throw session::EarlyOutcome{session::outcomeOf(plan)};
   return plan.trials.front();
 }
 
 class GrownLaunch final : public Workload {
  public:
-  GrownLaunch(const Recipe& recipe, const Judged& judged, Station& station)
-      : station_(station),
+  GrownLaunch(const Recipe& recipe, const Judged& judged, BenchDevice& device)
+      : device_(device),
         judged_(judged),
-        plan_(station.planner().grow(judged.source, {judged.request, /*lengthensLoops=*/!recipe.isVariant})) {
+        plan_(device.session().planner().grow(judged.prepared.request,
+                                              {judged.request, /*lengthensLoops=*/!recipe.isVariant})) {
     const PlannedTrial& planned = onlyTrialOf(plan_);
     work = workOf(recipe.work, planned, plan_.workItems, recipe.isVariant);
     facts.launch = sizesOf(planned);
     judgedWorkItems = plan_.workItems;
-    seconds_ = station.secondsForRuns() * session::timeoutsFor(judged.source, judged.reading, planned.steps);
-    naming([&] { require(station.driver().stage(stageOf(planned.trial, planned), seconds_)); });
+    seconds_ = device.secondsForRuns() * session::timeoutsFor(judged.prepared, planned.steps);
+    naming([&] { ask(stageOf(planned.trial, planned)); });
   }
 
   std::vector<device::RunTimes> run(uint64_t runs) override {
     std::vector<device::RunTimes> times;
     naming([&] {
-      device::Answer answer = require(station_.driver().time({.runs = runs}, seconds_));
+      device::Answer answer = ask(device::TimeRequest{.runs = runs});
       times = std::move(answer.reply.times);
       printed_.reset();
-      if (runs == 1 && judged_.reading.facts.usesPrintf) printed_ = std::move(answer.standardOutput);
+      if (runs == 1 && judged_.prepared.reading.facts.usesPrintf) printed_ = std::move(answer.standardOutput);
     });
     return times;
   }
 
   void verify() override {
-    naming([&] { requireAllowed(plan_.trials.front(), read(), "in the timed launch", station_, printed_); });
+    naming([&] { device_.requireAllowed(plan_.trials.front(), read(), "in the timed launch", printed_); });
   }
 
   std::optional<Footprint> footprint() override {
@@ -99,26 +100,24 @@ class GrownLaunch final : public Workload {
   }
 
  private:
-  std::vector<Bytes> read() {
-    return require(station_.driver().time({.runs = 0, .copyToRead = 0}, seconds_)).reply.memory;
-  }
+  std::vector<Bytes> read() { return ask(device::TimeRequest{.runs = 0, .copyToRead = 0}).reply.memory; }
 
-  device::Answer require(device::Answer answer) {
-    return station_.require(std::move(answer), judged_.reading, Phase::TimedLaunch);
+  device::Answer ask(const device::Request& request) {
+    return device_.session().ask(judged_.prepared, Phase::TimedLaunch, request, seconds_);
   }
 
   // A fault is recorded with the launch that shows it, for `repro`.
   void naming(const std::function<void()>& act) {
     try {
       act();
-    } catch (NoFigure& trouble) {
+    } catch (session::EarlyOutcome& trouble) {
       trouble.outcome.details.launch = plan_.trials.front().spec;
       trouble.outcome.trace = {true, {plan_.trials.front().spec}, session::inputsHashOf(plan_)};
       throw;
     }
   }
 
-  Station& station_;
+  BenchDevice& device_;
   const Judged& judged_;
   Plan plan_;
   double seconds_ = 0;
@@ -127,57 +126,44 @@ class GrownLaunch final : public Workload {
 
 class EnlargedLaunch final : public Workload {
  public:
-  EnlargedLaunch(const Recipe& recipe, const Judged& judged, Station& station)
-      : station_(station), judged_(judged) {
+  EnlargedLaunch(const Recipe& recipe, const Judged& judged, BenchDevice& device)
+      : device_(device), judged_(judged) {
     planner::PlanRequest request = judged.request;
     request.specs = std::get<Enlarged>(recipe.method).specs;
-    planned_ = onlyTrialOf(station.planner().stage(judged.source, request));
+    planned_ = onlyTrialOf(device.session().planner().stage(judged.prepared.request, request));
     work = workOf(recipe.work, planned_, planned_.trial.launches.front().range.workItems(), true);
     facts.launchUnchecked = true;
-    require(station.driver().stage(stageOf(planned_.trial, judged.plan->trials.front()),
-                                   station.secondsForRuns()));
+    ask(stageOf(planned_.trial, judged.plan->trials.front()));
   }
 
   std::optional<Footprint> footprint() override {
-    return Footprint::of(
-        planned_.trial, judged_.plan->trials.front().allowed,
-        require(station_.driver().time({.runs = 0, .copyToRead = 0}, station_.secondsForRuns()))
-            .reply.memory);
+    return Footprint::of(planned_.trial, judged_.plan->trials.front().allowed,
+                         ask(device::TimeRequest{.runs = 0, .copyToRead = 0}).reply.memory);
   }
 
   std::vector<device::RunTimes> run(uint64_t runs) override {
-    return require(station_.driver().time({.runs = runs}, station_.secondsForRuns())).reply.times;
+    return ask(device::TimeRequest{.runs = runs}).reply.times;
   }
 
  private:
-  // The reference has not finished this launch, so the driver cannot be blamed for it.
-  device::Answer require(device::Answer answer) {
-    try {
-      return station_.require(std::move(answer), judged_.reading, Phase::TimedLaunch);
-    } catch (NoFigure& trouble) {
-      Outcome& outcome = trouble.outcome;
-      if (outcome.verdict == Verdict::Timeout) {
-        outcome.excuse(Excuse::Kind::LargeLaunch);
-      } else if (isDriverFault(outcome.verdict)) {
-        outcome.excuse(Excuse::Kind::UnjudgedLaunch, Verdict::Undetermined);
-      }
-      throw;
-    }
+  device::Answer ask(const device::Request& request) {
+    return device_.session().ask(judged_.prepared, Phase::TimedLaunch, request, device_.secondsForRuns(),
+                                 session::Assurance::None);
   }
 
-  Station& station_;
+  BenchDevice& device_;
   const Judged& judged_;
   PlannedTrial planned_;
 };
 
 }  // namespace
 
-std::unique_ptr<Workload> grownWorkload(const Recipe& recipe, const Judged& judged, Station& station) {
-  return std::make_unique<GrownLaunch>(recipe, judged, station);
+std::unique_ptr<Workload> grownWorkload(const Recipe& recipe, const Judged& judged, BenchDevice& device) {
+  return std::make_unique<GrownLaunch>(recipe, judged, device);
 }
 
-std::unique_ptr<Workload> enlargedWorkload(const Recipe& recipe, const Judged& judged, Station& station) {
-  return std::make_unique<EnlargedLaunch>(recipe, judged, station);
+std::unique_ptr<Workload> enlargedWorkload(const Recipe& recipe, const Judged& judged, BenchDevice& device) {
+  return std::make_unique<EnlargedLaunch>(recipe, judged, device);
 }
 
 }  // namespace clv::bench

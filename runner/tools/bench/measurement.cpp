@@ -8,13 +8,12 @@
 #include <utility>
 
 #include "reference/numeric/float_general.h"
+#include "runner/base/clock.h"
 #include "runner/base/process/interrupt.h"
 #include "runner/base/text.h"
 #include "runner/judge/accuracy.h"
 #include "runner/model/wording.h"
-#include "runner/session/interference.h"
-#include "runner/session/outcomes.h"
-#include "runner/session/replay.h"
+#include "runner/session/blame.h"
 #include "runner/store/benchmark_file.h"
 #include "runner/store/figures.h"
 #include "runner/tools/bench/samples.h"
@@ -22,16 +21,10 @@
 namespace clv::bench {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr uint64_t kLeastSamples = 5, kLeastWarmUpRuns = 3, kMostWarmUpRuns = 64;
 constexpr double kWarmUpSeconds = 0.02, kLongWarmUpSeconds = 0.2;
 // Far below any time limit, however many runs the harness wants.
 constexpr double kSecondsPerRequest = 0.1;
-
-double secondsSince(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 Timing summarised(Timing timing, const std::vector<double>& samples) {
   timing.seconds = store::medianOf(samples);
@@ -49,8 +42,8 @@ std::string labelOf(Verdict verdict, const Timing& timing) {
 
 }  // namespace
 
-Measurement::Measurement(std::string name, Recipe recipe, Station& station)
-    : name_(std::move(name)), recipe_(std::move(recipe)), station_(station) {
+Measurement::Measurement(std::string name, Recipe recipe, BenchDevice& device)
+    : name_(std::move(name)), recipe_(std::move(recipe)), device_(device) {
   // A transfer has no kernel, and is checked as it is timed.
   isJudged_ = std::holds_alternative<device::TransferRequest>(recipe_.method);
   judged_.record.result.outcome = {.verdict = Verdict::Pass, .trace = {.onlyWhenTimed = isJudged_}};
@@ -71,33 +64,29 @@ void Measurement::leaveDevice() { workload_.reset(); }
 
 void Measurement::guarded(const std::function<void()>& act) {
   const Clock::time_point began = Clock::now();
-  std::optional<Outcome> fault;
-  for (bool isDone = hasEnded_; !isDone;) {
-    isDone = true;
-    try {
+  if (!isJudged_) judge();
+  if (!hasEnded_) {
+    bool isFirst = true;
+    Outcome outcome = device_.session().confirm([&](double /*patience*/) {
+      if (!std::exchange(isFirst, false)) workload_.reset();
       if (!workload_) start();
-      if (!hasEnded_) act();
-    } catch (NoFigure& trouble) {
-      workload_.reset();
-      if (fault || !isDriverFault(trouble.outcome.verdict)) {
-        end(std::move(trouble.outcome));
-      } else {
-        fault = std::move(trouble.outcome);
-        isDone = false;
-      }
-    } catch (const process::Interrupted&) {
-      throw;
-    } catch (const planner::Failure& failure) {
-      end(session::outcomeOf(failure));
-    } catch (const std::exception& error) {
-      station_.rest();
-      end({Verdict::Error, Finding{error.what()}});
+      act();
+      return Outcome{Verdict::Pass};
+    });
+    Outcome& judged = judged_.record.result.outcome;
+    if (outcome.verdict != Verdict::Pass) {
+      end(std::move(outcome));
+    } else if (outcome.flaky) {
+      judged = session::outcomeOfRetry(*outcome.firstAttempt, judged);
     }
   }
-  Outcome& outcome = judged_.record.result.outcome;
-  if (fault) outcome = session::outcomeOfRetry(*fault, outcome);
-  if (hasEnded_) session::ruleOutInterference(outcome);
   spentSeconds_ += secondsSince(began);
+}
+
+void Measurement::judge() {
+  judged_ = device_.judge(recipe_.timed);
+  isJudged_ = true;
+  hasEnded_ = !judged_.plan;
 }
 
 void Measurement::end(Outcome outcome) {
@@ -114,17 +103,9 @@ void Measurement::end(Outcome outcome) {
 }
 
 void Measurement::start() {
-  if (!isJudged_) {
-    judged_ = station_.judge(recipe_);
-    isJudged_ = true;
-    hasEnded_ = !judged_.plan;
-    if (hasEnded_) return;
-    if (!station_.driver().hasProgram()) station_.build(judged_);
-    gaugeAccuracy();
-  } else if (judged_.plan) {
-    station_.build(judged_);
-  }
-  workload_ = workloadOf(recipe_, judged_, station_);
+  if (judged_.plan) device_.build(judged_.prepared);
+  if (recipe_.gauged && !judged_.record.result.outcome.accuracy) gaugeAccuracy();
+  workload_ = workloadOf(recipe_, judged_, device_);
   if (std::optional<Measures>& measures = judged_.record.result.outcome.measures)
     measures->workItems = std::max(measures->workItems, workload_->judgedWorkItems);
   warmUp();
@@ -132,22 +113,21 @@ void Measurement::start() {
 }
 
 void Measurement::gaugeAccuracy() {
-  if (!recipe_.gauged) return;
   std::optional<judge::AccuracyMeter> meter = judge::AccuracyMeter::forBuiltin(
-      *recipe_.gauged->builtin, recipe_.gauged->signature, judged_.reading.floats);
+      *recipe_.gauged->builtin, recipe_.gauged->signature, judged_.prepared.reading.floats);
   if (!meter) return;
   PlannedTrial planned = judged_.plan->trials.back();
-  device::Answer answer = station_.require(station_.driver().run(planned.trial, station_.secondsForRuns()),
-                                           judged_.reading, Phase::Launch);
+  device::Answer answer =
+      device_.session().ask(judged_.prepared, Phase::Launch, planned.trial, device_.secondsForRuns());
   std::vector<Bytes>& memory = answer.reply.memory;
-  requireAllowed(planned, memory, "when the launch was run again", station_);
+  device_.requireAllowed(planned, memory, "when the launch was run again");
   planned.allowed.erase(planned.allowed.begin());
   memory.erase(memory.begin());
   meter->add(planned, memory);
   std::optional<Accuracy>& accuracy = judged_.record.result.outcome.accuracy = meter->result();
   if (!accuracy || !recipe_.gauged->isDivision) return;
   accuracy->builtin = "divide";
-  accuracy->allowed = divisionUlps(kF32, judged_.reading.floats);
+  accuracy->allowed = divisionUlps(kF32, judged_.prepared.reading.floats);
 }
 
 void Measurement::warmUp() {
@@ -220,7 +200,7 @@ Figures Measurement::rowOf(const std::vector<double>& samples) const {
 Record Measurement::record() const {
   Record record = judged_.record;
   record.result.id = name_;
-  record.result.device = station_.index();
+  record.result.device = device_.index();
   record.seconds = spentSeconds_;
   record.status = statusOf(record.result.outcome);
   if (!hasEnded_ && !samples_.empty()) record.result.outcome.timing = summarised(timing_, samples_);

@@ -12,12 +12,12 @@ namespace clv::bench {
 
 class Measurement {
  public:
-  Measurement(std::string name, Recipe recipe, Station& station);
+  Measurement(std::string name, Recipe recipe, BenchDevice& device);
 
   // Judges the kernel, and leaves it warm on the device. Both as Entry has them.
   uint64_t prepare(uint64_t leastIterations);
   Figures measure(uint64_t iterations);
-  // The station is about to serve another; prepare() gets it back.
+  // The device is about to serve another; prepare() gets it back.
   void leaveDevice();
 
   // With the figure of all runs so far, unless anything went wrong.
@@ -25,8 +25,9 @@ class Measurement {
   std::optional<Footprint> takeFootprint() { return std::move(footprint_); }
 
  private:
-  // Tries a driver's fault once more in a fresh worker. Whatever else goes wrong ends the benchmark.
+  // As steps of the session. Whatever outcome they come to, other than a pass, ends the benchmark.
   void guarded(const std::function<void()>& act);
+  void judge();
   void end(Outcome outcome);
   void start();
   void gaugeAccuracy();
@@ -37,7 +38,7 @@ class Measurement {
 
   std::string name_;
   Recipe recipe_;
-  Station& station_;
+  BenchDevice& device_;
   Judged judged_;
   bool isJudged_ = false, hasEnded_ = false;
   std::unique_ptr<Workload> workload_;

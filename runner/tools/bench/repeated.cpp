@@ -19,8 +19,8 @@ constexpr double kMostCopiesOfEach = 64;
 
 class RepeatedLaunch final : public Workload {
  public:
-  RepeatedLaunch(const Repeated& method, const Work& stated, const Judged& judged, Station& station)
-      : method_(method), station_(station), judged_(judged), planned_(judged.plan->trials.front()) {
+  RepeatedLaunch(const Repeated& method, const Work& stated, const Judged& judged, BenchDevice& device)
+      : method_(method), device_(device), judged_(judged), planned_(judged.plan->trials.front()) {
     chooseCopies();
     if (method.stepsPerRound > 0) {
       chooseRounds();
@@ -31,11 +31,13 @@ class RepeatedLaunch final : public Workload {
     countsQueueing = method.countsQueueing;
   }
 
-  std::vector<device::RunTimes> run(uint64_t runs) override { return ask({runs, launches()}).times; }
+  std::vector<device::RunTimes> run(uint64_t runs) override {
+    return ask(device::TimeRequest{runs, launches()}).times;
+  }
 
   void verify() override {
     for (const uint64_t copy : std::set{uint64_t{0}, copies_ / 2, copies_ - 1}) {
-      std::vector<Bytes> memory = ask({.runs = 0, .copyToRead = copy}).memory;
+      std::vector<Bytes> memory = ask(device::TimeRequest{.runs = 0, .copyToRead = copy}).memory;
       for (size_t i = 0; i < memory.size(); ++i) {
         const Bytes& whole = planned_.trial.memory[i].contents;
         if (memory[i].size() < whole.size())
@@ -43,21 +45,18 @@ class RepeatedLaunch final : public Workload {
       }
       std::string where = fmt::format("in work-group {} of {} of the timed launch", copy + 1, copies_);
       if (method_.stepsPerRound > 0) where += fmt::format(", with {} rounds", rounds_);
-      requireAllowed(planned_, memory, where, station_);
+      device_.requireAllowed(planned_, memory, where);
     }
   }
 
  private:
-  device::Reply ask(const device::TimeRequest& request) {
-    return require(station_.driver().time(request, station_.secondsForRuns()));
-  }
-
-  device::Reply require(device::Answer answer) {
-    const auto* overrun = std::get_if<Overrun>(&answer.trouble);
-    if (overrun != nullptr && overrun->limit != Overrun::Limit::Memory && method_.fixedSteps > 0 &&
-        rounds_ > 2)
-      throw NoFigure{{Verdict::Skip, *overrun, Phase::TimedLaunch, {{Excuse::Kind::LongChain}}}};
-    return station_.require(std::move(answer), judged_.reading, Phase::TimedLaunch).reply;
+  device::Reply ask(const device::Request& request) {
+    using enum session::Assurance;
+    const bool isLengthened = method_.fixedSteps > 0 && rounds_ > 2;
+    return device_.session()
+        .ask(judged_.prepared, Phase::TimedLaunch, request, device_.secondsForRuns(),
+             isLengthened ? NotForTime : Whole)
+        .reply;
   }
 
   bool isCopied(size_t object) const { return method_.copiedBuffers.contains(planned_.allowed[object].name); }
@@ -81,7 +80,7 @@ class RepeatedLaunch final : public Workload {
       if (isRepeated) contents.resize(contents.size() - search::kGuardBytes);
       request.copies.push_back(isRepeated ? copies_ : 1);
     }
-    require(station_.driver().stage(std::move(request), station_.secondsForRuns()));
+    ask(std::move(request));
   }
 
   double secondsOfOneRun() {
@@ -91,7 +90,7 @@ class RepeatedLaunch final : public Workload {
 
   uint64_t wantedCopies() const {
     if (method_.until == Repeated::Until::Once) return 1;
-    const DeviceDescription& device = station_.device().description;
+    const DeviceDescription& device = device_.description();
     uint64_t total = 0;
     for (size_t i = 0; i < planned_.allowed.size(); ++i) {
       if (isCopied(i)) total += planned_.trial.memory[i].contents.size() - search::kGuardBytes;
@@ -138,7 +137,7 @@ class RepeatedLaunch final : public Workload {
     facts.growth = length.growth;
     // A short chain of the user's may well be all overhead.
     if (length.grows || (steps > 0 && rounds_ <= kSafeRounds)) return;
-    throw NoFigure{
+    throw session::EarlyOutcome{
         {Verdict::Undetermined,
          Finding{fmt::format("the time does not grow with the chain, even at {} steps: the driver does "
                              "away with the work, or cuts the loop short",
@@ -146,7 +145,7 @@ class RepeatedLaunch final : public Workload {
   }
 
   Repeated method_;
-  Station& station_;
+  BenchDevice& device_;
   const Judged& judged_;
   const PlannedTrial& planned_;
   uint64_t copies_ = 1, rounds_ = 2;
@@ -155,8 +154,8 @@ class RepeatedLaunch final : public Workload {
 }  // namespace
 
 std::unique_ptr<Workload> repeatedWorkload(const Repeated& method, const Work& work, const Judged& judged,
-                                           Station& station) {
-  return std::make_unique<RepeatedLaunch>(method, work, judged, station);
+                                           BenchDevice& device) {
+  return std::make_unique<RepeatedLaunch>(method, work, judged, device);
 }
 
 }  // namespace clv::bench

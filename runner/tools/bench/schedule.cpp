@@ -4,21 +4,21 @@
 
 namespace clv::bench {
 
-Schedule::Schedule(std::vector<Benchmark> benchmarks, std::deque<Station>& stations, Listener listener,
+Schedule::Schedule(std::vector<Benchmark> benchmarks, std::deque<BenchDevice>& devices, Listener listener,
                    bool interleaves)
     : benchmarks_(std::move(benchmarks)),
       listener_(std::move(listener)),
       interleaves_(interleaves),
-      namesDevices_(stations.size() > 1) {
-  for (Station& station : stations) {
-    for (const Benchmark& benchmark : benchmarks_) slots_.push_back({&benchmark, &station});
+      namesDevices_(devices.size() > 1) {
+  for (BenchDevice& device : devices) {
+    for (const Benchmark& benchmark : benchmarks_) slots_.push_back({&benchmark, &device});
   }
 }
 
 std::vector<Entry> Schedule::entries() {
   std::vector<Entry> all;
   for (Slot& slot : slots_) {
-    const std::string device = namesDevices_ ? "/device:" + std::to_string(slot.station->index() + 1) : "";
+    const std::string device = namesDevices_ ? "/device:" + std::to_string(slot.device->index() + 1) : "";
     all.push_back({slot.benchmark->name + device, [&](uint64_t least) { return turnTo(slot).prepare(least); },
                    [&](uint64_t iterations) { return slot.measurement->measure(iterations); }});
   }
@@ -39,15 +39,15 @@ void Schedule::run(Harness& harness, const Formats& formats) {
 Measurement& Schedule::turnTo(Slot& slot) {
   if (current_ != nullptr && current_ != &slot) {
     current_->measurement->leaveDevice();
-    if (current_->station != slot.station) current_->station->rest();
+    if (current_->device != slot.device) current_->device->session().dismissDriver();
     if (!interleaves_) finish(*current_);
   }
   current_ = &slot;
   if (!slot.measurement) {
-    slot.station->open();
-    Recipe recipe = slot.benchmark->recipe(slot.station->groupSize());
+    slot.device->open();
+    Recipe recipe = slot.benchmark->recipe(slot.device->groupSize());
     listener_.onRecipe(recipe);
-    slot.measurement = std::make_unique<Measurement>(slot.benchmark->name, std::move(recipe), *slot.station);
+    slot.measurement = std::make_unique<Measurement>(slot.benchmark->name, std::move(recipe), *slot.device);
   }
   return *slot.measurement;
 }

@@ -18,7 +18,7 @@ class Schedule {
   };
 
   // If the harness `interleaves`, no benchmark is done before all are.
-  Schedule(std::vector<Benchmark> benchmarks, std::deque<Station>& stations, Listener listener,
+  Schedule(std::vector<Benchmark> benchmarks, std::deque<BenchDevice>& devices, Listener listener,
            bool interleaves);
 
   std::vector<Entry> entries();
@@ -28,7 +28,7 @@ class Schedule {
  private:
   struct Slot {
     const Benchmark* benchmark;
-    Station* station;
+    BenchDevice* device;
     std::unique_ptr<Measurement> measurement;
   };
 

@@ -3,11 +3,10 @@
 #include <filesystem>
 #include <memory>
 
-#include "runner/session/cases.h"
 #include "runner/source/inputs.h"
 #include "runner/source/templates/sized.h"
+#include "runner/tools/bench/bench_device.h"
 #include "runner/tools/bench/catalog.h"
-#include "runner/tools/bench/station.h"
 
 namespace clv::bench {
 namespace {
@@ -16,32 +15,20 @@ namespace fs = std::filesystem;
 
 Benchmark fromTemplate(std::string name, source::SizedCase sized) {
   const auto shared = std::make_shared<const source::SizedCase>(std::move(sized));
-  return {
-      std::move(name), shared->featured, [=](uint64_t /*group*/) {
-        Recipe recipe{.unit = shared->unit, .method = Grown{}, .work = {shared->unitOfWork, shared->amount}};
-        if (!shared->large.empty()) recipe.method = Enlarged{shared->large};
-        return recipe;
-      }};
+  return {std::move(name), shared->featured, [=](uint64_t /*group*/) {
+            Recipe recipe{
+                .timed = shared->small, .method = Grown{}, .work = {shared->unitOfWork, shared->amount}};
+            if (!shared->large.empty()) recipe.method = Enlarged{shared->large};
+            return recipe;
+          }};
 }
 
-// With the program of this member alone.
-source::WorkUnit memberAlone(source::WorkUnit unit, const source::Member& member) {
-  unit.source = member.source;
-  unit.specs = {{member.kernel, session::specsFor(unit, member.kernel)}};
-  unit.members = {member};
-  return unit;
-}
-
-void addUnit(std::vector<Benchmark>& all, source::WorkUnit read, Station& station) {
-  const auto unit = std::make_shared<const source::WorkUnit>(std::move(read));
-  const std::vector<session::Case> cases = session::casesOf(*unit, station.kernelNamesOf(*unit), {});
-  for (size_t i = 0; i < cases.size(); ++i) {
-    all.push_back({"kernel/" + cases[i].id, true, [=, id = cases[i].id](uint64_t /*group*/) {
-                     return Recipe{
-                         .unit = unit->members.empty() ? *unit : memberAlone(*unit, unit->members[i]),
-                         .caseId = id,
-                         .method = Grown{},
-                         .work = {.perRun = 0}};
+void addCases(std::vector<Benchmark>& all, const Case& input, BenchDevice& device) {
+  if (input.open && input.program) device.open();
+  for (Case& each : device.session().open({input}, {}).cases) {
+    each.program = input.program;  // another device may include other files
+    all.push_back({"kernel/" + each.id, true, [each](uint64_t /*group*/) {
+                     return Recipe{.timed = each, .method = Grown{}, .work = {.perRun = 0}};
                    }});
   }
 }
@@ -52,9 +39,10 @@ void addTemplate(std::vector<Benchmark>& all, const source::InputRequest& reques
     throw std::runtime_error(
         "--sample and --directives do not apply to a template; choose its cases with --filter");
   for (source::SizedCase& sized : source::sizedCasesOf({.path = path, .name = path})) {
-    sized.unit.options.insert(sized.unit.options.end(), request.options.begin(), request.options.end());
+    std::vector<std::string>& options = sized.small.editProgram().options;
+    options.insert(options.end(), request.options.begin(), request.options.end());
     sized.featured = true;
-    std::string name = "kernel/" + sized.unit.members.front().id;
+    std::string name = "kernel/" + sized.small.id;
     all.push_back(fromTemplate(std::move(name), std::move(sized)));
   }
 }
@@ -74,7 +62,7 @@ std::vector<Benchmark> patternBenchmarks(const std::string& corpus) {
   for (const std::string& path : templates) {
     for (source::SizedCase& sized :
          source::sizedCasesOf({.path = path, .name = "corpus" + path.substr(corpus.size())})) {
-      const std::string& id = sized.unit.members.front().id;
+      const std::string& id = sized.small.id;
       std::string name = "pattern" + id.substr(id.find('/'));
       if (!sized.large.empty()) all.push_back(fromTemplate(std::move(name), std::move(sized)));
     }
@@ -82,7 +70,7 @@ std::vector<Benchmark> patternBenchmarks(const std::string& corpus) {
   return all;
 }
 
-std::vector<Benchmark> kernelBenchmarks(source::InputRequest request, Station& station) {
+std::vector<Benchmark> kernelBenchmarks(source::InputRequest request, BenchDevice& device) {
   std::vector<Benchmark> all;
   if (request.roots.size() == 1 && request.roots[0].path.ends_with(".cltmpl") &&
       fs::is_regular_file(request.roots[0].path)) {
@@ -90,7 +78,7 @@ std::vector<Benchmark> kernelBenchmarks(source::InputRequest request, Station& s
     return all;
   }
   source::Inputs inputs(std::move(request));
-  while (std::optional<source::WorkUnit> unit = inputs.next()) addUnit(all, std::move(*unit), station);
+  while (const std::optional<Case> input = inputs.next()) addCases(all, *input, device);
   return all;
 }
 

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "runner/base/clock.h"
 #include "runner/judge/judge.h"
 
 namespace clv::bench {
@@ -11,39 +12,42 @@ namespace {
 
 class Builds final : public Workload {
  public:
-  Builds(const Work& stated, const Judged& judged, Station& station) : station_(station), judged_(judged) {
+  Builds(const Work& stated, const Judged& judged, BenchDevice& device) : device_(device), judged_(judged) {
     work = stated;
   }
 
   std::vector<device::RunTimes> run(uint64_t runs) override {
-    using Clock = std::chrono::steady_clock;
     const PlannedTrial& planned = judged_.plan->trials.front();
     std::vector<device::RunTimes> times;
     for (uint64_t run = 0; run < runs; ++run) {
-      const Clock::time_point start = Clock::now();
       // A driver may remember the programs of its own process.
-      station_.build(judged_, fmt::format("constant int build_number = {};\n", ++builds_));
-      const device::Answer answer = station_.require(
-          station_.driver().run(planned.trial, station_.secondsForRuns()), judged_.reading, Phase::Launch);
-      times.push_back({.host = std::chrono::duration<double>(Clock::now() - start).count()});
-      requireAllowed(planned, answer.reply.memory, "after a timed build", station_);
+      session::PreparedProgram unseen = judged_.prepared;
+      unseen.request.source += fmt::format("constant int build_number = {};\n", ++builds_);
+      const Clock::time_point start = Clock::now();
+      device_.build(unseen);
+      const device::Answer answer =
+          device_.session().ask(unseen, Phase::Launch, planned.trial, device_.secondsForRuns());
+      times.push_back({.host = secondsSince(start)});
+      device_.requireAllowed(planned, answer.reply.memory, "after a timed build");
     }
     return times;
   }
 
  private:
-  Station& station_;
+  BenchDevice& device_;
   const Judged& judged_;
   uint64_t builds_ = 0;
 };
 
 class Transfers final : public Workload {
  public:
-  Transfers(const device::TransferRequest& request, const Work& stated, Station& station)
-      : station_(station), request_(request) {
+  Transfers(const device::TransferRequest& request, const Work& stated, BenchDevice& device)
+      : device_(device), request_(request) {
     work = stated;
-    if (request.bytes > station.device().description.profile.allocationBytes)
-      throw NoFigure{{Verdict::Skip, Finding{"a buffer is larger than the device can allocate"}}};
+    request_.device = device.description().index;
+    if (request.bytes > device.description().profile.allocationBytes)
+      throw session::EarlyOutcome{
+          {Verdict::Skip, Finding{"a buffer is larger than the device can allocate"}}};
   }
 
   std::vector<device::RunTimes> run(uint64_t runs) override { return ask(runs).times; }
@@ -51,45 +55,31 @@ class Transfers final : public Workload {
   void verify() override {
     const std::optional<uint64_t> wrong = ask(0).firstWrongByte;
     if (!wrong) return;
-    station_.rest();
-    throw NoFigure{
-        {Verdict::Fail,
-         WrongValues{.count = 1, .first = {{.symptom = Symptom::LostInTransfer, .offset = *wrong}}},
-         Phase::Transfer}};
+    const WrongValue lost{.symptom = Symptom::LostInTransfer, .offset = *wrong};
+    device_.session().requireNone({.count = 1, .first = {lost}}, Phase::Transfer);
   }
 
  private:
   device::Reply ask(uint64_t runs) {
     request_.runs = runs;
-    return station_
-        .require(station_.driver().transfer(request_, station_.secondsForRuns()), {}, Phase::Transfer)
-        .reply;
+    return device_.session().ask({}, Phase::Transfer, request_, device_.secondsForRuns()).reply;
   }
 
-  Station& station_;
+  BenchDevice& device_;
   device::TransferRequest request_;
 };
 
 }  // namespace
 
-void requireAllowed(const PlannedTrial& planned, const std::vector<Bytes>& memory, const std::string& where,
-                    Station& station, std::optional<std::string_view> printed) {
-  WrongValues wrong = judge::findWrongValues(planned, memory, printed);
-  if (wrong.count == 0) return;
-  station.rest();
-  wrong.occasion = where;
-  throw NoFigure{{Verdict::Fail, std::move(wrong), Phase::Launch}};
-}
-
-std::unique_ptr<Workload> workloadOf(const Recipe& recipe, const Judged& judged, Station& station) {
+std::unique_ptr<Workload> workloadOf(const Recipe& recipe, const Judged& judged, BenchDevice& device) {
   const auto& method = recipe.method;
   if (const auto* repeated = std::get_if<Repeated>(&method))
-    return repeatedWorkload(*repeated, recipe.work, judged, station);
-  if (std::holds_alternative<Grown>(method)) return grownWorkload(recipe, judged, station);
-  if (std::holds_alternative<Enlarged>(method)) return enlargedWorkload(recipe, judged, station);
+    return repeatedWorkload(*repeated, recipe.work, judged, device);
+  if (std::holds_alternative<Grown>(method)) return grownWorkload(recipe, judged, device);
+  if (std::holds_alternative<Enlarged>(method)) return enlargedWorkload(recipe, judged, device);
   if (const auto* transfer = std::get_if<device::TransferRequest>(&method))
-    return std::make_unique<Transfers>(*transfer, recipe.work, station);
-  return std::make_unique<Builds>(recipe.work, judged, station);
+    return std::make_unique<Transfers>(*transfer, recipe.work, device);
+  return std::make_unique<Builds>(recipe.work, judged, device);
 }
 
 }  // namespace clv::bench

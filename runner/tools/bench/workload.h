@@ -6,12 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "runner/tools/bench/bench_device.h"
+#include "runner/tools/bench/benchmark.h"
 #include "runner/tools/bench/footprint.h"
-#include "runner/tools/bench/station.h"
 
 namespace clv::bench {
 
-// Whatever goes wrong on the device throws NoFigure. The station and the judged case must outlive it.
+// Whatever goes wrong on the device throws session::EarlyOutcome. The device and the judged case must outlive
+// it.
 class Workload {
  public:
   virtual ~Workload() = default;
@@ -29,14 +31,10 @@ class Workload {
 };
 
 // The judged program is in the driver.
-std::unique_ptr<Workload> workloadOf(const Recipe& recipe, const Judged& judged, Station& station);
+std::unique_ptr<Workload> workloadOf(const Recipe& recipe, const Judged& judged, BenchDevice& device);
 std::unique_ptr<Workload> repeatedWorkload(const Repeated& method, const Work& work, const Judged& judged,
-                                           Station& station);
-std::unique_ptr<Workload> grownWorkload(const Recipe& recipe, const Judged& judged, Station& station);
-std::unique_ptr<Workload> enlargedWorkload(const Recipe& recipe, const Judged& judged, Station& station);
-
-// Throws NoFigure, with `where` after the reason, unless `planned` allows this memory.
-void requireAllowed(const PlannedTrial& planned, const std::vector<Bytes>& memory, const std::string& where,
-                    Station& station, std::optional<std::string_view> printed = std::nullopt);
+                                           BenchDevice& device);
+std::unique_ptr<Workload> grownWorkload(const Recipe& recipe, const Judged& judged, BenchDevice& device);
+std::unique_ptr<Workload> enlargedWorkload(const Recipe& recipe, const Judged& judged, BenchDevice& device);
 
 }  // namespace clv::bench

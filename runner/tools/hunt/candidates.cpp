@@ -8,7 +8,7 @@
 #include "reference/search/random.h"
 #include "runner/base/process/interrupt.h"
 #include "runner/base/text.h"
-#include "runner/session/cases.h"
+#include "runner/source/batches.h"
 #include "runner/source/random/grammar.h"
 
 namespace clv::hunt {
@@ -21,18 +21,19 @@ class GeneratedKernels final : public Candidates {
  public:
   explicit GeneratedKernels(uint64_t seed) : seed_(seed) {}
 
-  source::WorkUnit unit(uint64_t number, planner::Planner& /*planner*/) override {
+  Batch batch(uint64_t number, planner::Planner& /*planner*/) override {
     const std::string id = "hunt/" + std::to_string(number), file = id + ".cl";
     const std::string text = random::writeKernel(mixBits(mixBits(seed_, 0), number));
     Directives directives = parseDirectives(text, file);
     const size_t code = text.find('\n', text.rfind("// clverdict:")) + 1;
-    return {.id = id,
-            .file = file,
-            .path = "generated.cl",
-            .source = text.substr(code),
-            .options = std::move(directives.options),
-            .features = std::move(directives.features),
-            .specs = std::move(directives.launches)};
+    Program program{.path = "generated.cl",
+                    .source = text.substr(code),
+                    .options = std::move(directives.options),
+                    .features = std::move(directives.features)};
+    return {{.id = id,
+             .file = file,
+             .program = std::make_shared<Program>(std::move(program)),
+             .open = Case::Open{.launches = std::move(directives.launches)}}};
   }
 
  private:
@@ -82,27 +83,33 @@ void varyContents(LaunchSpec& spec, const KernelFacts& kernel, Random& random) {
 
 class Variations final : public Candidates {
  public:
-  Variations(source::UnitSource& originals, uint64_t seed) : originals_(originals), seed_(seed) {}
+  Variations(source::CaseSource& originals, uint64_t seed) : originals_(originals), seed_(seed) {}
 
-  source::WorkUnit unit(uint64_t number, planner::Planner& planner) override {
-    source::WorkUnit unit = original(number);
+  Batch batch(uint64_t number, planner::Planner& planner) override {
+    Batch varied = original(number);
     const std::string suffix = "hunt" + std::to_string(number);
-    unit.variant += unit.variant.empty() ? suffix : "." + suffix;
-    for (source::Member& member : unit.members) member.id += "." + suffix;
-    if (unit.problem) return unit;
+    for (Case& each : varied) {
+      std::string& name = each.open ? each.open->variant : each.id;
+      name += name.empty() ? suffix : "." + suffix;
+    }
+    if (!varied.front().program) return varied;
+
     Random random(mixBits(mixBits(seed_, 1), number));
-    addOptions(unit.options, random);
+    std::vector<std::string> options = varied.front().program->options;
+    addOptions(options, random);
+    for (Case& each : varied) each.editProgram().options = options;
     // Otherwise the search is as free as in `run`, and reaches more blocks.
-    if (random.percent(70)) varyLaunches(unit, planner, random);
-    return unit;
+    if (!random.percent(70)) return varied;
+    for (Case& each : varied) varyLaunches(each, planner, random);
+    return varied;
   }
 
  private:
-  source::WorkUnit original(uint64_t number) {
+  Batch original(uint64_t number) {
     const std::lock_guard lock(mutex_);
     while (!hasAll_ && known_.size() <= number) {
       process::throwIfInterrupted();
-      std::optional<source::WorkUnit> next = originals_.next();
+      std::optional<Batch> next = originals_.next();
       hasAll_ = !next;
       if (next) known_.push_back(std::move(*next));
     }
@@ -111,40 +118,41 @@ class Variations final : public Candidates {
   }
 
   // For a device with every feature, so that the launches are the same on all.
-  static void varyLaunches(source::WorkUnit& unit, planner::Planner& planner, Random& random) {
-    const frontend::CompileRequest request{unit.path, unit.source, unit.options, everyFeatureProfile()};
+  static void varyLaunches(Case& given, planner::Planner& planner, Random& random) {
+    const Program& program = *given.program;
+    const frontend::CompileRequest request{program.path, program.source, program.options,
+                                           everyFeatureProfile()};
     try {
       const planner::Reading reading = planner.read(request);
       if (reading.facts.status != frontend::SourceFacts::Status::Valid) return;
       const std::vector<std::string>& names = reading.facts.kernelNames;
-      for (const session::Case& each : session::casesOf(unit, names, {})) {
+      for (const Case& each : casesOf(given, names)) {
         if (std::count(names.begin(), names.end(), each.kernel) == 0) continue;
         // A source that asks the device may have other parameters there.
-        KernelFacts kernel{.dimensions = dimensionsIn(unit.source),
-                           .hasFixedGroups = unit.source.find("reqd_work_group_size") != std::string::npos ||
-                                             !reading.requiredGroupSizes.empty() ||
-                                             reading.facts.usesSubGroups};
+        KernelFacts kernel{
+            .dimensions = dimensionsIn(program.source),
+            .hasFixedGroups = program.source.find("reqd_work_group_size") != std::string::npos ||
+                              !reading.requiredGroupSizes.empty() || reading.facts.usesSubGroups};
         if (reading.facts.macrosToProbe.empty()) kernel.parameters = planner.parameters(request, each.kernel);
-        std::vector<LaunchSpec> launches =
-            variedLaunches(session::specsFor(unit, each.kernel), kernel, random.below(UINT64_MAX));
-        unit.specs[each.kernel] = std::move(launches);
+        std::vector<LaunchSpec> launches = variedLaunches(each.launches, kernel, random.below(UINT64_MAX));
+        (given.open ? given.open->launches[each.kernel] : given.launches) = std::move(launches);
       }
     } catch (const planner::Failure&) {
-      // The run of the unit meets it again, and records it.
+      // The session meets it again, and records it.
     }
   }
 
-  source::UnitSource& originals_;
+  source::Batches originals_;
   uint64_t seed_;
   std::mutex mutex_;
-  std::vector<source::WorkUnit> known_;
+  std::vector<Batch> known_;
   bool hasAll_ = false;
 };
 
 }  // namespace
 
 // Short enough to type, and exact as a number in JSON.
-uint64_t seedOfUnit(uint64_t seed, uint64_t number) {
+uint64_t seedOfBatch(uint64_t seed, uint64_t number) {
   return mixBits(mixBits(seed, 2), number) % 1'000'000'000;
 }
 
@@ -152,7 +160,7 @@ std::unique_ptr<Candidates> generatedKernels(uint64_t seed) {
   return std::make_unique<GeneratedKernels>(seed);
 }
 
-std::unique_ptr<Candidates> variationsOf(source::UnitSource& originals, uint64_t seed) {
+std::unique_ptr<Candidates> variationsOf(source::CaseSource& originals, uint64_t seed) {
   return std::make_unique<Variations>(originals, seed);
 }
 

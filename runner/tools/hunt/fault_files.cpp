@@ -6,7 +6,7 @@
 #include "runner/base/files.h"
 #include "runner/base/json.h"
 #include "runner/store/folder.h"
-#include "runner/tools/repro/recorded.h"
+#include "runner/tools/repro/repro.h"
 
 namespace clv::hunt {
 namespace {

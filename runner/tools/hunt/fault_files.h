@@ -15,7 +15,7 @@ class FaultFiles {
   // Throws if an earlier hunt's files are there, unless it may `overwrite` them. It leaves other files alone.
   FaultFiles(std::string folder, const store::Run& run, bool overwrite);
 
-  // `index` counts the cases of one unit on one device.
+  // `index` counts the cases of one batch on one device.
   std::string folderFor(size_t device, uint64_t number, size_t index) const;
   std::string pathOf(const Fault& fault) const { return folder_ + "/" + fault.folder; }
   void writeKernel(const Fault& fault) const;

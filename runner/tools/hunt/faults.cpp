@@ -44,8 +44,9 @@ Fault& Faults::add(Record record, std::string folder) {
 
 void Faults::addShrunk(Fault& fault, const repro::Reproducer& reproducer) {
   const repro::Evidence& evidence = reproducer.evidence;
-  const frontend::Traits traits = frontend::traitsOf(evidence.reading.facts.traits, evidence.kernel);
-  fault.lines = linesOf(evidence.specimen.source);
+  const frontend::Traits traits =
+      frontend::traitsOf(evidence.prepared.reading.facts.traits, evidence.tested.kernel);
+  fault.lines = linesOf(evidence.source());
   if (reproducer.end != repro::Reproducer::End::Smallest) {
     fault.state = State::PartlyShrunk;
     fault.suspects = judge::suspectsIn(traits);

@@ -8,7 +8,7 @@
 
 #include "runner/judge/causes.h"
 #include "runner/model/record.h"
-#include "runner/tools/repro/shrink.h"
+#include "runner/tools/repro/repro.h"
 
 namespace clv::hunt {
 

@@ -1,11 +1,12 @@
-// Tries units until the time is up, and spends part of it on shrinking their faults.
+// Tries batches until the time is up, and spends part of it on shrinking their faults.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <vector>
 
-#include "runner/session/settings.h"
+#include "runner/base/clock.h"
+#include "runner/session/policy.h"
 #include "runner/tools/hunt/candidates.h"
 #include "runner/tools/hunt/fault_files.h"
 
@@ -13,16 +14,16 @@ namespace clv::hunt {
 
 struct Order {
   session::Settings settings;
-  repro::Clock::time_point start;
+  Clock::time_point start;
   double seconds = 300;
-  uint64_t first = 0, count = UINT64_MAX;  // of the units
+  uint64_t first = 0, count = UINT64_MAX;  // of the batches
   bool shrinks = true;
   double probeSeconds = 0;  // what a device's probes took, as a first measure of its speed
 };
 
 // Called by one thread at a time. If one throws, the hunt stops.
 struct Listener {
-  // A unit's records, in the order of the units.
+  // A batch's records, in the order of the batches.
   std::function<void(const std::vector<Record>&)> onRecords;
   std::function<void(const Fault&)> onFault, onShrunk;
 };
@@ -33,15 +34,15 @@ struct SkippedForTime {
   uint64_t unconfirmed = 0;  // went wrong once, and were not tried again
 };
 
-struct Findings {
+struct Summary {
   Faults faults;
-  uint64_t next = 0;  // the first unit without a record
+  uint64_t next = 0;  // the first batch without a record
   SkippedForTime skippedForTime;
   bool interrupted = false;
 };
 
 // The devices must have been probed. An interrupt ends it early, with all that was finished handed over.
 void hunt(const Order& order, const std::vector<Device>& devices, Candidates& candidates,
-          const FaultFiles& files, const Listener& listener, Findings& findings);
+          const FaultFiles& files, const Listener& listener, Summary& summary);
 
 }  // namespace clv::hunt

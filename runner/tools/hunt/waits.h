@@ -19,9 +19,6 @@ class Waits {
     return std::min(timeout_, std::max(kLeastSeconds, kTimesUsual * usual_));
   }
 
-  // A probe is asked only once, so the short limit of a first look is not for it.
-  double forProbes() const { return std::max(timeout_, kLeastProbeSeconds); }
-
   // A case ended after this long.
   void learn(double seconds) {
     const std::lock_guard lock(mutex_);
@@ -42,7 +39,7 @@ class Waits {
   }
 
  private:
-  static constexpr double kLeastSeconds = 0.5, kTimesUsual = 3, kLeastProbeSeconds = 15;
+  static constexpr double kLeastSeconds = 0.5, kTimesUsual = 3;
   static constexpr double kTimeoutsPerHang = 3;  // the first attempt and its retry
 
   mutable std::mutex mutex_;

@@ -106,13 +106,14 @@ class Writer {
     build();
     if (planned_ != nullptr) {
       for (size_t i = 0; i < planned_->trial.memory.size(); ++i) createObject(i);
-      if (evidence_.reading.facts.usesPrintf) use(c::kCapture, "  FILE *output = capture_output();\n");
+      if (evidence_.prepared.reading.facts.usesPrintf)
+        use(c::kCapture, "  FILE *output = capture_output();\n");
       for (const Launch& launch : planned_->trial.launches) enqueue(launch);
-      if (evidence_.reading.facts.usesPrintf) checkPrinted();
+      if (evidence_.prepared.reading.facts.usesPrintf) checkPrinted();
       for (size_t i = 0; i < planned_->trial.memory.size(); ++i) checkObject(i);
     } else if (evidence_.isValid()) {
       body_ += fmt::format("  clCreateKernel(program, {}, &status);\n  check(status, \"clCreateKernel\");\n",
-                           stringLiteral(evidence_.kernel));
+                           stringLiteral(evidence_.tested.kernel));
     }
     std::string text = heading() + c::kBasics;
     for (const char* helper : helpers_) text += helper;
@@ -126,7 +127,7 @@ class Writer {
         reproducer_.timeoutSeconds * (hangs ? 1 : kPatienceWithOtherFaults) + kMarginSeconds;
     return fmt::format(c::kHeading, fmt::arg("headline", headlineOf(reproducer_)),
                        fmt::arg("api", knowsSubGroups(evidence_.limits) ? 210 : 120),
-                       fmt::arg("source", quotedLines(evidence_.specimen.source)),
+                       fmt::arg("source", quotedLines(evidence_.source())),
                        fmt::arg("options", stringLiteral(text::join(portableOptions(evidence_), " "))),
                        fmt::arg("platform", stringLiteral(reproducer_.platform)),
                        fmt::arg("device", stringLiteral(reproducer_.deviceName)),
@@ -148,7 +149,8 @@ class Writer {
         macros.push_back(feature);
       }
     }
-    if (!macros.empty() || !evidence_.reading.facts.driverOptions.back().starts_with("-cl-std=CL1.")) {
+    if (!macros.empty() ||
+        !evidence_.prepared.reading.facts.driverOptions.back().starts_with("-cl-std=CL1.")) {
       std::string probe;
       for (const std::string& macro : macros) probe += "#ifndef " + macro + "\n#error\n#endif\n";
       use(c::kLanguage, fmt::format("  require_language({});\n",

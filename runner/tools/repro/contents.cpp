@@ -55,7 +55,7 @@ std::vector<std::string> refittedValues(const std::vector<std::string>& values, 
 }  // namespace
 
 LaunchSpec spelledOut(const Evidence& evidence) {
-  if (evidence.specimen.isSequence()) return *evidence.specimen.launch;
+  if (evidence.isSequence()) return *evidence.launch();
   const Trial& trial = evidence.planned()->trial;
   LaunchSpec spec = evidence.planned()->spec;
   const std::map<std::string, ArgumentSpec> described = std::move(spec.arguments);

@@ -8,7 +8,7 @@
 
 namespace clv::repro {
 
-// The launch of the evidence's trial, byte for byte. Lengths of buffers are fixed as in its specimen.
+// The launch of the evidence's trial, byte for byte. Lengths of buffers are fixed as in its case.
 LaunchSpec spelledOut(const Evidence& evidence);
 
 // For a kernel whose parameters, or their structs, have lost members since `spec` was made.

@@ -1,30 +1,19 @@
-// A kernel with its launch, and what the reference and a driver made of it.
+// A case, and what the reference and a driver made of it.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "runner/model/outcome.h"
-#include "runner/planner/protocol.h"
+#include "reference/plan/plan.h"
+#include "runner/session/prepared_program.h"
 
 namespace clv::repro {
 
-struct Specimen {
-  std::string source;
-  std::vector<std::string> options;  // as for clBuildProgram, a word each
-  // With the arguments by name. There is none if no launch is defined, as for an invalid source.
-  std::optional<LaunchSpec> launch;
-
-  bool isSequence() const { return launch && launch->isSequence(); }
-};
-
 struct Evidence {
-  std::string kernel;
-  Specimen specimen;
+  // With one launch, whose arguments go by name, or with none if none is defined, as for an invalid source.
+  Case tested;
 
-  frontend::CompileRequest request;
-  planner::Reading reading;
+  session::PreparedProgram prepared;
   std::vector<ir::Parameter> parameters;  // none for a sequence
   unsigned blemishes = 0;                 // as frontend::Outline counts them
   KernelLimits limits;
@@ -34,8 +23,11 @@ struct Evidence {
   std::vector<Bytes> memory;  // what the trial left, if it ended
   std::string printed;
 
-  bool isValid() const { return reading.facts.status == frontend::SourceFacts::Status::Valid; }
-  bool isPortable() const { return isValid() && reading.facts.notPortable.empty(); }
+  const std::string& source() const { return tested.program->source; }
+  const LaunchSpec* launch() const { return tested.launches.empty() ? nullptr : &tested.launches.front(); }
+  bool isSequence() const { return launch() != nullptr && launch()->isSequence(); }
+  bool isValid() const { return !prepared.settled; }
+  bool isPortable() const { return isValid() && prepared.reading.facts.notPortable.empty(); }
   const PlannedTrial* planned() const { return plan.trials.empty() ? nullptr : &plan.trials.front(); }
 };
 

@@ -55,9 +55,8 @@ std::string headlineOf(const Reproducer& reproducer) {
 }
 
 std::vector<std::string> portableOptions(const Evidence& evidence) {
-  const std::vector<std::string>& options = evidence.reading.facts.driverOptions;
-  const bool mayInclude =
-      !evidence.isPortable() && evidence.specimen.source.find("include") != std::string::npos;
+  const std::vector<std::string>& options = evidence.prepared.reading.facts.driverOptions;
+  const bool mayInclude = !evidence.isPortable() && evidence.source().find("include") != std::string::npos;
   std::vector<std::string> words;
   for (const auto& [flag, value] : device::buildOptionsIn(options)) {
     if (flag == "-I" && !mayInclude) continue;
@@ -71,11 +70,11 @@ std::string kernelFile(const Reproducer& reproducer) {
   const Evidence& evidence = reproducer.evidence;
   std::string text = "// " + headlineOf(reproducer) + "\n" + optionsDirective(portableOptions(evidence));
   if (evidence.planned()) {
-    if (evidence.reading.facts.kernelNames.size() > 1 && !evidence.specimen.isSequence())
-      text += "// clverdict: kernel " + evidence.kernel + "\n";
+    if (evidence.prepared.reading.facts.kernelNames.size() > 1 && !evidence.isSequence())
+      text += "// clverdict: kernel " + evidence.tested.kernel + "\n";
     text += formatSpec(evidence.planned()->spec);
   }
-  return text + evidence.specimen.source;
+  return text + evidence.source();
 }
 
 }  // namespace clv::repro

@@ -17,13 +17,13 @@ using Values = std::vector<std::string>;
 // Longer lists are simplified only in runs.
 constexpr size_t kMostRuns = 16;
 
-const LaunchSpec& launchOf(const Descent& descent) { return *descent.best().specimen.launch; }
+const LaunchSpec& launchOf(const Reducer& reducer) { return *reducer.best().launch(); }
 
 template <class Change>
-bool attemptChange(Descent& descent, Change change) {
-  Specimen candidate = descent.best().specimen;
-  change(*candidate.launch);
-  return descent.attempt(std::move(candidate));
+bool attemptChange(Reducer& reducer, Change change) {
+  Case candidate = reducer.best().tested;
+  change(candidate.launches.front());
+  return reducer.attempt(std::move(candidate));
 }
 
 Values* valuesOf(ArgumentSpec& argument) {
@@ -61,9 +61,9 @@ void makeSingle(LaunchSpec& spec) {
 }
 
 // Most kernels give each work-item its own stretch of every buffer, so the wrong value shows whose it is.
-void keepGuiltyWorkItem(Descent& descent) {
-  if (attemptChange(descent, makeSingle)) return;
-  const Evidence& best = descent.best();
+void keepGuiltyWorkItem(Reducer& reducer) {
+  if (attemptChange(reducer, makeSingle)) return;
+  const Evidence& best = reducer.best();
   const WrongValues* wrong = best.outcome.because<WrongValues>();
   if (wrong == nullptr || wrong->first.front().symptom == Symptom::PrintedText) return;
   const PlannedTrial& planned = *best.planned();
@@ -71,7 +71,7 @@ void keepGuiltyWorkItem(Descent& descent) {
   const MemoryObject& object = planned.trial.memory[first.object];
   const uint64_t bytes = object.contents.size() - (object.image ? 0 : search::kGuardBytes);
   const uint64_t items = planned.trial.launches.front().range.workItems();
-  attemptChange(descent, [&](LaunchSpec& spec) {
+  attemptChange(reducer, [&](LaunchSpec& spec) {
     makeSingle(spec);
     skipData(spec, best, first.offset * items / std::max<uint64_t>(bytes, 1), items);
   });
@@ -91,8 +91,8 @@ void followExtent(LaunchSpec& spec, uint64_t from, uint64_t to) {
   }
 }
 
-bool shrinkExtent(Descent& descent, size_t dimension) {
-  const uint64_t size = launchOf(descent).global[dimension], local = launchOf(descent).local[dimension];
+bool shrinkExtent(Reducer& reducer, size_t dimension) {
+  const uint64_t size = launchOf(reducer).global[dimension], local = launchOf(reducer).local[dimension];
   for (const uint64_t smaller : {uint64_t{1}, local, size / 2, size <= 4 ? size - 1 : size}) {
     if (smaller == 0 || smaller >= size) continue;
     const auto shrink = [&](LaunchSpec& spec) { setExtent(spec, dimension, smaller); };
@@ -102,46 +102,46 @@ bool shrinkExtent(Descent& descent, size_t dimension) {
     };
     const auto upperPart = [&](LaunchSpec& spec) {
       shrink(spec);
-      skipData(spec, descent.best(), size - spec.global[dimension], size);
+      skipData(spec, reducer.best(), size - spec.global[dimension], size);
     };
-    if (attemptChange(descent, withScalars) || attemptChange(descent, shrink)) return true;
-    if (smaller >= size / 2 && attemptChange(descent, upperPart)) return true;
+    if (attemptChange(reducer, withScalars) || attemptChange(reducer, shrink)) return true;
+    if (smaller >= size / 2 && attemptChange(reducer, upperPart)) return true;
   }
   return false;
 }
 
-void shrinkImage(Descent& descent, const std::string& name) {
+void shrinkImage(Reducer& reducer, const std::string& name) {
   const auto sizeIn = [&](auto& spec) -> auto& { return *spec.arguments.at(name).imageSize; };
-  if (attemptChange(descent, [&](LaunchSpec& spec) { sizeIn(spec) = {1, 1, 1}; })) return;
+  if (attemptChange(reducer, [&](LaunchSpec& spec) { sizeIn(spec) = {1, 1, 1}; })) return;
   for (size_t d = 0; d < 3; ++d) {
-    while (sizeIn(launchOf(descent))[d] > 1 &&
-           attemptChange(descent, [&](LaunchSpec& spec) { sizeIn(spec)[d] /= 2; })) {
+    while (sizeIn(launchOf(reducer))[d] > 1 &&
+           attemptChange(reducer, [&](LaunchSpec& spec) { sizeIn(spec)[d] /= 2; })) {
     }
   }
 }
 
 // Runs of steps go from the last to the first, since a step may need those before it.
-void dropSteps(Descent& descent) {
-  for (size_t run = launchOf(descent).steps.size() / 2; run > 0; run /= 2) {
-    for (size_t end = launchOf(descent).steps.size(); end >= run; end -= run) {
-      if (launchOf(descent).steps.size() == run) break;
-      attemptChange(descent, [&](LaunchSpec& spec) {
+void dropSteps(Reducer& reducer) {
+  for (size_t run = launchOf(reducer).steps.size() / 2; run > 0; run /= 2) {
+    for (size_t end = launchOf(reducer).steps.size(); end >= run; end -= run) {
+      if (launchOf(reducer).steps.size() == run) break;
+      attemptChange(reducer, [&](LaunchSpec& spec) {
         spec.steps.erase(spec.steps.begin() + (end - run), spec.steps.begin() + end);
       });
     }
   }
-  const LaunchSpec sequence = launchOf(descent);
+  const LaunchSpec sequence = launchOf(reducer);
   for (const auto& buffer : sequence.buffers)
-    attemptChange(descent, [&](LaunchSpec& spec) { spec.buffers.erase(buffer.first); });
+    attemptChange(reducer, [&](LaunchSpec& spec) { spec.buffers.erase(buffer.first); });
   for (const auto& argument : sequence.arguments)
-    attemptChange(descent, [&](LaunchSpec& spec) { spec.arguments.erase(argument.first); });
+    attemptChange(reducer, [&](LaunchSpec& spec) { spec.arguments.erase(argument.first); });
 }
 
 // The values of one argument.
 class ListShrinker {
  public:
-  ListShrinker(Descent& descent, size_t parameter)
-      : descent_(descent), parameter_(parameter), name_(descent.best().parameters[parameter].name) {}
+  ListShrinker(Reducer& reducer, size_t parameter)
+      : descent_(reducer), parameter_(parameter), name_(reducer.best().parameters[parameter].name) {}
 
   // A list is repeated to fill its argument, so any stretch of it may do.
   void shorten() {
@@ -210,48 +210,48 @@ class ListShrinker {
     }
   }
 
-  Descent& descent_;
+  Reducer& descent_;
   size_t parameter_;
   std::string name_;
 };
 
 }  // namespace
 
-void shrinkRanges(Descent& descent) {
-  if (!descent.best().specimen.launch) return;
-  if (descent.best().specimen.isSequence()) return dropSteps(descent);
+void shrinkRanges(Reducer& reducer) {
+  if (!reducer.best().launch()) return;
+  if (reducer.best().isSequence()) return dropSteps(reducer);
   // Without a count, a buffer is as long as the launch needs.
-  attemptChange(descent, [](LaunchSpec& spec) {
+  attemptChange(reducer, [](LaunchSpec& spec) {
     for (auto& [name, argument] : spec.arguments) argument.count.reset();
   });
-  keepGuiltyWorkItem(descent);
-  attemptChange(descent, [](LaunchSpec& spec) { spec.offset.clear(); });
-  for (size_t d = launchOf(descent).global.size(); d-- > 0;) {
-    while (shrinkExtent(descent, d)) {
+  keepGuiltyWorkItem(reducer);
+  attemptChange(reducer, [](LaunchSpec& spec) { spec.offset.clear(); });
+  for (size_t d = launchOf(reducer).global.size(); d-- > 0;) {
+    while (shrinkExtent(reducer, d)) {
     }
   }
-  attemptChange(descent, [](LaunchSpec& spec) {
+  attemptChange(reducer, [](LaunchSpec& spec) {
     while (spec.global.size() > 1 && spec.global.back() == 1 && spec.offset.empty()) {
       spec.global.pop_back();
       spec.local.pop_back();
     }
   });
-  const LaunchSpec spec = launchOf(descent);
+  const LaunchSpec spec = launchOf(reducer);
   for (const auto& [name, argument] : spec.arguments) {
-    if (argument.imageSize) shrinkImage(descent, name);
+    if (argument.imageSize) shrinkImage(reducer, name);
   }
 }
 
-void shrinkContents(Descent& descent, bool simplify) {
-  if (!descent.best().specimen.launch) return;
-  LaunchSpec spec = launchOf(descent);
-  const std::vector<ir::Parameter> parameters = descent.best().parameters;
+void shrinkContents(Reducer& reducer, bool simplify) {
+  if (!reducer.best().launch()) return;
+  LaunchSpec spec = launchOf(reducer);
+  const std::vector<ir::Parameter> parameters = reducer.best().parameters;
   // Scalars come first, since they bound the loops and so the buffers.
   for (const bool scalars : {true, false}) {
     for (size_t i = 0; i < parameters.size(); ++i) {
       if ((parameters[i].kind == ir::ParameterKind::Value) != scalars) continue;
       if (valuesOf(spec.arguments[parameters[i].name]) == nullptr) continue;
-      ListShrinker list(descent, i);
+      ListShrinker list(reducer, i);
       list.shorten();
       if (simplify) list.simplify();
     }

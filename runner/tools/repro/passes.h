@@ -1,24 +1,24 @@
 // The candidates to try, and their order: what may remove most comes first.
 #pragma once
 
-#include "runner/tools/repro/descent.h"
+#include "runner/tools/repro/reducer.h"
 
 namespace clv::repro {
 
 // Includes, macros, comments and build options.
-void flattenSource(Descent& descent);
+void flattenSource(Reducer& reducer);
 // Declarations, statements, and what wraps them.
-void shrinkStructure(Descent& descent);
-void shrinkExpressions(Descent& descent);
+void shrinkStructure(Reducer& reducer);
+void shrinkExpressions(Reducer& reducer);
 // For a source that has no syntax tree.
-void shrinkLines(Descent& descent);
+void shrinkLines(Reducer& reducer);
 
-void shrinkRanges(Descent& descent);
+void shrinkRanges(Reducer& reducer);
 // Shorter lists of values; with `simplify`, also plainer ones.
-void shrinkContents(Descent& descent, bool simplify);
+void shrinkContents(Reducer& reducer, bool simplify);
 
-// The specimen's -D options, or those that `chosen` picks, become #define lines.
-Specimen withDefinitionsInSource(Specimen specimen, bool (*chosen)(const std::string& definition));
+// The case's -D options, or those that `chosen` picks, become #define lines.
+Case withDefinitionsInSource(Case candidate, bool (*chosen)(const std::string& definition));
 // The text with each cut made that does not overlap an earlier one.
 std::string withCuts(const std::string& text, const std::vector<frontend::Cut>& cuts);
 

@@ -131,7 +131,7 @@ class Writer {
     if (options.find_first_of("#\n") != std::string::npos)
       throw Inexpressible{"its build options cannot hold a #"};
     text_ = fmt::format("# {}\n\n[config]\nname: {}\nbuild_options: {}\n", headlineOf(reproducer_),
-                        evidence_.kernel.empty() ? "build" : evidence_.kernel, options);
+                        evidence_.tested.kernel.empty() ? "build" : evidence_.tested.kernel, options);
     std::vector<std::string> extensions = reproducer_.needs.features;
     std::erase_if(extensions, [](const std::string& feature) { return !feature.starts_with("cl"); });
     if (!extensions.empty()) text_ += "require_device_extensions: " + text::join(extensions, " ") + "\n";
@@ -139,10 +139,10 @@ class Writer {
     if (planned_ != nullptr) {
       writeTest();
     } else if (evidence_.isValid()) {
-      text_ += "kernel_name: " + evidence_.kernel + "\n";
+      text_ += "kernel_name: " + evidence_.tested.kernel + "\n";
     }
     text_ += "\n[program source]\n";
-    for (std::string_view rest = evidence_.specimen.source; !rest.empty();) {
+    for (std::string_view rest = evidence_.source(); !rest.empty();) {
       const std::string_view line = rest.substr(0, rest.find('\n')), bare = text::trimmed(line);
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
       // piglit would take such a line for the next section.
@@ -153,7 +153,7 @@ class Writer {
 
  private:
   void expectRefusal() {
-    const frontend::SourceFacts& facts = evidence_.reading.facts;
+    const frontend::SourceFacts& facts = evidence_.prepared.reading.facts;
     if (facts.status == frontend::SourceFacts::Status::Invalid &&
         facts.diagnostics.find("error: ") != std::string::npos) {
       text_ += "expect_build_fail: true\n";
@@ -163,7 +163,7 @@ class Writer {
   }
 
   void writeTest() {
-    if (evidence_.specimen.isSequence()) throw Inexpressible{"its launches cannot share memory"};
+    if (evidence_.isSequence()) throw Inexpressible{"its launches cannot share memory"};
     const Launch& launch = planned_->trial.launches.front();
     const std::vector<MemoryObject>& memory = planned_->trial.memory;
     if (std::any_of(memory.begin(), memory.end(),

@@ -8,15 +8,15 @@
 #include "runner/base/text.h"
 #include "runner/judge/causes.h"
 #include "runner/judge/judge.h"
-#include "runner/session/outcomes.h"
+#include "runner/session/blame.h"
 #include "runner/tools/repro/passes.h"
 
 namespace clv::repro {
 namespace {
 
 std::vector<std::string> neededFeatures(planner::Planner& planner, const Evidence& evidence) {
-  frontend::CompileRequest request = evidence.request;
-  request.options = evidence.reading.facts.driverOptions;
+  frontend::CompileRequest request = evidence.prepared.request;
+  request.options = evidence.prepared.reading.facts.driverOptions;
   std::vector<std::string> needed(request.profile.features.begin(), request.profile.features.end());
   for (size_t run = needed.size(); run > 0; run /= 2) {
     for (size_t first = 0; first < needed.size();) {
@@ -24,8 +24,8 @@ std::vector<std::string> neededFeatures(planner::Planner& planner, const Evidenc
       fewer.erase(fewer.begin() + first, fewer.begin() + std::min(first + run, fewer.size()));
       request.profile.features = {fewer.begin(), fewer.end()};
       const frontend::SourceFacts facts = planner.read(request).facts;
-      if (facts.status == evidence.reading.facts.status &&
-          facts.notPortable == evidence.reading.facts.notPortable) {
+      if (facts.status == evidence.prepared.reading.facts.status &&
+          facts.notPortable == evidence.prepared.reading.facts.notPortable) {
         needed = std::move(fewer);
       } else {
         first += run;
@@ -36,10 +36,10 @@ std::vector<std::string> neededFeatures(planner::Planner& planner, const Evidenc
 }
 
 // False if that would hide the fault.
-bool allowFlushing(Examiner& examiner, Evidence& evidence) {
+bool allowFlushing(Tester& tester, Evidence& evidence) {
   Evidence wider = evidence;
-  wider.request.profile.floats.f32.mayFlush = true;
-  examiner.plan(wider, 4 * evidence.planned()->steps + 100'000);
+  wider.prepared.request.profile.floats.f32.mayFlush = true;
+  tester.plan(wider, 4 * evidence.planned()->steps + 100'000);
   const PlannedTrial* planned = wider.planned();
   if (planned == nullptr) return false;
   const std::vector<MemoryObject>&before = evidence.planned()->trial.memory, &after = planned->trial.memory;
@@ -50,7 +50,7 @@ bool allowFlushing(Examiner& examiner, Evidence& evidence) {
     if (evidence.memory.empty() && evidence.printed.empty())
       return false;  // the wrong values were never seen
     std::optional<std::string_view> printed;
-    if (evidence.reading.facts.usesPrintf) printed = evidence.printed;
+    if (evidence.prepared.reading.facts.usesPrintf) printed = evidence.printed;
     const Outcome there = session::outcomeOf(judge::findWrongValues(*planned, evidence.memory, printed));
     if (!judge::isSameFault(evidence.outcome, there)) return false;
   }
@@ -60,12 +60,12 @@ bool allowFlushing(Examiner& examiner, Evidence& evidence) {
 
 }  // namespace
 
-Needs findNeeds(Examiner& examiner, Evidence& evidence) {
+Needs findNeeds(Tester& tester, Evidence& evidence) {
   Needs needs;
   if (!evidence.isValid()) return needs;
-  needs.features = neededFeatures(examiner.planner(), evidence);
-  needs.subnormals = evidence.planned() && !evidence.request.profile.floats.f32.mayFlush &&
-                     !allowFlushing(examiner, evidence);
+  needs.features = neededFeatures(tester.planner(), evidence);
+  needs.subnormals = evidence.planned() && !evidence.prepared.request.profile.floats.f32.mayFlush &&
+                     !allowFlushing(tester, evidence);
   return needs;
 }
 
@@ -75,21 +75,21 @@ bool piglitCanPass(const Argument& argument) {
          (std::has_single_bit(argument.value.size()) && argument.value.size() <= kLargestVectorBytes);
 }
 
-std::optional<Evidence> withPlainArguments(Descent& descent) {
-  const Evidence& best = descent.best();
-  if (!best.planned() || best.specimen.isSequence()) return std::nullopt;
+std::optional<Evidence> withPlainArguments(Reducer& reducer) {
+  const Evidence& best = reducer.best();
+  if (!best.planned() || best.isSequence()) return std::nullopt;
   const std::vector<Argument>& arguments = best.planned()->trial.launches.front().arguments;
   if (std::all_of(arguments.begin(), arguments.end(), piglitCanPass)) return std::nullopt;
-  const frontend::Outline outline = descent.examiner().outline(best, frontend::CutKind::None);
+  const frontend::Outline outline = reducer.tester().outline(best, frontend::CutKind::None);
   if (outline.parameters.size() != arguments.size() || outline.body.empty()) return std::nullopt;
 
-  Specimen candidate = best.specimen;
+  Case candidate = best.tested;
   std::vector<std::string> parameters;
   std::string declarations;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const frontend::Span span = outline.parameters[i];
     if (span.empty()) return std::nullopt;
-    const std::string written = candidate.source.substr(span.begin, span.end - span.begin);
+    const std::string written = best.source().substr(span.begin, span.end - span.begin);
     const ir::Layout& layout = best.parameters[i].layout;
     const std::string &name = best.parameters[i].name, storage = name + "_storage";
     if (piglitCanPass(arguments[i])) {
@@ -100,14 +100,14 @@ std::optional<Evidence> withPlainArguments(Descent& descent) {
     } else {
       parameters.push_back(fmt::format("global const {} *{}", layout.typeName, storage));
       declarations += fmt::format("\n  {} = *{};", written, storage);
-      candidate.launch->arguments[storage] = candidate.launch->arguments[name];
+      candidate.launches.front().arguments[storage] = candidate.launches.front().arguments[name];
     }
   }
   const frontend::Span list{outline.parameters.front().begin, outline.parameters.back().end};
   const frontend::Span brace{outline.body.begin, outline.body.begin + 1};
-  candidate.source =
-      withCuts(candidate.source, {{{{list, text::join(parameters, ", ")}, {brace, "{" + declarations}}}});
-  return descent.weigh(std::move(candidate), Rigour::Full);
+  candidate.editProgram().source =
+      withCuts(best.source(), {{{{list, text::join(parameters, ", ")}, {brace, "{" + declarations}}}});
+  return reducer.weigh(std::move(candidate), Thoroughness::Full);
 }
 
 }  // namespace clv::repro

@@ -5,14 +5,14 @@
 #include <optional>
 #include <stdexcept>
 
-#include "runner/tools/repro/descent.h"
+#include "runner/tools/repro/reducer.h"
 
 namespace clv::repro {
 
 struct Request {
   Setting setting;  // its device need not have been probed
   // Without a launch, those that `run` would find are tried.
-  Specimen specimen;
+  Case faulty;
   // What the driver did with it before. It stands in if the time is up before the fault has been seen again.
   std::optional<Outcome> known;
   double seconds = 300;

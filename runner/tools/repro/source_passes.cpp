@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "runner/device/definitions.h"
 #include "runner/tools/repro/passes.h"
@@ -10,18 +11,19 @@ using frontend::Cut;
 using frontend::CutKind;
 using Cuts = std::vector<Cut>;
 
-bool attemptSource(Descent& descent, std::string source) {
-  const Specimen& best = descent.best().specimen;
-  return descent.attempt({std::move(source), best.options, best.launch});
+bool attemptSource(Reducer& reducer, std::string source) {
+  Case candidate = reducer.best().tested;
+  candidate.editProgram().source = std::move(source);
+  return reducer.attempt(std::move(candidate));
 }
 
-bool attemptCuts(Descent& descent, const Cuts& cuts) {
-  return attemptSource(descent, withCuts(descent.best().specimen.source, cuts));
+bool attemptCuts(Reducer& reducer, const Cuts& cuts) {
+  return attemptSource(reducer, withCuts(reducer.best().source(), cuts));
 }
 
-Cuts cutsOf(Descent& descent, CutKind kind) {
+Cuts cutsOf(Reducer& reducer, CutKind kind) {
   try {
-    return descent.examiner().outline(descent.best(), kind).cuts;
+    return reducer.tester().outline(reducer.best(), kind).cuts;
   } catch (const planner::Failure&) {
     return {};
   }
@@ -29,13 +31,13 @@ Cuts cutsOf(Descent& descent, CutKind kind) {
 
 // Tries all of the cuts at once, then runs of half that length, and so on down to single ones.
 template <class Find, class AfterGain>
-bool cutInRuns(Descent& descent, size_t longestRun, Find find, AfterGain afterGain) {
+bool cutInRuns(Reducer& reducer, size_t longestRun, Find find, AfterGain afterGain) {
   bool gained = false;
   Cuts cuts = find();
   for (size_t run = std::min(longestRun, cuts.size()); run > 0; run = run == 1 ? 0 : (run + 1) / 2) {
     for (size_t first = 0; first < cuts.size();) {
       const size_t end = std::min(first + run, cuts.size());
-      if (attemptCuts(descent, Cuts(cuts.begin() + first, cuts.begin() + end))) {
+      if (attemptCuts(reducer, Cuts(cuts.begin() + first, cuts.begin() + end))) {
         gained = true;
         afterGain();
         cuts = find();
@@ -47,32 +49,32 @@ bool cutInRuns(Descent& descent, size_t longestRun, Find find, AfterGain afterGa
   return gained;
 }
 
-bool cutAll(Descent& descent, CutKind kind) {
+bool cutAll(Reducer& reducer, CutKind kind) {
   return cutInRuns(
-      descent, SIZE_MAX, [&] { return cutsOf(descent, kind); }, [] {});
+      reducer, SIZE_MAX, [&] { return cutsOf(reducer, kind); }, [] {});
 }
 
 // One unused variable often hides the next.
-void sweepUnused(Descent& descent) {
-  for (Cuts cuts; !(cuts = cutsOf(descent, CutKind::Unused)).empty() && attemptCuts(descent, cuts);) {
+void sweepUnused(Reducer& reducer) {
+  for (Cuts cuts; !(cuts = cutsOf(reducer, CutKind::Unused)).empty() && attemptCuts(reducer, cuts);) {
   }
 }
 
-void cutSingly(Descent& descent, CutKind kind) {
+void cutSingly(Reducer& reducer, CutKind kind) {
   cutInRuns(
-      descent, 1, [&] { return cutsOf(descent, kind); }, [&] { sweepUnused(descent); });
+      reducer, 1, [&] { return cutsOf(reducer, kind); }, [&] { sweepUnused(reducer); });
 }
 
-void cutStatements(Descent& descent) {
+void cutStatements(Reducer& reducer) {
   bool goesDeeper = true;
   for (uint32_t depth = 0; goesDeeper; ++depth) {
     const auto atDepth = [&] {
-      Cuts cuts = cutsOf(descent, CutKind::Statements);
+      Cuts cuts = cutsOf(reducer, CutKind::Statements);
       goesDeeper = std::any_of(cuts.begin(), cuts.end(), [&](const Cut& cut) { return cut.depth > depth; });
       std::erase_if(cuts, [&](const Cut& cut) { return cut.depth != depth; });
       return cuts;
     };
-    if (cutInRuns(descent, SIZE_MAX, atDepth, [] {})) sweepUnused(descent);
+    if (cutInRuns(reducer, SIZE_MAX, atDepth, [] {})) sweepUnused(reducer);
   }
 }
 
@@ -80,34 +82,34 @@ size_t wordsOfOption(const std::vector<std::string>& options, size_t at) {
   return (options[at] == "-D" || options[at] == "-I") && at + 1 < options.size() ? 2 : 1;
 }
 
-void dropOptions(Descent& descent) {
-  for (size_t at = 0; at < descent.best().specimen.options.size();) {
-    Specimen candidate = descent.best().specimen;
-    const size_t words = wordsOfOption(candidate.options, at);
-    candidate.options.erase(candidate.options.begin() + at, candidate.options.begin() + at + words);
-    if (!descent.attempt(std::move(candidate))) at += words;
+void dropOptions(Reducer& reducer) {
+  for (size_t at = 0; at < reducer.best().tested.program->options.size();) {
+    Case candidate = reducer.best().tested;
+    std::vector<std::string>& options = candidate.editProgram().options;
+    const size_t words = wordsOfOption(options, at);
+    options.erase(options.begin() + at, options.begin() + at + words);
+    if (!reducer.attempt(std::move(candidate))) at += words;
   }
 }
 
-bool attemptRewrite(Descent& descent, frontend::Rewrite rewrite) {
-  Specimen candidate = withDefinitionsInSource(descent.best().specimen, nullptr);
-  frontend::CompileRequest request = descent.best().request;
-  request.source = candidate.source;
-  request.options = candidate.options;
-  request.options.push_back(descent.best().reading.facts.driverOptions.back());  // -cl-std
+bool attemptRewrite(Reducer& reducer, frontend::Rewrite rewrite) {
+  Case candidate = withDefinitionsInSource(reducer.best().tested, nullptr);
+  frontend::CompileRequest request = reducer.tester().session().requestFor(*candidate.program);
+  request.deviceMacros = reducer.best().prepared.request.deviceMacros;
+  request.options.push_back(reducer.best().prepared.reading.facts.driverOptions.back());  // -cl-std
   try {
-    candidate.source = descent.examiner().planner().rewrite({request, rewrite});
+    candidate.editProgram().source = reducer.tester().planner().rewrite({request, rewrite});
   } catch (const planner::Failure&) {
     return false;
   }
-  return candidate.source == descent.best().specimen.source || descent.attempt(std::move(candidate));
+  return candidate.program->source == reducer.best().source() || reducer.attempt(std::move(candidate));
 }
 
 }  // namespace
 
-Specimen withDefinitionsInSource(Specimen specimen, bool (*chosen)(const std::string& definition)) {
-  const std::vector<std::string> options = std::move(specimen.options);
-  specimen.options.clear();
+Case withDefinitionsInSource(Case candidate, bool (*chosen)(const std::string& definition)) {
+  Program& program = candidate.editProgram();
+  const std::vector<std::string> options = std::exchange(program.options, {});
   std::string lines;
   for (size_t at = 0, words = 0; at < options.size(); at += words) {
     words = wordsOfOption(options, at);
@@ -116,11 +118,11 @@ Specimen withDefinitionsInSource(Specimen specimen, bool (*chosen)(const std::st
     if (defines && (chosen == nullptr || chosen(definition))) {
       lines += device::asDefineLine(definition);
     } else {
-      specimen.options.insert(specimen.options.end(), options.begin() + at, options.begin() + at + words);
+      program.options.insert(program.options.end(), options.begin() + at, options.begin() + at + words);
     }
   }
-  specimen.source.insert(0, lines);
-  return specimen;
+  program.source.insert(0, lines);
+  return candidate;
 }
 
 std::string withCuts(const std::string& text, const Cuts& cuts) {
@@ -151,30 +153,30 @@ std::string withCuts(const std::string& text, const Cuts& cuts) {
   return result.append(text, copied);
 }
 
-void flattenSource(Descent& descent) {
-  if (!attemptRewrite(descent, frontend::Rewrite::Expand))
-    attemptRewrite(descent, frontend::Rewrite::Flatten);
-  descent.keepTidy();
-  dropOptions(descent);
+void flattenSource(Reducer& reducer) {
+  if (!attemptRewrite(reducer, frontend::Rewrite::Expand))
+    attemptRewrite(reducer, frontend::Rewrite::Flatten);
+  reducer.keepTidy();
+  dropOptions(reducer);
 }
 
-void shrinkStructure(Descent& descent) {
-  sweepUnused(descent);
-  cutAll(descent, CutKind::Decorations);
-  cutStatements(descent);
-  cutSingly(descent, CutKind::Wrappers);
-  cutAll(descent, CutKind::Unused);
-  cutAll(descent, CutKind::Fields);
+void shrinkStructure(Reducer& reducer) {
+  sweepUnused(reducer);
+  cutAll(reducer, CutKind::Decorations);
+  cutStatements(reducer);
+  cutSingly(reducer, CutKind::Wrappers);
+  cutAll(reducer, CutKind::Unused);
+  cutAll(reducer, CutKind::Fields);
 }
 
-void shrinkExpressions(Descent& descent) {
-  cutSingly(descent, CutKind::Expressions);
-  cutSingly(descent, CutKind::Definitions);
+void shrinkExpressions(Reducer& reducer) {
+  cutSingly(reducer, CutKind::Expressions);
+  cutSingly(reducer, CutKind::Definitions);
 }
 
-void shrinkLines(Descent& descent) {
+void shrinkLines(Reducer& reducer) {
   const auto lines = [&] {
-    const std::string& source = descent.best().specimen.source;
+    const std::string& source = reducer.best().source();
     Cuts cuts;
     for (size_t begin = 0, end = 0; begin < source.size(); begin = end) {
       end = std::min(source.find('\n', begin), source.size() - 1) + 1;
@@ -182,7 +184,7 @@ void shrinkLines(Descent& descent) {
     }
     return cuts;
   };
-  cutInRuns(descent, SIZE_MAX, lines, [] {});
+  cutInRuns(reducer, SIZE_MAX, lines, [] {});
 }
 
 }  // namespace clv::repro

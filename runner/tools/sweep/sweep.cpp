@@ -5,10 +5,10 @@
 #include <cstring>
 #include <variant>
 
+#include "runner/base/clock.h"
 #include "runner/base/digest.h"
 #include "runner/base/process/interrupt.h"
 #include "runner/base/process/shared_memory.h"
-#include "runner/session/outcomes.h"
 #include "runner/tools/sweep/checker_pool.h"
 #include "runner/tools/sweep/figures.h"
 #include "runner/tools/sweep/kernels.h"
@@ -31,24 +31,24 @@ uint64_t valuesPerLaunch(const Inputs& inputs, const Device& device) {
 
 class Sweep {
  public:
-  Sweep(const std::string& builtin, const Device& device, device::Driver& driver, const Settings& settings)
-      : subject_(builtin, settings.type, device.description.profile.floats),
+  Sweep(const std::string& builtin, session::Session& session, const Settings& settings)
+      : subject_(builtin, settings.type, session.target().profile().floats),
         inputs_(subject_, settings.seed, settings.samples),
-        schedule_(inputs_, settings.type.lanes, valuesPerLaunch(inputs_, device)),
-        profile_(device.description.profile),
-        driver_(driver),
+        schedule_(inputs_, settings.type.lanes, valuesPerLaunch(inputs_, session.target().device())),
+        profile_(session.target().profile()),
+        session_(session),
         settings_(settings) {}
 
   Outcome run() {
     for (const std::string& feature : featuresFor(settings_.type.scalar)) {
       if (!profile_.has(feature)) return {Verdict::Skip, Lack{feature}};
     }
-    Outcome first = attempt(1);
-    if (!isDriverFault(first.verdict)) return first;
-    driver_.replaceWorker();
-    if (first.sweep && violationComesBack()) return first;
-    driver_.replaceWorker();
-    return session::outcomeOfRetry(first, attempt(2));
+    std::optional<Outcome> first;
+    return session_.confirm([&](double patience) {
+      if (first && first->isFault() && violationComesBack(patience)) return *first;
+      first = attempt(patience);
+      return *first;
+    });
   }
 
   // Makes the record an ordinary case too, with the calls that went wrong.
@@ -68,12 +68,8 @@ class Sweep {
   }
 
  private:
-  using Ending = std::variant<Counts, Outcome>;  // an outcome if the driver broke down
-
   Outcome attempt(double patience) {
-    Ending ending = launch(0, schedule_.batches(), patience);
-    if (Outcome* breakdown = std::get_if<Outcome>(&ending)) return std::move(*breakdown);
-    const Counts& counts = std::get<Counts>(ending);
+    const Counts counts = launch(0, schedule_.batches(), patience);
     Outcome outcome = outcomeOf(subject_, inputs_, counts);
     outcome.measures->workItems = schedule_.workItems();
     outcome.trace.built = true;
@@ -90,10 +86,9 @@ class Sweep {
   }
 
   // One launch is enough to show that.
-  bool violationComesBack() {
+  bool violationComesBack(double patience) {
     const uint64_t batch = schedule_.batchOf(firstViolation_);
-    const Ending ending = launch(batch, batch + 1, 2);
-    return std::holds_alternative<Counts>(ending) && std::get<Counts>(ending).violations() > 0;
+    return launch(batch, batch + 1, patience).violations() > 0;
   }
 
   std::vector<Arguments> callWith(uint64_t input) const {
@@ -104,17 +99,11 @@ class Sweep {
     return lanes;
   }
 
-  std::optional<Outcome> build(double seconds) {
-    std::vector<std::string> options;
-    if (profile_.languageVersions.contains(120)) options.emplace_back("-cl-std=CL1.2");
-    const device::Answer answer = driver_.build(sweepKernel(subject_, inputs_), options, seconds);
-    if (answer.done()) return std::nullopt;
-    driver_.replaceWorker();
-    if (answer.reply.refusal && answer.reply.refusal->beforeAnyProgram)
-      return Outcome{Verdict::Error, answer.trouble, Phase::Build, {{Excuse::Kind::DeviceUnavailable}}};
-    Outcome outcome = session::outcomeOfFailedBuild(answer, {}, std::nullopt);
-    outcome.trace.built = false;
-    return outcome;
+  // It is ours and standard, so the reference has nothing to say about it.
+  session::PreparedProgram program() const {
+    session::PreparedProgram prepared{.request = {.source = sweepKernel(subject_, inputs_)}};
+    if (profile_.languageVersions.contains(120)) prepared.reading.facts.driverOptions = {"-cl-std=CL1.2"};
+    return prepared;
   }
 
   // A request for each slot, and the bytes that they take together.
@@ -161,9 +150,10 @@ class Sweep {
     }
   }
 
-  Ending launch(uint64_t begin, uint64_t end, double patience) {
+  Counts launch(uint64_t begin, uint64_t end, double patience) {
     const double seconds = settings_.timeoutSeconds * patience;
-    if (std::optional<Outcome> failure = build(seconds)) return *failure;
+    const session::PreparedProgram prepared = program();
+    session_.build(prepared, seconds);
     std::array<device::BatchRequest, kSlots> slots;
     const process::SharedMemory memory(layOut(slots));
     for (device::BatchRequest& slot : slots) slot.memory = memory.path();
@@ -174,10 +164,7 @@ class Sweep {
       checkers.awaitSlot(batch % kSlots);
       if (batch == end) slot.workItems = 0;
       if (batch < end) writeInputs(batch, slot, memory.data());
-      if (const device::Answer answer = driver_.batch(slot, seconds); !answer.done()) {
-        driver_.replaceWorker();
-        return session::outcomeOfFailedCall(answer, {}, Phase::Launch);
-      }
+      session_.ask(prepared, Phase::Launch, slot, seconds);
       if (batch > begin) handOver(batch - 1, slots[(batch - 1) % kSlots], memory.data(), checkers);
       settings_.onProgress(static_cast<double>(batch - begin) / static_cast<double>(end - begin));
     }
@@ -188,7 +175,7 @@ class Sweep {
   const Inputs inputs_;
   const Schedule schedule_;
   const Profile& profile_;
-  device::Driver& driver_;
+  session::Session& session_;
   const Settings& settings_;
   uint64_t firstViolation_ = 0;
 };
@@ -199,23 +186,18 @@ std::string idOf(const std::string& builtin, ValueType type) {
   return "sweep/" + builtin + "." + nameOf(type);
 }
 
-Record sweepBuiltin(const std::string& builtin, const Device& device, device::Driver& driver,
-                    const Settings& settings) {
-  const auto start = std::chrono::steady_clock::now();
-  Record record{.result = {.id = idOf(builtin, settings.type), .file = "sweep", .kernel = "sweep"},
+Record sweepBuiltin(const std::string& builtin, session::Session& session, const Settings& settings) {
+  const auto start = Clock::now();
+  Record record{.result = {.id = idOf(builtin, settings.type),
+                           .file = "sweep",
+                           .kernel = "sweep",
+                           .device = session.target().index()},
                 .seed = settings.seed};
-  Sweep sweep(builtin, device, driver, settings);
-  try {
-    record.result.outcome = sweep.run();
-  } catch (const process::Interrupted&) {
-    throw;
-  } catch (const std::exception& error) {
-    driver.replaceWorker();
-    record.result.outcome = {Verdict::Error, Finding{error.what()}};
-  }
+  Sweep sweep(builtin, session, settings);
+  record.result.outcome = sweep.run();
   sweep.describe(record);
   record.status = statusOf(record.result.outcome);
-  record.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  record.seconds = secondsSince(start);
   return record;
 }
 

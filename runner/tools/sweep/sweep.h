@@ -6,8 +6,8 @@
 #include <string>
 
 #include "runner/device/devices.h"
-#include "runner/device/driver.h"
 #include "runner/model/record.h"
+#include "runner/session/session.h"
 
 namespace clv::sweep {
 
@@ -23,9 +23,8 @@ struct Settings {
 // `sweep/exp.float4`
 std::string idOf(const std::string& builtin, ValueType type);
 
-// `builtin` is one of Subject::namesFor() the type. A failure of the driver or of our own is a verdict, and
-// leaves `driver` fit for the next sweep. Throws process::Interrupted.
-Record sweepBuiltin(const std::string& builtin, const Device& device, device::Driver& driver,
-                    const Settings& settings);
+// `builtin` is one of Subject::namesFor() the type. A failure of the driver or of our own is a verdict.
+// Throws what a session throws.
+Record sweepBuiltin(const std::string& builtin, session::Session& session, const Settings& settings);
 
 }  // namespace clv::sweep

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "runner/model/wording.h"
-#include "runner/session/outcomes.h"
+#include "runner/session/blame.h"
 
 namespace clv {
 namespace {
@@ -13,7 +13,8 @@ Outcome refusalOf(const std::string& variables, uint64_t limit) {
   const std::string source = variables + "\nkernel void k(global uchar* out) { *out = a[*out] + b[*out]; }";
   const planner::Reading reading = planner::Planner().read({"k.cl", source, {"-cl-std=CL2.0"}, profile});
   const device::Answer answer{Refusal{.call = "clBuildProgram", .error = "CL_BUILD_PROGRAM_FAILURE"}};
-  return session::outcomeOfFailedBuild(answer, reading, session::outcomeOf(reading.facts));
+  return session::outcomeOf(answer, Phase::Build,
+                            {.reading = reading, .settled = session::outcomeOf(reading.facts)});
 }
 
 TEST(Resources, OnlyAGlobalVariableOverTheDevicesLimitExcusesARefusal) {

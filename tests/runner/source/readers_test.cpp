@@ -7,6 +7,7 @@
 #include "runner/base/process/scratch.h"
 #include "runner/base/text.h"
 #include "runner/device/devices.h"
+#include "runner/model/wording.h"
 #include "runner/source/files/limits.h"
 #include "runner/source/inputs.h"
 
@@ -14,8 +15,6 @@ namespace clv {
 namespace {
 
 using namespace std::string_literals;
-using source::InputProblem;
-using source::WorkUnit;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -30,24 +29,23 @@ class Readers : public testing::Test {
     std::ofstream(path, std::ios::binary) << bytes;
   }
 
-  std::vector<WorkUnit> read(const std::vector<std::string>& roots,
-                             const source::Selection& selection = {}) const {
+  std::vector<Case> read(const std::vector<std::string>& roots, const Selection& selection = {}) const {
     source::InputRequest request{.selection = selection};
     for (const std::string& root : roots) request.roots.push_back({folder_.path() + "/" + root, root});
     source::Inputs inputs(request);
-    std::vector<WorkUnit> units;
-    while (std::optional<WorkUnit> unit = inputs.next()) units.push_back(*unit);
-    return units;
+    std::vector<Case> cases;
+    while (std::optional<Case> each = inputs.next()) cases.push_back(*each);
+    return cases;
   }
 
-  static std::vector<std::string> idsOf(const std::vector<WorkUnit>& units) {
+  static std::vector<std::string> idsOf(const std::vector<Case>& cases) {
     std::vector<std::string> ids;
-    ids.reserve(units.size());
-    for (const WorkUnit& unit : units) ids.push_back(unit.id);
+    ids.reserve(cases.size());
+    for (const Case& each : cases) ids.push_back(each.id);
     return ids;
   }
 
-  static std::string problemOf(const WorkUnit& unit) { return unit.problem ? unit.problem->reason : ""; }
+  static std::string problemOf(const Case& each) { return each.settled ? reasonOf(*each.settled) : ""; }
 
  private:
   process::ScratchFolder folder_;
@@ -57,9 +55,9 @@ TEST_F(Readers, AFolderGivesItsKernelsInOrder) {
   for (const char* name : {"d/z.cl", "d/sub/a b,\n.cl", "d/A.CL", "d/notes.txt", "d/.git/x.cl"})
     write(name, "x");
   write("d/results.jsonl", R"({"case": "a"})");
-  const std::vector<WorkUnit> units = read({"d"});
-  EXPECT_THAT(idsOf(units), ElementsAre("A", "sub/a%20b%2C%0A", "z"));
-  EXPECT_EQ(units.back().file, "d/z.cl");
+  const std::vector<Case> cases = read({"d"});
+  EXPECT_THAT(idsOf(cases), ElementsAre("A", "sub/a%20b%2C%0A", "z"));
+  EXPECT_EQ(cases.back().file, "d/z.cl");
   EXPECT_THAT(idsOf(read({"d"}, {.filters = {"z/k*"}})), ElementsAre("z"));
 }
 
@@ -83,12 +81,12 @@ TEST_F(Readers, ASourceIsTextOfBoundedSize) {
         "ELF\0"s);
   write("d/3.cl", "\xFF\xFEi\0"s);
   write("d/4.cl", std::string(source::kSourceLimit + 1, ' '));
-  const std::vector<WorkUnit> units = read({"d"});
-  ASSERT_EQ(units.size(), 4);
-  EXPECT_EQ(units[0].source, "int a;\r\n// caf\xE9");
-  EXPECT_THAT(problemOf(units[1]), HasSubstr("binary"));
-  EXPECT_EQ(units[2].source, "i");
-  EXPECT_EQ(units[3].problem.value().kind, InputProblem::Kind::OverLimit);
+  const std::vector<Case> cases = read({"d"});
+  ASSERT_EQ(cases.size(), 4);
+  EXPECT_EQ(cases[0].program->source, "int a;\r\n// caf\xE9");
+  EXPECT_THAT(problemOf(cases[1]), HasSubstr("binary"));
+  EXPECT_EQ(cases[2].program->source, "i");
+  EXPECT_EQ(cases[3].settled.value().verdict, Verdict::Unsupported);
 }
 
 TEST_F(Readers, ARowIsNamedByItsContentHoweverItIsSaved) {
@@ -96,9 +94,9 @@ TEST_F(Readers, ARowIsNamedByItsContentHoweverItIsSaved) {
                            "\n  \n{\"id\": 4, \"Kernel_Code\": \"a\\u0062c\"}\n",
                            "{\"kernel_code\": \"abc\"}\n{\"kernel_code\": \"abc\", \"again\": true}\n"}) {
     write("rows.jsonl", rows);
-    const std::vector<WorkUnit> units = read({"rows.jsonl"});
-    ASSERT_THAT(idsOf(units), ElementsAre(kHashOfAbc)) << rows;
-    EXPECT_EQ(units[0].source, "abc");
+    const std::vector<Case> cases = read({"rows.jsonl"});
+    ASSERT_THAT(idsOf(cases), ElementsAre(kHashOfAbc)) << rows;
+    EXPECT_EQ(cases[0].program->source, "abc");
   }
 }
 
@@ -110,15 +108,15 @@ TEST_F(Readers, EveryPrefixOfADatasetGivesWholeRowsOrAProblem) {
     write("first.cl", "x");
     for (size_t size = 0; size <= text.size(); ++size) {
       write(name, text.substr(0, size));
-      const std::vector<WorkUnit> units = read({"first.cl", name});
-      ASSERT_GT(units.size(), 1) << text.substr(0, size);
+      const std::vector<Case> cases = read({"first.cl", name});
+      ASSERT_GT(cases.size(), 1) << text.substr(0, size);
       // A table that is cut between the quotes of a pair is a sound table.
-      for (const WorkUnit& unit : units) {
-        if (unit.problem || text.substr(size).starts_with("\"\\\"")) continue;
-        EXPECT_THAT(unit.source, testing::AnyOf("x", "abc", "a\"\\")) << text.substr(0, size);
+      for (const Case& each : cases) {
+        if (each.settled || text.substr(size).starts_with("\"\\\"")) continue;
+        EXPECT_THAT(each.program->source, testing::AnyOf("x", "abc", "a\"\\")) << text.substr(0, size);
       }
     }
-    EXPECT_EQ(read({name}).back().source, "a\"\\");
+    EXPECT_EQ(read({name}).back().program->source, "a\"\\");
   }
 }
 
@@ -128,14 +126,14 @@ TEST_F(Readers, ADatasetWithNoRowsGivesOneLine) {
                                    {"b.json", R"({"kernel_code": {}})"},
                                    {"a.csv", "kernel_code\n"}}) {
     write(name, text);
-    const std::vector<WorkUnit> units = read({name});
-    ASSERT_THAT(idsOf(units), ElementsAre(name));
-    EXPECT_EQ(problemOf(units[0]), "the file has no rows");
+    const std::vector<Case> cases = read({name});
+    ASSERT_THAT(idsOf(cases), ElementsAre(name));
+    EXPECT_EQ(problemOf(cases[0]), "the file has no rows");
   }
 }
 
 TEST(Selection, PrunesOnlyWhatCannotMatch) {
-  const source::Selection selection{.filters = {"math/hy*", "a/k"}};
+  const Selection selection{.filters = {"math/hy*", "a/k"}};
   for (const char* prefix : {"math", "math/hypot", "a"})
     EXPECT_TRUE(selection.mayMatchUnder(prefix)) << prefix;
   EXPECT_FALSE(selection.mayMatchUnder("math/sin"));

@@ -1,1 +1,1 @@
-clverdict_test(store runner clverdict_session clverdict_report)
+clverdict_test(store runner clverdict_report)

@@ -6,7 +6,6 @@
 #include <sstream>
 
 #include "runner/report/baseline.h"
-#include "runner/session/task.h"
 #include "runner/store/journal.h"
 #include "runner/store/pairing.h"
 #include "runner/store/reader.h"
@@ -37,7 +36,7 @@ class Store : public testing::Test {
       record.program = std::make_shared<Program>(
           Program{.path = id, .source = "source\xFF", .includes = {{"/a.h", "header"}}});
       writer.add(record);
-      writer.endUnit(id);
+      writer.endBatch(id);
     }
     writer.finish(0);
   }
@@ -118,17 +117,6 @@ TEST(Devices, PairAcrossVersionsAndNames) {
   EXPECT_THAT(store::pairDevices({earlier[0]}, {later[1]}), ElementsAre(0));
   EXPECT_THAT(store::deviceFoldersOf({.devices = {earlier[1], earlier[2], deviceOf("../up", "x")}}),
               ElementsAre("nvidia-570", "nvidia-570~2", "_.._up"));
-}
-
-TEST(Shards, AreEvenAndNeverChange) {
-  for (uint32_t index = 1; index <= 7; ++index) {
-    int count = 0;
-    for (int number = 0; number < 7000; ++number)
-      count += session::isInShard(std::to_string(number), {index, 7});
-    EXPECT_NEAR(count, 1000, 100);
-  }
-  // The SHA-256 of "abc" starts with ba7816bf8f01cfea.
-  EXPECT_TRUE(session::isInShard("abc", {0xea + 1, 256}));
 }
 
 report::Expectations expecting(const std::string& baseline, const std::string& flakes = "") {

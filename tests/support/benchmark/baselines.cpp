@@ -7,10 +7,9 @@
 
 #include "runner/base/process/wire.h"
 #include "runner/base/text.h"
-#include "runner/device/driver.h"
-#include "runner/session/preparation.h"
-#include "runner/session/replay.h"
-#include "runner/session/target.h"
+#include "runner/device/worker_driver.h"
+#include "runner/session/session.h"
+#include "runner/session/time_limits.h"
 #include "runner/session/trace.h"
 #include "runner/store/reader.h"
 #include "tests/support/benchmark/piglit_launch.h"
@@ -66,15 +65,12 @@ class Preparation {
 
   void addProgram(const Program& program) {
     number_ = programs_++;
-    source_ = {program.path, program.source, program.options, target_.profile()};
-    session::readWithDeviceMacros(source_, reading_, planner_, [&](const std::set<std::string>& names) {
-      return target_.macros(names, reading_.facts.driverOptions, driver_, kTimeoutSeconds);
-    });
-    const std::string options = text::join(reading_.facts.driverOptions, "\n");
+    prepared_ = session_.prepare(std::make_shared<Program>(program));
+    const std::string options = text::join(prepared_.reading.facts.driverOptions, "\n");
     appendStep(
         path(".driver"),
         {secondsFor(0), process::encode(device::Request(device::BuildRequest{0, program.source, options}))});
-    appendStep(path(".reference"), {0, process::encode(planner::Request(source_))});
+    appendStep(path(".reference"), {0, process::encode(planner::Request(prepared_.request))});
     append(path(".cl"), program.source);
     isFirstCase_ = true;
   }
@@ -84,8 +80,9 @@ class Preparation {
     Plan plan;
     if (!trace.trials.empty()) {
       const std::vector<LaunchSpec>& specs = trace.trials;
-      const planner::PlanRequest request{result.kernel, limitsOf(result.kernel, specs), 0, specs};
-      plan = planner_.plan(source_, request);
+      const planner::PlanRequest request{result.kernel,
+                                         limitsOf({.kernel = result.kernel, .launches = specs}), 0, specs};
+      plan = planner_.plan(prepared_.request, request);
       appendStep(path(".reference"), {0, process::encode(planner::Request(request))});
     }
     for (const PlannedTrial& planned : plan.trials)
@@ -95,7 +92,7 @@ class Preparation {
     differing_ += session::inputsHashOf(plan) == trace.inputsHash ? 0 : 1;
     if (!std::exchange(isFirstCase_, false)) return;
     const Trial* first = plan.trials.empty() ? nullptr : &plan.trials.front().trial;
-    append(path(".program_test"), piglitLaunch(reading_.facts.driverOptions, first));
+    append(path(".program_test"), piglitLaunch(prepared_.reading.facts.driverOptions, first));
   }
 
   void printCounts() const {
@@ -104,25 +101,28 @@ class Preparation {
 
  private:
   std::string path(const char* suffix) const { return pathOf(folder_, number_, suffix); }
-  double secondsFor(uint64_t steps) const {
-    return kTimeoutSeconds * session::timeoutsFor(source_, reading_, steps);
-  }
+  double secondsFor(uint64_t steps) const { return kTimeoutSeconds * session::timeoutsFor(prepared_, steps); }
 
   // The launches are known to fit, so only the sizes of sub-groups are worth a build.
-  KernelLimits limitsOf(const std::string& kernel, const std::vector<LaunchSpec>& specs) {
-    if (reading_.facts.usesSubGroups &&
-        driver_.build(source_.source, reading_.facts.driverOptions, secondsFor(0)).done())
-      return driver_.limits(session::limitsRequestFor(kernel, reading_, specs), secondsFor(0)).reply.limits;
-    return {.maxGroupSize = target_.profile().maxWorkGroupSize};
+  KernelLimits limitsOf(const Case& each) {
+    KernelLimits limits{.maxGroupSize = target_.profile().maxWorkGroupSize};
+    if (!prepared_.reading.facts.usesSubGroups) return limits;
+    const Plan none;
+    session_.runCase(prepared_, each,
+                     {.seconds = [&](Phase, uint64_t steps) { return secondsFor(steps); },
+                      .plan = [&](const KernelLimits& built) -> const Plan& {
+                        limits = built;
+                        return none;
+                      }});
+    return limits;
   }
 
   std::string folder_;
   Device device_ = device::findDevices({}).front();
   session::Target target_{device_, 0};
-  device::Driver driver_{""};
   planner::Planner planner_;
-  frontend::CompileRequest source_;
-  planner::Reading reading_;
+  session::Session session_{target_, planner_, device::driverOf(device_), kTimeoutSeconds};
+  session::PreparedProgram prepared_;
   uint64_t number_ = 0, programs_ = 0, trials_ = 0, differing_ = 0;
   bool isFirstCase_ = false;
 };
@@ -150,7 +150,7 @@ bool drive(device::Driver& driver, const std::vector<Step>& steps) {
     const auto* build = std::get_if<device::BuildRequest>(&request);
     const device::Answer answer =
         build != nullptr ? driver.build(build->source, text::split(build->options, "\n"), step.seconds)
-                         : driver.run(std::get<Trial>(request), step.seconds);
+                         : driver.ask(request, step.seconds);
     if (!answer.done()) return false;
   }
   return true;
@@ -167,7 +167,7 @@ void interpret(planner::Planner& planner, const std::vector<Step>& steps) {
 void repeat(const std::string& mode, const std::string& folder, uint64_t jobs) {
   std::atomic<uint64_t> next = 0, unfinished = 0;
   const auto work = [&] {
-    device::Driver driver("");
+    device::WorkerDriver driver("");
     planner::Planner planner;
     while (true) {
       const std::vector<Step> steps =

@@ -10,7 +10,7 @@
 #include "reference/search/first_guesses.h"
 #include "reference/search/planned_trial.h"
 #include "runner/device/devices.h"
-#include "runner/device/driver.h"
+#include "runner/device/worker_driver.h"
 #include "runner/model/wording.h"
 
 namespace clv::search {
@@ -71,14 +71,14 @@ class Comparison {
     if (!attempt.shortage.empty() || (finding && !machine::isUndefined(finding->problem))) return;
     device::Answer answer;
     if (!driver_.hasProgram()) answer = driver_.build(request_.source, options_, kSeconds);
-    if (answer.done()) answer = driver_.run(trialOf(space, attempt), kSeconds);
+    if (answer.done()) answer = driver_.ask(trialOf(space, attempt), kSeconds);
     std::cout << request_.path << '\t' << space.request.kernel.name << '\t' << launch << '\t'
               << (finding ? std::string(nameOf(finding->problem)) + ": " + finding->message : "none") << '\t'
               << firstComplaint(answer) << std::endl;
   }
 
   Profile profile_;
-  device::Driver driver_;
+  device::WorkerDriver driver_;
   frontend::CompileRequest request_;
   std::vector<std::string> options_;
 };

@@ -41,7 +41,7 @@ struct Shim {
 bool strikes(const std::string& fault) {
   const std::string chosen = setting("FAULT"), once = setting("ONCE");
   if (chosen.substr(0, chosen.find(':')) != fault) return false;
-  if (shim.source.find("clverdict_probe") != std::string::npos) return false;
+  if (setting("PROBES").empty() && shim.source.find("clverdict_probe") != std::string::npos) return false;
   if (shim.source.find(setting("MATCH")) == std::string::npos) return false;
   return once.empty() || close(open(once.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600)) == 0;
 }
@@ -135,6 +135,7 @@ void breakDownIfAsked(const std::string& stage) {
     std::signal(SIGSEGV, SIG_DFL);
     std::raise(SIGSEGV);
   }
+  if (strikes("kill" + stage)) std::raise(SIGKILL);
   const bool spins = strikes("spin" + stage);
   if (spins || strikes("hang" + stage)) neverReturn(spins);
 }

@@ -8,6 +8,8 @@
 
 #include "reference/frontend/compile.h"
 #include "reference/search/search.h"
+#include "runner/model/wording.h"
+#include "runner/source/batches.h"
 #include "runner/source/directed.h"
 #include "runner/source/inputs.h"
 #include "runner/source/templates/template.h"
@@ -108,53 +110,57 @@ TEST(Template, AnErrorNamesItsLine) {
   EXPECT_THROW(casesOf("%case a/b.c\n"), std::invalid_argument);
 }
 
-TEST(Units, TakeTheirOwnDirectivesAndThenASideFiles) {
+TEST(Cases, TakeTheirOwnDirectivesAndThenASideFiles) {
   const SideFile side("files *.cl\nvariant a -DA\nvariant b -DB\nlaunch global=8\n", "side");
-  const auto unitsOf = [&](const std::string& source) {
-    return source::applyDirectives({.id = "f", .file = "f.cl", .source = source}, side.directivesFor("f.cl"));
+  const auto variantsOf = [&](const std::string& source) {
+    Case input{.id = "f", .file = "f.cl", .open = Case::Open{}};
+    input.editProgram().source = source;
+    return source::applyDirectives(input, side.directivesFor("f.cl"));
   };
-  const std::vector<source::WorkUnit> units =
-      unitsOf("// clverdict: options -DOWN\n// clverdict: launch global=4\n");
-  ASSERT_EQ(units.size(), 2U);
-  EXPECT_EQ(source::caseId(units[1], "k"), "f/k.b");
-  EXPECT_THAT(units[1].options, ElementsAre("-DOWN", "-DB"));
-  EXPECT_THAT(units[1].specs.at(""), ElementsAre(LaunchSpec{.global = {8}}));
-  EXPECT_THAT(unitsOf("// clverdict: lunch\n").at(0).problem.value().reason, StartsWith("f.cl:1: "));
+  const std::vector<Case> variants =
+      variantsOf("// clverdict: options -DOWN\n// clverdict: launch global=4\n");
+  ASSERT_EQ(variants.size(), 2U);
+  const Case second = clv::casesOf(variants[1], {"k"}).at(0);
+  EXPECT_EQ(second.id, "f/k.b");
+  EXPECT_THAT(second.program->options, ElementsAre("-DOWN", "-DB"));
+  EXPECT_THAT(second.launches, ElementsAre(LaunchSpec{.global = {8}}));
+  EXPECT_THAT(reasonOf(variantsOf("// clverdict: lunch\n").at(0).settled.value()), StartsWith("f.cl:1: "));
 }
 
-std::vector<source::WorkUnit> corpus(const source::Selection& selection) {
+std::vector<Batch> corpus(const Selection& selection) {
   source::Inputs inputs({.roots = {{TEMPLATES, "templates"}}, .selection = selection});
-  std::vector<source::WorkUnit> units;
-  while (auto unit = inputs.next()) units.push_back(std::move(*unit));
-  return units;
+  source::Batches batches(inputs);
+  std::vector<Batch> all;
+  while (auto batch = batches.next()) all.push_back(std::move(*batch));
+  return all;
 }
 
-std::set<std::string> subjectsOf(const std::vector<source::WorkUnit>& units) {
+std::set<std::string> subjectsOf(const std::vector<Batch>& batches) {
   std::set<std::string> subjects;
-  for (const source::WorkUnit& unit : units) {
-    for (const source::Member& member : unit.members)
-      subjects.insert(member.id.substr(0, member.id.find('.')));
+  for (const Batch& batch : batches) {
+    for (const Case& each : batch) subjects.insert(each.id.substr(0, each.id.find('.')));
   }
   return subjects;
 }
 
 TEST(Corpus, IdsAreDistinctAndQuickTouchesEverySubject) {
-  const std::vector<source::WorkUnit> units = corpus({});
+  const std::vector<Batch> batches = corpus({});
   std::set<std::string> ids;
-  for (const source::WorkUnit& unit : units) {
-    ASSERT_FALSE(unit.problem) << unit.problem->reason;
-    EXPECT_EQ(unit.specs.size(), unit.members.size()) << unit.id;
-    for (const source::Member& member : unit.members) EXPECT_TRUE(ids.insert(member.id).second) << member.id;
+  for (const Batch& batch : batches) {
+    for (const Case& each : batch) {
+      ASSERT_FALSE(each.settled) << reasonOf(*each.settled);
+      EXPECT_TRUE(ids.insert(each.id).second) << each.id;
+    }
   }
   EXPECT_GE(ids.size(), 10000U);
   EXPECT_TRUE(ids.contains("math/hypot.float4"));
-  EXPECT_EQ(subjectsOf(corpus({.quick = true})), subjectsOf(units));
+  EXPECT_EQ(subjectsOf(corpus({.quick = true})), subjectsOf(batches));
 }
 
 TEST(Corpus, AFilterSelectsByName) {
-  const std::vector<source::WorkUnit> units = corpus({.filters = {"*tgamma*"}});
-  EXPECT_THAT(subjectsOf(units), ElementsAre("math/tgamma"));
-  EXPECT_EQ(units.size(), 3U);  // half, float and double need different features
+  const std::vector<Batch> batches = corpus({.filters = {"*tgamma*"}});
+  EXPECT_THAT(subjectsOf(batches), ElementsAre("math/tgamma"));
+  EXPECT_EQ(batches.size(), 3U);  // half, float and double need different features
 }
 
 bool hasNoBound(const std::string& id) {
@@ -168,20 +174,23 @@ bool hasNoBound(const std::string& id) {
 // of each subject compiles, is defined, and pins something.
 TEST(Corpus, EachQuickCaseIsCheckable) {
   const Profile profile = everyFeatureProfile();
-  for (const source::WorkUnit& unit : corpus({.quick = true})) {
-    const frontend::Compilation compiled = frontend::compile({unit.path, unit.source, unit.options, profile});
+  for (const Batch& batch : corpus({.quick = true})) {
+    frontend::CompileRequest shared{
+        .path = "shared.cl", .options = batch.front().program->options, .profile = profile};
+    for (const Case& each : batch) shared.source += each.program->source;
+    const frontend::Compilation compiled = frontend::compile(shared);
     ASSERT_EQ(compiled.facts.status, frontend::SourceFacts::Status::Valid)
-        << unit.id << compiled.facts.diagnostics;
-    for (size_t i = 0; i < unit.members.size(); ++i) {
-      const source::Member& member = unit.members[i];
+        << batch.front().id << compiled.facts.diagnostics;
+    for (size_t i = 0; i < batch.size(); ++i) {
+      const Case& each = batch[i];
       const Plan plan = search::findPlan({.program = compiled.program,
                                           .kernel = compiled.program.kernels.at(i),
                                           .profile = profile,
                                           .limits = {.maxGroupSize = 32, .subGroupSizes = {{32, 16}}},
-                                          .specs = unit.specs.at(member.kernel)});
+                                          .specs = each.launches});
       using enum Plan::Outlook;
-      EXPECT_TRUE(plan.outlook == Pass || (plan.outlook == Undetermined && hasNoBound(member.id)))
-          << member.id << ": " << plan.reason;
+      EXPECT_TRUE(plan.outlook == Pass || (plan.outlook == Undetermined && hasNoBound(each.id)))
+          << each.id << ": " << plan.reason;
     }
   }
 }

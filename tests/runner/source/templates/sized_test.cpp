@@ -47,8 +47,8 @@ TEST(Sized, GivesEachCaseItsLargeLaunchAndItsWork) {
   EXPECT_FALSE(cases[0].featured);
 
   const SizedCase& grown = cases[1];
-  EXPECT_EQ(grown.unit.members.at(0).id, "my/fill.long");
-  EXPECT_THAT(grown.unit.specs.at("test_fill_long").at(0).global, ElementsAre(64));
+  EXPECT_EQ(grown.small.id, "my/fill.long");
+  EXPECT_THAT(grown.small.launches.at(0).global, ElementsAre(64));
   EXPECT_THAT(grown.large.at(0).global, ElementsAre(1 << 30));
   EXPECT_EQ(grown.amount, 0x1p33);
   EXPECT_EQ(grown.unitOfWork, "bytes");
@@ -81,12 +81,12 @@ TEST(Sized, EverySubjectOfThePatternsHasALargeSize) {
   size_t featured = 0;
   for (const char* path : std::span(files.gl_pathv, files.gl_pathc)) {
     for (const SizedCase& one : sizedCasesOf({.path = path})) {
-      const std::string& id = one.unit.members.at(0).id;
+      const std::string& id = one.small.id;
       subjects.insert(id.substr(0, id.find('.')));
       if (!one.large.empty()) enlarged.insert(id.substr(0, id.find('.')));
       EXPECT_GT(one.amount, 0) << id;
       featured += one.featured ? 1 : 0;
-      EXPECT_TRUE(!one.featured || (one.unit.features.empty() && !one.large.empty())) << id;
+      EXPECT_TRUE(!one.featured || (one.small.program->features.empty() && !one.large.empty())) << id;
     }
   }
   globfree(&files);

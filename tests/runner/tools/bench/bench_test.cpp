@@ -22,10 +22,11 @@ constexpr uint64_t kGroup = 8;
 // Of its first launch, with `rounds` if that is not empty.
 Plan planOf(const Recipe& recipe, const std::string& rounds = "") {
   const Profile profile = everyFeatureProfile();
-  const frontend::Compilation compiled = frontend::compile({"generated.cl", recipe.unit.source, {}, profile});
+  const frontend::Compilation compiled =
+      frontend::compile({"generated.cl", recipe.timed.program->source, {}, profile});
   if (compiled.facts.status != frontend::SourceFacts::Status::Valid)
     return {.reason = compiled.facts.diagnostics};
-  LaunchSpec spec = recipe.unit.specs.begin()->second.at(0);
+  LaunchSpec spec = recipe.timed.launches.at(0);
   if (!rounds.empty()) spec.arguments.at("rounds").content->values = {rounds};
   return search::findPlan({compiled.program, compiled.program.kernels.at(0), profile, {}, 1, {spec}});
 }
@@ -88,7 +89,8 @@ TEST(Chains, AreCheckedAndEndWhereTheyBegan) {
     SCOPED_TRACE(benchmark.name);
     const Recipe recipe = benchmark.recipe(kGroup);
     const Plan shorter = planOf(recipe), longer = planOf(recipe, "6");
-    EXPECT_EQ(shorter.trials.size() + longer.trials.size(), 2U) << shorter.reason << recipe.unit.source;
+    EXPECT_EQ(shorter.trials.size() + longer.trials.size(), 2U)
+        << shorter.reason << recipe.timed.program->source;
     if (shorter.trials.empty() || longer.trials.empty()) continue;
     EXPECT_TRUE(sameResults(shorter.trials[0], longer.trials[0]));
     if (hasNoBound(benchmark.name)) continue;
@@ -107,7 +109,8 @@ TEST(Chains, TakeEachResultIntoTheNextCall) {
     SCOPED_TRACE(benchmark.name);
     Recipe recipe = benchmark.recipe(kGroup);
     const std::string link = "nought = zero;";
-    recipe.unit.source.replace(recipe.unit.source.find(link), link.size(), "nought = 0.5f;");
+    recipe.timed.editProgram().source.replace(recipe.timed.program->source.find(link), link.size(),
+                                              "nought = 0.5f;");
     EXPECT_FALSE(
         sameResults(planOf(benchmark.recipe(kGroup), "1").trials.at(0), planOf(recipe, "1").trials.at(0)));
   }
@@ -131,7 +134,7 @@ TEST(MemoryAndOverhead, ArePinnedWhateverTheirRounds) {
     const Recipe recipe = benchmark.recipe(64);
     if (std::holds_alternative<device::TransferRequest>(recipe.method)) continue;
     const Plan plan = planOf(recipe);
-    ASSERT_EQ(plan.outlook, Plan::Outlook::Pass) << plan.reason << recipe.unit.source;
+    ASSERT_EQ(plan.outlook, Plan::Outlook::Pass) << plan.reason << recipe.timed.program->source;
     EXPECT_EQ(plan.checked, 1);
     const auto* repeated = std::get_if<Repeated>(&recipe.method);
     if (repeated == nullptr || repeated->stepsPerRound == 0) continue;

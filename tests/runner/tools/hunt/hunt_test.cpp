@@ -95,8 +95,9 @@ Record wrongValuesIn(const std::string& body) {
 }
 
 repro::Reproducer shrunkTo(const std::string& body) {
-  repro::Reproducer reproducer{.evidence = {.kernel = "k", .specimen = {kernelWith(body)}}};
-  reproducer.evidence.reading.facts.traits = traitsIn(kernelWith(body));
+  repro::Reproducer reproducer{
+      .evidence = {.tested = {.program = wrongValuesIn(body).program, .kernel = "k"}}};
+  reproducer.evidence.prepared.reading.facts.traits = traitsIn(kernelWith(body));
   return reproducer;
 }
 

@@ -55,9 +55,9 @@ TEST(Contents, FieldsKeepTheirValuesWhenAnotherGoes) {
 int exitCodeWhenExpecting(uint8_t sum) {
   Reproducer reproducer{.timeoutSeconds = 15};
   Evidence& evidence = reproducer.evidence;
-  evidence.specimen.source = "kernel void add(global uchar *sum, uchar term) { *sum += term; }";
-  evidence.reading.facts = {.status = frontend::SourceFacts::Status::Valid,
-                            .driverOptions = {"-cl-std=CL1.2"}};
+  evidence.tested.editProgram().source = "kernel void add(global uchar *sum, uchar term) { *sum += term; }";
+  evidence.prepared.reading.facts = {.status = frontend::SourceFacts::Status::Valid,
+                                     .driverOptions = {"-cl-std=CL1.2"}};
   PlannedTrial& planned = evidence.plan.trials.emplace_back();
   planned.trial.memory = {{.contents = {1}}};
   for (const uint8_t term : {2, 3})

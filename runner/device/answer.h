@@ -1,0 +1,23 @@
+// How a request to a driver ended.
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "runner/device/protocol.h"
+#include "runner/model/why.h"
+
+namespace clv::device {
+
+struct Answer {
+  Why trouble;  // nothing, a Refusal, a Death or an Overrun
+  Reply reply;
+  std::string standardOutput, standardError;
+  bool wasFirst = false;  // for its worker, which had to load the driver too
+
+  bool done() const { return std::holds_alternative<std::monostate>(trouble); }
+  const Refusal* refusal() const { return std::get_if<Refusal>(&trouble); }
+  bool workerLost() const { return !done() && refusal() == nullptr; }
+};
+
+}  // namespace clv::device

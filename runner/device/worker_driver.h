@@ -1,0 +1,45 @@
+// A driver in a worker process, which is started when one is needed.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "runner/base/process/child.h"
+#include "runner/base/process/scratch.h"
+#include "runner/device/devices.h"
+#include "runner/device/driver.h"
+
+namespace clv::device {
+
+// What a worker is started with. `scratch` is a folder for its temporary files.
+process::Environment workerEnvironment(const std::string& scratch, Threads threads = Threads::Few);
+
+class WorkerDriver final : public Driver {
+ public:
+  // `library` is the only driver to load; if it is empty, the loader chooses.
+  explicit WorkerDriver(std::string library, uint32_t device = 0, Threads threads = Threads::Few)
+      : library_(std::move(library)), device_(device), threads_(threads) {}
+
+  Answer build(const std::string& source, const std::vector<std::string>& options, double seconds) override;
+  Answer ask(const Request& request, double seconds) override;
+  bool hasProgram() const override { return hasProgram_; }
+  double cpuSeconds() const override { return worker_ ? worker_->cpuSeconds() : 0; }
+  void replaceWorker() override;
+
+  // Before the first build: for a worker that has listed the devices.
+  void choose(uint32_t device) { device_ = device; }
+
+ private:
+  void startWorker();
+  std::string plainPathTo(const std::string& folder);
+
+  std::string library_;
+  uint32_t device_;
+  Threads threads_;
+  std::unique_ptr<process::ScratchFolder> scratch_;
+  std::unique_ptr<process::Child> worker_;
+  bool fresh_ = false;
+  bool hasProgram_ = false;
+};
+
+}  // namespace clv::device

@@ -1,0 +1,223 @@
+// Probing, preparing, and the attempts. steps.cpp has what an attempt does with the driver.
+#include "runner/session/session.h"
+
+#include <algorithm>
+
+#include "reference/plan/directives.h"
+#include "runner/base/process/interrupt.h"
+#include "runner/base/text.h"
+#include "runner/device/probes.h"
+#include "runner/session/batch_run.h"
+
+namespace clv::session {
+namespace {
+
+// Each round can uncover macros that the last one's conditions hid.
+constexpr int kMacroRounds = 16;
+
+std::string listOf(const std::set<std::string>& names) {
+  return text::join({names.begin(), names.end()}, " ");
+}
+
+}  // namespace
+
+Session::Session(Target& target, planner::Planner& planner, std::shared_ptr<device::Driver> driver,
+                 double timeoutSeconds)
+    : target_(target),
+      planner_(planner),
+      driver_(std::move(driver)),
+      probeSeconds_(std::max(timeoutSeconds, Policy().timeoutSeconds)) {}
+
+std::optional<Outcome> Session::checkHealth() {
+  loaded_.reset();
+  try {
+    device::probeHealth(*driver_, probeSeconds_);
+    return std::nullopt;
+  } catch (const device::ProbeFailure& failure) {
+    dismissDriver();
+    if (failure.answer.done()) return Outcome{Verdict::Error, Finding{"its result is wrong"}};
+    return outcomeOf(failure.answer, failure.phase, {});
+  }
+}
+
+void Session::requireHealth() {
+  std::optional<Outcome> trouble = checkHealth();
+  if (trouble && wasDisturbed(*trouble)) trouble = checkHealth();
+  if (!trouble) return;
+  ruleOutHost(*trouble);
+  rejectDevice(target_.device().name, *trouble);
+}
+
+void Session::probeDevice() {
+  requireHealth();
+  device::probeBehaviour(*driver_, target_.editProfile(), probeSeconds_);
+}
+
+std::optional<uint64_t> Session::probeGroupSize() {
+  loaded_.reset();
+  return device::probeGroupSize(*driver_, probeSeconds_);
+}
+
+bool Session::gainsFromSharing() {
+  bool gains = true;
+  guarded([&] {
+    gains = target_.gainsFromSharing([&] {
+      loaded_.reset();
+      return device::probeSharing(*driver_, probeSeconds_);
+    });
+    return Outcome{Verdict::Pass};
+  });
+  return gains;
+}
+
+std::vector<Record> Session::judge(const Batch& batch, const Policy& policy, PlanStore& plans) {
+  BatchRun run(*this, policy, plans, BatchRun::Retries::Last);
+  run.judge(batch);
+  return run.takeRecords();
+}
+
+Judgement Session::judgeUntilInterrupted(const Batch& batch, const Policy& policy, PlanStore& plans) {
+  BatchRun run(*this, policy, plans, BatchRun::Retries::AtOnce);
+  try {
+    run.judge(batch);
+    return {run.takeRecords()};
+  } catch (const process::Interrupted&) {
+    dismissWorkers();
+    return {run.takeRecords(), true};
+  }
+}
+
+Session::Opened Session::open(const Batch& batch, const Selection& selection) {
+  Opened opened;
+  if (const Case& first = batch.front(); first.program && !first.isGenerated())
+    opened.prepared = prepare(first.program);
+  const std::vector<std::string> kernels =
+      opened.prepared ? opened.prepared->reading.facts.kernelNames : std::vector<std::string>{};
+  for (const Case& given : batch) {
+    for (Case& each : casesOf(given, kernels)) {
+      if (opened.prepared) each.program = opened.prepared->program;
+      if (selection.matches(each.id)) opened.cases.push_back(std::move(each));
+    }
+  }
+  return opened;
+}
+
+frontend::CompileRequest Session::requestFor(const Program& program) {
+  frontend::CompileRequest request{program.path, program.source, program.options, target_.profile()};
+  if (!program.directory.empty()) restored_.restore(program, request);
+  return request;
+}
+
+PreparedProgram Session::prepare(std::shared_ptr<const Program> program) {
+  PreparedProgram prepared{.program = std::move(program)};
+  prepared.request = requestFor(*prepared.program);
+  if (!prepared.program->directory.empty()) prepared.restoredRoot = restored_.root();
+  prepared.reading.facts.driverOptions = prepared.request.options;
+  Outcome outcome = guarded([&] { return readWithDeviceMacros(prepared); });
+  hideRestoredRoot(prepared.restoredRoot, outcome);
+  if (outcome.verdict != Verdict::Pass) prepared.settled = std::move(outcome);
+  prepared.program = withIncludes(prepared.program, prepared.reading.lookups);
+  return prepared;
+}
+
+// Reads until the request has every macro that the source asks of the device. A pass if it can be launched.
+Outcome Session::readWithDeviceMacros(PreparedProgram& prepared) {
+  const frontend::SourceFacts& facts = prepared.reading.facts;
+  frontend::MacroValues& macros = prepared.request.deviceMacros;
+  for (int round = 0; round < kMacroRounds; ++round) {
+    prepared.reading = planner_.read(prepared.request);
+    if (const auto missing = firstMissingFeature(prepared.program->features, target_.profile()))
+      return {Verdict::Skip, Lack{*missing}};
+    std::set<std::string> names = facts.macrosToProbe;
+    for (const auto& [name, value] : macros) names.insert(name);
+    try {
+      frontend::MacroValues probed = target_.macros(
+          names, facts.driverOptions,
+          [&](const auto& missing, const auto& options) { return probeMacros(missing, options); });
+      if (probed == macros) return outcomeOf(facts).value_or(Outcome{Verdict::Pass});
+      macros = std::move(probed);
+    } catch (const device::ProbeFailure& failure) {
+      if (failure.answer.done())
+        return {Verdict::Error,
+                Finding{"the driver's answer about these macros failed its check: " + listOf(names)}};
+      Outcome trouble = outcomeOf(failure.answer, failure.phase, {});
+      ruleOutHost(trouble);
+      if (wasDisturbed(trouble)) return trouble;
+      requireHealth();
+      return outcomeOf(facts).value_or(
+          Outcome{Verdict::Skip, Finding{"the driver could not be asked for its macros: " + listOf(names)}});
+    }
+  }
+  return {Verdict::Unsupported, Finding{"the source keeps asking for further macros of the device"}};
+}
+
+frontend::MacroValues Session::probeMacros(const std::set<std::string>& names, const Target::Words& options) {
+  loaded_.reset();
+  try {
+    return device::probeMacros(*driver_, names, options, probeSeconds_);
+  } catch (const device::ProbeFailure&) {
+    dismissDriver();
+    return device::probeMacros(*driver_, names, options, probeSeconds_);
+  }
+}
+
+Outcome Session::guarded(const std::function<Outcome()>& act) {
+  try {
+    return act();
+  } catch (EarlyOutcome& early) {
+    return std::move(early.outcome);
+  } catch (const process::Interrupted&) {
+    throw;
+  } catch (const HostFault&) {
+    throw;
+  } catch (const planner::Failure& failure) {
+    return outcomeOf(failure);
+  } catch (const std::exception& error) {
+    dismissDriver();
+    return {Verdict::Error, Finding{error.what()}};
+  }
+}
+
+Outcome Session::attempt(const Steps& steps, double patience) {
+  const auto once = [&] {
+    Outcome outcome = guarded([&] { return steps(patience); });
+    ruleOutHost(outcome);
+    return outcome;
+  };
+  Outcome outcome = once();
+  if (wasDisturbed(outcome)) outcome = once();
+  return outcome;
+}
+
+Outcome Session::attemptAgain(const Outcome& fault, const Steps& steps) {
+  dismissDriver();
+  return attempt(
+      [&](double patience) {
+        if (fault.because<WrongValues>() != nullptr) return steps(patience);
+        const std::optional<Outcome> trouble = checkHealth();
+        if (trouble && wasDisturbed(*trouble)) return *trouble;
+        if (trouble) requireHealth();
+        return steps(patience);
+      },
+      kPatienceOnRetry);
+}
+
+Outcome Session::confirm(const Steps& steps) {
+  Outcome first = attempt(steps);
+  if (!first.isFault()) return first;
+  Outcome second = attemptAgain(first, steps);
+  if (second.isFault()) dismissDriver();
+  return outcomeOfRetry(first, std::move(second));
+}
+
+void Session::dismissDriver() {
+  driver_->replaceWorker();
+  loaded_.reset();
+}
+
+void Session::dismissWorkers() {
+  dismissDriver();
+  planner_ = planner::Planner(planner_.cache());
+}
+
+}  // namespace clv::session

@@ -1,0 +1,155 @@
+// What an attempt does with the driver: builds, requests, and the trials of a case.
+#include <algorithm>
+#include <set>
+
+#include "runner/base/clock.h"
+#include "runner/base/text.h"
+#include "runner/device/driver.h"
+#include "runner/judge/judge.h"
+#include "runner/session/session.h"
+
+namespace clv::session {
+namespace {
+
+std::vector<uint64_t> groupSizesToAskAbout(const planner::Reading& reading,
+                                           const std::vector<LaunchSpec>& specs) {
+  if (!reading.facts.usesSubGroups) return {};
+  std::vector<uint64_t> sizes{1, 2, 4, 8, 16, 20, 32, 48, 64, 128, 256};
+  sizes.insert(sizes.end(), reading.requiredGroupSizes.begin(), reading.requiredGroupSizes.end());
+  for (const LaunchSpec& spec : specs) {
+    if (!spec.local.empty()) sizes.push_back(spec.local[0]);
+    for (const LaunchSpec& step : spec.steps) {
+      if (std::find(sizes.begin(), sizes.end(), step.local[0]) == sizes.end()) sizes.push_back(step.local[0]);
+    }
+  }
+  return sizes;
+}
+
+device::LimitsRequest limitsRequestFor(const std::string& kernel, const planner::Reading& reading,
+                                       const std::vector<LaunchSpec>& specs) {
+  device::LimitsRequest request{kernel, groupSizesToAskAbout(reading, specs)};
+  const std::set<std::string> steps = kernelsOfSteps(specs);
+  if (steps.empty()) return request;
+  // A misspelt kernel is the directive's mistake, so the driver must not get to refuse it.
+  request.steps = reading.facts.kernelNames;
+  std::erase_if(*request.steps, [&](const std::string& name) { return !steps.contains(name); });
+  return request;
+}
+
+template <class Exchange>
+device::Answer watched(const Course& course, Phase phase, const PlannedTrial* planned, Exchange exchange) {
+  const Clock::time_point start = Clock::now();
+  device::Answer answer = exchange(course.seconds(phase, planned != nullptr ? planned->steps : 0));
+  if (course.watch) course.watch(phase, planned, answer, secondsSince(start));
+  return answer;
+}
+
+}  // namespace
+
+std::optional<Outcome> Session::troubleIn(const device::Answer& answer, Phase phase,
+                                          const PreparedProgram& prepared, Assurance assurance) {
+  if (answer.done()) return std::nullopt;
+  // Any other refusal can spoil a context.
+  const Refusal* refusal = answer.refusal();
+  const bool sourceWasRefused =
+      phase == Phase::Build && refusal != nullptr && !refusal->lacksResources && !refusal->beforeAnyProgram;
+  if (!sourceWasRefused) dismissDriver();
+  return outcomeOf(answer, phase, prepared, assurance);
+}
+
+std::optional<Outcome> Session::load(const PreparedProgram& prepared, const Course& course) {
+  const std::string& source = prepared.request.source;
+  const std::vector<std::string>& options = prepared.reading.facts.driverOptions;
+  if (loaded_ && driver_->hasProgram() && loaded_->source == source && loaded_->options == options)
+    return std::nullopt;
+  loaded_.reset();
+  const device::Answer answer = watched(course, Phase::Build, nullptr, [&](double seconds) {
+    return driver_->build(source, options, seconds);
+  });
+  if (answer.done()) loaded_ = {source, options, answer.reply.log};
+  std::optional<Outcome> trouble = troubleIn(answer, Phase::Build, prepared);
+  if (trouble) trouble->trace.built = false;
+  return trouble;
+}
+
+void Session::build(const PreparedProgram& prepared, double seconds) {
+  if (std::optional<Outcome> trouble = load(prepared, {[=](Phase, uint64_t) { return seconds; }}))
+    throw EarlyOutcome{std::move(*trouble)};
+}
+
+device::Answer Session::ask(const PreparedProgram& prepared, Phase phase, const device::Request& request,
+                            double seconds, Assurance assurance) {
+  device::Answer answer = driver_->ask(request, seconds);
+  if (std::optional<Outcome> trouble = troubleIn(answer, phase, prepared, assurance))
+    throw EarlyOutcome{std::move(*trouble)};
+  return answer;
+}
+
+void Session::requireNone(WrongValues wrong, Phase phase) {
+  if (wrong.count == 0) return;
+  dismissDriver();
+  Outcome outcome = outcomeOf(std::move(wrong));
+  outcome.phase = phase;
+  throw EarlyOutcome{std::move(outcome)};
+}
+
+Outcome Session::runCase(const PreparedProgram& prepared, const Case& each, const Course& course) {
+  std::optional<Outcome> outcome = load(prepared, course);
+  if (!outcome) {
+    const std::string log = loaded_->log;
+    outcome = prepared.settled ? *prepared.settled : runKernel(prepared, each, course);
+    outcome->details.buildLog = log;
+    outcome->trace.built = true;
+  }
+  // PoCL compiles in the first launch, so this holds for launches too.
+  if (outcome->verdict == Verdict::Timeout && course.isFinal && isTooLargeToTime(prepared))
+    outcome->excuse(Excuse::Kind::LargeProgram);
+  outcome->details.options = text::join(prepared.reading.facts.driverOptions, " ");
+  hideRestoredRoot(prepared.restoredRoot, *outcome);
+  return std::move(*outcome);
+}
+
+Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, const Course& course) {
+  if (each.earlier && !hasKernelsOf(each, prepared.reading))
+    return {Verdict::Skip, Finding{"on this device the source has other kernels than the recorded one"}};
+  // It was found on another device. A misspelt step of a sequence is left for the reference to name.
+  if (kernelsOfSteps(each.launches).empty() && !hasKernelsOf(each, prepared.reading))
+    return {Verdict::Skip, Finding{"on this device the source does not have this kernel"}};
+  const device::Answer created = watched(course, Phase::CreateKernel, nullptr, [&](double seconds) {
+    return driver_->ask(limitsRequestFor(each.kernel, prepared.reading, each.launches), seconds);
+  });
+  if (std::optional<Outcome> trouble = troubleIn(created, Phase::CreateKernel, prepared)) return *trouble;
+
+  const Plan& plan = course.plan(created.reply.limits);
+  Outcome outcome = outcomeOf(plan);
+  std::optional<Outcome> skipped;
+  for (const PlannedTrial& planned : plan.trials) {
+    std::optional<Outcome> trouble = runTrial(prepared, planned, course);
+    if (!trouble) continue;
+    trouble->details.launch = planned.spec;
+    if (trouble->isFault()) trouble->measures = outcome.measures;
+    if (trouble->isFault() || wasDisturbed(*trouble)) return *trouble;
+    skipped = std::move(trouble);
+  }
+  return skipped && outcome.verdict != Verdict::Unsupported ? *skipped : outcome;
+}
+
+std::optional<Outcome> Session::runTrial(const PreparedProgram& prepared, const PlannedTrial& planned,
+                                         const Course& course) {
+  // A trial that was skipped has taken the worker with it.
+  if (std::optional<Outcome> trouble = load(prepared, course)) return trouble;
+  const device::Answer answer = watched(course, Phase::Launch, &planned,
+                                        [&](double seconds) { return driver_->ask(planned.trial, seconds); });
+  if (!answer.done()) return troubleIn(answer, Phase::Launch, prepared);
+
+  std::optional<std::string_view> printed;
+  if (prepared.reading.facts.usesPrintf) printed = answer.standardOutput;
+  WrongValues wrong = judge::findWrongValues(planned, answer.reply.memory, printed);
+  if (wrong.count == 0) return std::nullopt;
+  if (wrong.strayWrites > 0) dismissDriver();  // its own memory may be damaged
+  Outcome outcome = outcomeOf(std::move(wrong));
+  outcome.details.standardError = answer.standardError;
+  return outcome;
+}
+
+}  // namespace clv::session

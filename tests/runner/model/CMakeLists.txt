@@ -1,0 +1,1 @@
+clverdict_test(model runner clverdict_model)
