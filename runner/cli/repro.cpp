@@ -15,6 +15,7 @@
 #include "runner/report/tally.h"
 #include "runner/store/reader.h"
 #include "runner/tools/repro/repro.h"
+#include "runner/device/devices.h"
 
 namespace clv::cli {
 namespace {

@@ -1,7 +1,7 @@
 // Each kind of buffer argument, through the real worker and real drivers.
 #include <gtest/gtest.h>
 
-#include "runner/device/driver.h"
+#include "runner/device/worker_driver.h"
 #include "tests/support/view_cases.h"
 
 namespace clv::device {
@@ -22,14 +22,14 @@ class Views : public testing::TestWithParam<std::string> {
     EXPECT_EQ(answer.standardError, "");
   }
 
-  Driver driver_{GetParam()};
+  WorkerDriver driver_{GetParam()};
 };
 
 TEST_P(Views, ReachTheKernel) {
   for (const view_cases::Case& each : view_cases::all()) {
     SCOPED_TRACE(each.name);
     const PlannedTrial planned = each.planned();
-    expectResults(driver_.run(planned.trial, kSeconds), planned);
+    expectResults(driver_.ask(planned.trial, kSeconds), planned);
   }
 }
 
@@ -37,8 +37,8 @@ TEST_P(Views, SeeTheirObjectResetBetweenTimedRuns) {
   for (const view_cases::Case& each : view_cases::all()) {
     SCOPED_TRACE(each.name);
     const PlannedTrial planned = each.planned();
-    ASSERT_TRUE(driver_.stage({.trial = planned.trial, .resets = {1, 0}}, kSeconds).done());
-    expectResults(driver_.time({.runs = 3, .copyToRead = 0}, kSeconds), planned);
+    ASSERT_TRUE(driver_.ask(StageRequest{.trial = planned.trial, .resets = {1, 0}}, kSeconds).done());
+    expectResults(driver_.ask(TimeRequest{.runs = 3, .copyToRead = 0}, kSeconds), planned);
   }
 }
 

@@ -13,6 +13,15 @@ namespace {
 using testing::ElementsAre;
 using testing::Field;
 
+TEST(Selection, PrunesOnlyWhatCannotMatch) {
+  const Selection selection{.filters = {"math/hy*", "a/k"}};
+  for (const char* prefix : {"math", "math/hypot", "a"})
+    EXPECT_TRUE(selection.mayMatchUnder(prefix)) << prefix;
+  EXPECT_FALSE(selection.mayMatchUnder("math/sin"));
+  EXPECT_TRUE(selection.matches("math/hypot/k.float4"));
+  EXPECT_FALSE(selection.matches("a/k2"));
+}
+
 TEST(Shards, AreEvenAndNeverChange) {
   for (uint32_t index = 1; index <= 7; ++index) {
     int count = 0;

@@ -1,4 +1,4 @@
-clverdict_test(source runner clverdict_source clverdict_device)
+clverdict_test(source runner clverdict_source)
 clverdict_test_uses_planner(source)
 
 clverdict_add_folders()

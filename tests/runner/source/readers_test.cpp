@@ -5,8 +5,6 @@
 #include <sstream>
 
 #include "runner/base/process/scratch.h"
-#include "runner/base/text.h"
-#include "runner/device/devices.h"
 #include "runner/model/wording.h"
 #include "runner/source/files/limits.h"
 #include "runner/source/inputs.h"
@@ -130,46 +128,6 @@ TEST_F(Readers, ADatasetWithNoRowsGivesOneLine) {
     ASSERT_THAT(idsOf(cases), ElementsAre(name));
     EXPECT_EQ(problemOf(cases[0]), "the file has no rows");
   }
-}
-
-TEST(Selection, PrunesOnlyWhatCannotMatch) {
-  const Selection selection{.filters = {"math/hy*", "a/k"}};
-  for (const char* prefix : {"math", "math/hypot", "a"})
-    EXPECT_TRUE(selection.mayMatchUnder(prefix)) << prefix;
-  EXPECT_FALSE(selection.mayMatchUnder("math/sin"));
-  EXPECT_TRUE(selection.matches("math/hypot/k.float4"));
-  EXPECT_FALSE(selection.matches("a/k2"));
-}
-
-std::vector<std::string> namesSelectedBy(const DeviceChoice& choice) {
-  const DeviceDescription pocl{.platform = "Portable Computing Language",
-                               .name = "pthread-Intel(R) Xeon",
-                               .driverVersion = "3.1+debian"};
-  const DeviceDescription intel{.platform = "Intel(R) OpenCL", .name = "Xeon", .driverVersion = "2026.22.10"};
-  std::vector<std::string> names;
-  for (const Device& device : device::selectDevices({pocl, intel, intel}, choice))
-    names.push_back(device.name);
-  return names;
-}
-
-TEST(DeviceChoice, PrefersADriversNameToAProcessors) {
-  EXPECT_THAT(namesSelectedBy({"Intel"}), ElementsAre("intel-2026.22 (Xeon)", "intel-2026.22 (Xeon) #2"));
-  EXPECT_THAT(namesSelectedBy({"portable"}), ElementsAre("pocl-3.1 (pthread-Intel(R) Xeon)"));
-  EXPECT_THAT(namesSelectedBy({.text = "pocl", .label = "mine"}), ElementsAre("mine"));
-  EXPECT_EQ(namesSelectedBy({"xeon"}).size(), 3);
-  EXPECT_THAT(namesSelectedBy({"gpu"}), ElementsAre());
-}
-
-TEST(Text, OnlyHarmlessCharactersReachATerminal) {
-  EXPECT_EQ(text::printableLine("caf\xC3\xA9 \xF0\x9F\x99\x82"), "caf\xC3\xA9 \xF0\x9F\x99\x82");
-  EXPECT_EQ(text::printableLine("\x1b[2J\n\x7F"), R"(\x1b[2J\x0a\x7f)");
-  EXPECT_EQ(text::printableLine("\xC2\x9B\xE2\x80\xAE\xE2\x80\xAC"), R"(\xc2\x9b\xe2\x80\xae\xe2\x80\xac)");
-  EXPECT_EQ(text::printableLine("\xC0\x80\xED\xA0\x80\xE2\x82"), R"(\xc0\x80\xed\xa0\x80\xe2\x82)");
-  EXPECT_EQ(text::printableLines("a\n\tb\r"), "a\n\tb\\x0d");
-}
-
-TEST(Text, QuotesHoldAnOptionTogether) {
-  EXPECT_THAT(text::splitOptions(R"( -I "my dir"  -DA="1 + 2")"), ElementsAre("-I", "my dir", "-DA=1 + 2"));
 }
 
 }  // namespace

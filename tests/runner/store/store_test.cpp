@@ -5,6 +5,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "runner/base/process/scratch.h"
 #include "runner/report/baseline.h"
 #include "runner/store/journal.h"
 #include "runner/store/pairing.h"

@@ -59,9 +59,7 @@ std::vector<Step> readSteps(const std::string& path) {
 // Turns recorded launches back into bytes.
 class Preparation {
  public:
-  explicit Preparation(std::string folder) : folder_(std::move(folder)) {
-    device::probeBehaviour(driver_, device_.description.profile, kTimeoutSeconds);
-  }
+  explicit Preparation(std::string folder) : folder_(std::move(folder)) { session_.probeDevice(); }
 
   void addProgram(const Program& program) {
     number_ = programs_++;

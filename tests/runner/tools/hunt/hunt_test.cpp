@@ -160,10 +160,5 @@ TEST(Waits, FollowTheDriverAndSpendTheAllowanceOnlyOnHangs) {
   EXPECT_EQ(waits.reserve(), 0);
 }
 
-TEST(Waits, AProbeGetsAllOfALargeTimeout) {
-  EXPECT_EQ(Waits(600, 60, 0.1).forProbes(), 600);
-  EXPECT_EQ(Waits(0.1, 60, 0.1).forProbes(), 15);
-}
-
 }  // namespace
 }  // namespace clv::hunt

@@ -8,6 +8,7 @@
 #include "reference/numeric/lane_ops.h"
 #include "reference/search/random.h"
 #include "runner/base/process/scratch.h"
+#include "runner/judge/causes.h"
 #include "runner/tools/repro/allowed_bits.h"
 #include "runner/tools/repro/contents.h"
 #include "runner/tools/repro/files.h"

@@ -18,10 +18,10 @@ constexpr const char* kPiglit = "/usr/lib/x86_64-linux-gnu/piglit/bin/cl-program
 Reproducer reproducerOf(const view_cases::Case& each) {
   Reproducer reproducer{.timeoutSeconds = 15};
   Evidence& evidence = reproducer.evidence;
-  evidence.kernel = each.launch.kernel;
-  evidence.specimen.source = view_cases::kSource;
-  evidence.reading.facts = {.status = frontend::SourceFacts::Status::Valid,
-                            .driverOptions = {"-cl-std=CL1.2"}};
+  evidence.tested.kernel = each.launch.kernel;
+  evidence.tested.editProgram().source = view_cases::kSource;
+  evidence.prepared.reading.facts = {.status = frontend::SourceFacts::Status::Valid,
+                                     .driverOptions = {"-cl-std=CL1.2"}};
   evidence.plan.trials = {each.planned()};
   return reproducer;
 }

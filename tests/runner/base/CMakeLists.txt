@@ -1,0 +1,1 @@
+clverdict_test(base runner clverdict_base)
