@@ -92,11 +92,8 @@ Listing listDevices(const DeviceChoice& choice, Threads threads) {
   const auto lister = std::make_shared<WorkerDriver>(resolved.library, 0, threads);
   const Answer answer = lister->ask(ListRequest{resolved.library}, kListingSeconds);
   const std::vector<DeviceDescription>& all = answer.reply.devices;
-  if (!answer.done() || all.empty()) {
-    const std::optional<std::string> limit = process::tightResourceLimit();
-    throw std::runtime_error((limit ? *limit + ", which may be why " : "") +
-                             adviceWithoutDevices(choice, answer));
-  }
+  if (!answer.done() || all.empty())
+    throw std::runtime_error(process::withTightLimit(adviceWithoutDevices(choice, answer)));
 
   std::vector<Device> selected = selectDevices(all, resolved);
   if (!selected.empty()) {

@@ -135,7 +135,8 @@ Answer WorkerDriver::ask(const Request& request, double seconds) {
   if (answer.workerLost()) replaceWorker();
   if (!answer.reply.internalError.empty()) {
     replaceWorker();
-    throw std::runtime_error("the driver's worker failed: " + answer.reply.internalError);
+    throw std::runtime_error(
+        process::withTightLimit("the driver's worker failed: " + answer.reply.internalError));
   }
   return answer;
 }

@@ -87,6 +87,11 @@ std::optional<std::string> tightResourceLimit() {
   return std::nullopt;
 }
 
+std::string withTightLimit(const std::string& failure) {
+  const std::optional<std::string> limit = tightResourceLimit();
+  return limit ? *limit + ", which may be why " + failure : failure;
+}
+
 Quota readQuota(const std::string& membership, const std::string& mount) {
   Quota quota;
   std::ifstream lines(membership);

@@ -16,6 +16,9 @@ std::optional<std::string> tightStackLimit();
 // One on memory or files, at which a sound driver may fail.
 std::optional<std::string> tightResourceLimit();
 
+// The message of a failure, after any such limit.
+std::string withTightLimit(const std::string& failure);
+
 struct Quota {
   std::optional<double> cores;
   std::optional<uint64_t> memoryBytes;

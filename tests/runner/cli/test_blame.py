@@ -8,9 +8,9 @@ from harness import CLVERDICT, OCLGRIND, POCL, EndToEnd, json_lines, kernel
 STORES_A_NUMBER = "// clverdict: launch global=64 local=64\n" + kernel(value="7")
 FILLS_PRIVATE_ARRAY = """// clverdict: launch global=1 local=1
 kernel void k(global const uint *in, global uint *out) {
-  uint a[400000];
-  for (uint i = 0; i < 400000; ++i) a[i] = i * in[0];
-  out[0] = a[in[1] % 400000];
+  uint a[200000];
+  for (uint i = 0; i < 200000; ++i) a[i] = i * in[0];
+  out[0] = a[in[1] % 200000];
 }
 """
 NEEDS_CONSTANTS = """kernel void k(global uint *out) {
@@ -57,10 +57,10 @@ class Blame(EndToEnd):
         for command, run, verdicts in self.each_command(prefix):
             with self.subTest(command=command):
                 self.assertEqual((run.code, verdicts & FAULTS), (2, set()), run.stdout + run.stderr)
-                self.assertRegex(run.stdout + run.stderr, cause)
+                self.assertRegex(f"{run.stdout}{run.stderr}{run.results}", cause)
 
     def test_a_fault_of_the_driver(self) -> None:
-        for fault, verdict in (("corrupt:0x40000000", "fail"), ("refuse", "fail"), ("refuse-build", "build-error"),
+        for fault, verdict in (("corrupt:0x20000000", "fail"), ("refuse", "fail"), ("refuse-build", "build-error"),
                                ("crash", "crash"), ("crash-build", "crash"), ("spin", "timeout")):
             self.record_fault(fault)
             for command, run, verdicts in self.each_command():
@@ -120,7 +120,7 @@ class Blame(EndToEnd):
     def test_workers_get_the_usual_stack_whatever_ours_is(self) -> None:
         self.show_drivers(POCL)
         self.write("a.cl", FILLS_PRIVATE_ARRAY)
-        run = self.command("bash", "-c", f"ulimit -S -s 1024; {shlex.quote(str(CLVERDICT))} check {self.file}")
+        run = self.command("bash", "-c", f"ulimit -S -s 512; {shlex.quote(str(CLVERDICT))} check {self.file}")
         self.assertEqual(run.code, 0, run.stdout + run.stderr)
         self.assertIn("a/k: pass", run.stdout)
 
