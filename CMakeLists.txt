@@ -7,7 +7,6 @@ option(BUILD_TESTING "Build the tests, if GoogleTest and Python are found" ON)
 option(CLVERDICT_BUILTINS_ONLY "Build only the value domain and the builtins, which need no Clang or OpenCL" OFF)
 
 include(cmake/Targets.cmake)
-include(cmake/Unity.cmake)
 
 find_package(fmt REQUIRED)
 

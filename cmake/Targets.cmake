@@ -10,6 +10,15 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
+# Most of a build goes on library headers, so each target is compiled as one file. No two sources of a target may give
+# the same name to different things.
+option(CMAKE_UNITY_BUILD "Compile each target as one file: faster from scratch, slower after an edit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+if(CMAKE_UNITY_BUILD)
+  # GCC takes an included source for a header.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+endif()
+
 # The reference relies on each host operation rounding once, as written.
 add_compile_options(-ffp-contract=off)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
@@ -46,6 +55,11 @@ function(clverdict_library name)
   add_library(clverdict_${name} STATIC ${sources})
   target_include_directories(clverdict_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(clverdict_${name} PUBLIC ${ARGN})
+endfunction()
+
+# For a target whose own code takes little of a run's time: -O1 compiles sooner.
+function(clverdict_optimise_lightly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
 
 # clverdict_test(NAME LABEL [libraries...]): the .cpp files of the current folder, as NAME_test.

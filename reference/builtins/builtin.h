@@ -25,6 +25,10 @@ struct Signature {
   friend bool operator==(const Signature&, const Signature&) = default;
 };
 
+using Signatures = std::vector<Signature>;
+
+constexpr ValueType kInt{Scalar::I32}, kUint{Scalar::U32};
+
 struct Call {
   const Signature& signature;
   const FloatMode& mode;

@@ -15,21 +15,21 @@ namespace clv::builtins {
 namespace {
 
 using enum Scalar;
-using Problem = std::optional<std::string>;
-using Evaluate = std::function<Problem(const CollectiveCall&)>;
-using Signatures = std::function<std::vector<Signature>()>;
+using Misuse = std::optional<std::string>;
+using Evaluate = std::function<Misuse(const CollectiveCall&)>;
+using Overloads = std::function<std::vector<Signature>()>;
 
-constexpr ValueType kInt{I32}, kUint{U32}, kBallot{U32, 4};
+constexpr ValueType kBallot{U32, 4};
 constexpr Lane kUndefinedValue = Lane::voided(Cause::OutsideDomain);
 
-// Signatures
+// Overloads
 
 struct Types {
   bool narrow = true, floats = true, vectors = false;
 };
 
 // `gentype f(gentype, rest...)`
-Signatures overTypes(Types types, const std::vector<ValueType>& rest = {}) {
+Overloads overTypes(Types types, const std::vector<ValueType>& rest = {}) {
   return [=] {
     std::vector<Signature> all;
     for (const Scalar scalar : {I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64}) {
@@ -44,7 +44,7 @@ Signatures overTypes(Types types, const std::vector<ValueType>& rest = {}) {
   };
 }
 
-Signatures only(ValueType result, const std::vector<ValueType>& parameters) {
+Overloads only(ValueType result, const std::vector<ValueType>& parameters) {
   return [=] { return std::vector<Signature>{{.result = result, .parameters = parameters}}; };
 }
 
@@ -59,7 +59,7 @@ std::vector<unsigned> activeMembers(const CollectiveCall& call) {
 }
 
 // Every active member's value of a parameter that must be the same for all.
-Problem readUniform(const CollectiveCall& call, size_t parameter, uint64_t& value) {
+Misuse readUniform(const CollectiveCall& call, size_t parameter, uint64_t& value) {
   const auto ids = activeMembers(call);
   const Lane* first = call.members[ids.front()].arguments[parameter];
   for (const unsigned id : ids) {
@@ -74,8 +74,8 @@ Problem readUniform(const CollectiveCall& call, size_t parameter, uint64_t& valu
   return std::nullopt;
 }
 
-Problem readClusterSize(const CollectiveCall& call, uint64_t& size) {
-  if (Problem problem = readUniform(call, call.signature.parameters.size() - 1, size)) return problem;
+Misuse readClusterSize(const CollectiveCall& call, uint64_t& size) {
+  if (Misuse problem = readUniform(call, call.signature.parameters.size() - 1, size)) return problem;
   if (std::has_single_bit(size) && size <= call.maxSubGroupSize) return std::nullopt;
   return fmt::format("the cluster size {} is not a power of two up to the sub-group size, {}", size,
                      call.maxSubGroupSize);
@@ -102,10 +102,10 @@ void reduceMembers(const CollectiveCall& call, std::span<const Member> members, 
 }
 
 Evaluate reducing(ReductionOp op, Extent extent) {
-  return [=](const CollectiveCall& call) -> Problem {
+  return [=](const CollectiveCall& call) -> Misuse {
     uint64_t size = call.members.size();
     if (extent == Extent::Cluster) {
-      if (Problem problem = readClusterSize(call, size)) return problem;
+      if (Misuse problem = readClusterSize(call, size)) return problem;
     }
     for (size_t first = 0; first < call.members.size(); first += size) {
       reduceMembers(call, call.members.subspan(first, std::min<size_t>(size, call.members.size() - first)),
@@ -115,7 +115,7 @@ Evaluate reducing(ReductionOp op, Extent extent) {
   };
 }
 
-Problem allEqual(const CollectiveCall& call) {
+Misuse allEqual(const CollectiveCall& call) {
   const Scalar type = call.signature.parameters[0].scalar;
   const auto ids = activeMembers(call);
   const Lane& first = *call.members[ids.front()].arguments[0];
@@ -132,7 +132,7 @@ Problem allEqual(const CollectiveCall& call) {
   return std::nullopt;
 }
 
-Problem elect(const CollectiveCall& call) {
+Misuse elect(const CollectiveCall& call) {
   const auto ids = activeMembers(call);
   for (const unsigned id : ids) *call.members[id].result = truthValue(Lane::exact(id == ids.front()));
   return std::nullopt;
@@ -163,12 +163,12 @@ void broadcastFrom(const CollectiveCall& call, uint64_t source) {
   for (const unsigned id : activeMembers(call)) receive(call, id, Lane::exact(source));
 }
 
-Problem workGroupBroadcast(const CollectiveCall& call) {
+Misuse workGroupBroadcast(const CollectiveCall& call) {
   const size_t dimensions = call.signature.parameters.size() - 1;
   uint64_t source = 0;
   for (size_t dimension = dimensions; dimension-- > 0;) {
     uint64_t id = 0;
-    if (Problem problem = readUniform(call, dimension + 1, id)) return problem;
+    if (Misuse problem = readUniform(call, dimension + 1, id)) return problem;
     if (id >= call.localSize[dimension]) {
       return fmt::format("a broadcast from local id {} in a dimension of size {}", id,
                          call.localSize[dimension]);
@@ -179,16 +179,16 @@ Problem workGroupBroadcast(const CollectiveCall& call) {
   return std::nullopt;
 }
 
-Problem nonUniformBroadcast(const CollectiveCall& call) {
+Misuse nonUniformBroadcast(const CollectiveCall& call) {
   uint64_t source = 0;
-  if (Problem problem = readUniform(call, 1, source)) return problem;
+  if (Misuse problem = readUniform(call, 1, source)) return problem;
   broadcastFrom(call, source);
   return std::nullopt;
 }
 
-Problem subGroupBroadcast(const CollectiveCall& call) {
+Misuse subGroupBroadcast(const CollectiveCall& call) {
   uint64_t source = 0;
-  if (Problem problem = readUniform(call, 1, source)) return problem;
+  if (Misuse problem = readUniform(call, 1, source)) return problem;
   if (source >= call.members.size()) {
     return fmt::format("a broadcast from id {} in a sub-group of size {}", source, call.members.size());
   }
@@ -196,14 +196,14 @@ Problem subGroupBroadcast(const CollectiveCall& call) {
   return std::nullopt;
 }
 
-Problem broadcastFirst(const CollectiveCall& call) {
+Misuse broadcastFirst(const CollectiveCall& call) {
   broadcastFrom(call, activeMembers(call).front());
   return std::nullopt;
 }
 
 // The source is `own id op argument`, or with no operator the argument itself.
 Evaluate shuffling(std::optional<IntOp> op) {
-  return [=](const CollectiveCall& call) -> Problem {
+  return [=](const CollectiveCall& call) -> Misuse {
     for (const unsigned id : activeMembers(call)) {
       const Lane operand = zeroExtend(32, 64, *call.members[id].arguments[1]);
       receive(call, id, op ? intBinary(*op, 64, Lane::exact(id), operand) : operand);
@@ -212,11 +212,11 @@ Evaluate shuffling(std::optional<IntOp> op) {
   };
 }
 
-Problem rotate(const CollectiveCall& call) {
+Misuse rotate(const CollectiveCall& call) {
   uint64_t delta = 0, size = call.maxSubGroupSize;
-  if (Problem problem = readUniform(call, 1, delta)) return problem;
+  if (Misuse problem = readUniform(call, 1, delta)) return problem;
   if (call.signature.parameters.size() == 3) {
-    if (Problem problem = readClusterSize(call, size)) return problem;
+    if (Misuse problem = readClusterSize(call, size)) return problem;
   }
   const auto period = static_cast<int64_t>(size);
   const uint64_t forward = signExtend(delta, 32) % period + period;
@@ -233,7 +233,7 @@ Lane bitOf(const Lane* ballot, uint64_t index) {
   return truncate(32, 1, intBinary(IntOp::LShr, 32, ballot[index / 32], Lane::exact(index % 32)));
 }
 
-Problem ballot(const CollectiveCall& call) {
+Misuse ballot(const CollectiveCall& call) {
   const auto ids = activeMembers(call);
   std::array<Lane, 4> words{};
   for (const unsigned id : ids) {
@@ -250,15 +250,15 @@ Problem ballot(const CollectiveCall& call) {
 using OwnFunction = std::function<void(const CollectiveCall&, const Member&, unsigned id)>;
 
 Evaluate forEachMember(const OwnFunction& function) {
-  return [=](const CollectiveCall& call) -> Problem {
+  return [=](const CollectiveCall& call) -> Misuse {
     for (const unsigned id : activeMembers(call)) function(call, call.members[id], id);
     return std::nullopt;
   };
 }
 
-Problem inverseBallot(const CollectiveCall& call) {
+Misuse inverseBallot(const CollectiveCall& call) {
   uint64_t unused = 0;
-  if (Problem problem = readUniform(call, 0, unused)) return problem;
+  if (Misuse problem = readUniform(call, 0, unused)) return problem;
   for (const unsigned id : activeMembers(call)) {
     const Member& member = call.members[id];
     *member.result = id < kBallotBits ? truthValue(bitOf(member.arguments[0], id)) : kUndefinedValue;
@@ -318,7 +318,7 @@ struct Family {
   bool needsEveryMember;
   const char* extension;
 
-  void add(std::string name, Signatures signatures, Evaluate evaluate) const {
+  void add(std::string name, Overloads signatures, Evaluate evaluate) const {
     all.push_back({.name = std::move(name),
                    .scope = scope,
                    .needsEveryMember = needsEveryMember,
@@ -367,7 +367,7 @@ void declareBallots(const Family& family) {
 
   const BitFilter below = [](unsigned bit, unsigned id) { return bit < id; };
   const BitFilter upTo = [](unsigned bit, unsigned id) { return bit <= id; };
-  const Signatures ofBallot = only(kUint, {kBallot}), mask = only(kBallot, {});
+  const Overloads ofBallot = only(kUint, {kBallot}), mask = only(kBallot, {});
   family.add("sub_group_ballot_bit_count", ofBallot, countingBits([](unsigned, unsigned) { return true; }));
   family.add("sub_group_ballot_inclusive_scan", ofBallot, countingBits(upTo));
   family.add("sub_group_ballot_exclusive_scan", ofBallot, countingBits(below));
@@ -419,7 +419,7 @@ std::vector<Collective> declareAll() {
 
   declareBallots(nonUniform("cl_khr_subgroup_ballot"));
 
-  const Signatures byIndex = overTypes({}, {kUint});
+  const Overloads byIndex = overTypes({}, {kUint});
   const Family shuffle = nonUniform("cl_khr_subgroup_shuffle");
   shuffle.add("sub_group_shuffle", byIndex, shuffling(std::nullopt));
   shuffle.add("sub_group_shuffle_xor", byIndex, shuffling(IntOp::Xor));

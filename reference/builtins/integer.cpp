@@ -13,9 +13,7 @@ using gentype::kIntegers;
 using gentype::over;
 using gentype::signedLike;
 using gentype::unsignedLike;
-using Signatures = std::vector<Signature>;
 
-constexpr ValueType kUint{Scalar::U32, 1};
 constexpr std::array k32BitIntegers{Scalar::I32, Scalar::U32};
 
 Signatures unary(ValueType type) { return {{type, {type}}}; }

@@ -5,7 +5,6 @@
 namespace clv::builtins::math {
 namespace {
 
-constexpr double kGreatestInt = 0x1p31 - 1;
 constexpr Shape kToInt{.intResult = true}, kWithScalarSecond{.arity = 2, .broadcast = 0b10};
 
 double greatestBelowOne(Format format) { return 1 - epsilonOf(format) / 2; }

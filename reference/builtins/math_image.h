@@ -11,10 +11,10 @@
 
 namespace clv::builtins::math {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 // Error bounds, beside plain numbers of ulps.
+constexpr double kGreatestInt = 0x1p31 - 1;
 constexpr double kCorrectlyRounded = 0, kNoBound = kInfinity;
 
 constexpr double epsilonOf(Format format) { return powerOfTwo(1 - format.precision); }

@@ -10,7 +10,6 @@ namespace clv::builtins::math {
 namespace {
 
 constexpr double kLeastInt = -0x1p31;
-constexpr double kGreatestInt = 0x1p31 - 1;
 
 // The fewer the parameters, the more values each can take in every combination.
 std::vector<double> edgeValues(Scalar type, size_t arity) {

@@ -16,7 +16,6 @@
 namespace clv::builtins {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr int kLargestField = 1 << 16;
 constexpr size_t kLongestFreeText = 64;  // of a pointer, a NaN or the fixed parts of %a
 

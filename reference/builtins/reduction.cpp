@@ -14,8 +14,6 @@
 namespace clv::builtins {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
 class LogicalReduction : public Reduction {
  public:
   explicit LogicalReduction(IntOp op) : op_(op), total_(Lane::exact(op == IntOp::And ? 1 : 0)) {}

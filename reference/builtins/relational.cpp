@@ -13,9 +13,6 @@
 namespace clv::builtins {
 namespace {
 
-using Signatures = std::vector<Signature>;
-
-constexpr ValueType kInt{Scalar::I32, 1};
 constexpr std::array kSignedIntegers{Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64};
 
 // True is 1 for a scalar, and all ones in a vector.

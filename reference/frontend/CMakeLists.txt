@@ -8,4 +8,4 @@ clverdict_library(frontend clverdict_program clverdict_builtins)
 target_include_directories(clverdict_frontend SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(clverdict_frontend PRIVATE clverdict_clang)
 # Most of a compilation's time goes in Clang's own library.
-target_compile_options(clverdict_frontend PRIVATE -O1)
+clverdict_optimise_lightly(clverdict_frontend)

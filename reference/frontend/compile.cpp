@@ -39,21 +39,21 @@ Profile permissiveProfile(unsigned addressBits) {
   return profile;
 }
 
-struct Outcome {
+struct Versioned {
   int version;
   Attempt attempt;
 };
 
 // The first attempt that succeeds, or else the one with the fewest errors.
-Outcome tryVersions(const CompileRequest& request, const Profile& profile, const MacroValues& macros,
-                    const BuildOptions& options, Compilation& compilation) {
-  std::optional<Outcome> best;
+Versioned tryVersions(const CompileRequest& request, const Profile& profile, const MacroValues& macros,
+                      const BuildOptions& options, Compilation& compilation) {
+  std::optional<Versioned> best;
   for (int version : versionsToTry(profile, options)) {
-    Outcome outcome{version, runClang(request.path, request.source, {version, profile, macros, options})};
-    compilation.facts.macrosToProbe.merge(outcome.attempt.macrosToProbe);
-    compilation.lookups.merge(outcome.attempt.lookups);
-    if (!outcome.attempt.failure) return outcome;
-    if (!best || outcome.attempt.errorCount < best->attempt.errorCount) best = std::move(outcome);
+    Versioned tried{version, runClang(request.path, request.source, {version, profile, macros, options})};
+    compilation.facts.macrosToProbe.merge(tried.attempt.macrosToProbe);
+    compilation.lookups.merge(tried.attempt.lookups);
+    if (!tried.attempt.failure) return tried;
+    if (!best || tried.attempt.errorCount < best->attempt.errorCount) best = std::move(tried);
   }
   return std::move(*best);
 }

@@ -42,16 +42,16 @@ bool bindsLoosely(const clang::Expr* expression) {
 }
 
 // Where an expression stands.
-enum class Setting : uint8_t { Operand, Alone, Argument, Discarded };
+enum class Position : uint8_t { Operand, Alone, Argument, Discarded };
 
-Setting settingOf(const clang::Stmt* child, const clang::Expr* parent) {
-  if (isa<clang::CallExpr>(parent)) return Setting::Argument;
+Position settingOf(const clang::Stmt* child, const clang::Expr* parent) {
+  if (isa<clang::CallExpr>(parent)) return Position::Argument;
   const auto* binary = dyn_cast<clang::BinaryOperator>(parent);
   const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(parent);
   const bool alone = isa<clang::ParenExpr, clang::InitListExpr>(parent) ||
                      (binary && binary->isAssignmentOp() && child == binary->getRHS()) ||
                      (subscript && child == subscript->getRHS());
-  return alone ? Setting::Alone : Setting::Operand;
+  return alone ? Position::Alone : Position::Operand;
 }
 
 class Outliner {
@@ -81,7 +81,7 @@ class Outliner {
  private:
   struct Use {
     Span span;
-    Setting setting;
+    Position setting;
     Span statement;  // the one around it that stands in a block
     const clang::Expr* expression;
   };
@@ -126,7 +126,7 @@ class Outliner {
     if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) {
       statement_ = {span.begin, end};
       variables_.emplace_back(variable, statement_);
-      visitExpression(variable->getInit(), Setting::Alone);
+      visitExpression(variable->getInit(), Position::Alone);
     }
     if (!hasBody) return;
     functions_.push_back(function);
@@ -220,9 +220,9 @@ class Outliner {
       add({Cut{{{spanOf(function), ""}, {use.statement, text}}}});
   }
 
-  std::string wrapped(const clang::Expr* expression, Setting setting) const {
+  std::string wrapped(const clang::Expr* expression, Position setting) const {
     const std::string text = textOf(spanOf(expression));
-    return setting == Setting::Operand && bindsLoosely(expression) ? "(" + text + ")" : text;
+    return setting == Position::Operand && bindsLoosely(expression) ? "(" + text + ")" : text;
   }
 
   void inlineVariable(const clang::VarDecl* variable, Span statement) {
@@ -252,7 +252,7 @@ class Outliner {
       const auto* variable = dyn_cast<clang::VarDecl>(each);
       if (!variable) continue;
       if (statement->isSingleDecl()) variables_.emplace_back(variable, statementSpan(statement));
-      visitExpression(variable->getInit(), Setting::Alone);
+      visitExpression(variable->getInit(), Position::Alone);
     }
   }
 
@@ -267,7 +267,7 @@ class Outliner {
       if (inBlock && wants(CutKind::Statements)) replace(statement_, "");
       if (parent && wants(CutKind::Wrappers)) unwrap(statement, inBlock);
       if (const auto* expression = dyn_cast<clang::Expr>(statement)) {
-        visitExpression(expression, inBlock ? Setting::Discarded : Setting::Alone);
+        visitExpression(expression, inBlock ? Position::Discarded : Position::Alone);
       } else {
         const uint32_t deeper = parent && isa<clang::CompoundStmt>(statement) ? 1 : 0;
         depth_ += deeper;
@@ -311,7 +311,7 @@ class Outliner {
     }
   }
 
-  void visitExpression(const clang::Expr* written, Setting setting) {
+  void visitExpression(const clang::Expr* written, Position setting) {
     if (!written) return;
     const clang::Expr* expression = written->IgnoreImplicit();
     const Use use{spanOf(expression), setting, statement_, expression};
@@ -327,7 +327,7 @@ class Outliner {
       if (operand && !(call && operand == call->getCallee())) operands.push_back(operand);
     }
     if (wants(CutKind::Expressions) && !use.span.empty()) {
-      if (written->isPRValue() && setting != Setting::Discarded) makeConstant(use);
+      if (written->isPRValue() && setting != Position::Discarded) makeConstant(use);
       for (const clang::Expr* operand : operands) keepOperand(use, operand);
       simplifyOperator(use);
     }
@@ -335,11 +335,11 @@ class Outliner {
   }
 
   // The type of an argument chooses among overloads.
-  std::string constantOf(clang::QualType type, Setting setting, const std::string& digits) const {
+  std::string constantOf(clang::QualType type, Position setting, const std::string& digits) const {
     if (type->isSpecificBuiltinType(clang::BuiltinType::Float)) return digits + ".0f";
     if (type->isSpecificBuiltinType(clang::BuiltinType::Double)) return digits + ".0";
     const bool plain = type->isSpecificBuiltinType(clang::BuiltinType::Int) ||
-                       (type->isIntegerType() && setting != Setting::Argument);
+                       (type->isIntegerType() && setting != Position::Argument);
     if (plain) return digits;
     if (type->isSpecificBuiltinType(clang::BuiltinType::UInt)) return digits + "u";
     return "(" + type.getUnqualifiedType().getAsString() + ")" + digits;
@@ -360,7 +360,7 @@ class Outliner {
     if (value == 0 || value == 1) return;
     for (const char* digits : {"0", "1"}) replace(use.span, constantOf(type, use.setting, digits));
     // Loops get shorter.
-    if (!integer || value < 4 || value > 1 << 24 || use.setting == Setting::Argument) return;
+    if (!integer || value < 4 || value > 1 << 24 || use.setting == Position::Argument) return;
     for (const int divisor : {16, 2}) {
       if (value >= 2 * divisor) replace(use.span, std::to_string(static_cast<int>(value) / divisor));
     }
@@ -369,13 +369,13 @@ class Outliner {
   void keepOperand(const Use& use, const clang::Expr* operand) {
     const clang::QualType whole = use.expression->getType(), part = operand->getType();
     const bool fits =
-        use.setting == Setting::Discarded
+        use.setting == Position::Discarded
             ? operand->HasSideEffects(context_)
             : context_.hasSameUnqualifiedType(whole, part) ||
                   (part->isArithmeticType() && (whole->isArithmeticType() || whole->isVectorType()));
     if (!fits || isa<clang::InitListExpr>(operand) || isa<clang::InitListExpr>(use.expression)) return;
     const bool needsParentheses =
-        use.setting == Setting::Operand && bindsLoosely(operand) && !bindsLoosely(use.expression);
+        use.setting == Position::Operand && bindsLoosely(operand) && !bindsLoosely(use.expression);
     if (needsParentheses && isa<clang::ParenExpr>(use.expression)) return;
     keepOnly(use.span, spanOf(operand), needsParentheses ? "(" : " ", needsParentheses ? ")" : " ");
   }

@@ -9,7 +9,6 @@
 namespace clv {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 bool isSpecial(Piece piece) { return piece.lo == 0 || std::isinf(piece.lo); }

@@ -4,11 +4,7 @@
 #include <cmath>
 
 namespace clv {
-namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-}  // namespace
+namespace {}  // namespace
 
 FloatSet carriedBy(Format format, const Lane& lane) {
   if (!(lane.flags & Lane::kWide)) return floatsOf(format, lane);

@@ -8,8 +8,6 @@
 namespace clv {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
 FloatSet floatsOfBits(Format format, const Lane& lane) {
   const uint64_t sign = signBitOf(format.bits);
   const uint64_t infinity = encode(format, kInfinity);

@@ -7,8 +7,6 @@
 namespace clv {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
 // The exponent that spaces the format's values around `magnitude`.
 int binadeOf(Format format, double magnitude) {
   return std::clamp(static_cast<int>(std::bit_cast<uint64_t>(magnitude) >> 52) - 1023, format.emin,

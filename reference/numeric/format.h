@@ -3,10 +3,13 @@
 
 #include <bit>
 #include <cstdint>
+#include <limits>
 
 #include "reference/numeric/scalar.h"
 
 namespace clv {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 struct Format {
   int precision, emin, emax;

@@ -8,7 +8,7 @@
 namespace clv::cli {
 namespace {
 
-constexpr uint64_t kLinesShown = 50;
+constexpr uint64_t kChangesShown = 50;
 
 class DiffCommand final : public Command {
  public:
@@ -26,7 +26,8 @@ class DiffCommand final : public Command {
   }
 
   int execute(const Parser& /*parser*/) override {
-    const uint64_t regressions = report::writeDiff(old_, new_, all_ ? Bounds().most : kLinesShown, std::cout);
+    const uint64_t regressions =
+        report::writeDiff(old_, new_, all_ ? Bounds().most : kChangesShown, std::cout);
     std::cout << "Regressions: " << regressions << '\n';
     return regressions > 0 ? report::kExitDriverFault : report::kExitClean;
   }

@@ -37,10 +37,10 @@ class HuntCommand final : public Command {
                options_.paths);
     parser.add({"-o,--out", "DIR", "The folder for the results", true}, out_);
     parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
-    parser.addSeconds({"--seconds", "N", "Stop after this long, shrinking included"}, order_.seconds);
+    parser.addSeconds({"--seconds", "N", "Stop after this long, shrinking included"}, request_.seconds);
     parser.add({"--kernels", "N", "Stop sooner, after this many kernels or variations"}, count_,
                {1, kMostKernels});
-    parser.add({"--first", "N", "The number of the first of them"}, order_.first, {0, kMostKernels});
+    parser.add({"--first", "N", "The number of the first of them"}, request_.first, {0, kMostKernels});
     parser.add({"--seed", "N", "Chooses the kernels and their inputs"}, options_.settings.seed);
     parser.add({"--no-shrink", "", "Spend all of the time on looking"}, noShrink_);
     addDeviceOptions(parser, options_.choice);
@@ -49,13 +49,13 @@ class HuntCommand final : public Command {
   }
 
   int execute(const Parser& parser) override {
-    order_.start = Clock::now();
+    request_.start = Clock::now();
     for (const std::string name : {"--column", "-D", "-I", "--build-options", "--directives"}) {
       if (options_.paths.empty() && parser.given(name)) throwUsageError(name + " needs a PATH");
     }
-    order_.settings = options_.settings;
-    order_.shrinks = !noShrink_;
-    if (count_ > 0) order_.count = count_;
+    request_.settings = options_.settings;
+    request_.shrinks = !noShrink_;
+    if (count_ > 0) request_.count = count_;
     const uint64_t seed = options_.settings.seed;
     std::optional<source::Inputs> inputs;
     if (!options_.paths.empty()) inputs.emplace(inputRequestOf(options_));
@@ -68,7 +68,7 @@ class HuntCommand final : public Command {
     if (!overwrite_) folder.requireNoResults();
     const Clock::time_point probing = Clock::now();
     run.devices = session::JobPool(run.devices, options_.settings).devices();
-    order_.probeSeconds = secondsSince(probing) / static_cast<double>(run.devices.size());
+    request_.probeSeconds = secondsSince(probing) / static_cast<double>(run.devices.size());
     run.clangVersion = planner::Planner().clangVersion();
     const hunt::FaultFiles files(out_, run, overwrite_);
     store::Writer writer(folder, run);
@@ -82,7 +82,7 @@ class HuntCommand final : public Command {
       }
       showProgress(records.size());
     };
-    hunt::hunt(order_, run.devices, *candidates, files,
+    hunt::hunt(request_, run.devices, *candidates, files,
                {keep, [&](const hunt::Fault& fault) { announce(fault, run); },
                 [&](const hunt::Fault& fault) { announceShrunk(fault, files); }},
                summary);
@@ -99,12 +99,12 @@ class HuntCommand final : public Command {
 
  private:
   void say(const std::string& line) const {
-    std::cout << fmt::format("{:4.0f} s  {}", secondsSince(order_.start), line) << std::endl;
+    std::cout << fmt::format("{:4.0f} s  {}", secondsSince(request_.start), line) << std::endl;
   }
 
   void showProgress(size_t newCases) {
     cases_ += newCases;
-    const double seconds = secondsSince(order_.start);
+    const double seconds = secondsSince(request_.start);
     if (seconds < nextProgress_) return;
     nextProgress_ = seconds + kProgressSeconds;
     std::cerr << fmt::format("{:4.0f} s  cases: {}, faults: {}\n", seconds, cases_, faults_);
@@ -152,7 +152,7 @@ class HuntCommand final : public Command {
   }
 
   Options options_;
-  hunt::Order order_;
+  hunt::Request request_;
   std::string out_;
   uint64_t count_ = 0, cases_ = 0, faults_ = 0;
   double nextProgress_ = kProgressSeconds;

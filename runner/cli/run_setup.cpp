@@ -105,10 +105,10 @@ store::Run RunSetup::start() {
 
 std::string RunSetup::clangVersion() const { return planner::Planner(cache_).clangVersion(); }
 
-std::optional<RunSetup::Skipped> RunSetup::skipBatch() {
+std::optional<RunSetup::Skipped> RunSetup::skipBatch(const session::EarlierIncludes& earlier) {
   const std::optional<Batch> batch = batches_->next();
   if (!batch) return std::nullopt;
-  return Skipped{batch->front().file, jobs_->fingerprint(*batch), programsIn(*batch)};
+  return Skipped{batch->front().file, jobs_->fingerprint(*batch, earlier), programsIn(*batch)};
 }
 
 bool RunSetup::judge(const OnRecords& onRecords, const std::function<void(size_t programs)>& onBatchDone) {

@@ -27,7 +27,7 @@ class RunSetup {
     std::string file, fingerprint;
     size_t programs;
   };
-  std::optional<Skipped> skipBatch();
+  std::optional<Skipped> skipBatch(const session::EarlierIncludes& earlier);
 
   using OnRecords = std::function<void(const std::vector<Record>& records, const std::string& fingerprint)>;
   // After start(). Each record has its status under the baseline. False if --max-failures has stopped it.

@@ -10,6 +10,20 @@
 #include "runner/store/reader.h"
 
 namespace clv::cli {
+namespace {
+
+session::EarlierIncludes includesOfRun(const std::string& folder) {
+  session::EarlierIncludes includes;
+  try {
+    for (store::Reader reader(folder); const std::optional<Record> record = reader.next();)
+      includes.add(*record);
+  } catch (const std::runtime_error&) {
+    // What follows the damage will be judged again.
+  }
+  return includes;
+}
+
+}  // namespace
 
 void RunWriter::open() {
   if (!writer_) writer_.emplace(folder_, run_);
@@ -19,12 +33,13 @@ uint64_t RunWriter::resume(RunSetup& setup) {
   const store::Run earlier = store::readRun(folder_.path());
   if (const std::optional<std::string> difference = store::firstDifference(earlier, run_))
     refuse(*difference);
+  const session::EarlierIncludes includes = includesOfRun(folder_.path());
   uint64_t done = 0;
   const store::Checkpoint checkpoint = store::findCheckpoint(folder_, [&](const std::string& recorded) {
     process::throwIfInterrupted();
     std::string file = "their end";
     for (uint64_t left = std::strtoull(recorded.c_str(), nullptr, 10); left > 0; --left) {
-      const std::optional<RunSetup::Skipped> batch = setup.skipBatch();
+      const std::optional<RunSetup::Skipped> batch = setup.skipBatch(includes);
       if (!batch) break;
       file = batch->file;
       done += batch->programs;
@@ -35,7 +50,7 @@ uint64_t RunWriter::resume(RunSetup& setup) {
   wasFinished_ = earlier.finished && checkpoint.isEnd;
   if (!wasFinished_) {
     writer_.emplace(folder_, run_, checkpoint);
-  } else if (const std::optional<RunSetup::Skipped> batch = setup.skipBatch()) {
+  } else if (const std::optional<RunSetup::Skipped> batch = setup.skipBatch(includes)) {
     refuse("it is finished, and the inputs have changed since, at " + batch->file);
   }
   return done;

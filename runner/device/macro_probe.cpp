@@ -16,7 +16,7 @@ namespace clv::device {
 namespace {
 
 // Each macro gets a slot: a mark if it is defined, as much of its expansion as fits, and their checksum.
-constexpr size_t kTextBytes = 128, kSlotBytes = kTextBytes + sizeof(uint32_t);
+constexpr size_t kTextBytes = 128, kMacroSlotBytes = kTextBytes + sizeof(uint32_t);
 constexpr const char* kExpansionMacros = R"(
 #define CLVERDICT_QUOTE(x) #x
 #define CLVERDICT_TEXT(x) "=" CLVERDICT_QUOTE(x)
@@ -100,13 +100,13 @@ void evaluate(Driver& driver, std::span<const std::string> names, const std::vec
 void expand(Driver& driver, const std::set<std::string>& names, const std::vector<std::string>& options,
             double seconds, MacroValues& values, std::vector<std::string>& toEvaluate) {
   buildProbe(driver, expansionSource(names), options, seconds);
-  const Bytes slots = runProbe(driver, Bytes(names.size() * kSlotBytes), 1, seconds);
+  const Bytes slots = runProbe(driver, Bytes(names.size() * kMacroSlotBytes), 1, seconds);
   size_t offset = 0;
   for (const std::string& name : names) {
     const char* slot = reinterpret_cast<const char*>(slots.data() + offset);
     const std::string marked(slot, strnlen(slot, kTextBytes));
     requireSound(wordAt<uint32_t>(slots, (offset + kTextBytes) / sizeof(uint32_t)) == checksumOf(marked));
-    offset += kSlotBytes;
+    offset += kMacroSlotBytes;
     std::optional<std::string>& value = values[name];
     if (marked.empty()) continue;
     const std::string expansion = marked.substr(1);

@@ -14,11 +14,19 @@ constexpr const char* kHealthSource = R"(
 kernel void clverdict_probe(global uint *words) { words[1] = words[0] * 3 + 1; }
 )";
 
+// A kill from outside says nothing about the device.
+bool succeeded(const Answer& answer, Phase phase) {
+  const Death* death = std::get_if<Death>(&answer.trouble);
+  if (death != nullptr && death->isFromOutside()) throw ProbeFailure{phase, answer};
+  return answer.done();
+}
+
 // Nothing if the launch fails.
 std::optional<Bytes> tryProbe(Driver& driver, const Bytes& contents, uint64_t workItems, double seconds) {
   try {
     return runProbe(driver, contents, workItems, seconds);
-  } catch (const ProbeFailure&) {
+  } catch (const ProbeFailure& failure) {
+    succeeded(failure.answer, failure.phase);
     return std::nullopt;
   }
 }
@@ -37,7 +45,7 @@ kernel void clverdict_probe(global uint4 *p) {
 })";
 
 bool probeAsType(Driver& driver, double seconds) {
-  if (!driver.build(kAsTypeSource, {}, seconds).done()) return false;
+  if (!succeeded(driver.build(kAsTypeSource, {}, seconds), Phase::Build)) return false;
   constexpr size_t kSlotBytes = 16, kSlots = 12;
   Bytes bytes((kSlots + 1) * kSlotBytes);
   std::iota(bytes.begin(), bytes.end(), 1);
@@ -58,9 +66,9 @@ kernel void clverdict_probe(global uint *linear) {
 bool probeSubGroups(Driver& driver, const Profile& profile, double seconds) {
   if (!profile.has("cl_khr_subgroups") && !profile.has("__opencl_c_subgroups")) return false;
   const char* standard = profile.languageVersions.contains(300) ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
-  if (!driver.build(kSubGroupSource, {standard}, seconds).done()) return false;
+  if (!succeeded(driver.build(kSubGroupSource, {standard}, seconds), Phase::Build)) return false;
   const Answer limits = driver.ask(LimitsRequest{kProbe}, seconds);
-  if (!limits.done()) return false;
+  if (!succeeded(limits, Phase::CreateKernel)) return false;
   // Several sub-groups of any likely size, and a short one at the end.
   const uint64_t size =
       std::min({uint64_t{148}, limits.reply.limits.maxGroupSize, profile.maxWorkItemSizes[0]});
@@ -118,9 +126,10 @@ void probeHealth(Driver& driver, double seconds) {
 }
 
 std::optional<uint64_t> probeGroupSize(Driver& driver, double seconds) {
-  if (!driver.build(kHealthSource, {}, seconds).done()) return std::nullopt;
+  if (!succeeded(driver.build(kHealthSource, {}, seconds), Phase::Build)) return std::nullopt;
   const Answer answer = driver.ask(LimitsRequest{kProbe}, seconds);
-  return answer.done() ? std::optional(answer.reply.limits.maxGroupSize) : std::nullopt;
+  return succeeded(answer, Phase::CreateKernel) ? std::optional(answer.reply.limits.maxGroupSize)
+                                                : std::nullopt;
 }
 
 }  // namespace clv::device

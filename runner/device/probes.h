@@ -23,6 +23,8 @@ struct ProbeFailure {
 // Builds and launches a trivial kernel, and checks what it wrote. Throws ProbeFailure.
 void probeHealth(Driver& driver, double seconds);
 
+// The next three throw ProbeFailure only if the worker is killed from outside.
+
 // Fills in the implementation-defined behaviour. What a failed probe cannot show stays open.
 void probeBehaviour(Driver& driver, Profile& profile, double seconds);
 

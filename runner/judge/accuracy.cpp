@@ -107,7 +107,7 @@ void AccuracyMeter::addOutput(const PlannedTrial& planned, size_t output, const 
   }
 }
 
-void AccuracyMeter::add(const Sighting& sighting) {
+void AccuracyMeter::add(const Observation& sighting) {
   const builtins::ErrorGauge& gauge = gauges_[sighting.output];
   const builtins::Deviation deviation = gauge.measure(sighting.arguments, sighting.lane, sighting.seen);
   const double rounded = roundTo(formatOf(signature_.result.scalar), deviation.exact);
@@ -136,7 +136,7 @@ void AccuracyMeter::add(const Sighting& sighting) {
   accuracy_.worstCall = describe(sighting, deviation.exact);
 }
 
-std::string AccuracyMeter::describe(const Sighting& sighting, double exact) const {
+std::string AccuracyMeter::describe(const Observation& sighting, double exact) const {
   const bool lanewise = gauges_[sighting.output].lanewise;
   std::string call = accuracy_.builtin + "(";
   for (size_t i = 0; i < signature_.parameters.size(); ++i) {

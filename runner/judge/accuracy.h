@@ -28,7 +28,7 @@ class AccuracyMeter {
   std::optional<Accuracy> result() const;
 
  private:
-  struct Sighting {
+  struct Observation {
     const builtins::ArgumentValues& arguments;
     size_t output;
     unsigned lane;
@@ -37,8 +37,8 @@ class AccuracyMeter {
   };
 
   void addOutput(const PlannedTrial& planned, size_t output, const Bytes& seen);
-  void add(const Sighting& sighting);
-  std::string describe(const Sighting& sighting, double exact) const;
+  void add(const Observation& sighting);
+  std::string describe(const Observation& sighting, double exact) const;
 
   builtins::Signature signature_;
   std::vector<builtins::ErrorGauge> gauges_;  // one for each of the kernel's first buffers

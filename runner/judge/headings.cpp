@@ -68,29 +68,12 @@ const char* endingOf(Hint hint, Symptom symptom) {
 }
 
 std::string headingOf(const Excuse& excuse) {
-  using enum Excuse::Kind;
-  switch (excuse.kind) {
-    case LacksResources: return "the device lacks resources";
-    case NotPortable: return "not standard OpenCL C (" + patternOf(excuse.detail) + ")";
-    case NeedsMemory: return "the program needs " + patternOf(excuse.detail);
-    case LargeProgram: return "so large a program may need a larger --timeout";
-    case LargeLaunch: return "so large a launch may need a larger --timeout";
-    case LongChain: return "so long a --chain may need a larger --timeout";
-    case UnjudgedLaunch: return "trouble in a timed launch that is too large for the reference";
-    case DeviceUnavailable: return "the device cannot be opened again (try --jobs 1)";
-    case Killed: return "the worker was killed from outside";
-    case OtherLaunches: return "the recorded launches cannot be repeated on this device";
-    case NoTimeToWait: return "the hunt could not wait for the whole --timeout";
-    case NoTimeToRetry: break;
-  }
-  return "the hunt had no time for a second attempt";
+  return describe(Excuse{excuse.kind, patternOf(excuse.detail)});
 }
 
-// One that has no heading of its own stands under its first clause, with the numbers and names masked.
 std::string headingOf(const Finding& finding) {
   if (!finding.heading.empty()) return finding.heading;
-  const std::string pattern = patternOf(std::string_view(finding.text).substr(0, finding.text.find("; ")));
-  return pattern.empty() ? kNoReason : pattern;
+  return finding.text.empty() ? kNoReason : patternOf(finding.text);
 }
 
 std::string headingOfUnchecked(const Outcome& outcome) {

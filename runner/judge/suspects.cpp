@@ -13,8 +13,6 @@ namespace {
 
 using frontend::Construct;
 
-constexpr size_t kNone = std::string_view::npos;
-
 // From the most telling to the least. Builtins tell more than any.
 enum class Rank : uint8_t { Barriers, Layouts, Constructs, Operators };
 
@@ -47,14 +45,15 @@ constexpr auto kConstructs = std::to_array<SuspectConstruct>({
 
 bool isSuspect(std::string_view name) {
   // Nearly every kernel has a plain conversion, so it points at nothing.
-  if (name.starts_with("convert_")) return name.find("_sat") != kNone || name.find("_rt") != kNone;
+  if (name.starts_with("convert_"))
+    return name.find("_sat") != std::string_view::npos || name.find("_rt") != std::string_view::npos;
   return name.starts_with("sub_group_") ||
          (name.starts_with("work_group_") && name != "work_group_barrier") ||
          builtins::findBuiltin(name) != nullptr;
 }
 
 bool listsWord(std::string_view list, std::string_view word) {
-  return (", " + std::string(list) + ", ").find(", " + std::string(word) + ", ") != kNone;
+  return (", " + std::string(list) + ", ").find(", " + std::string(word) + ", ") != std::string_view::npos;
 }
 
 }  // namespace
@@ -72,7 +71,7 @@ std::string familyOf(std::string_view builtin) {
   for (const std::string_view kin : kKin) {
     if (listsWord(kin, builtin)) return std::string(kin);
   }
-  const auto has = [&](std::string_view part) { return builtin.find(part) != kNone; };
+  const auto has = [&](std::string_view part) { return builtin.find(part) != std::string_view::npos; };
   if (builtin.starts_with("convert_")) {
     if (has("_sat")) return "convert_*_sat";
     return builtin.starts_with("convert_float") || has("_double") || has("_half")

@@ -43,6 +43,7 @@ struct Case {
     uint64_t seed = 0;
     std::vector<LaunchSpec> trials;
     std::string inputsHash;
+    bool wasValid = true;
     std::vector<size_t> devices;  // of this run, on which to repeat it; none means all
   };
 

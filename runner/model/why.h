@@ -95,6 +95,7 @@ struct Excuse {
     UnjudgedLaunch,  // the reference has not run it, so it may be undefined
     DeviceUnavailable,
     Killed,         // by a signal from outside
+    TightLimit,     // the detail names the host's limit
     OtherLaunches,  // than those of the run that is replayed
     NoTimeToWait,
     NoTimeToRetry,  // the detail is the first attempt's verdict

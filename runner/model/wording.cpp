@@ -51,24 +51,16 @@ struct Grounds {
 
 std::string excused(const Excuse& excuse, const std::string& reason) {
   using enum Excuse::Kind;
+  const std::string words = describe(excuse);
   switch (excuse.kind) {
-    case LacksResources: return "the device lacks resources: " + reason;
-    case NotPortable: return "not standard OpenCL C (" + excuse.detail + "); " + reason;
-    case NeedsMemory: return "the program needs " + excuse.detail + "; " + reason;
-    case LargeProgram: return "so large a program may need a larger --timeout; " + reason;
-    case LargeLaunch: return "so large a launch may need a larger --timeout; " + reason;
-    case LongChain: return "so long a --chain may need a larger --timeout; " + reason;
-    case UnjudgedLaunch: return reason + ", which is too large for the reference";
-    case DeviceUnavailable: return "the device cannot be opened again (try --jobs 1): " + reason;
+    case LacksResources:
+    case DeviceUnavailable:
     case Killed:
-      return "the worker was killed from outside, perhaps for lack of memory (try fewer --jobs): " + reason;
-    case OtherLaunches:
-      return "the recorded launches cannot be repeated on this device" +
-             (reason.empty() ? "" : ": " + reason);
-    case NoTimeToWait: return "the hunt could not wait for the whole --timeout; " + reason;
-    case NoTimeToRetry: break;
+    case OtherLaunches: return reason.empty() ? words : words + ": " + reason;
+    case UnjudgedLaunch: return reason + ", which is too large for the reference";
+    case NoTimeToRetry: return words + "; the first was a " + excuse.detail + ": " + reason;
+    default: return words + "; " + reason;
   }
-  return "the hunt had no time for a second attempt; the first was a " + excuse.detail + ": " + reason;
 }
 
 }  // namespace
@@ -93,6 +85,26 @@ std::vector<std::string> mismatchesOf(const Outcome& outcome) {
     for (const WrongValue& each : wrong->first) lines.push_back(lineOf(each));
   }
   return lines;
+}
+
+std::string describe(const Excuse& excuse) {
+  using enum Excuse::Kind;
+  switch (excuse.kind) {
+    case LacksResources: return "the device lacks resources";
+    case NotPortable: return "not standard OpenCL C (" + excuse.detail + ")";
+    case NeedsMemory: return "the program needs " + excuse.detail;
+    case LargeProgram: return "so large a program may need a larger --timeout";
+    case LargeLaunch: return "so large a launch may need a larger --timeout";
+    case LongChain: return "so long a --chain may need a larger --timeout";
+    case UnjudgedLaunch: return "trouble in a timed launch that is too large for the reference";
+    case DeviceUnavailable: return "the device cannot be opened again (try --jobs 1)";
+    case Killed: return "the worker was killed from outside, perhaps for lack of memory (try fewer --jobs)";
+    case TightLimit: return excuse.detail + ", which may be too little for the driver";
+    case OtherLaunches: return "the recorded launches cannot be repeated on this device";
+    case NoTimeToWait: return "the hunt could not wait for the whole --timeout";
+    case NoTimeToRetry: break;
+  }
+  return "the hunt had no time for a second attempt";
 }
 
 std::string_view describe(Phase phase) {

@@ -15,6 +15,9 @@ std::string reasonOf(const Outcome& outcome);
 // A line for each of the first wrong values, also those of a fault that did not come back.
 std::vector<std::string> mismatchesOf(const Outcome& outcome);
 
+// Without what the driver did.
+std::string describe(const Excuse& excuse);
+
 // Completes "while ...".
 std::string_view describe(Phase phase);
 

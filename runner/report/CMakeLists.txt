@@ -7,8 +7,9 @@ endif()
 find_library(CLVERDICT_RE2_LIBRARY re2 REQUIRED)
 
 clverdict_library(report clverdict_judge clverdict_planner clverdict_source clverdict_store)
+clverdict_optimise_lightly(clverdict_report)
 target_include_directories(clverdict_report SYSTEM PRIVATE ${CLVERDICT_RE2_HEADERS})
-target_link_libraries(clverdict_report PRIVATE fmt::fmt-header-only ${CLVERDICT_RE2_LIBRARY})
+target_link_libraries(clverdict_report PRIVATE fmt::fmt ${CLVERDICT_RE2_LIBRARY})
 
 # Static, as for the store.
 find_library(CLVERDICT_ZLIB_LIBRARY NAMES libz.a z REQUIRED)

@@ -51,10 +51,10 @@ constexpr std::array<const char*, 12> kHeadings{
     "For information: the output bytes changed, and are still allowed",
     "For information: invalid kernels that the driver builds"};
 
-constexpr size_t kReasonLimit = 200;
+constexpr size_t kQuotedReasonLimit = 200;
 
 // What is compared of a case, as a DiskMap's value.
-struct Summary {
+struct Earlier {
   Verdict verdict;
   bool refused;
   std::string inputsHash, outputsHash;
@@ -64,7 +64,7 @@ struct Summary {
            outcome.trace.inputsHash + " " + outcome.trace.outputsHash;
   }
 
-  static Summary decode(std::string_view bytes) {
+  static Earlier decode(std::string_view bytes) {
     const size_t space = bytes.find(' ', 2);
     return {static_cast<Verdict>(bytes[0]), bytes[1] == 'r', std::string(bytes.substr(2, space - 2)),
             std::string(bytes.substr(space + 1))};
@@ -88,7 +88,7 @@ class Diff {
     makeSections();
     while (const std::optional<Record> record = old_.next()) {
       const Result& result = record->result;
-      before_.insert(keyOf(result.device, result.id), Summary::encode(result.outcome));
+      before_.insert(keyOf(result.device, result.id), Earlier::encode(result.outcome));
       if (result.outcome.timing)
         timingsBefore_.emplace(keyOf(result.device, result.id), *result.outcome.timing);
     }
@@ -96,7 +96,7 @@ class Diff {
       compare(sectionOfNew_[record->result.device], record->result);
     before_.forEach([&](std::string_view key, std::string_view value) {
       if (seen_.find(key)) return;
-      const Verdict verdict = Summary::decode(value).verdict;
+      const Verdict verdict = Earlier::decode(value).verdict;
       const Change lesser = timingsBefore_.contains(std::string(key)) ? Change::LostFigure : Change::Gone;
       note(std::stoul(std::string(key)), verdict == Verdict::Pass ? Change::Regressed : lesser,
            std::string(key.substr(key.find(' ') + 1)), std::string(nameOf(verdict)) + " -> vanished");
@@ -156,9 +156,9 @@ class Diff {
     const std::string key = keyOf(section, result.id);
     if (!seen_.insert(key)) return;
     const std::optional<std::string> found = before_.find(key);
-    const std::optional<Summary> was = found ? std::optional(Summary::decode(*found)) : std::nullopt;
+    const std::optional<Earlier> was = found ? std::optional(Earlier::decode(*found)) : std::nullopt;
     const std::string reason =
-        reasonOf(now).empty() ? "" : ": " + text::abridged(reasonOf(now), kReasonLimit);
+        reasonOf(now).empty() ? "" : ": " + text::abridged(reasonOf(now), kQuotedReasonLimit);
     const auto timed = timingsBefore_.find(key);
     const bool wasTimed = timed != timingsBefore_.end(), lostFigure = wasTimed && !now.timing;
     if (wasTimed && now.timing) sections_[section].speeds.add(result.id, timed->second, *now.timing);
@@ -176,7 +176,7 @@ class Diff {
     note(section, change, result.id, from + std::string(nameOf(now.verdict)) + reason);
   }
 
-  void compareOutputs(size_t section, const Summary& was, const Result& result) {
+  void compareOutputs(size_t section, const Earlier& was, const Result& result) {
     const Trace& now = result.outcome.trace;
     ++sections_[section].unchanged;
     // A benchmark's launch is fitted to the device's speed, so its bytes say nothing.

@@ -14,7 +14,7 @@
 namespace clv::report {
 namespace {
 
-constexpr size_t kReasonLimit = 600, kDetailLimit = 4000;
+constexpr size_t kLineLimit = 600, kDetailLimit = 4000;
 constexpr uint64_t kBarWidth = 24;
 
 }  // namespace
@@ -22,7 +22,7 @@ constexpr uint64_t kBarWidth = 24;
 std::string lineOf(const Outcome& outcome, const std::string& id) {
   return text::printableLine(
       fmt::format("{}: {}{}{}{}", id, nameOf(outcome.verdict), outcome.flaky ? " (flaky)" : "",
-                  reasonOf(outcome).empty() ? "" : ": ", text::abridged(reasonOf(outcome), kReasonLimit)));
+                  reasonOf(outcome).empty() ? "" : ": ", text::abridged(reasonOf(outcome), kLineLimit)));
 }
 
 std::string lineOf(const Measures& measures) {

@@ -94,7 +94,9 @@ Outcome outcomeOf(const device::Answer& answer, Phase phase, const PreparedProgr
   return outcome;
 }
 
-bool wasDisturbed(const Outcome& outcome) { return outcome.has(Killed) || outcome.has(DeviceUnavailable); }
+bool wasDisturbed(const Outcome& outcome) {
+  return outcome.has(Killed) || outcome.has(DeviceUnavailable) || outcome.has(TightLimit);
+}
 
 Outcome outcomeOfRetry(const Outcome& first, Outcome second) {
   if (isDriverFault(second.verdict)) return second;

@@ -53,40 +53,41 @@ Plan CaseRun::findPlan(const PreparedProgram& prepared, const Case& each, const 
   return session_.planner().plan(prepared.request, request);
 }
 
-Outcome CaseRun::run(const PreparedProgram& prepared, const Case& each, const Terms& terms) {
+Outcome CaseRun::run(const PreparedProgram& prepared, const Case& each, const Attempt& attempt) {
   PlanKey key;
   PlanStore::PlanPointer plan;
   std::optional<judge::AccuracyMeter> meter;
   Digest outputs;
   size_t finishedTrials = 0;
 
-  Course course{.isFinal = terms.sharedTimeouts == 0 && !policy_.isBrief};
-  course.seconds = [&](Phase /*phase*/, uint64_t steps) {
-    const double forSharing = std::max(0.0, terms.sharedTimeouts - timeoutsFor(prepared));
-    return policy_.timeoutSeconds * terms.patience * (timeoutsFor(prepared, steps) + forSharing);
+  Hooks hooks{.isFinal = attempt.sharedTimeouts == 0 && !policy_.isBrief};
+  hooks.seconds = [&](Phase /*phase*/, uint64_t steps) {
+    const double forSharing = std::max(0.0, attempt.sharedTimeouts - timeoutsFor(prepared));
+    return policy_.timeoutSeconds * attempt.patience * (timeoutsFor(prepared, steps) + forSharing);
   };
-  course.plan = [&](const KernelLimits& limits) -> const Plan& {
+  hooks.plan = [&](const KernelLimits& limits) -> const Plan& {
     if (isPlain(prepared.reading, each)) session_.target().notePlainLimits(limits);
     key = planKeyOf(prepared, each, limits);
     plan = plans_.find(key);
     if (!plan) plan = std::make_shared<Plan>(findPlan(prepared, each, limits));
-    if (terms.upcoming != nullptr) foresee(prepared, *terms.upcoming);
+    if (attempt.upcoming != nullptr) foresee(prepared, *attempt.upcoming);
     if (each.isGenerated())
       meter = judge::AccuracyMeter::forKernel(each.program->source, each.launches, prepared.reading.floats);
     return *plan;
   };
-  course.watch = [&](Phase /*phase*/, const PlannedTrial* planned, const device::Answer& answer,
-                     double /*seconds*/) {
+  hooks.watch = [&](Phase /*phase*/, const PlannedTrial* planned, const device::Answer& answer,
+                    double /*seconds*/) {
     if (planned == nullptr || !answer.done()) return;
     ++finishedTrials;
     addOutputs(outputs, *planned, answer.reply.memory,
                prepared.reading.facts.usesPrintf ? answer.standardOutput : "");
     if (meter) meter->add(*planned, answer.reply.memory);
   };
-  Outcome outcome = session_.runCase(prepared, each, course);
+  Outcome outcome = session_.runCase(prepared, each, hooks);
 
-  // It was valid where it was recorded. On this device it may include a file that was not opened there.
-  if (outcome.verdict == Verdict::Invalid && hasEarlierLaunches(each) && !prepared.restoredRoot.empty())
+  // On this device it may include a file that was not opened where it was recorded.
+  if (outcome.verdict == Verdict::Invalid && each.earlier && each.earlier->wasValid &&
+      !prepared.restoredRoot.empty())
     return withOtherLaunches(outcome);
   if (!plan) return outcome;
   if (policy_.keepsEveryPlan || outcome.isFault()) plans_.keep(key, plan);

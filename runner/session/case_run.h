@@ -7,7 +7,7 @@ namespace clv::session {
 
 class CaseRun {
  public:
-  struct Terms {
+  struct Attempt {
     double patience = 1;
     double sharedTimeouts = 0;       // if it could share a program: that one's time limit, in --timeouts
     const Case* upcoming = nullptr;  // the next one of the same program
@@ -21,7 +21,7 @@ class CaseRun {
   // Has the reference work on the case while the driver builds it, or runs the one before.
   void foresee(const PreparedProgram& prepared, const Case& each);
   // The steps of one attempt.
-  Outcome run(const PreparedProgram& prepared, const Case& each, const Terms& terms);
+  Outcome run(const PreparedProgram& prepared, const Case& each, const Attempt& attempt);
 
  private:
   Plan findPlan(const PreparedProgram& prepared, const Case& each, const KernelLimits& limits);

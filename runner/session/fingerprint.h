@@ -4,7 +4,8 @@
 #include <map>
 #include <string>
 
-#include "runner/model/case.h"
+#include <set>
+#include "runner/model/record.h"
 
 namespace clv::session {
 
@@ -13,6 +14,18 @@ using IncludedFiles = std::map<std::string, std::string>;
 
 // False if the batch cannot have any.
 bool mayIncludeFiles(const Batch& batch);
+
+// Which files the programs of a stored run included.
+class EarlierIncludes {
+ public:
+  void add(const Record& record);
+  // Those of this batch, as they are now.
+  IncludedFiles reread(const Batch& batch) const;
+
+ private:
+  // Relative to the source, which lies elsewhere in each run if it comes from an archive.
+  std::map<std::string, std::set<std::string>> pathsByProgram_;
+};
 
 // Changes with anything that could change the batch's records.
 std::string fingerprintOf(const Batch& batch, const IncludedFiles& included);

@@ -37,33 +37,41 @@ void requireRoomForTemporaryFiles() {
     throw HostFault(folder + " is full, so a driver's failure proves nothing; free it or set TMPDIR");
 }
 
-void requireUsualLimits(const Outcome& outcome) {
+std::optional<std::string> tightLimitBehind(const Outcome& outcome) {
+  if (std::optional<std::string> limit = process::tightResourceLimit()) return limit;
   const Death* death = outcome.because<Death>();
-  if (death != nullptr && death->signal == SIGXFSZ)
-    throw HostFault("a driver cannot write its temporary files; raise the limit of `ulimit -f`");
-  if (const std::optional<std::string> limit = process::tightResourceLimit())
-    throw HostFault(*limit + ", so a driver's failure proves nothing (" + reasonOf(outcome) +
-                    "); raise that limit");
+  if (death != nullptr && death->signal == SIGXFSZ) return "`ulimit -f` was reached";
+  return std::nullopt;
+}
+
+// What a lack of memory or of files can do to a sound driver. It neither makes it spin nor miscompute.
+bool mayComeOfShortage(const Outcome& outcome) {
+  if (outcome.has(Excuse::Kind::Killed) || outcome.has(Excuse::Kind::LacksResources)) return true;
+  const Overrun* overrun = outcome.because<Overrun>();
+  const bool spun = overrun != nullptr && overrun->limit == Overrun::Limit::CpuTime;
+  return outcome.isFault() && !spun && outcome.because<WrongValues>() == nullptr;
 }
 
 }  // namespace
 
-void ruleOutHost(const Outcome& outcome) {
-  // A `skip` for lack of resources would stay in the results once there is room again.
-  const bool brokeDown = outcome.has(Excuse::Kind::Killed) || outcome.has(Excuse::Kind::LacksResources) ||
-                         (outcome.isFault() && outcome.because<WrongValues>() == nullptr);
-  if (!brokeDown && !outcome.isFault() && outcome.verdict != Verdict::Error) return;
+void ruleOutHost(Outcome& outcome) {
+  const bool isSuspect = mayComeOfShortage(outcome);
+  if (!isSuspect && !outcome.isFault() && outcome.verdict != Verdict::Error) return;
   requireRoomForTemporaryFiles();
-  if (brokeDown) requireUsualLimits(outcome);
   process::throwIfInterrupted();
+  if (const std::optional<std::string> limit = isSuspect ? tightLimitBehind(outcome) : std::nullopt)
+    outcome.excuse(Excuse::Kind::TightLimit, Verdict::Error, *limit);
 }
 
 void rejectDevice(const std::string& name, const Outcome& ofProbe) {
   const Refusal* refusal = ofProbe.because<Refusal>();
-  if (refusal != nullptr && refusal->beforeAnyProgram)
+  if (refusal != nullptr && refusal->beforeAnyProgram && !process::tightResourceLimit())
     throw HostFault(name + ": the device cannot be opened: " + reasonOf({.why = *refusal}));
   std::string message =
       name + " cannot run a trivial kernel on this machine, so no case is judged: " + reasonOf(ofProbe);
+  if (const std::optional<std::string> limit = process::tightResourceLimit();
+      limit && !ofProbe.has(Excuse::Kind::TightLimit))
+    message += "\n" + *limit + ", which may be too little";
   if (const std::string folder = temporaryFolder(); (fileSystemOf(folder).f_flag & ST_NOEXEC) != 0)
     message += "\n" + folder + " is mounted noexec, and some drivers run code from there; set TMPDIR";
   for (const std::string* log : {&ofProbe.details.buildLog, &ofProbe.details.standardError}) {

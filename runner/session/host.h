@@ -12,9 +12,9 @@ struct HostFault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Throws HostFault if a full disk or a limit may have caused the outcome, and process::Interrupted if a
-// signal did that is ending the whole run.
-void ruleOutHost(const Outcome& outcome);
+// Makes it an `error` if a tight limit may have caused it. Throws HostFault if a full disk may have, and
+// process::Interrupted if a signal did that is ending the whole run.
+void ruleOutHost(Outcome& outcome);
 
 // Throws HostFault, for a device that cannot run a trivial kernel.
 [[noreturn]] void rejectDevice(const std::string& name, const Outcome& ofProbe);

@@ -11,8 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr uint64_t kIncludedBytesLimit = 64 << 20;
-
 // Calls `visit` with each word that holds a folder, and where the folder starts in it.
 void forEachIncludeFolder(auto& options, auto visit) {
   for (size_t i = 0; i < options.size(); ++i) {
@@ -51,7 +49,7 @@ std::shared_ptr<const Program> withIncludes(std::shared_ptr<const Program> progr
   whole->directory = fs::current_path();
   uint64_t room = kIncludedBytesLimit;
   for (const auto& [file, wasFound] : lookups) {
-    if (!wasFound || !isInSearchedFolder(file, *program)) continue;
+    if (!wasFound || file == program->path || !isInSearchedFolder(file, *program)) continue;
     std::optional<std::string> bytes = planner::readRegularFile(file, room);
     if (!bytes) continue;
     room -= bytes->size();

@@ -12,6 +12,8 @@
 
 namespace clv::session {
 
+constexpr uint64_t kIncludedBytesLimit = 64 << 20;  // of one program
+
 // With the files that Clang opened. Those that the source names by an absolute path are left where they are.
 std::shared_ptr<const Program> withIncludes(std::shared_ptr<const Program> program,
                                             const frontend::Lookups& lookups);

@@ -8,7 +8,6 @@
 
 #include "runner/base/in_order.h"
 #include "runner/base/process/interrupt.h"
-#include "runner/session/fingerprint.h"
 
 namespace clv::session {
 namespace {
@@ -43,8 +42,8 @@ bool isFor(const Batch& batch, const Session& session) {
          std::count(earlier->devices.begin(), earlier->devices.end(), session.target().index()) > 0;
 }
 
-std::string fingerprintWith(const Batch& batch, const std::vector<Record>& records) {
-  IncludedFiles included;
+std::string fingerprintWith(const Batch& batch, const std::vector<Record>& records,
+                            IncludedFiles included = {}) {
   for (const Record& record : records) {
     if (mayIncludeFiles(batch))
       included.insert(record.program->includes.begin(), record.program->includes.end());
@@ -159,14 +158,14 @@ JobPool::JobPool(const std::vector<Device>& devices, Settings settings)
   for (Session& session : first_.sessions) session.probeDevice();
 }
 
-std::string JobPool::fingerprint(const Batch& batch) {
+std::string JobPool::fingerprint(const Batch& batch, const EarlierIncludes& earlier) {
   std::vector<Record> records;
   for (Session& session : first_.sessions) {
     if (!mayIncludeFiles(batch) || !isFor(batch, session)) continue;
     for (const Case& each : session.open(batch, settings_.selection).cases)
       records.push_back({.program = each.program});
   }
-  return fingerprintWith(batch, records);
+  return fingerprintWith(batch, records, earlier.reread(batch));
 }
 
 bool JobPool::run(source::Batches& batches, const Listener& listener) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "runner/session/fingerprint.h"
 #include "runner/session/job.h"
 #include "runner/source/batches.h"
 
@@ -27,7 +28,7 @@ class JobPool {
   std::vector<Device> devices() const { return devicesOf(targets_); }
 
   // What run() would give with the batch's records. It builds nothing but probes.
-  std::string fingerprint(const Batch& batch);
+  std::string fingerprint(const Batch& batch, const EarlierIncludes& earlier);
 
   // False if the listener stopped it before the end.
   bool run(source::Batches& batches, const Listener& listener);

@@ -48,22 +48,37 @@ void Session::requireHealth() {
   rejectDevice(target_.device().name, *trouble);
 }
 
+void Session::probeUndisturbed(const std::function<void()>& probe) {
+  for (bool isRetry = false;; isRetry = true) {
+    loaded_.reset();
+    try {
+      return probe();
+    } catch (const device::ProbeFailure& failure) {
+      dismissDriver();
+      Outcome trouble = outcomeOf(failure.answer, failure.phase, {});
+      ruleOutHost(trouble);
+      if (isRetry) rejectDevice(target_.device().name, trouble);
+    }
+  }
+}
+
 void Session::probeDevice() {
   requireHealth();
-  device::probeBehaviour(*driver_, target_.editProfile(), probeSeconds_);
+  probeUndisturbed([&] { device::probeBehaviour(*driver_, target_.editProfile(), probeSeconds_); });
 }
 
 std::optional<uint64_t> Session::probeGroupSize() {
-  loaded_.reset();
-  return device::probeGroupSize(*driver_, probeSeconds_);
+  std::optional<uint64_t> size;
+  probeUndisturbed([&] { size = device::probeGroupSize(*driver_, probeSeconds_); });
+  return size;
 }
 
 bool Session::gainsFromSharing() {
   bool gains = true;
   guarded([&] {
     gains = target_.gainsFromSharing([&] {
-      loaded_.reset();
-      return device::probeSharing(*driver_, probeSeconds_);
+      probeUndisturbed([&] { gains = device::probeSharing(*driver_, probeSeconds_); });
+      return gains;
     });
     return Outcome{Verdict::Pass};
   });
@@ -139,13 +154,16 @@ Outcome Session::readWithDeviceMacros(PreparedProgram& prepared) {
     } catch (const device::ProbeFailure& failure) {
       if (failure.answer.done())
         return {Verdict::Error,
-                Finding{"the driver's answer about these macros failed its check: " + listOf(names)}};
+                Finding{"the driver's answer about these macros failed its check: " + listOf(names),
+                        "a probe of the driver's macros failed its check"}};
       Outcome trouble = outcomeOf(failure.answer, failure.phase, {});
       ruleOutHost(trouble);
       if (wasDisturbed(trouble)) return trouble;
       requireHealth();
+      const Verdict verdict = failure.answer.workerLost() ? Verdict::Error : Verdict::Skip;
       return outcomeOf(facts).value_or(
-          Outcome{Verdict::Skip, Finding{"the driver could not be asked for its macros: " + listOf(names)}});
+          Outcome{verdict, Finding{"the driver could not be asked for its macros: " + listOf(names),
+                                   "the driver could not be asked for its macros"}});
     }
   }
   return {Verdict::Unsupported, Finding{"the source keeps asking for further macros of the device"}};

@@ -35,7 +35,7 @@ struct EarlyOutcome {
 };
 
 // What a caller of runCase() decides.
-struct Course {
+struct Hooks {
   // The time limit of a request. `steps` are those of its trial, or 0.
   std::function<double(Phase phase, uint64_t steps)> seconds;
   // For the limits of the kernel as it was built. It must outlive the call.
@@ -96,7 +96,7 @@ class Session {
   Outcome confirm(const Steps& steps);
 
   // Builds the program, creates the kernel, and runs each trial of its plan until one shows a fault.
-  Outcome runCase(const PreparedProgram& prepared, const Case& each, const Course& course);
+  Outcome runCase(const PreparedProgram& prepared, const Case& each, const Hooks& hooks);
   // These three throw EarlyOutcome. A program that the worker still holds is not built again.
   void build(const PreparedProgram& prepared, double seconds);
   device::Answer ask(const PreparedProgram& prepared, Phase phase, const device::Request& request,
@@ -112,16 +112,17 @@ class Session {
   Outcome guarded(const std::function<Outcome()>& act);
   // What went wrong, if anything did.
   std::optional<Outcome> checkHealth();
+  void probeUndisturbed(const std::function<void()>& probe);
   Outcome readWithDeviceMacros(PreparedProgram& prepared);
   frontend::MacroValues probeMacros(const std::set<std::string>& names, const Target::Words& options);
 
   // These return what went wrong, if anything did.
-  std::optional<Outcome> load(const PreparedProgram& prepared, const Course& course);
+  std::optional<Outcome> load(const PreparedProgram& prepared, const Hooks& hooks);
   std::optional<Outcome> troubleIn(const device::Answer& answer, Phase phase, const PreparedProgram& prepared,
                                    Assurance assurance = Assurance::Whole);
   std::optional<Outcome> runTrial(const PreparedProgram& prepared, const PlannedTrial& planned,
-                                  const Course& course);
-  Outcome runKernel(const PreparedProgram& prepared, const Case& each, const Course& course);
+                                  const Hooks& hooks);
+  Outcome runKernel(const PreparedProgram& prepared, const Case& each, const Hooks& hooks);
 
   struct Loaded {
     std::string source;

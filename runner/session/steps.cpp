@@ -37,10 +37,10 @@ device::LimitsRequest limitsRequestFor(const std::string& kernel, const planner:
 }
 
 template <class Exchange>
-device::Answer watched(const Course& course, Phase phase, const PlannedTrial* planned, Exchange exchange) {
+device::Answer watched(const Hooks& hooks, Phase phase, const PlannedTrial* planned, Exchange exchange) {
   const Clock::time_point start = Clock::now();
-  device::Answer answer = exchange(course.seconds(phase, planned != nullptr ? planned->steps : 0));
-  if (course.watch) course.watch(phase, planned, answer, secondsSince(start));
+  device::Answer answer = exchange(hooks.seconds(phase, planned != nullptr ? planned->steps : 0));
+  if (hooks.watch) hooks.watch(phase, planned, answer, secondsSince(start));
   return answer;
 }
 
@@ -57,15 +57,14 @@ std::optional<Outcome> Session::troubleIn(const device::Answer& answer, Phase ph
   return outcomeOf(answer, phase, prepared, assurance);
 }
 
-std::optional<Outcome> Session::load(const PreparedProgram& prepared, const Course& course) {
+std::optional<Outcome> Session::load(const PreparedProgram& prepared, const Hooks& hooks) {
   const std::string& source = prepared.request.source;
   const std::vector<std::string>& options = prepared.reading.facts.driverOptions;
   if (loaded_ && driver_->hasProgram() && loaded_->source == source && loaded_->options == options)
     return std::nullopt;
   loaded_.reset();
-  const device::Answer answer = watched(course, Phase::Build, nullptr, [&](double seconds) {
-    return driver_->build(source, options, seconds);
-  });
+  const device::Answer answer = watched(
+      hooks, Phase::Build, nullptr, [&](double seconds) { return driver_->build(source, options, seconds); });
   if (answer.done()) loaded_ = {source, options, answer.reply.log};
   std::optional<Outcome> trouble = troubleIn(answer, Phase::Build, prepared);
   if (trouble) trouble->trace.built = false;
@@ -93,38 +92,38 @@ void Session::requireNone(WrongValues wrong, Phase phase) {
   throw EarlyOutcome{std::move(outcome)};
 }
 
-Outcome Session::runCase(const PreparedProgram& prepared, const Case& each, const Course& course) {
-  std::optional<Outcome> outcome = load(prepared, course);
+Outcome Session::runCase(const PreparedProgram& prepared, const Case& each, const Hooks& hooks) {
+  std::optional<Outcome> outcome = load(prepared, hooks);
   if (!outcome) {
     const std::string log = loaded_->log;
-    outcome = prepared.settled ? *prepared.settled : runKernel(prepared, each, course);
+    outcome = prepared.settled ? *prepared.settled : runKernel(prepared, each, hooks);
     outcome->details.buildLog = log;
     outcome->trace.built = true;
   }
   // PoCL compiles in the first launch, so this holds for launches too.
-  if (outcome->verdict == Verdict::Timeout && course.isFinal && isTooLargeToTime(prepared))
+  if (outcome->verdict == Verdict::Timeout && hooks.isFinal && isTooLargeToTime(prepared))
     outcome->excuse(Excuse::Kind::LargeProgram);
   outcome->details.options = text::join(prepared.reading.facts.driverOptions, " ");
   hideRestoredRoot(prepared.restoredRoot, *outcome);
   return std::move(*outcome);
 }
 
-Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, const Course& course) {
+Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, const Hooks& hooks) {
   if (each.earlier && !hasKernelsOf(each, prepared.reading))
     return {Verdict::Skip, Finding{"on this device the source has other kernels than the recorded one"}};
   // It was found on another device. A misspelt step of a sequence is left for the reference to name.
   if (kernelsOfSteps(each.launches).empty() && !hasKernelsOf(each, prepared.reading))
     return {Verdict::Skip, Finding{"on this device the source does not have this kernel"}};
-  const device::Answer created = watched(course, Phase::CreateKernel, nullptr, [&](double seconds) {
+  const device::Answer created = watched(hooks, Phase::CreateKernel, nullptr, [&](double seconds) {
     return driver_->ask(limitsRequestFor(each.kernel, prepared.reading, each.launches), seconds);
   });
   if (std::optional<Outcome> trouble = troubleIn(created, Phase::CreateKernel, prepared)) return *trouble;
 
-  const Plan& plan = course.plan(created.reply.limits);
+  const Plan& plan = hooks.plan(created.reply.limits);
   Outcome outcome = outcomeOf(plan);
   std::optional<Outcome> skipped;
   for (const PlannedTrial& planned : plan.trials) {
-    std::optional<Outcome> trouble = runTrial(prepared, planned, course);
+    std::optional<Outcome> trouble = runTrial(prepared, planned, hooks);
     if (!trouble) continue;
     trouble->details.launch = planned.spec;
     if (trouble->isFault()) trouble->measures = outcome.measures;
@@ -135,10 +134,10 @@ Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, co
 }
 
 std::optional<Outcome> Session::runTrial(const PreparedProgram& prepared, const PlannedTrial& planned,
-                                         const Course& course) {
+                                         const Hooks& hooks) {
   // A trial that was skipped has taken the worker with it.
-  if (std::optional<Outcome> trouble = load(prepared, course)) return trouble;
-  const device::Answer answer = watched(course, Phase::Launch, &planned,
+  if (std::optional<Outcome> trouble = load(prepared, hooks)) return trouble;
+  const device::Answer answer = watched(hooks, Phase::Launch, &planned,
                                         [&](double seconds) { return driver_->ask(planned.trial, seconds); });
   if (!answer.done()) return troubleIn(answer, Phase::Launch, prepared);
 

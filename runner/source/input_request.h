@@ -21,7 +21,7 @@ struct InputRequest {
   };
   std::vector<Root> roots;
   Selection selection;
-  std::vector<std::string> options;  // added to each unit's own
+  std::vector<std::string> options;  // added to each program's own
   std::string idFolder;              // if given, ids are relative to it and not to their root
   SideFile sideFile;
   std::string column = kDefaultColumn;

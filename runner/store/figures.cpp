@@ -7,8 +7,8 @@
 namespace clv::store {
 namespace {
 
-constexpr std::array<std::string_view, 6> kKinds{"latency",  "throughput", "bandwidth",
-                                                 "overhead", "pattern",    "kernel"};
+constexpr std::array<std::string_view, 6> kFigureKinds{"latency",  "throughput", "bandwidth",
+                                                       "overhead", "pattern",    "kernel"};
 
 std::string printed(const char* format, double number) {
   std::array<char, 64> text{};
@@ -40,7 +40,7 @@ bool isBenchmark(const Run& run, const Result& result) {
   if (result.outcome.timing || hasOnlyBenchmarks(run)) return true;
   // A user's own kernels may lie in a folder of the same name, but a benchmark that passes has a figure.
   return hasBenchmarks(run) && result.outcome.verdict != Verdict::Pass &&
-         std::find(kKinds.begin(), kKinds.end(), kindOf(result.id)) != kKinds.end();
+         std::find(kFigureKinds.begin(), kFigureKinds.end(), kindOf(result.id)) != kFigureKinds.end();
 }
 
 double medianOf(std::vector<double> values) {

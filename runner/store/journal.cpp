@@ -34,7 +34,7 @@ std::string formatEntry(const JournalEntry& entry) {
   return line + "\n";
 }
 
-Checkpoint findCheckpoint(const Folder& folder, const std::function<void(const std::string&)>& onUnit) {
+Checkpoint findCheckpoint(const Folder& folder, const std::function<void(const std::string&)>& onBatch) {
   std::array<std::ifstream, kStreamFiles.size()> files;
   for (size_t i = 0; i < files.size(); ++i) files[i].open(folder.path() + kStreamFiles[i], std::ios::binary);
   std::ifstream journal(folder.path() + kJournalFile, std::ios::binary);
@@ -51,7 +51,7 @@ Checkpoint findCheckpoint(const Folder& folder, const std::function<void(const s
           !continuesWith(files[i], entry.lengths[i], entry.hashes[i]))
         return checkpoint;
     }
-    onUnit(entry.fingerprint);
+    onBatch(entry.fingerprint);
     checkpoint.journalSize += line.size() + 1;
     for (size_t i = 0; i < files.size(); ++i) checkpoint.sizes[i] += entry.lengths[i];
   }

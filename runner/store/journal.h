@@ -1,4 +1,4 @@
-// How far a run got. journal.txt has a line for each finished unit: the fingerprint of its input, then the
+// How far a run got. journal.txt has a line for each finished batch: the fingerprint of its input, then the
 // length and the hash of what it added to each file. So the files may be torn or out of step in any way.
 #pragma once
 
@@ -13,7 +13,7 @@
 
 namespace clv::store {
 
-// The end of the last unit that is whole in every file.
+// The end of the last batch that is whole in every file.
 struct Checkpoint {
   uint64_t journalSize = 0;
   std::array<uint64_t, kStreamFiles.size()> sizes{};
@@ -28,8 +28,8 @@ struct JournalEntry {
 
 std::string formatEntry(const JournalEntry& entry);
 
-// Changes nothing. Calls `onUnit` with the fingerprint of each unit up to the checkpoint, in order. Throws
+// Changes nothing. Calls `onBatch` with the fingerprint of each batch up to the checkpoint, in order. Throws
 // std::runtime_error for results that have no journal.
-Checkpoint findCheckpoint(const Folder& folder, const std::function<void(const std::string&)>& onUnit);
+Checkpoint findCheckpoint(const Folder& folder, const std::function<void(const std::string&)>& onBatch);
 
 }  // namespace clv::store

@@ -320,8 +320,8 @@ Json headOf(const Record& record, const std::string& device) {
   return json;
 }
 
-Entry rowOf(const Json& json) {
-  Entry row{.device = json.at("device")};
+StoredCase rowOf(const Json& json) {
+  StoredCase row{.device = json.at("device")};
   row.record.result.id = json.at("case");
   row.record.result.outcome.verdict = named<Verdict>(json, "verdict", kVerdictNames);
   return row;
@@ -423,9 +423,9 @@ std::string formatCase(const Record& record, const std::string& device,
 
 Run parseRun(const std::string& text) { return parsed(text, runOf); }
 
-Entry parseResult(const std::string& line) {
+StoredCase parseResult(const std::string& line) {
   return parsed(line, [](const Json& json) {
-    Entry row = rowOf(json);
+    StoredCase row = rowOf(json);
     Outcome& outcome = row.record.result.outcome;
     take(json, "file", row.record.result.file);
     take(json, "kernel", row.record.result.kernel);
@@ -440,9 +440,9 @@ Entry parseResult(const std::string& line) {
   });
 }
 
-Entry parseDetails(const std::string& line) {
+StoredCase parseDetails(const std::string& line) {
   return parsed(line, [](const Json& json) {
-    Entry row = rowOf(json);
+    StoredCase row = rowOf(json);
     Outcome& outcome = row.record.result.outcome;
     row.isTyped = takeTypedFields(json, outcome);
     detailTexts(Take{json}, outcome.details);
@@ -452,9 +452,9 @@ Entry parseDetails(const std::string& line) {
   });
 }
 
-Entry parseCase(const std::string& line) {
+StoredCase parseCase(const std::string& line) {
   return parsed(line, [](const Json& json) {
-    Entry row = rowOf(json);
+    StoredCase row = rowOf(json);
     Outcome& outcome = row.record.result.outcome;
     row.record.status = named<Status>(json, "status", kStatusNames);
     take(json, "seconds", row.record.seconds);

@@ -32,7 +32,7 @@ struct StoredProgram {
 };
 
 // What the files have for one case. Each parse function fills in the part that its line holds.
-struct Entry {
+struct StoredCase {
   Record record;
   std::string device;
   std::optional<StoredProgram> program;
@@ -53,9 +53,9 @@ constexpr const char* kNoFigure = "its time, amount or spread is out of range";
 
 // These throw std::invalid_argument, with the cause.
 Run parseRun(const std::string& text);
-Entry parseResult(const std::string& line);
-Entry parseDetails(const std::string& line);
-Entry parseCase(const std::string& line);
+StoredCase parseResult(const std::string& line);
+StoredCase parseDetails(const std::string& line);
+StoredCase parseCase(const std::string& line);
 
 // The first field that keeps `later` from going on with `earlier`, with both values.
 std::optional<std::string> firstDifference(const Run& earlier, const Run& later);

@@ -157,7 +157,7 @@ void interpretWords(Outcome& outcome) {
   outcome.excuses = takeExcuses(reason);
   const bool isDriversDoing =
       outcome.isFault() || outcome.verdict == Verdict::Skip || !outcome.excuses.empty();
-  outcome.why = Finding{std::string(reason), std::string(headingIn(reason, outcome.verdict))};
+  outcome.why = Finding{std::string(before(reason, "; ")), std::string(headingIn(reason, outcome.verdict))};
   if (!isDriversDoing) return;
 
   outcome.phase = phaseIn(reason);

@@ -20,18 +20,18 @@
 namespace clv::store {
 namespace {
 
-std::string keyOf(const Entry& row) { return row.record.result.id + "\n" + row.device; }
+std::string keyOf(const StoredCase& stored) { return stored.record.result.id + "\n" + stored.device; }
 
-class RowFile {
+class LineFile {
  public:
-  using Parse = Entry (*)(const std::string&);
+  using Parse = StoredCase (*)(const std::string&);
 
-  RowFile(std::string path, Parse parse, bool mayBeTorn)
+  LineFile(std::string path, Parse parse, bool mayBeTorn)
       : path_(std::move(path)), file_(path_, std::ios::binary), parse_(parse), mayBeTorn_(mayBeTorn) {}
 
   bool exists() const { return file_.is_open(); }
 
-  std::optional<Entry> next() {
+  std::optional<StoredCase> next() {
     for (std::string line; std::getline(file_, line);) {
       ++lineNumber_;
       if (mayBeTorn_ && file_.eof()) break;
@@ -46,11 +46,11 @@ class RowFile {
     return std::nullopt;
   }
 
-  // As written, the wanted row is the next one. Someone may have sorted or filtered results.jsonl since.
-  std::optional<Entry> find(const std::string& key) {
+  // As written, the wanted line is the next one. Someone may have sorted or filtered results.jsonl since.
+  std::optional<StoredCase> find(const std::string& key) {
     if (!exists()) return std::nullopt;
     if (!offsets_) {
-      if (std::optional<Entry> row = next(); row && keyOf(*row) == key) return row;
+      if (std::optional<StoredCase> stored = next(); stored && keyOf(*stored) == key) return stored;
       index();
     }
     const std::optional<std::string> offset = offsets_->find(key);
@@ -73,8 +73,8 @@ class RowFile {
     offsets_ = std::make_unique<DiskMap>();
     seek(0);
     lineNumber_ = 0;
-    for (std::streamoff offset = 0; const std::optional<Entry> row = next(); offset = file_.tellg())
-      offsets_->insert(keyOf(*row), std::to_string(offset));
+    for (std::streamoff offset = 0; const std::optional<StoredCase> stored = next(); offset = file_.tellg())
+      offsets_->insert(keyOf(*stored), std::to_string(offset));
   }
 
   std::string path_;
@@ -147,23 +147,23 @@ class Reader::Files final : public Source {
   bool hasPrograms() const override { return cases_.exists(); }
 
   std::optional<Record> next() override {
-    std::optional<Entry> row = results_.next();
-    if (!row) return std::nullopt;
+    std::optional<StoredCase> stored = results_.next();
+    if (!stored) return std::nullopt;
     const auto device = std::find_if(run_.devices.begin(), run_.devices.end(),
-                                     [&](const Device& each) { return each.name == row->device; });
-    if (device == run_.devices.end()) results_.reject("run.json has no device `" + row->device + "`");
-    Record& record = row->record;
+                                     [&](const Device& each) { return each.name == stored->device; });
+    if (device == run_.devices.end()) results_.reject("run.json has no device `" + stored->device + "`");
+    Record& record = stored->record;
     Outcome& outcome = record.result.outcome;
     record.result.device = device - run_.devices.begin();
     record.status = statusOf(outcome);
     record.seed = run_.seed;
-    if (hasDetails(outcome)) addDetails(outcome, details_.find(keyOf(*row)));
-    if (std::optional<Entry> more = cases_.find(keyOf(*row))) complete(record, std::move(*more));
+    if (hasDetails(outcome)) addDetails(outcome, details_.find(keyOf(*stored)));
+    if (std::optional<StoredCase> more = cases_.find(keyOf(*stored))) complete(record, std::move(*more));
     return std::move(record);
   }
 
  private:
-  static void addDetails(Outcome& outcome, std::optional<Entry> more) {
+  static void addDetails(Outcome& outcome, std::optional<StoredCase> more) {
     if (more) {
       Outcome& theirs = more->record.result.outcome;
       outcome.why = std::move(theirs.why);
@@ -176,7 +176,7 @@ class Reader::Files final : public Source {
     if (!more || !more->isTyped) interpretWords(outcome);
   }
 
-  void complete(Record& record, Entry more) {
+  void complete(Record& record, StoredCase more) {
     Outcome &outcome = record.result.outcome, &theirs = more.record.result.outcome;
     if (theirs.verdict == outcome.verdict) record.status = more.record.status;
     record.seconds = more.record.seconds;
@@ -210,9 +210,9 @@ class Reader::Files final : public Source {
   }
 
   const Run run_;
-  RowFile cases_;
+  LineFile cases_;
   Programs programs_;
-  RowFile results_, details_;
+  LineFile results_, details_;
   std::string sourcesPath_;
   std::ifstream sources_;
   StoredProgram lastStored_;

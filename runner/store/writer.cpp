@@ -46,7 +46,7 @@ class Writer::Files {
     journal_.emplace(folder_ + kJournalFile, checkpoint.journalSize);
     for (size_t i = 0; i < kStreamFiles.size(); ++i)
       streams_.emplace_back(folder_ + kStreamFiles[i], checkpoint.sizes[i]);
-    forEachCase([&](const Entry& row) {
+    forEachCase([&](const StoredCase& row) {
       if (!row.program) return;
       remember(row.program->source);
       for (const auto& [path, extent] : row.program->includes) remember(extent);
@@ -112,7 +112,7 @@ class Writer::Files {
     return stored;
   }
 
-  void forEachCase(const std::function<void(const Entry&)>& visit) const {
+  void forEachCase(const std::function<void(const StoredCase&)>& visit) const {
     std::ifstream file(folder_ + kStreamFiles[kCases], std::ios::binary);
     for (std::string line; std::getline(file, line);) visit(parseCase(line));
     if (!file.eof()) throw std::runtime_error("cannot read " + folder_ + kStreamFiles[kCases]);
@@ -133,7 +133,7 @@ class Writer::Files {
     const auto addLine = [&](const std::string& id, size_t place, const std::string& rest) {
       sorted.insert(id + " " + std::to_string(serial++), std::to_string(place) + "," + rest + "\n");
     };
-    forEachCase([&](const Entry& row) {
+    forEachCase([&](const StoredCase& row) {
       const std::string id = csvFieldOf(row.record.result.id), status(nameOf(row.record.status));
       const size_t place = places.at(row.device);
       addLine(id, place, status + "," + std::to_string(row.record.seconds));

@@ -86,7 +86,8 @@ Case caseOf(const Record& record) {
           .program = record.program,
           .kernel = result.kernel,
           .launches = record.specs,
-          .earlier = Case::Earlier{record.seed, trace.trials, trace.inputsHash},
+          .earlier = Case::Earlier{record.seed, trace.trials, trace.inputsHash,
+                                   result.outcome.verdict != Verdict::Invalid},
           .settled = settledOutcomeOf(record)};
 }
 

@@ -196,7 +196,7 @@ std::string Variables::substitute(std::string_view text) const {
 
 std::set<std::string> Variables::features() const {
   std::set<std::string> all;
-  for (const Entry& entry : entries_) {
+  for (const Binding& entry : entries_) {
     if (entry.name.empty()) {
       all.insert(entry.value);
     } else if (const auto type = valueTypeNamed(entry.value)) {
@@ -209,7 +209,7 @@ std::set<std::string> Variables::features() const {
 
 std::map<std::string, std::string> Variables::values() const {
   std::map<std::string, std::string> all;
-  for (const Entry& entry : entries_) {
+  for (const Binding& entry : entries_) {
     if (!entry.name.empty() && !entry.compute) all[entry.name] = entry.value;
   }
   return all;

@@ -34,14 +34,14 @@ class Variables {
   std::map<std::string, std::string> values() const;
 
  private:
-  struct Entry {
+  struct Binding {
     std::string name;  // empty for a feature
     std::string value;
     std::function<std::string()> compute;
   };
   std::string valueWithProperty(std::string_view word) const;
 
-  std::vector<Entry> entries_;
+  std::vector<Binding> entries_;
 };
 
 // The parameter types without repeats: `float4` for hypot, `float4_int` for one of ldexp's.

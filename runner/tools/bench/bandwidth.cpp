@@ -12,7 +12,7 @@ namespace {
 
 using fmt::format;
 
-constexpr const char* kKernel = "move";
+constexpr const char* kMoveKernel = "move";
 constexpr uint64_t kReads = 16, kWrites = 4;  // by one work-item, or in one of its rounds
 // From global memory, by one work-item.
 constexpr uint64_t kMostBytesRead = 256;
@@ -57,7 +57,7 @@ Kernel overGlobalMemory(const Access& access, uint64_t count, const std::string&
                         const std::string& outType, const std::string& body) {
   return {format("{}{}kernel void {}(global {}* out, global const {}* in) {{\n"
                  "  size_t at = get_group_id(0) * {} + get_local_id(0) * {};\n  {}\n}}\n",
-                 launchOf(access), buffers, kKernel, outType, nameOf(access.type),
+                 launchOf(access), buffers, kMoveKernel, outType, nameOf(access.type),
                  access.group * access.stride * count, access.stride, body),
           {.until = Repeated::Until::CachesOverflow, .copiedBuffers = {"in", "out"}},
           count};
@@ -98,8 +98,8 @@ Kernel overTile(const Access& access, const char* space, const std::string& befo
                  "kernel void {2}(global {3}* out, {4} {3}* in, uint zero, uint rounds) {{\n"
                  "  {5}\n  do {{\n    {6}\n    at += zero;\n  }} while (--rounds != 0);\n"
                  "  {7}\n}}\n",
-                 launchOf(access), buffer("in", kTileBytes / access.bytes()), kKernel, nameOf(access.type),
-                 space, before, round, after),
+                 launchOf(access), buffer("in", kTileBytes / access.bytes()), kMoveKernel,
+                 nameOf(access.type), space, before, round, after),
           {.until = Repeated::Until::DeviceIsBusy, .copiedBuffers = {"out"}, .stepsPerRound = accesses},
           accesses};
 }
@@ -158,7 +158,7 @@ void addKernels(std::vector<Benchmark>& all, const std::string& subject, Kernel 
           {name, isOneOf(id, kFeatured), [=](uint64_t group) {
              const Access access{type, stride, group};
              const Kernel kernel = kernelFor(access);
-             Recipe recipe{.timed = generatedCase(name, kKernel, kernel.source), .method = kernel.method};
+             Recipe recipe{.timed = generatedCase(name, kMoveKernel, kernel.source), .method = kernel.method};
              const uint64_t workItems = recipe.timed.launches.front().global.front();
              recipe.work = {"bytes", static_cast<double>(workItems * kernel.accesses * access.bytes()),
                             kMillion};

@@ -23,7 +23,7 @@ struct Figures {
 inline constexpr std::array kCounters{"allowed_ulps", "chain",   "flops", "growth",
                                       "max_ulps",     "samples", "spread"};
 
-struct Entry {
+struct Registration {
   std::string name;
   // Off the clock. Returns how many iterations it would rather do, if that is more.
   std::function<uint64_t(uint64_t leastIterations)> prepare;
@@ -42,8 +42,8 @@ class Harness {
   virtual std::vector<std::string> takeFlags(std::vector<std::string> words) = 0;
   virtual void addContext(const std::string& key, const std::string& value) = 0;
   // Both take the entries that its filter selects, and count them. list() is for --benchmark_list_tests.
-  virtual void run(const std::vector<Entry>& entries, const Formats& formats) = 0;
-  virtual size_t list(const std::vector<Entry>& entries) = 0;
+  virtual void run(const std::vector<Registration>& entries, const Formats& formats) = 0;
+  virtual size_t list(const std::vector<Registration>& entries) = 0;
   // What a JSON file lacks if run() has thrown.
   virtual std::string endOfJson() = 0;
 };

@@ -14,7 +14,7 @@ class Measurement {
  public:
   Measurement(std::string name, Recipe recipe, BenchDevice& device);
 
-  // Judges the kernel, and leaves it warm on the device. Both as Entry has them.
+  // Judges the kernel, and leaves it warm on the device. Both as Registration has them.
   uint64_t prepare(uint64_t leastIterations);
   Figures measure(uint64_t iterations);
   // The device is about to serve another; prepare() gets it back.

@@ -10,7 +10,7 @@ namespace {
 
 using fmt::format;
 
-constexpr const char* kKernel = "work";
+constexpr const char* kWorkKernel = "work";
 constexpr uint64_t kBatch = 64, kAtomicsPerRound = 2, kBarriersPerRound = 2;
 
 constexpr const char* kSmallKernel = R"(kernel void work(global uint* out) { out[get_global_id(0)] = 7; }
@@ -87,9 +87,9 @@ Benchmark launches(const std::string& name, uint64_t count) {
   const std::string source = format(
       "// clverdict: sequence {0}\n// clverdict: buffer out count=1\n// clverdict: repeat launch=1,{1}\n"
       "// clverdict: step {0} global=1 local=1\n// clverdict: end\n{2}",
-      kKernel, count, kSmallKernel);
+      kWorkKernel, count, kSmallKernel);
   return {name, true, [=](uint64_t /*group*/) {
-            return Recipe{.timed = generatedCase(name, kKernel, source),
+            return Recipe{.timed = generatedCase(name, kWorkKernel, source),
                           .method = Repeated{.countsQueueing = true},
                           .work = {"launches", static_cast<double>(count), 1}};
           }};
@@ -103,7 +103,7 @@ Benchmark barriers(const std::string& space, uint64_t group, bool featured) {
       fmt::arg("cells", isLocal ? format("local uint cells[{}]", group) : "global uint* cells = board"),
       fmt::arg("fence", isLocal ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE"));
   return {name, featured, [=](uint64_t /*group*/) {
-            return Recipe{.timed = generatedCase(name, kKernel, source),
+            return Recipe{.timed = generatedCase(name, kWorkKernel, source),
                           .method = Repeated{.stepsPerRound = kBarriersPerRound},
                           .work = {"barriers", kBarriersPerRound, 1}};
           }};
@@ -119,7 +119,7 @@ Benchmark atomics(const std::string& space, const std::string& contention) {
             const std::string source =
                 format(fmt::runtime(kAtomicChain), fmt::arg("group", group),
                        fmt::arg("two_groups", 2 * group), fmt::arg("place", place), fmt::arg("apart", apart));
-            return Recipe{.timed = generatedCase(name, kKernel, source),
+            return Recipe{.timed = generatedCase(name, kWorkKernel, source),
                           .method = method,
                           .work = {"atomics", static_cast<double>(group * kAtomicsPerRound), kMillion}};
           }};
@@ -130,7 +130,7 @@ Benchmark builds(const std::string& variant, const char* kernel, bool featured) 
   const std::string source = std::string("// clverdict: launch global=64 local=16\n") + kernel;
   return {name, featured, [=](uint64_t /*group*/) {
             return Recipe{
-                .timed = generatedCase(name, kKernel, source), .method = Rebuilt{}, .work = {"builds"}};
+                .timed = generatedCase(name, kWorkKernel, source), .method = Rebuilt{}, .work = {"builds"}};
           }};
 }
 

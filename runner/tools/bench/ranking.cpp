@@ -19,45 +19,46 @@ constexpr double kShortRunSeconds = 30e-6;
 void Ranking::add(const Record& record, std::optional<Footprint> footprint) {
   const std::string& id = record.result.id;
   const size_t slash = id.rfind('/'), dot = std::min(id.find('.', slash), id.size());
-  Subject& subject = subjects_[{record.result.device, id.substr(0, dot)}];
+  Comparison& subject = subjects_[{record.result.device, id.substr(0, dot)}];
   Variant variant{id.substr((dot < id.size() ? dot : slash) + 1), record.result.outcome};
-  if (footprint && variant.outcome.timing) variant.camp = subject.join(std::move(*footprint));
+  if (footprint && variant.outcome.timing) variant.cluster = subject.join(std::move(*footprint));
   subject.variants.push_back(std::move(variant));
 }
 
-size_t Ranking::Subject::join(Footprint footprint) {
-  auto camp = std::find_if(camps.begin(), camps.end(), [&](const Camp& each) {
+size_t Ranking::Comparison::join(Footprint footprint) {
+  auto cluster = std::find_if(clusters.begin(), clusters.end(), [&](const Cluster& each) {
     return each.footprint.hasInputsOf(footprint) && each.footprint.hasOutputsOf(footprint);
   });
-  if (camp == camps.end()) camp = camps.insert(camp, {std::move(footprint)});
-  ++camp->members;
-  return camp - camps.begin();
+  if (cluster == clusters.end()) cluster = clusters.insert(cluster, {std::move(footprint)});
+  ++cluster->members;
+  return cluster - clusters.begin();
 }
 
-std::pair<size_t, size_t> Ranking::Subject::votesOn(const Variant& variant) const {
-  if (!variant.camp) return {1, 0};
-  const Camp& own = camps[*variant.camp];
+std::pair<size_t, size_t> Ranking::Comparison::votesOn(const Variant& variant) const {
+  if (!variant.cluster) return {1, 0};
+  const Cluster& own = clusters[*variant.cluster];
   size_t against = 0;
-  for (const Camp& other : camps) {
+  for (const Cluster& other : clusters) {
     if (&other != &own && other.footprint.hasInputsOf(own.footprint)) against += other.members;
   }
   return {own.members, against};
 }
 
-std::string Ranking::Subject::whyDropped(const Variant& variant) const {
+std::string Ranking::Comparison::whyDropped(const Variant& variant) const {
   const Outcome& outcome = variant.outcome;
   if (!outcome.timing)
     return fmt::format("{}: {}", nameOf(outcome.verdict), text::printableLine(reasonOf(outcome)));
   for (const Variant& other : variants) {
-    if (!variant.camp || !other.camp || variant.camp == other.camp) continue;
+    if (!variant.cluster || !other.cluster || variant.cluster == other.cluster) continue;
     const auto [agreeing, against] = votesOn(other);
-    if (agreeing > against && camps[*other.camp].footprint.hasInputsOf(camps[*variant.camp].footprint))
+    if (agreeing > against &&
+        clusters[*other.cluster].footprint.hasInputsOf(clusters[*variant.cluster].footprint))
       return fmt::format("other results than {} and most variants leave, from the same inputs", other.name);
   }
   return "";
 }
 
-std::string Ranking::Subject::remarksOn(const Variant& variant, const Variant& fastest) const {
+std::string Ranking::Comparison::remarksOn(const Variant& variant, const Variant& fastest) const {
   const Timing &timing = *variant.outcome.timing, &best = *fastest.outcome.timing;
   const auto [agreeing, against] = votesOn(variant);
   std::vector<std::string> remarks;
@@ -71,7 +72,7 @@ std::string Ranking::Subject::remarksOn(const Variant& variant, const Variant& f
   return remarks.empty() ? "" : "  " + text::join(remarks, "; ");
 }
 
-std::string Ranking::Subject::lines() const {
+std::string Ranking::Comparison::lines() const {
   size_t width = 0;
   for (const Variant& variant : variants) width = std::max(width, variant.name.size());
   std::vector<const Variant*> ranked;

@@ -20,18 +20,18 @@ class Ranking {
 
  private:
   // Variants that leave the same results from the same inputs.
-  struct Camp {
+  struct Cluster {
     Footprint footprint;
     size_t members = 0;
   };
   struct Variant {
     std::string name;
     Outcome outcome;
-    std::optional<size_t> camp;
+    std::optional<size_t> cluster;
   };
-  struct Subject {
+  struct Comparison {
     std::vector<Variant> variants;
-    std::vector<Camp> camps;
+    std::vector<Cluster> clusters;
 
     size_t join(Footprint footprint);
     // Those with its inputs that agree with it, itself included; and those that do not.
@@ -42,7 +42,7 @@ class Ranking {
     std::string lines() const;
   };
 
-  std::map<std::pair<size_t, std::string>, Subject> subjects_;  // by device and name
+  std::map<std::pair<size_t, std::string>, Comparison> subjects_;  // by device and name
 };
 
 }  // namespace clv::bench

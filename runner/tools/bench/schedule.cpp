@@ -15,8 +15,8 @@ Schedule::Schedule(std::vector<Benchmark> benchmarks, std::deque<BenchDevice>& d
   }
 }
 
-std::vector<Entry> Schedule::entries() {
-  std::vector<Entry> all;
+std::vector<Registration> Schedule::entries() {
+  std::vector<Registration> all;
   for (Slot& slot : slots_) {
     const std::string device = namesDevices_ ? "/device:" + std::to_string(slot.device->index() + 1) : "";
     all.push_back({slot.benchmark->name + device, [&](uint64_t least) { return turnTo(slot).prepare(least); },

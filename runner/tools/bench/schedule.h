@@ -21,7 +21,7 @@ class Schedule {
   Schedule(std::vector<Benchmark> benchmarks, std::deque<BenchDevice>& devices, Listener listener,
            bool interleaves);
 
-  std::vector<Entry> entries();
+  std::vector<Registration> entries();
   // Those that were measured are done even if this throws.
   void run(Harness& harness, const Formats& formats);
 

@@ -36,22 +36,22 @@ class Scheduler {
     double seconds = 0;      // for that
   };
 
-  Scheduler(const Order& hunted, const std::vector<Device>& all, const FaultFiles& faultFiles,
+  Scheduler(const Request& hunted, const std::vector<Device>& all, const FaultFiles& faultFiles,
             const Listener& listener, Summary& summary)
-      : order(hunted),
+      : request(hunted),
         devices(all),
         files(faultFiles),
         targets(session::targetsOf(all)),
         listener_(listener),
         summary_(summary),
-        finished_(order.first) {
-    summary_.next = order.first;
-    const double allowance = kShareForWaits * order.seconds * order.settings.jobs / all.size();
+        finished_(request.first) {
+    summary_.next = request.first;
+    const double allowance = kShareForWaits * request.seconds * request.settings.jobs / all.size();
     for (size_t i = 0; i < devices.size(); ++i)
-      waits.emplace_back(order.settings.timeoutSeconds, allowance, order.probeSeconds);
+      waits.emplace_back(request.settings.timeoutSeconds, allowance, request.probeSeconds);
   }
 
-  double secondsLeft() const { return order.seconds - secondsSince(order.start); }
+  double secondsLeft() const { return request.seconds - secondsSince(request.start); }
 
   // No job ends before all others, since it may have started a reader of the inputs that they share.
   std::optional<Work> take() {
@@ -59,7 +59,7 @@ class Scheduler {
     for (;; changed_.wait(lock)) {
       if (failure_ || summary_.interrupted || secondsLeft() <= 0) return std::nullopt;
       std::optional<Work> work = chooseFault();
-      if (!work && taken_ < order.count) work = Work{order.first + taken_++};
+      if (!work && taken_ < request.count) work = Work{request.first + taken_++};
       if (work) ++busy_;
       if (work || busy_ == 0) return work;
     }
@@ -114,7 +114,7 @@ class Scheduler {
     if (failure_) std::rethrow_exception(failure_);
   }
 
-  const Order& order;
+  const Request& request;
   const std::vector<Device>& devices;
   const FaultFiles& files;
   session::Targets targets;
@@ -123,11 +123,12 @@ class Scheduler {
  private:
   std::optional<Work> chooseFault() {
     const double seconds = std::min(
-        {secondsLeft() - kShrinkGraceSeconds, kShareForOneFault * order.seconds, kMostShrinkSeconds});
-    if (!order.shrinks || seconds < kLeastShrinkSeconds) return std::nullopt;
+        {secondsLeft() - kShrinkGraceSeconds, kShareForOneFault * request.seconds, kMostShrinkSeconds});
+    if (!request.shrinks || seconds < kLeastShrinkSeconds) return std::nullopt;
     const double share =
-        taken_ == order.count ? 0 : shrinkSeconds_ / (shrinkSeconds_ + searchSeconds_ + 1e-9);
-    const bool othersSearch = taken_ == order.count || 2 * shrinkers_ + 1 < std::max(order.settings.jobs, 2U);
+        taken_ == request.count ? 0 : shrinkSeconds_ / (shrinkSeconds_ + searchSeconds_ + 1e-9);
+    const bool othersSearch =
+        taken_ == request.count || 2 * shrinkers_ + 1 < std::max(request.settings.jobs, 2U);
     if (share > kShareForShrinking || !othersSearch) return std::nullopt;
     Fault* fault = summary_.faults.nextToShrink(share > kShareForRepeats);
     if (fault == nullptr) return std::nullopt;
@@ -153,8 +154,8 @@ class Hunter {
   Hunter(Scheduler& scheduler, Candidates& candidates)
       : scheduler_(scheduler),
         candidates_(candidates),
-        end_(after(scheduler.order.start, scheduler.order.seconds)),
-        job_(scheduler.targets, scheduler.order.settings) {}
+        end_(after(scheduler.request.start, scheduler.request.seconds)),
+        job_(scheduler.targets, scheduler.request.settings) {}
 
   void work() {
     try {
@@ -191,7 +192,7 @@ class Hunter {
 
   Records tryOn(session::Session& session, const Batch& batch, uint64_t number, session::PlanStore& plans) {
     Waits& waits = scheduler_.waits[session.target().index()];
-    session::Policy full = scheduler_.order.settings;
+    session::Policy full = scheduler_.request.settings;
     full.seed = seedOfBatch(full.seed, number);
     full.keepsEveryPlan = true;
     session::Policy brief = full;
@@ -233,7 +234,7 @@ class Hunter {
     try {
       const process::Deadline deadline(after(end_, kShrinkGraceSeconds));
       reproducer = repro::shrinkRecord(fault.record, scheduler_.devices[fault.record.result.device],
-                                       scheduler_.order.settings.timeoutSeconds, seconds);
+                                       scheduler_.request.settings.timeoutSeconds, seconds);
     } catch (const repro::NotReproduced&) {
     } catch (const session::HostFault&) {
       throw;
@@ -255,12 +256,12 @@ class Hunter {
 
 }  // namespace
 
-void hunt(const Order& order, const std::vector<Device>& devices, Candidates& candidates,
+void hunt(const Request& request, const std::vector<Device>& devices, Candidates& candidates,
           const FaultFiles& files, const Listener& listener, Summary& summary) {
-  Scheduler scheduler(order, devices, files, listener, summary);
+  Scheduler scheduler(request, devices, files, listener, summary);
   {
     std::vector<std::jthread> others;
-    for (unsigned job = 1; job < order.settings.jobs; ++job)
+    for (unsigned job = 1; job < request.settings.jobs; ++job)
       others.emplace_back([&] { Hunter(scheduler, candidates).work(); });
     Hunter(scheduler, candidates).work();
   }

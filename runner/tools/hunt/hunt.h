@@ -12,7 +12,7 @@
 
 namespace clv::hunt {
 
-struct Order {
+struct Request {
   session::Settings settings;
   Clock::time_point start;
   double seconds = 300;
@@ -42,7 +42,7 @@ struct Summary {
 };
 
 // The devices must have been probed. An interrupt ends it early, with all that was finished handed over.
-void hunt(const Order& order, const std::vector<Device>& devices, Candidates& candidates,
+void hunt(const Request& request, const std::vector<Device>& devices, Candidates& candidates,
           const FaultFiles& files, const Listener& listener, Summary& summary);
 
 }  // namespace clv::hunt

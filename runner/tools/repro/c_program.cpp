@@ -96,9 +96,9 @@ std::string refusedCallOf(const Outcome& outcome) {
   return refusal != nullptr && refusal->call.starts_with("cl") ? refusal->call : "";
 }
 
-class Writer {
+class CWriter {
  public:
-  explicit Writer(const Reproducer& reproducer)
+  explicit CWriter(const Reproducer& reproducer)
       : reproducer_(reproducer), evidence_(reproducer.evidence), planned_(evidence_.planned()) {}
 
   std::string run() {
@@ -340,6 +340,6 @@ class Writer {
 
 }  // namespace
 
-std::string cProgram(const Reproducer& reproducer) { return Writer(reproducer).run(); }
+std::string cProgram(const Reproducer& reproducer) { return CWriter(reproducer).run(); }
 
 }  // namespace clv::repro

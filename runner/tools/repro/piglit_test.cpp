@@ -121,9 +121,9 @@ std::string typeName(Scalar type, uint64_t lanes) {
   return nameOf(ValueType{type, static_cast<uint8_t>(lanes)});
 }
 
-class Writer {
+class PiglitWriter {
  public:
-  Writer(const Reproducer& reproducer, const Evidence& evidence)
+  PiglitWriter(const Reproducer& reproducer, const Evidence& evidence)
       : reproducer_(reproducer), evidence_(evidence), planned_(evidence.planned()) {}
 
   std::string run() {
@@ -315,7 +315,8 @@ class Writer {
 PiglitTest piglitTest(const Reproducer& reproducer) {
   try {
     return {.text =
-                Writer(reproducer, reproducer.forPiglit ? *reproducer.forPiglit : reproducer.evidence).run()};
+                PiglitWriter(reproducer, reproducer.forPiglit ? *reproducer.forPiglit : reproducer.evidence)
+                    .run()};
   } catch (const Inexpressible& lack) {
     return {.whyNot = lack.reason};
   }

@@ -37,7 +37,7 @@ Reproducer shrinkRecord(const Record& record, const Device& device, double timeo
   faulty.earlier.reset();
   faulty.launches = launchesOf(record);
   faulty.launches.resize(std::min<size_t>(faulty.launches.size(), 1));
-  Reproducer reproducer = shrink({.setting = {device, record.seed, timeoutSeconds},
+  Reproducer reproducer = shrink({.conditions = {device, record.seed, timeoutSeconds},
                                   .faulty = std::move(faulty),
                                   .known = record.result.outcome,
                                   .seconds = seconds,

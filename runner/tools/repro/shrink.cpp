@@ -31,7 +31,7 @@ bool hasLongLists(const LaunchSpec* launch) {
 
 class Shrinker {
  public:
-  explicit Shrinker(const Request& request) : request_(request), tester_(request.setting) {}
+  explicit Shrinker(const Request& request) : request_(request), tester_(request.conditions) {}
 
   Reproducer run() {
     if (std::optional<Evidence> original = reproduce()) {
@@ -49,13 +49,13 @@ class Shrinker {
     result_.needs.subnormals =
         result_.evidence.planned() && !result_.evidence.prepared.request.profile.floats.f32.mayFlush;
     if (result_.end != Reproducer::End::Interrupted) settleNeeds();
-    const Device& device = request_.setting.device;
+    const Device& device = request_.conditions.device;
     result_.driver = device.driver;
     result_.deviceName = device.description.name;
     result_.platform = device.description.platform;
     const Evidence& evidence = result_.evidence;
     result_.timeoutSeconds =
-        request_.setting.timeoutSeconds *
+        request_.conditions.timeoutSeconds *
         session::timeoutsFor(evidence.prepared, evidence.planned() ? evidence.planned()->steps : 0);
     return std::move(result_);
   }
@@ -116,6 +116,7 @@ class Shrinker {
       return std::nullopt;
     }
     const Outcome& outcome = evidence.outcome;
+    if (session::wasDisturbed(outcome)) throw std::runtime_error(reasonOf(outcome));
     if (outcome.flaky) throw NotReproduced("the fault is flaky: the same launch did not show it twice");
     const bool wentWell = outcome.phase == Phase::None && outcome.verdict != Verdict::Error;
     if (wentWell && !evidence.planned() && evidence.isValid())

@@ -10,7 +10,7 @@
 namespace clv::repro {
 
 struct Request {
-  Setting setting;  // its device need not have been probed
+  Conditions conditions;  // its device need not have been probed
   // Without a launch, those that `run` would find are tried.
   Case faulty;
   // What the driver did with it before. It stands in if the time is up before the fault has been seen again.

@@ -24,10 +24,10 @@ bool allowsAsMuch(const KernelLimits& planned, const KernelLimits& built) {
 
 }  // namespace
 
-Tester::Tester(Setting setting)
-    : setting_(std::move(setting)),
-      target_(setting_.device, 0),
-      session_(target_, planner_, device::driverOf(setting_.device), setting_.timeoutSeconds) {}
+Tester::Tester(Conditions conditions)
+    : conditions_(std::move(conditions)),
+      target_(conditions_.device, 0),
+      session_(target_, planner_, device::driverOf(conditions_.device), conditions_.timeoutSeconds) {}
 
 void Tester::probeDevice() {
   constexpr double kProbes = 2;
@@ -49,8 +49,8 @@ Evidence Tester::read(Case candidate) {
 
 void Tester::plan(Evidence& evidence, uint64_t mostSteps) {
   const Case& tested = evidence.tested;
-  evidence.plan = planner_.plan(evidence.prepared.request,
-                                {tested.kernel, evidence.limits, setting_.seed, tested.launches, mostSteps});
+  evidence.plan = planner_.plan(evidence.prepared.request, {tested.kernel, evidence.limits, conditions_.seed,
+                                                            tested.launches, mostSteps});
 }
 
 frontend::Outline Tester::outline(const Evidence& evidence, frontend::CutKind kind) {
@@ -60,7 +60,7 @@ frontend::Outline Tester::outline(const Evidence& evidence, frontend::CutKind ki
 }
 
 double Tester::usualLimit(const Evidence& evidence, uint64_t steps) const {
-  return setting_.timeoutSeconds * session::timeoutsFor(evidence.prepared, steps);
+  return conditions_.timeoutSeconds * session::timeoutsFor(evidence.prepared, steps);
 }
 
 // The time for the launch's own work is never cut: only that for the driver's overheads is.
@@ -97,16 +97,16 @@ void Tester::observe(Evidence& evidence, Thoroughness thoroughness) {
 // After a fault, the plan has only the trial that showed it.
 Outcome Tester::run(Evidence& evidence, Thoroughness thoroughness, double patience) {
   const PlannedTrial* last = nullptr;
-  session::Course course;
-  course.seconds = [&](Phase phase, uint64_t steps) {
+  session::Hooks hooks;
+  hooks.seconds = [&](Phase phase, uint64_t steps) {
     return thoroughness == Thoroughness::Quick ? quickSeconds(evidence, phase, steps)
                                                : patience * usualLimit(evidence, steps);
   };
-  course.plan = [&](const KernelLimits& limits) -> const Plan& {
+  hooks.plan = [&](const KernelLimits& limits) -> const Plan& {
     if (!allowsAsMuch(std::exchange(evidence.limits, limits), limits)) plan(evidence);
     return evidence.plan;
   };
-  course.watch = [&](Phase phase, const PlannedTrial* planned, const device::Answer& answer, double seconds) {
+  hooks.watch = [&](Phase phase, const PlannedTrial* planned, const device::Answer& answer, double seconds) {
     // A fresh worker has its own allowance for loading the driver, but a slow crash must get its time again.
     if (!answer.wasFirst || !answer.done()) slowestNow_ = std::max(slowestNow_, seconds);
     if (phase == Phase::Build) buildSeconds_ = seconds;
@@ -115,7 +115,7 @@ Outcome Tester::run(Evidence& evidence, Thoroughness thoroughness, double patien
     evidence.memory = answer.reply.memory;
     evidence.printed = answer.standardOutput;
   };
-  Outcome outcome = session_.runCase(evidence.prepared, evidence.tested, course);
+  Outcome outcome = session_.runCase(evidence.prepared, evidence.tested, hooks);
   if (outcome.isFault() && last != nullptr) evidence.plan.trials = {*last};
   return outcome;
 }

@@ -9,7 +9,7 @@
 namespace clv::repro {
 
 // What stays the same for all candidates.
-struct Setting {
+struct Conditions {
   Device device;
   uint64_t seed = 0;
   double timeoutSeconds = 15;  // as for `run`
@@ -24,7 +24,7 @@ enum class Thoroughness : uint8_t {
 // Any method may throw planner::Failure, or what a session throws.
 class Tester {
  public:
-  explicit Tester(Setting setting);
+  explicit Tester(Conditions conditions);
 
   session::Session& session() { return session_; }
   planner::Planner& planner() { return planner_; }
@@ -45,7 +45,7 @@ class Tester {
   double quickSeconds(const Evidence& evidence, Phase phase, uint64_t steps) const;
   double usualLimit(const Evidence& evidence, uint64_t steps) const;
 
-  Setting setting_;
+  Conditions conditions_;
   session::Target target_;
   planner::Planner planner_;
   session::Session session_;

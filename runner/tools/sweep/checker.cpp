@@ -253,7 +253,7 @@ void Checker::settleBetween(const Results& results, Places run, const Assessment
   settleBetween(results, run.subspan(half), middle, last);
 }
 
-Sighting Checker::sightingAt(const Results& results, uint32_t place) const {
+Observation Checker::sightingAt(const Results& results, uint32_t place) const {
   return {results.first + place, output_, results.values[place]};
 }
 

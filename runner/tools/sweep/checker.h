@@ -55,7 +55,7 @@ class Checker {
   void settleRun(const Results& results, Places run);
   void settleBetween(const Results& results, Places run, const Assessment& first, const Assessment& last);
 
-  Sighting sightingAt(const Results& results, uint32_t place) const;
+  Observation sightingAt(const Results& results, uint32_t place) const;
   Assessment judge(const Results& results, uint32_t place);
   Assessment count(const Results& results, uint32_t place);
 

@@ -95,7 +95,7 @@ void CheckerPool::work(Counts& counts) {
 void CheckerPool::judgeEach(const Piece& piece, Counts& counts) const {
   const unsigned bytes = bytesOf(subject_.outputs()[piece.output].type);
   for (uint64_t i = 0; i < piece.strip.count; ++i) {
-    Sighting sighting{piece.strip.first + i, piece.output};
+    Observation sighting{piece.strip.first + i, piece.output};
     std::memcpy(&sighting.seen, piece.values + i * bytes, bytes);
     counts.add(subject_.judge(piece.output, inputs_.at(sighting.input), sighting.seen), sighting);
   }

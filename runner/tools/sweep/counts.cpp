@@ -18,7 +18,7 @@ uint64_t Counts::violations() const {
   return (*this)[Beyond] + (*this)[WrongNonFinite] + (*this)[WrongEdgeCase];
 }
 
-void Counts::add(const Assessment& finding, const Sighting& sighting) {
+void Counts::add(const Assessment& finding, const Observation& sighting) {
   addAlike(finding, 1);
   if (finding.hasError()) addError(finding.error, sighting);
   if (finding.isViolation()) addExample(sighting);
@@ -33,10 +33,10 @@ void Counts::add(const Counts& other) {
   for (size_t i = 0; i < kinds.size(); ++i) kinds[i] += other.kinds[i];
   for (size_t i = 0; i < histogram.size(); ++i) histogram[i] += other.histogram[i];
   addError(other.worstError, other.worst);
-  for (const Sighting& example : other.examples) addExample(example);
+  for (const Observation& example : other.examples) addExample(example);
 }
 
-void Counts::addExample(const Sighting& sighting) {
+void Counts::addExample(const Observation& sighting) {
   if (!wantsExampleFrom(sighting.input)) return;
   examples.insert(sighting);
   if (examples.size() > kExamples) examples.erase(std::prev(examples.end()));
@@ -47,7 +47,7 @@ double Counts::errorToBeatFrom(uint64_t input) const {
   return input <= worst.input ? worstError : std::nextafter(worstError, 2 * worstError);
 }
 
-void Counts::addError(double error, const Sighting& sighting) {
+void Counts::addError(double error, const Observation& sighting) {
   if (error == 0 || error < worstError || (error == worstError && worst < sighting)) return;
   worstError = error;
   worst = sighting;

@@ -17,12 +17,12 @@ constexpr double upperEdgeOf(size_t bin) { return powerOfTwo(static_cast<int>(bi
 size_t binOf(double error);
 
 // A value that the device gave.
-struct Sighting {
+struct Observation {
   uint64_t input = 0;  // its index
   size_t output = 0;
   uint64_t seen = 0;
 
-  friend auto operator<=>(const Sighting&, const Sighting&) = default;
+  friend auto operator<=>(const Observation&, const Observation&) = default;
 };
 
 struct Counts {
@@ -31,15 +31,15 @@ struct Counts {
   std::array<uint64_t, Assessment::kKinds> kinds{};
   std::array<uint64_t, kBins> histogram{};
   double worstError = 0;
-  Sighting worst;               // the first with that error, unless it is 0
-  std::set<Sighting> examples;  // the first violations
+  Observation worst;               // the first with that error, unless it is 0
+  std::set<Observation> examples;  // the first violations
 
   uint64_t& operator[](Assessment::Kind kind) { return kinds[static_cast<size_t>(kind)]; }
   uint64_t operator[](Assessment::Kind kind) const { return kinds[static_cast<size_t>(kind)]; }
   uint64_t values() const;
   uint64_t violations() const;
 
-  void add(const Assessment& finding, const Sighting& sighting);
+  void add(const Assessment& finding, const Observation& sighting);
   // For values like one that add() has seen, and no worse.
   void addAlike(const Assessment& finding, uint64_t count);
   void add(const Counts& other);
@@ -47,12 +47,12 @@ struct Counts {
   bool wantsExampleFrom(uint64_t input) const {
     return examples.size() < kExamples || input <= examples.rbegin()->input;
   }
-  void addExample(const Sighting& sighting);
+  void addExample(const Observation& sighting);
   // The least error that could become the worst, at this input or a later one.
   double errorToBeatFrom(uint64_t input) const;
 
  private:
-  void addError(double error, const Sighting& sighting);
+  void addError(double error, const Observation& sighting);
 };
 
 }  // namespace clv::sweep

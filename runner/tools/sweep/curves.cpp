@@ -45,7 +45,7 @@ double ofErrorFunction(const Span& span, double /*size*/) {
 // Cauchy's estimate on a circle of radius |x| / 2, where |gamma(z)| = |gamma(1 + z) / z| <= 3 / |x|.
 double ofGamma(const Span& span, double /*size*/) {
   const double least = span.leastMagnitude();
-  return span.greatestMagnitude() < 0.25 ? 1152 / (least * fourthPower(least)) : builtins::math::kInfinity;
+  return span.greatestMagnitude() < 0.25 ? 1152 / (least * fourthPower(least)) : kInfinity;
 }
 
 bool belowOne(const Span& span) { return span.greatestMagnitude() < 1; }

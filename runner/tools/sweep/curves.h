@@ -20,7 +20,7 @@ struct Curve {
   bool (*isMonotonic)(const Span& span) = [](const Span&) { return true; };
   // For magnitudes under the first or from the second on, so is its difference from any power of two times
   // the argument, of either sign.
-  double followsBelow = 0, followsFrom = builtins::math::kInfinity;
+  double followsBelow = 0, followsFrom = kInfinity;
   // Where it is not monotonic, it is this function of an angle.
   Wave wave = Wave::None;
   bool inHalfTurns = false;

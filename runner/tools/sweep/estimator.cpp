@@ -28,12 +28,12 @@ struct Steps {
 };
 
 const Steps& stepsOf(double spacing, bool inHalfTurns) {
-  struct Entry {
+  struct Lazy {
     std::once_flag once;
     std::unique_ptr<Steps> steps;
   };
-  static std::array<std::array<Entry, 256>, 2> entries;
-  Entry& entry = entries[inHalfTurns ? 1 : 0][std::ilogb(spacing / leastSubnormal(kF32))];
+  static std::array<std::array<Lazy, 256>, 2> entries;
+  Lazy& entry = entries[inHalfTurns ? 1 : 0][std::ilogb(spacing / leastSubnormal(kF32))];
   std::call_once(entry.once, [&] {
     entry.steps = std::make_unique<Steps>();
     for (size_t i = 0; i < kChunk; ++i) {
@@ -142,7 +142,7 @@ double Estimator::binadeAt(double x) const {
     math::Big<53> truncated;
     const bool isMore = function_.precise(truncated, {x, 0, 0, kF32}) != 0;
     const double magnitude = std::abs(mpfr_get_d(truncated, MPFR_RNDZ));
-    ulp = ulpAt(kF32, isMore ? std::nextafter(magnitude, math::kInfinity) : magnitude);
+    ulp = ulpAt(kF32, isMore ? std::nextafter(magnitude, kInfinity) : magnitude);
   }
   return ulp * powerOfTwo(kF32.precision - 1);
 }

@@ -28,7 +28,7 @@ WrongValues violationsOf(const Subject& subject, const Inputs& inputs, const Cou
   if (counts.examples.size() != std::min<uint64_t>(counts.violations(), Counts::kExamples))
     throw std::logic_error("the screen counted violations that the reference does not find");
   WrongValues violations{.count = counts.violations()};
-  for (const Sighting& example : counts.examples) {
+  for (const Observation& example : counts.examples) {
     const Arguments arguments = inputs.at(example.input);
     const Assessment assessment = subject.judge(example.output, arguments, example.seen);
     WrongValue wrong{.place = describeCall(subject, arguments),

@@ -60,7 +60,7 @@ Arguments Inputs::at(uint64_t index) const {
   return arguments;
 }
 
-Schedule::Schedule(const Inputs& inputs, unsigned width, uint64_t mostValues)
+Chunks::Chunks(const Inputs& inputs, unsigned width, uint64_t mostValues)
     : inputs_(inputs.count()),
       width_(width),
       length_(std::max(std::min(mostValues, std::bit_ceil(inputs_)) / std::bit_ceil(width), kLeastStrip)),
@@ -70,12 +70,12 @@ Schedule::Schedule(const Inputs& inputs, unsigned width, uint64_t mostValues)
   if (inputs.areExhaustive()) stride_ = static_cast<uint64_t>(static_cast<double>(strips_) * 0.381966) | 1;
 }
 
-Strip Schedule::stripOf(uint64_t batch, unsigned lane) const {
+Strip Chunks::stripOf(uint64_t batch, unsigned lane) const {
   const uint64_t turn = batch * width_ + lane, first = turn * stride_ % strips_ * length_;
   return {first, turn < strips_ ? std::min(length_, inputs_ - first) : 0};
 }
 
-uint64_t Schedule::batchOf(uint64_t input) const {
+uint64_t Chunks::batchOf(uint64_t input) const {
   uint64_t turn = 0;
   while (turn * stride_ % strips_ != input / length_) ++turn;
   return turn / width_;

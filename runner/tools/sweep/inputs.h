@@ -33,10 +33,10 @@ struct Strip {
   uint64_t count = 0;  // of those that are to be checked; the others fill the launch
 };
 
-class Schedule {
+class Chunks {
  public:
   // A launch has at most `mostValues`, which is a power of two.
-  Schedule(const Inputs& inputs, unsigned width, uint64_t mostValues);
+  Chunks(const Inputs& inputs, unsigned width, uint64_t mostValues);
 
   uint64_t workItems() const { return length_; }
   uint64_t batches() const { return (strips_ + width_ - 1) / width_; }

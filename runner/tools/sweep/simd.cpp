@@ -26,7 +26,6 @@ using Doubles = hn::Vec<decltype(kDoubles)>;
 using Floats = hn::Vec<decltype(kFloats)>;
 using Flags = hn::Mask<decltype(kDoubles)>;
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr size_t kLeastCount = 256;
 
 HWY_INLINE Doubles all(double value) { return hn::Set(kDoubles, value); }

@@ -77,7 +77,7 @@ class Sweep {
     firstViolation_ = counts.examples.begin()->input;
     std::vector<std::vector<Arguments>> calls;
     if (counts[Assessment::Kind::Beyond] > 0) calls.push_back(callWith(counts.worst.input));
-    for (const Sighting& example : counts.examples) {
+    for (const Observation& example : counts.examples) {
       std::vector<Arguments> call = callWith(example.input);
       if (std::find(calls.begin(), calls.end(), call) == calls.end()) calls.push_back(std::move(call));
     }
@@ -173,7 +173,7 @@ class Sweep {
 
   const Subject subject_;
   const Inputs inputs_;
-  const Schedule schedule_;
+  const Chunks schedule_;
   const Profile& profile_;
   session::Session& session_;
   const Settings& settings_;

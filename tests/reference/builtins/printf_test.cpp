@@ -16,7 +16,7 @@ using Arguments = std::vector<PrintfArgument>;
 PrintfArgument of(Scalar type, const Lane& lane) { return {{type}, {lane}}; }
 PrintfArgument integer(int value) { return of(U32, Lane::exact(static_cast<uint32_t>(value))); }
 PrintfArgument real(double value) { return of(F64, Lane::exact(encode(kF64, value))); }
-PrintfArgument between(double lo, double hi) {
+PrintfArgument floatBetween(double lo, double hi) {
   return of(F64, laneOf(kF64, FloatSet::between(kF64, lo, hi)));
 }
 
@@ -74,13 +74,13 @@ TEST(Printf, InfinityNanHexadecimalAndPointersHaveManySpellings) {
 }
 
 TEST(Printf, ASetAllowsTheTextOfEachMember) {
-  expectTexts("%.3f;", {between(9.9984, 10.0012)}, {"9.998;", "10.000;", "10.001;"},
+  expectTexts("%.3f;", {floatBetween(9.9984, 10.0012)}, {"9.998;", "10.000;", "10.001;"},
               {"9.997;", "10.002;", "10.00;"});
-  expectTexts("%g", {between(0.99, 1.01)}, {"1", "0.995"}, {"1.00", "1.02"});
+  expectTexts("%g", {floatBetween(0.99, 1.01)}, {"1", "0.995"}, {"1.00", "1.02"});
   expectTexts("%d%d", {of(U32, intRange(32, 8, 11)), integer(1)}, {"81", "111"}, {"71", "121", "081"});
   expectTexts("%f", {of(F64, Lane::unknown(Cause::NoAccuracyBound))}, {"-12.500000", "nan"}, {"12.5", "x"});
-  EXPECT_TRUE(isPinned(call("%f", {between(1, 1.0001)})));
-  EXPECT_FALSE(isPinned(call("%f", {between(1, 2)})));
+  EXPECT_TRUE(isPinned(call("%f", {floatBetween(1, 1.0001)})));
+  EXPECT_FALSE(isPinned(call("%f", {floatBetween(1, 2)})));
 }
 
 TEST(Printf, AMismatchedOrReservedConversionIsUndefined) {

@@ -87,7 +87,7 @@ struct Survey {
   }
 };
 
-const Survey& survey() {
+const Survey& overloadSurvey() {
   static const Survey kSurvey;
   return kSurvey;
 }
@@ -116,21 +116,21 @@ std::string without(const Names& all, const Names& excluded) {
 }
 
 TEST(Overloads, EveryDeclaredOneIsLowered) {
-  EXPECT_GT(survey().names.size(), 900U);
-  EXPECT_EQ(without(survey().refused, {}), "");
+  EXPECT_GT(overloadSurvey().names.size(), 900U);
+  EXPECT_EQ(without(overloadSurvey().refused, {}), "");
 }
 
 TEST(Overloads, EveryDeclaredOneHasAReference) {
-  EXPECT_GT(survey().signatures.size(), 8000U);
-  EXPECT_EQ(without(survey().signatures, ourSignatures()), "");
+  EXPECT_GT(overloadSurvey().signatures.size(), 8000U);
+  EXPECT_EQ(without(overloadSurvey().signatures, ourSignatures()), "");
 }
 
 TEST(Overloads, WeInventNone) {
-  EXPECT_EQ(without(ourSignatures(), survey().signatures), "");
+  EXPECT_EQ(without(ourSignatures(), overloadSurvey().signatures), "");
   Names lowered;
   for (const LoweredBuiltin& builtin : loweredBuiltins()) lowered.insert(builtin.name);
   // Clang has these three built in.
-  EXPECT_EQ(without(lowered, survey().names), "to_global\nto_local\nto_private\n");
+  EXPECT_EQ(without(lowered, overloadSurvey().names), "to_global\nto_local\nto_private\n");
 }
 
 TEST(Overloads, ThePreludeDeclaresWhatClangLacks) {

@@ -111,11 +111,14 @@ class Blame(EndToEnd):
         self.assert_host_is_blamed("noexec", f"""unshare -rm sh -c '{mount} && exec "$@"' sh""")
 
     def test_a_tight_limit_excuses_a_crash_and_no_wrong_value(self) -> None:
-        command = f"ulimit -v 8000000; {shlex.quote(str(CLVERDICT))} check {self.file}"
-        for fault, code in (("", 0), ("corrupt", 1), ("crash", 2)):
+        sound = self.write("b.cl", kernel(value="in[i] + 1"))
+        command = f"ulimit -v 8000000; {shlex.quote(str(CLVERDICT))} check {self.file} {sound}"
+        for fault, code, verdict in (("", 0, "pass"), ("corrupt", 1, "fail"), ("crash", 2, "error")):
             with self.subTest(fault):
-                self.use_shim(fault)
-                self.assertEqual(self.command("bash", "-c", command).code, code)
+                self.use_shim(fault, match="= 7")
+                run = self.command("bash", "-c", command)
+                self.assertEqual(run.code, code)
+                self.assertRegex(run.stdout, f"a/k: {verdict}(.|\n)*b/k: pass")
 
     def test_workers_get_the_usual_stack_whatever_ours_is(self) -> None:
         self.show_drivers(POCL)

@@ -68,6 +68,27 @@ class ReleasedFormats(EndToEnd):
                 self.assertEqual([line["case"] for line in self.read_cases() if line["status"] == "ExpectedFail"],
                                  ["crash/doomed", "wrong_arm/k"])
 
+    def test_an_unfinished_run_is_resumed_unless_an_included_file_has_changed(self) -> None:
+        shutil.copytree(RUN, self.out)
+        journal = (RUN / "journal.txt").read_text().splitlines(keepends=True)
+        (self.out / "journal.txt").write_text("".join(journal[:3]))
+        stored = (RUN / "sources.txt").read_bytes()
+        for program in [line["program"] for line in json_lines(RUN / "cases.jsonl")[1:4]]:
+            for path, piece in {program["path"]: program["source"], **program.get("includes", {})}.items():
+                self.write("kernels/" + path.split("/")[-1], stored[piece["offset"]:][:piece["size"]].decode())
+        self.write("kernels/binary.cl", "\0")
+        self.write("skips.txt", "left_out\n")
+        header = self.folder / "kernels/scale.h"
+        text = header.read_text()
+        resume = ("run", "kernels", "--skips", "skips.txt", "--resume", "--out", self.out)
+
+        header.write_text(text + "\n")
+        self.assertIn("have changed, at or before kernels/includes.cl", self.clverdict(*resume).stderr)
+        header.write_text(text)
+        resumed = self.clverdict(*resume)
+        self.assertIn("Results kept: 3", resumed.stdout, resumed.stderr)
+        self.assertEqual(resumed["invalid/k"]["verdict"], "invalid")
+
     def test_repro_shrinks_its_faults(self) -> None:
         for folder, case, verdict in ((RUN, "wrong_arm/k", "fail"), (RUN, "crash/doomed", "crash"),
                                       (MERGED, "common/sign.double", "fail")):

@@ -175,6 +175,24 @@ TEST_F(Sessions, AHostThatBreaksInTheMidstOfARunIsNoFault) {
   EXPECT_THROW(judgeKernel(), HostFault);
 }
 
+TEST_F(Sessions, AKilledProbeIsRepeatedAndLeavesNoWrongProfile) {
+  int requests = 0, kills = 0;
+  const auto killAfterHealthCheck = [&](int times) {
+    requests = kills = 0;
+    driver_->mischief = [&, times](Phase phase, device::Answer& answer) {
+      if (phase == Phase::Build && ++requests > 1 && kills++ < times) answer.trouble = Death{SIGKILL};
+    };
+  };
+  killAfterHealthCheck(0);
+  session_.probeDevice();
+  const int usualRequests = requests;
+  killAfterHealthCheck(1);
+  session_.probeDevice();
+  EXPECT_EQ(requests, usualRequests + 1);
+  killAfterHealthCheck(2);
+  EXPECT_THAT([&] { session_.probeDevice(); }, ThrowsMessage<HostFault>(HasSubstr("killed from outside")));
+}
+
 TEST_F(Sessions, AProbeThatFailsItsCheckIsAnErrorAndNoFactAboutTheDevice) {
   // The fake driver does not run the probe of the macros, so it leaves no checksum.
   const Outcome outcome =

@@ -31,7 +31,7 @@ void fill(benchmark::State& state, const Figures& row, double iterations) {
   addRate("flops", row.flops, Counter::kIs1000);
 }
 
-void runEntry(benchmark::State& state, const Entry& entry, FieldsOfRows& fields) {
+void runEntry(benchmark::State& state, const Registration& entry, FieldsOfRows& fields) {
   const auto iterations = static_cast<benchmark::IterationCount>(entry.prepare(state.max_iterations));
   while (state.KeepRunningBatch(iterations)) {
     const Figures row = entry.measure(iterations);
@@ -43,9 +43,9 @@ void runEntry(benchmark::State& state, const Entry& entry, FieldsOfRows& fields)
   }
 }
 
-void registerOnly(std::span<const Entry> entries, FieldsOfRows& fields) {
+void registerOnly(std::span<const Registration> entries, FieldsOfRows& fields) {
   benchmark::ClearRegisteredBenchmarks();
-  for (const Entry& entry : entries) {
+  for (const Registration& entry : entries) {
     const auto body = [&entry, &fields](benchmark::State& state) { runEntry(state, entry, fields); };
     benchmark::RegisterBenchmark(entry.name.c_str(), body)->UseManualTime();
   }
@@ -121,7 +121,7 @@ class GoogleHarness final : public Harness {
     benchmark::AddCustomContext(key, value);
   }
 
-  void run(const std::vector<Entry>& entries, const Formats& formats) override {
+  void run(const std::vector<Registration>& entries, const Formats& formats) override {
     registerOnly(entries, fields_);
     benchmark::RunSpecifiedBenchmarks(reporterFor(formats.display).get(), reporterFor(formats.file).get());
   }
@@ -135,7 +135,7 @@ class GoogleHarness final : public Harness {
   }
 
   // A few at a time, as the library's time to select grows with the square of their number.
-  size_t list(const std::vector<Entry>& entries) override {
+  size_t list(const std::vector<Registration>& entries) override {
     constexpr size_t kAtATime = 100;
     std::ostringstream complaints;
     benchmark::ConsoleReporter reporter;

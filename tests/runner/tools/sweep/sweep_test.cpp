@@ -204,7 +204,7 @@ TEST(Sweep, EachInputIsDealtToOneLane) {
   for (const uint64_t samples : {0, 1, 1000, 3'000'001}) {
     for (const unsigned width : {1, 3, 16}) {
       const Inputs inputs(subject, 0, samples);
-      const Schedule schedule(inputs, width, 1 << 22);
+      const Chunks schedule(inputs, width, 1 << 22);
       std::set<std::pair<uint64_t, uint64_t>> strips;
       for (uint64_t batch = 0; batch < schedule.batches(); ++batch) {
         for (unsigned lane = 0; lane < width; ++lane) {
