@@ -17,19 +17,19 @@ namespace {
 using enum Scalar;
 using Misuse = std::optional<std::string>;
 using Evaluate = std::function<Misuse(const CollectiveCall&)>;
-using Overloads = std::function<std::vector<Signature>()>;
+using SignatureMaker = std::function<std::vector<Signature>()>;
 
 constexpr ValueType kBallot{U32, 4};
 constexpr Lane kUndefinedValue = Lane::voided(Cause::OutsideDomain);
 
-// Overloads
+// SignatureMaker
 
 struct Types {
   bool narrow = true, floats = true, vectors = false;
 };
 
 // `gentype f(gentype, rest...)`
-Overloads overTypes(Types types, const std::vector<ValueType>& rest = {}) {
+SignatureMaker overTypes(Types types, const std::vector<ValueType>& rest = {}) {
   return [=] {
     std::vector<Signature> all;
     for (const Scalar scalar : {I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64}) {
@@ -44,7 +44,7 @@ Overloads overTypes(Types types, const std::vector<ValueType>& rest = {}) {
   };
 }
 
-Overloads only(ValueType result, const std::vector<ValueType>& parameters) {
+SignatureMaker only(ValueType result, const std::vector<ValueType>& parameters) {
   return [=] { return std::vector<Signature>{{.result = result, .parameters = parameters}}; };
 }
 
@@ -318,7 +318,7 @@ struct Family {
   bool needsEveryMember;
   const char* extension;
 
-  void add(std::string name, Overloads signatures, Evaluate evaluate) const {
+  void add(std::string name, SignatureMaker signatures, Evaluate evaluate) const {
     all.push_back({.name = std::move(name),
                    .scope = scope,
                    .needsEveryMember = needsEveryMember,
@@ -367,7 +367,7 @@ void declareBallots(const Family& family) {
 
   const BitFilter below = [](unsigned bit, unsigned id) { return bit < id; };
   const BitFilter upTo = [](unsigned bit, unsigned id) { return bit <= id; };
-  const Overloads ofBallot = only(kUint, {kBallot}), mask = only(kBallot, {});
+  const SignatureMaker ofBallot = only(kUint, {kBallot}), mask = only(kBallot, {});
   family.add("sub_group_ballot_bit_count", ofBallot, countingBits([](unsigned, unsigned) { return true; }));
   family.add("sub_group_ballot_inclusive_scan", ofBallot, countingBits(upTo));
   family.add("sub_group_ballot_exclusive_scan", ofBallot, countingBits(below));
@@ -419,7 +419,7 @@ std::vector<Collective> declareAll() {
 
   declareBallots(nonUniform("cl_khr_subgroup_ballot"));
 
-  const Overloads byIndex = overTypes({}, {kUint});
+  const SignatureMaker byIndex = overTypes({}, {kUint});
   const Family shuffle = nonUniform("cl_khr_subgroup_shuffle");
   shuffle.add("sub_group_shuffle", byIndex, shuffling(std::nullopt));
   shuffle.add("sub_group_shuffle_xor", byIndex, shuffling(IntOp::Xor));

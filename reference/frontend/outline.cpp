@@ -42,7 +42,7 @@ bool bindsLoosely(const clang::Expr* expression) {
 }
 
 // Where an expression stands.
-enum class Position : uint8_t { Operand, Alone, Argument, Discarded };
+enum class Position : uint8_t { InOperator, Alone, Argument, Discarded };
 
 Position settingOf(const clang::Stmt* child, const clang::Expr* parent) {
   if (isa<clang::CallExpr>(parent)) return Position::Argument;
@@ -51,7 +51,7 @@ Position settingOf(const clang::Stmt* child, const clang::Expr* parent) {
   const bool alone = isa<clang::ParenExpr, clang::InitListExpr>(parent) ||
                      (binary && binary->isAssignmentOp() && child == binary->getRHS()) ||
                      (subscript && child == subscript->getRHS());
-  return alone ? Position::Alone : Position::Operand;
+  return alone ? Position::Alone : Position::InOperator;
 }
 
 class Outliner {
@@ -222,7 +222,7 @@ class Outliner {
 
   std::string wrapped(const clang::Expr* expression, Position setting) const {
     const std::string text = textOf(spanOf(expression));
-    return setting == Position::Operand && bindsLoosely(expression) ? "(" + text + ")" : text;
+    return setting == Position::InOperator && bindsLoosely(expression) ? "(" + text + ")" : text;
   }
 
   void inlineVariable(const clang::VarDecl* variable, Span statement) {
@@ -375,7 +375,7 @@ class Outliner {
                   (part->isArithmeticType() && (whole->isArithmeticType() || whole->isVectorType()));
     if (!fits || isa<clang::InitListExpr>(operand) || isa<clang::InitListExpr>(use.expression)) return;
     const bool needsParentheses =
-        use.setting == Position::Operand && bindsLoosely(operand) && !bindsLoosely(use.expression);
+        use.setting == Position::InOperator && bindsLoosely(operand) && !bindsLoosely(use.expression);
     if (needsParentheses && isa<clang::ParenExpr>(use.expression)) return;
     keepOnly(use.span, spanOf(operand), needsParentheses ? "(" : " ", needsParentheses ? ")" : " ");
   }
