@@ -321,6 +321,8 @@ void normalize(const Geometric& function, const Call& call) {
   if (operands.verdict) return fillWith(*operands.verdict);
   if (function.fast && operands.greatest == kInfinity)
     return fillWith(Lane::voided(operands.exact ? Cause::OutsideDomain : Cause::PossiblyUndefined));
+  if (function.fast && operands.mayBeNan && call.mode.waivers.has(Contested::FastNormalizeOfNan))
+    return fillWith(Lane::unknown(Cause::Waived));
   if (operands.mustBeNan) return fillWith(operands.resultOf(FloatSet::of(kNan)));
   if (operands.greatest == kInfinity && !replaceInfinities(operands))
     return fillWith(Lane::unknown(Cause::WideSet));

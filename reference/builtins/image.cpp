@@ -214,7 +214,7 @@ Problem writeImage(const ImageAccess& access, Texels& texels, std::span<const La
   const auto components = componentsOf(format.order);
   Colour stored;
   for (unsigned channel = 0; channel < format.channels(); ++channel) {
-    stored[channel] = writeChannel(format, access.colourType, colour[components[channel]]);
+    stored[channel] = writeChannel(format, access.colourType, access.mode, colour[components[channel]]);
   }
   texels.write(offsetOf(access.image, box.lo), std::span(stored).first(format.channels()));
   return std::nullopt;

@@ -293,6 +293,8 @@ constexpr Function kNextafter{.name = "nextafter",
                                   [](const Point& p, const Context& context, Image& image) {
                                     if (context.support.mayFlush && p.x == 0 && std::abs(p.y) > 0)
                                       image.include(std::copysign(leastNormal(p.format), p.y));
+                                    if (p.x == p.y && context.mode.waivers.has(Contested::NextAfterEqualZero))
+                                      image.include(p.x);
                                   },
                               .inputs = pairInputs};
 

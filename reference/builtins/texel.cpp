@@ -63,8 +63,9 @@ Lane readNormalised(Scalar stored, Scalar colour, const FloatMode& mode, const L
   return result;
 }
 
-Lane writeNormalised(Scalar stored, Scalar colour, const Lane& lane) {
+Lane writeNormalised(Scalar stored, Scalar colour, const FloatMode& mode, const Lane& lane) {
   const FloatSet set = floatsOf(formatOf(colour), lane);
+  if (set.nan && mode.freesNan(Contested::NanInNormalisedImage)) return Lane::unknown(Cause::Waived);
   double lo = set.lo, hi = set.hi;
   if (set.nan || set.positiveZero || set.negativeZero) {
     lo = std::min(lo, 0.0);
@@ -100,10 +101,10 @@ Lane readChannel(ImageFormat format, Scalar colour, const FloatMode& mode, const
   return type == colour ? value : convert({.from = type, .to = colour}, FloatMode{}, value);
 }
 
-Lane writeChannel(ImageFormat format, Scalar colour, const Lane& value) {
+Lane writeChannel(ImageFormat format, Scalar colour, const FloatMode& mode, const Lane& value) {
   if (hasNoBounds(value)) return value;
   const Scalar type = format.scalar();
-  if (isNormalised(format.type)) return writeNormalised(type, colour, value);
+  if (isNormalised(format.type)) return writeNormalised(type, colour, mode, value);
   if (type == colour) return isFloat(type) ? throughFloatChannel(type, value) : value;
   if (!isFloat(type)) return convert({.from = colour, .to = type, .saturate = true}, FloatMode{}, value);
 

@@ -11,6 +11,6 @@ namespace clv::builtins {
 bool suitsChannelType(Scalar colour, ChannelType channel);
 
 Lane readChannel(ImageFormat format, Scalar colour, const FloatMode& mode, const Lane& stored);
-Lane writeChannel(ImageFormat format, Scalar colour, const Lane& value);
+Lane writeChannel(ImageFormat format, Scalar colour, const FloatMode& mode, const Lane& value);
 
 }  // namespace clv::builtins

@@ -24,7 +24,7 @@ ir::Instruction atomic(const CallSite& call, AtomicOp op, Operand operand) {
     throw Inexpressible(call.callee.name + " on a " + nameOf(type));
   return {.op = Op::Atomic,
           .variant = static_cast<uint8_t>(op),
-          .flags = call.resultUsed && op != AtomicOp::Store ? ir::kResultUsed : uint8_t{0},
+          .flags = call.resultUsed && op != AtomicOp::Store ? ir::kResultUsed : uint16_t{0},
           .type = type,
           .a = call.arguments[0],
           .b = operand,
@@ -70,17 +70,16 @@ ir::Instruction orderedAtomic(const CallSite& call, AtomicOp op, Operand operand
   return instruction;
 }
 
-Operand lowerCompareExchange(const CallSite& call, uint8_t weakness) {
+Operand lowerCompareExchange(const CallSite& call, uint16_t weakness) {
   FunctionBuilder& out = call.out;
   const MemoryAccess expected = naturalAccess(out.shared(), call.pointeeOf(1));
   ir::Instruction instruction = orderedAtomic(call, AtomicOp::CompareExchange, call.arguments[2], 3);
   instruction.c = out.load(expected, call.arguments[1]);
-  instruction.flags |= ir::kResultUsed | weakness;
+  instruction.flags |= ir::kResultUsed | ir::kTellsSuccess | weakness;
   const Operand old = out.value(instruction);
-  const Operand stored =
-      weakness != 0 ? out.registers(kBool) : out.equal(instruction.type, old, instruction.c);
+  const Operand stored = out.registers(kBool);
   // On success this rewrites the same bits, which spares a branch.
-  out.store(expected, call.arguments[1], old);
+  out.store(expected, call.arguments[1], out.select(instruction.type, stored, instruction.c, old));
   return stored;
 }
 

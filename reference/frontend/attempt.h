@@ -14,6 +14,8 @@
 
 namespace clv::frontend {
 
+constexpr const char* kRequiredSubGroupSize = "cl_intel_required_subgroup_size";
+
 struct Dialect {
   int version;
   const Profile& profile;
@@ -56,9 +58,26 @@ struct Hazard {
   std::string message;
 };
 
+// A statement that declares private variables.
+struct Declaration {
+  struct Variable {
+    std::string name;
+    bool isConst = false, isRestrict = false;
+  };
+  std::vector<Variable> variables;
+  SourcePoint end;
+};
+
 struct Attempt {
-  Reason failure;  // why this is no whole program in this dialect
-  Reason notPortable;
+  // For a construct that a driver need not take, and to which it may give another meaning than Clang does.
+  void cannotModel(const std::string& reason, uint32_t line = 0) {
+    notPortable.give(reason, line);
+    unmodelled.give(reason, line);
+  }
+
+  Reason failure;             // why this is no whole program in this dialect
+  std::string nameOfFailure;  // the identifier at Clang's first error, if there is one
+  Reason notPortable, unmodelled;
   std::string diagnostics;
   unsigned errorCount = 0;
 
@@ -66,6 +85,7 @@ struct Attempt {
   std::set<std::string> macrosToProbe;
   std::set<std::string> enabledExtensions;
   Lookups lookups;
+  std::string forbiddenFile;
   bool includesFiles = false;
   bool hasForeignPragma = false;  // one that may govern contraction in Clang alone
 
@@ -75,11 +95,14 @@ struct Attempt {
   std::map<std::string, ir::Kernel> kernels;    // by symbol
   std::map<std::string, Prototype> prototypes;  // of the functions without a body, by symbol
   std::map<SourcePoint, Hazard> hazards;
-  std::map<SourcePoint, bool> mayContract;  // of each float operator
+  std::map<SourcePoint, bool> mayContract;          // of each float operator
+  std::map<SourcePoint, Declaration> declarations;  // by their start
+  std::map<SourcePoint, uint32_t> expressionAt;     // in Program::expressions
 
   ir::Program program;
 };
 
-Attempt runClang(const std::string& path, const std::string& source, const Dialect& dialect);
+// The dialect stands in for the request's profile, macros and options.
+Attempt runClang(const CompileRequest& request, const Dialect& dialect);
 
 }  // namespace clv::frontend

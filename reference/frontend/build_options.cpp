@@ -4,7 +4,11 @@ namespace clv::frontend {
 namespace {
 
 void setVersion(BuildOptions& options, const std::string& word) {
-  for (int version : {100, 110, 120, 200, 300}) {
+  if (word.starts_with("-cl-std=CLC++")) {
+    options.cxxOption = word;
+    return;
+  }
+  for (int version : {100, 110, 120, 200, 300, 310}) {
     if (word != "-cl-std=CL" + versionText(version)) continue;
     options.languageVersion = version;
     return;
@@ -41,6 +45,13 @@ bool setFlag(BuildOptions& options, const std::string& word) {
   return true;
 }
 
+// Of the options that not every driver knows. -Wp, and its kin pass on others.
+bool leavesMeaningAlone(const std::string& word) {
+  static const std::set<std::string> kHarmless{
+      "-O0", "-O1", "-O2", "-O3", "-g", "-cl-no-subgroup-ifp", "-cl-nv-verbose", "-cl-strict-aliasing"};
+  return kHarmless.contains(word) || (word.starts_with("-W") && word.find(',') == std::string::npos);
+}
+
 void addPreprocessorOption(BuildOptions& options, const std::string& flag, const std::string& value) {
   options.forClang.push_back(flag);
   options.forClang.push_back(value);
@@ -70,6 +81,7 @@ BuildOptions parseBuildOptions(const std::vector<std::string>& words) {
       addPreprocessorOption(options, word.substr(0, 2), word.substr(2));
     } else if (!setFlag(options, word)) {
       options.notPortable = "not every driver knows the option '" + word + "'";
+      if (!leavesMeaningAlone(word)) options.unmodelled = "the option '" + word + "' is not standard";
     }
   }
   return options;
@@ -77,7 +89,7 @@ BuildOptions parseBuildOptions(const std::vector<std::string>& words) {
 
 FloatMode floatMode(const Profile& profile, const BuildOptions& options, int languageVersion) {
   FloatMode mode = profile.floats;
-  for (FormatSupport* format : {&mode.f16, &mode.f32, &mode.f64}) format->mayFlush |= options.denormsAreZero;
+  for (FormatSupport* format : {&mode.f32, &mode.f64}) format->mayFlush |= options.denormsAreZero;
   mode.madEnable |= options.madEnable;
   mode.noSignedZeros |= options.noSignedZeros;
   mode.finiteOnly |= options.finiteOnly;

@@ -13,6 +13,7 @@ namespace clv::frontend {
 
 struct BuildOptions {
   std::optional<int> languageVersion;
+  std::string cxxOption;  // a -cl-std that asks for C++ for OpenCL
   std::vector<std::string> forClang;
   std::vector<std::string> forDriver;  // all but -cl-std
   std::set<std::string> definedMacros;
@@ -27,6 +28,7 @@ struct BuildOptions {
 
   std::string error;        // why no driver takes these options
   std::string notPortable;  // why a driver may refuse them, or a valid source built with them
+  std::string unmodelled;   // why they may make it another program than ours
 };
 
 BuildOptions parseBuildOptions(const std::vector<std::string>& words);

@@ -11,16 +11,6 @@ namespace clv::frontend {
 using ir::Op;
 using ir::Operand;
 
-namespace {
-
-size_t intern(std::vector<std::string>& texts, std::string_view text) {
-  const size_t index = std::find(texts.begin(), texts.end(), text) - texts.begin();
-  if (index == texts.size()) texts.emplace_back(text);
-  return index;
-}
-
-}  // namespace
-
 Operand ProgramBuilder::constant(std::span<const Lane> lanes) {
   const Operand next = ir::kConstantBit | static_cast<Operand>(program_.constants.size());
   if (lanes.size() == 1 && lanes[0].isExact()) {
@@ -45,13 +35,24 @@ LocationId ProgramBuilder::location(std::string_view file, uint32_t line, uint32
 }
 
 uint32_t ProgramBuilder::message(const std::string& text) {
-  return static_cast<uint32_t>(intern(program_.messages, text));
+  std::vector<std::string>& messages = program_.messages;
+  const size_t index = std::find(messages.begin(), messages.end(), text) - messages.begin();
+  if (index == messages.size()) messages.push_back(text);
+  return static_cast<uint32_t>(index);
 }
 
-uint8_t ProgramBuilder::aliasClass(std::string_view typeName) {
-  const size_t index = intern(program_.aliasClasses, typeName);
-  if (index > std::numeric_limits<uint8_t>::max()) throw Inexpressible("more than 255 types in memory");
-  return static_cast<uint8_t>(index);
+uint16_t ProgramBuilder::aliasClass(std::string_view typeName) {
+  const std::vector<ir::AliasClass>& classes = program_.aliasClasses;
+  const auto found = std::find_if(classes.begin(), classes.end(),
+                                  [&](const ir::AliasClass& each) { return each.name == typeName; });
+  return found != classes.end() ? found - classes.begin() : addAliasClass({std::string(typeName)});
+}
+
+uint16_t ProgramBuilder::addAliasClass(ir::AliasClass added) {
+  if (program_.aliasClasses.size() > std::numeric_limits<uint16_t>::max())
+    throw Inexpressible("more than 65,535 types in memory");
+  program_.aliasClasses.push_back(std::move(added));
+  return static_cast<uint16_t>(program_.aliasClasses.size() - 1);
 }
 
 Operand FunctionBuilder::registers(ValueType type) {
@@ -133,7 +134,7 @@ Operand FunctionBuilder::swapBytes(ValueType type, Operand integer) {
 Operand FunctionBuilder::load(const MemoryAccess& access, Operand address) {
   return value({.op = Op::Load,
                 .variant = access.aliasClass,
-                .flags = access.loadsBool ? ir::kLoadsBool : uint8_t{0},
+                .flags = access.loadsBool ? ir::kLoadsBool : uint16_t{0},
                 .type = access.type,
                 .a = address,
                 .detail = access.alignment});

@@ -37,7 +37,9 @@ class ProgramBuilder {
 
   LocationId location(std::string_view file, uint32_t line, uint32_t column);
   uint32_t message(const std::string& text);
-  uint8_t aliasClass(std::string_view typeName);
+  // Of a scalar.
+  uint16_t aliasClass(std::string_view typeName);
+  uint16_t addAliasClass(ir::AliasClass added);
 
  private:
   ir::Program& program_;
@@ -48,7 +50,7 @@ class ProgramBuilder {
 struct MemoryAccess {
   ValueType type;
   uint32_t alignment = 1;
-  uint8_t aliasClass = 0;
+  uint16_t aliasClass = 0;
   bool loadsBool = false;
 };
 

@@ -218,7 +218,7 @@ bool isBuiltinName(std::string_view name) {
 MemoryAccess naturalAccess(ProgramBuilder& shared, ValueType type) {
   // Clang's tags name a type by its signed form, and let a vector alias anything.
   const Scalar named = isFloat(type.scalar) ? type.scalar : signedOfBits(bitsOf(type.scalar));
-  return {type, sizeOf(type), type.lanes > 1 ? uint8_t{0} : shared.aliasClass(nameOf(named))};
+  return {type, sizeOf(type), type.lanes > 1 ? uint16_t{0} : shared.aliasClass(nameOf(named))};
 }
 
 Operand lowerBuiltinCall(const CallSite& call) {

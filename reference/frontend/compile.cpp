@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include <algorithm>
 #include "reference/frontend/attempt.h"
 
 namespace clv::frontend {
@@ -49,7 +50,7 @@ Versioned tryVersions(const CompileRequest& request, const Profile& profile, con
                       const BuildOptions& options, Compilation& compilation) {
   std::optional<Versioned> best;
   for (int version : versionsToTry(profile, options)) {
-    Versioned tried{version, runClang(request.path, request.source, {version, profile, macros, options})};
+    Versioned tried{version, runClang(request, {version, profile, macros, options})};
     compilation.facts.macrosToProbe.merge(tried.attempt.macrosToProbe);
     compilation.lookups.merge(tried.attempt.lookups);
     if (!tried.attempt.failure) return tried;
@@ -64,6 +65,29 @@ std::string whatOptionsNeed(const Profile& profile, const BuildOptions& options)
   if (options.correctlyRoundedDivideSqrt && !profile.correctlyRoundedDivideSqrt)
     return "the device lacks correctly rounded division and square root";
   return {};
+}
+
+// How the names of the extensions begin that may declare an identifier which Clang lacks. Empty if none does.
+std::string extensionDeclaring(std::string_view name) {
+  static constexpr std::pair<std::string_view, std::string_view> kPrefixes[] = {
+      {"amd_", "cl_amd_"},
+      {"arm_", "cl_arm_"},
+      {"img_", "cl_img_"},
+      {"intel_", "cl_intel_"},
+      {"qcom_", "cl_qcom_"},
+      // Intel's has these in OpenCL C 1.2.
+      {"sub_group_", "cl_intel_subgroups"},
+      {"get_sub_group_", "cl_intel_subgroups"},
+      {"get_max_sub_group_size", "cl_intel_subgroups"},
+      {"get_num_sub_groups", "cl_intel_subgroups"},
+      {"async_work_group_copy_fence", "cl_khr_async_work_group_copy_fence"},
+      {"async_work_group_copy_", "cl_khr_extended_async_copies"},
+      {"clock_read_", "cl_khr_kernel_clock"},
+      {"atomic_fetch_", "cl_ext_float_atomics"}};
+  for (const auto& [ofName, ofExtension] : kPrefixes) {
+    if (name.starts_with(ofName)) return std::string(ofExtension);
+  }
+  return "";
 }
 
 bool isSubGroupOperation(const ir::Program& program, const ir::Instruction& instruction) {
@@ -95,7 +119,7 @@ std::vector<std::string> driverOptions(const CompileRequest& request, const Buil
     words = {"-I", slash == std::string::npos ? "." : request.path.substr(0, slash == 0 ? 1 : slash)};
   }
   words.insert(words.end(), options.forDriver.begin(), options.forDriver.end());
-  words.push_back("-cl-std=CL" + versionText(version));
+  words.push_back(options.cxxOption.empty() ? "-cl-std=CL" + versionText(version) : options.cxxOption);
   return words;
 }
 
@@ -112,6 +136,13 @@ Compilation compile(const CompileRequest& request) {
   }
 
   auto [version, attempt] = tryVersions(request, request.profile, request.deviceMacros, options, compilation);
+  if (!attempt.forbiddenFile.empty()) {
+    facts.status = Status::Forbidden;
+    facts.heading = "it includes a file outside its own folder";
+    facts.reason = facts.heading + ": " + attempt.forbiddenFile + "; allow that file's folder with -I";
+    facts.kernelNames = std::move(attempt.kernelNames);
+    return compilation;
+  }
   if (const std::string need = whatOptionsNeed(request.profile, options); !need.empty())
     attempt.failure.give(need, 0, need);
   facts.driverOptions = driverOptions(request, options, version, attempt.includesFiles);
@@ -121,8 +152,24 @@ Compilation compile(const CompileRequest& request) {
   facts.reason = attempt.failure.text();
   facts.heading = attempt.failure.heading();
 
+  const std::string extension =
+      options.cxxOption.empty() ? extensionDeclaring(attempt.nameOfFailure) : "cl_ext_cxx_for_opencl";
+  const bool deviceHasIt =
+      !extension.empty() && std::ranges::any_of(request.profile.features, [&](const std::string& each) {
+        return each.starts_with(extension);
+      });
+  if (!options.cxxOption.empty())
+    facts.heading = facts.reason =
+        deviceHasIt ? "not modelled: C++ for OpenCL" : "the device lacks " + extension;
+  if (deviceHasIt && options.cxxOption.empty())
+    facts.reason = "not modelled: " + attempt.nameOfFailure + ", of an extension that the device has";
+  if (deviceHasIt || !options.cxxOption.empty()) {
+    facts.status = deviceHasIt ? Status::Unsupported : Status::NeedsFeature;
+    return compilation;
+  }
   if (!attempt.failure) {
     facts.status = Status::Valid;
+    facts.unmodelled = options.unmodelled.empty() ? attempt.unmodelled.text() : options.unmodelled;
     facts.notPortable = options.notPortable.empty() ? attempt.notPortable.text() : options.notPortable;
     compilation.program = std::move(attempt.program);
     facts.usesSubGroups = usesSubGroups(compilation.program);
@@ -134,7 +181,7 @@ Compilation compile(const CompileRequest& request) {
       tryVersions(request, permissiveProfile(request.profile.addressBits), {}, options, compilation).attempt;
   if (permissive.kernelNames.size() >= facts.kernelNames.size())
     facts.kernelNames = std::move(permissive.kernelNames);
-  if (permissive.failure) {
+  if (permissive.failure && extensionDeclaring(permissive.nameOfFailure).empty()) {
     // What no feature cures is the better reason.
     facts.reason = permissive.failure.text();
     facts.heading = permissive.failure.heading();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "reference/frontend/traits.h"
+#include "reference/program/include_rule.h"
 #include "reference/program/profile.h"
 #include "reference/program/program.h"
 
@@ -22,6 +23,11 @@ struct CompileRequest {
   std::vector<std::string> options;  // as for clBuildProgram, a word each
   Profile profile;
   MacroValues deviceMacros;  // what the driver's compiler predefines; these override Clang's own
+  IncludeRule includeRule;
+  bool isOptimised =
+      false;  // by LLVM, as a driver might. Such a program is no reference, only a second opinion.
+
+  friend bool operator==(const CompileRequest&, const CompileRequest&) = default;
 };
 
 // What a driver needs to build the same program, and how to read its answer.
@@ -30,6 +36,8 @@ struct SourceFacts {
     Valid,
     NeedsFeature,  // valid with every feature on, but not on this profile
     Invalid,
+    Unsupported,  // in a language or with an extension that the device has, and we lack
+    Forbidden,    // it includes a file that the request rules out, so no driver may see it either
   };
   Status status = Status::Invalid;
   std::string reason;                      // one line, unless Valid
@@ -38,6 +46,8 @@ struct SourceFacts {
   std::vector<std::string> driverOptions;  // the request's, with exactly one -cl-std
   // Why a driver may refuse this valid source, such as a Clang builtin; empty if it is portable.
   std::string notPortable;
+  // The first of those to which a driver may also give another meaning than we do.
+  std::string unmodelled;
   // Macros that the source reads without defining them and whose value is the driver's to choose.
   // When deviceMacros lacks one, probe for it and compile again.
   std::set<std::string> macrosToProbe;

@@ -153,7 +153,9 @@ ir::Parameter describeParameter(const clang::ASTContext& context, const clang::P
     const QualType pointee = type->getPointeeType();
     parameter.space = spaceOf(pointee);
     parameter.isConst = pointee.isConstQualified() || parameter.space == ir::Space::Constant;
-    if (describeLayout(context, pointee, parameter.layout)) parameter.kind = Kind::Buffer;
+    // A numbered address space means something else to each driver.
+    const bool isKnownSpace = parameter.space != ir::Space::Private && parameter.space != ir::Space::Generic;
+    if (isKnownSpace && describeLayout(context, pointee, parameter.layout)) parameter.kind = Kind::Buffer;
   } else if (!type->isOpenCLSpecificType() && describeLayout(context, type, parameter.layout)) {
     parameter.kind = type->isRecordType() ? Kind::Struct : Kind::Value;
   }
@@ -188,6 +190,8 @@ ir::Kernel describeKernel(const clang::FunctionDecl& kernel) {
     description.parameters.push_back(describeParameter(kernel.getASTContext(), *parameter));
   description.requiredGroupSize = groupSizeOf<clang::ReqdWorkGroupSizeAttr>(kernel);
   description.groupSizeHint = groupSizeOf<clang::WorkGroupSizeHintAttr>(kernel);
+  if (const auto* size = kernel.getAttr<clang::OpenCLIntelReqdSubGroupSizeAttr>())
+    description.requiredSubGroupSize = size->getSubGroupSize();
   return description;
 }
 

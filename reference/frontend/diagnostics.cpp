@@ -7,6 +7,7 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <llvm/ADT/StringExtras.h>
 #include "reference/frontend/environment.h"
 #include "reference/frontend/stages.h"
 #include "reference/frontend/versions.h"
@@ -53,6 +54,12 @@ bool allowsRefusal(const clang::Diagnostic& diagnostic) {
   return false;
 }
 
+std::string identifierAt(const clang::Diagnostic& diagnostic) {
+  const clang::SourceManager& sources = diagnostic.getSourceManager();
+  const llvm::StringRef rest = sources.getCharacterData(sources.getSpellingLoc(diagnostic.getLocation()));
+  return rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; }).str();
+}
+
 class DiagnosticWatcher : public clang::DiagnosticConsumer {
  public:
   explicit DiagnosticWatcher(Attempt& attempt)
@@ -86,13 +93,18 @@ class DiagnosticWatcher : public clang::DiagnosticConsumer {
     const SourcePoint point =
         located ? pointOf(diagnostic.getSourceManager(), diagnostic.getLocation()) : SourcePoint{};
     if (isError) {
-      ++attempt_.errorCount;
+      if (attempt_.errorCount++ == 0 && located) attempt_.nameOfFailure = identifierAt(diagnostic);
       attempt_.failure.give(text, point.line);
       return;
     }
     if (allowsRefusal(diagnostic)) attempt_.notPortable.give(text, point.line);
-    if (hidesUndefinedBehaviour(diagnostic.getID()))
+    // Clang folds it to no value at all, but OpenCL C gives it an unspecified one.
+    if (diagnostic.getID() == diag::warn_remainder_division_by_zero) {
+      attempt_.hazards.insert_or_assign(
+          point, Hazard{ir::Op::Unspecified, "the value of this division is unspecified"});
+    } else if (hidesUndefinedBehaviour(diagnostic.getID())) {
       attempt_.hazards.insert_or_assign(point, Hazard{ir::Op::Undefined, text});
+    }
   }
 
  private:

@@ -111,8 +111,8 @@ std::vector<std::string> clangArguments(const Dialect& dialect) {
   for (const std::string& feature : consistentFeatures(dialect)) extensions += ",+" + feature;
   std::vector<std::string> arguments{
       "-triple", dialect.profile.addressBits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown", "-x",
-      "cl", "-cl-std=CL" + versionText(dialect.version), extensions, "-fdeclare-opencl-builtins",
-      "-nostdsysteminc", "-nobuiltininc", "-include", kPreludePath,
+      "cl", "-cl-std=CL" + versionText(std::min(dialect.version, 300)), extensions,
+      "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc", "-include", kPreludePath,
       // -O0 would drop inline bodies, aliasing tags and lifetimes; any pass may erase undefined behaviour.
       "-O1", "-disable-llvm-passes", "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=/",
       "-fno-spell-checking", "-ferror-limit", "20",
@@ -141,6 +141,8 @@ std::string prelude(const Dialect& dialect) {
     }
   }
   if (dialect.version >= 200) text += declareUniformArithmetic(profile);
+  // Clang compiles it as 3.0, from which it differs by the features that a device must have.
+  if (dialect.version >= 310) text += define("__OPENCL_C_VERSION__", "310") + define("CL_VERSION_3_1", "310");
   text += define("__OPENCL_VERSION__", std::to_string(profile.deviceVersion));
   text += dialect.hasImages() ? define("__IMAGE_SUPPORT__", "1") : undefine("__IMAGE_SUPPORT__");
   if (profile.floats.embedded) text += define("__EMBEDDED_PROFILE__", "1");

@@ -1,5 +1,8 @@
 // C leaves the order of most operands unspecified, as in `next(&seed) - next(&seed)`. Clang picks one,
 // and its own warning covers only plain variables that no call modifies.
+//
+// A conflict that shows in the source is marked here. One that depends on indices or pointers is left to the
+// machine (order_checker.h), which gets the tree of each full expression where there may be one.
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
 
@@ -8,6 +11,7 @@
 #include <optional>
 #include <vector>
 
+#include <utility>
 #include "reference/frontend/stages.h"
 
 namespace clv::frontend {
@@ -81,6 +85,17 @@ bool hasUnorderedOperands(const clang::Stmt& statement) {
   return llvm::isa<clang::CallExpr, clang::InitListExpr, clang::ArraySubscriptExpr>(statement);
 }
 
+ir::Expression::Kind kindOf(const clang::Stmt& statement) {
+  using enum ir::Expression::Kind;
+  const auto* binary = dyn_cast<clang::BinaryOperator>(&statement);
+  if (binary && binary->isAssignmentOp()) return Assignment;
+  if (llvm::isa<clang::CallExpr>(statement)) return Call;
+  if (hasUnorderedOperands(statement)) return Unordered;
+  return llvm::isa<clang::UnaryOperator, clang::CastExpr, clang::ParenExpr, clang::MemberExpr>(statement)
+             ? Plain
+             : Sequenced;
+}
+
 class OrderChecker {
  public:
   OrderChecker(const clang::SourceManager& sources, Attempt& attempt)
@@ -89,7 +104,10 @@ class OrderChecker {
   // What a call does to its parameters' targets and to program-scope variables.
   const Effects& effectsOfFunction(const clang::FunctionDecl& function) {
     const auto [known, isNew] = functions_.try_emplace(&function);
-    if (isNew) known->second = visit(*function.getBody());
+    if (!isNew) return known->second;
+    const bool inCaller = std::exchange(mayMeet_, false);
+    known->second = visit(*function.getBody());
+    mayMeet_ = inCaller;
     return known->second;
   }
 
@@ -105,12 +123,45 @@ class OrderChecker {
     for (const clang::Stmt* child : statement.children()) {
       if (!child) continue;
       Effects ofChild = visit(*child);
-      if (unordered) compare(effects, ofChild, *llvm::cast<clang::Expr>(&statement));
+      if (unordered) {
+        compare(effects, ofChild, *llvm::cast<clang::Expr>(&statement));
+        mayMeet_ |= mayMeet(effects, ofChild) || mayMeet(ofChild, effects);
+        mayMeet_ |= assignment && assignment->isAssignmentOp() &&
+                    std::ranges::any_of(ofChild, [&](const Effect& each) {
+                      return each.writes && !each.inCall && isInMemory(each);
+                    });
+      }
+      if (!llvm::isa<clang::Expr>(statement) && std::exchange(mayMeet_, false)) addTree(*child, 0);
       if (ofChild.size() > effects.size()) effects.swap(ofChild);
       effects.merge(ofChild);
     }
     addOwnEffects(statement, effects);
     return effects;
+  }
+
+  bool isInMemory(const Effect& effect) const {
+    const clang::ValueDecl* variable = effect.place[0];
+    return variable && (effect.place.size() > 1 || variable->getType()->isAggregateType() ||
+                        addressed_.contains(variable));
+  }
+
+  bool mayMeet(const Effects& writers, const Effects& others) const {
+    return std::ranges::any_of(writers,
+                               [&](const Effect& each) { return each.writes && isInMemory(each); }) &&
+           std::ranges::any_of(others, [&](const Effect& each) { return isInMemory(each); });
+  }
+
+  // Where several nodes share a point, as those of a macro do, the outermost stands for them.
+  void addTree(const clang::Stmt& statement, uint32_t parent) {
+    const auto* expression = dyn_cast<clang::Expr>(&statement);
+    if (!expression) return;
+    std::vector<ir::Expression>& nodes = attempt_.program.expressions;
+    const auto node = static_cast<uint32_t>(nodes.size());
+    nodes.push_back({parent, parent == 0 ? node : nodes[parent].root, kindOf(statement)});
+    attempt_.expressionAt.emplace(pointOf(sources_, expression->getExprLoc()), node);
+    for (const clang::Stmt* child : statement.children()) {
+      if (child) addTree(*child, node);
+    }
   }
 
   void addOwnEffects(const clang::Stmt& statement, Effects& effects) {
@@ -120,6 +171,8 @@ class OrderChecker {
       if (binary->isAssignmentOp()) add(effects, placeOf(binary->getLHS()), true);
     } else if (const auto* unary = dyn_cast<clang::UnaryOperator>(&statement)) {
       if (unary->isIncrementDecrementOp()) add(effects, placeOf(unary->getSubExpr()), true);
+      const auto* reference = dyn_cast<clang::DeclRefExpr>(unary->getSubExpr()->IgnoreParens());
+      if (reference && unary->getOpcode() == clang::UO_AddrOf) addressed_.insert(reference->getDecl());
     } else if (const auto* call = dyn_cast<clang::CallExpr>(&statement); call && call->getDirectCallee()) {
       if (const clang::FunctionDecl* definition = call->getDirectCallee()->getDefinition()) {
         addCall(*call, *definition, effects);
@@ -176,6 +229,8 @@ class OrderChecker {
   const clang::SourceManager& sources_;
   Attempt& attempt_;
   std::map<const clang::FunctionDecl*, Effects> functions_;
+  std::set<const clang::ValueDecl*> addressed_;
+  bool mayMeet_ = false;  // two accesses of the present full expression
 };
 
 }  // namespace

@@ -40,7 +40,7 @@ class FunctionLowering {
         shared_(module.builder()),
         function_(function),
         out_(shared_, function),
-        preparation_(prepare(source, module.attempt().hazards)) {}
+        preparation_(prepare(source, module.attempt())) {}
 
   void run() {
     if (preparation_.irreducible)
@@ -95,6 +95,7 @@ class FunctionLowering {
       }
       function_.parameters.push_back(
           {operand(&argument), typeOf(&argument), argument.hasNoAliasAttr() && !argument.hasStructRetAttr()});
+      requirePromisedObject(argument);
     }
     // A kernel's struct is already the work-item's own, unless another kernel calls it.
     if (source_.use_empty()) return;
@@ -111,6 +112,17 @@ class FunctionLowering {
                    .detail = 1});
       operands_[&argument] = copy;
     }
+  }
+
+  // As by `int a[static 4]`, or the attribute `nonnull`.
+  void requirePromisedObject(const llvm::Argument& argument) {
+    const uint64_t bytes = argument.getType()->isPointerTy() ? argument.getDereferenceableBytes() : 0;
+    if (bytes == 0 && !argument.hasAttribute(llvm::Attribute::NonNull)) return;
+    out_.effect({.op = Op::RequireObject,
+                 .type = kNoValue,
+                 .a = operand(&argument),
+                 .b = shared_.integer(bytes),
+                 .detail = static_cast<uint32_t>(argument.getParamAlign().valueOrOne().value())});
   }
 
   void lowerOrReport(const Llvm& instruction) {
@@ -131,9 +143,12 @@ class FunctionLowering {
     if (const auto* conversion = dyn_cast<llvm::CastInst>(&instruction)) return lowerCast(*conversion);
     if (const std::optional<IntOp> op = intOpOf(instruction.getOpcode())) {
       const bool traps = *op <= IntOp::Mul && instruction.hasNoSignedWrap();
-      return apply(
-          instruction,
-          {.op = Op::IntBinary, .variant = variantOf(*op), .flags = traps ? ir::kNoSignedWrap : uint8_t{0}});
+      const bool isExact = *op == IntOp::SDiv && instruction.isExact();
+      return apply(instruction, {.op = Op::IntBinary,
+                                 .variant = variantOf(*op),
+                                 .flags = traps     ? ir::kNoSignedWrap
+                                          : isExact ? ir::kExact
+                                                    : uint16_t{0}});
     }
     switch (instruction.getOpcode()) {
       case Llvm::PHI: return ir::kNoOperand;
@@ -191,7 +206,7 @@ class FunctionLowering {
                      !attempt.program.floats.madEnable;
     return apply(
         instruction,
-        {.op = Op::FloatBinary, .variant = variantOf(op), .flags = off ? ir::kNoContraction : uint8_t{0}});
+        {.op = Op::FloatBinary, .variant = variantOf(op), .flags = off ? ir::kNoContraction : uint16_t{0}});
   }
 
   Operand lowerCast(const llvm::CastInst& conversion) {
@@ -203,8 +218,13 @@ class FunctionLowering {
     switch (conversion.getOpcode()) {
       case Llvm::SExt: return emit(Op::SignExtend, from, to, value);
       case Llvm::FPToSI: return emit(Op::Convert, from, withSign(to), value);
-      case Llvm::FPToUI:
       case Llvm::FPTrunc:
+        return out_.value({.op = Op::Convert,
+                           .flags = isProduct(conversion.getOperand(0)) ? ir::kOfProduct : uint16_t{0},
+                           .type = to,
+                           .from = from,
+                           .a = value});
+      case Llvm::FPToUI:
       case Llvm::FPExt: return emit(Op::Convert, from, to, value);
       case Llvm::SIToFP:
       case Llvm::UIToFP: {
@@ -259,11 +279,21 @@ class FunctionLowering {
     return ir::kNoOperand;
   }
 
+  Operand lowerMark(const Llvm& placeholder, const VariableMark& mark) {
+    if (mark.op == Op::Restrict) return apply(placeholder, {.op = mark.op, .detail = mark.number});
+    const uint32_t detail =
+        mark.op == Op::SealVariable ? variables_.lookup(placeholder.getOperand(0)) : mark.number;
+    out_.effect({.op = mark.op, .type = kNoValue, .detail = detail});
+    return ir::kNoOperand;
+  }
+
   Operand lowerPlaceholder(const Llvm& instruction) {
     if (const auto found = preparation_.hazards.find(&instruction); found != preparation_.hazards.end()) {
       out_.report(found->second.op, found->second.message);
       return ir::kNoOperand;
     }
+    if (const auto found = preparation_.marks.find(&instruction); found != preparation_.marks.end())
+      return lowerMark(instruction, found->second);
     const auto found = preparation_.voids.find(&instruction);
     if (found == preparation_.voids.end()) throw Inexpressible("LLVM's instruction freeze");
     if (instruction.use_empty()) return ir::kNoOperand;
@@ -342,13 +372,8 @@ class FunctionLowering {
 
   MemoryAccess accessOf(const Llvm& access, const llvm::Value* value, llvm::Align alignment) {
     if (access.isAtomic()) throw Inexpressible("one of Clang's own atomic builtins");
-    uint8_t aliasClass = 0;
-    if (const llvm::MDNode* tag = access.getMetadata(llvm::LLVMContext::MD_tbaa)) {
-      const llvm::StringRef name =
-          cast<llvm::MDString>(cast<llvm::MDNode>(tag->getOperand(1))->getOperand(0))->getString();
-      if (name != "omnipotent char") aliasClass = shared_.aliasClass(name);
-    }
-    return {typeOf(value), static_cast<uint32_t>(alignment.value()), aliasClass,
+    return {typeOf(value), static_cast<uint32_t>(alignment.value()),
+            module_.aliasClassOf(access.getMetadata(llvm::LLVMContext::MD_tbaa)),
             access.hasMetadata(llvm::LLVMContext::MD_range)};
   }
 
@@ -366,7 +391,7 @@ class FunctionLowering {
       std::vector<Operand> arguments;
       for (const llvm::Value* argument : call.args()) arguments.push_back(operand(argument));
       return out_.value({.op = Op::Call,
-                         .flags = call.use_empty() ? uint8_t{0} : ir::kResultUsed,
+                         .flags = call.use_empty() ? uint16_t{0} : ir::kResultUsed,
                          .type = typeOf(&call),
                          .a = out_.list(std::move(arguments)),
                          .detail = module_.indexOf(*callee)});
@@ -499,6 +524,8 @@ class FunctionLowering {
 
 ir::Function lowerFunction(llvm::Function& source, ModuleLowering& module) {
   ir::Function function{.name = source.getName().str()};
+  if (source.onlyReadsMemory())
+    function.purity = source.doesNotAccessMemory() ? ir::Purity::UsesNothing : ir::Purity::ChangesNothing;
   FunctionLowering(source, module, function).run();
   return function;
 }

@@ -59,6 +59,14 @@ inline const char* builtinOf(llvm::Intrinsic::ID intrinsic) {
   }
 }
 
+// Perhaps negated.
+inline bool isProduct(const llvm::Value* value) {
+  const auto* operation = llvm::dyn_cast<llvm::Instruction>(value);
+  if (operation && operation->getOpcode() == llvm::Instruction::FNeg)
+    return isProduct(operation->getOperand(0));
+  return operation && operation->getOpcode() == llvm::Instruction::FMul;
+}
+
 inline bool isIntrinsic(const llvm::Value* value, llvm::Intrinsic::ID id) {
   const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(value);
   return call && call->getIntrinsicID() == id;

@@ -41,7 +41,7 @@ Operand convertHalf(FunctionBuilder& out, ValueType from, ValueType to, Operand 
   if (!rounding && !embedded) rounding = Rounding::NearestEven;
   return out.value({.op = Op::Convert,
                     .variant = static_cast<uint8_t>(rounding ? 1 + static_cast<int>(*rounding) : 0),
-                    .flags = embedded ? uint8_t{0} : ir::kKeepsSubnormals,
+                    .flags = embedded ? uint16_t{0} : ir::kKeepsSubnormals,
                     .type = to,
                     .from = from,
                     .a = value});

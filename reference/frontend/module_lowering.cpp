@@ -4,6 +4,7 @@
 #include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Module.h>
 
+#include <llvm/IR/Metadata.h>
 #include "reference/frontend/lowered_builtins.h"
 #include "reference/frontend/stages.h"
 #include "reference/numeric/float_set.h"
@@ -76,10 +77,23 @@ void checkUnreachedCode(llvm::Module& module, Reach& reach, Attempt& attempt) {
 
 ir::Space spaceOf(unsigned spirAddressSpace) {
   switch (spirAddressSpace) {
+    case 0:
+    case 1: return ir::Space::Global;
     case 2: return ir::Space::Constant;
     case 3: return ir::Space::Local;
-    default: return ir::Space::Global;
+    default: throw Inexpressible("a variable in address space " + std::to_string(spirAddressSpace));
   }
+}
+
+// A type's node has its name, and then the type and the offset of each member.
+llvm::StringRef nameIn(const llvm::MDNode& type) {
+  return llvm::cast<llvm::MDString>(type.getOperand(0))->getString();
+}
+const llvm::MDNode& typeAt(const llvm::MDNode& node, unsigned index) {
+  return *llvm::cast<llvm::MDNode>(node.getOperand(index));
+}
+uint64_t offsetAt(const llvm::MDNode& node, unsigned index) {
+  return llvm::mdconst::extract<llvm::ConstantInt>(node.getOperand(index))->getZExtValue();
 }
 
 std::string textOf(const llvm::Type& type) {
@@ -144,10 +158,10 @@ Lane ModuleLowering::laneOf(const llvm::Constant& scalar, LocationId where) {
 
 uint32_t ModuleLowering::variable(const llvm::GlobalVariable& global) {
   std::vector<ir::Variable>& variables = builder_.program().variables;
+  const ir::Space space = spaceOf(global.getAddressSpace());
   const auto [known, isNew] = variables_.try_emplace(&global, static_cast<uint32_t>(variables.size()));
   const uint32_t index = known->second;
   if (!isNew) return index;
-  const ir::Space space = spaceOf(global.getAddressSpace());
   // Clang calls a kernel's own variable "kernel.name".
   const llvm::StringRef name =
       space == ir::Space::Local ? global.getName().split('.').second : global.getName();
@@ -188,6 +202,24 @@ void ModuleLowering::flatten(const llvm::Constant& value, uint64_t offset,
   }
 }
 
+uint16_t ModuleLowering::aliasClassOf(const llvm::MDNode* tag) {
+  if (tag == nullptr || nameIn(typeAt(*tag, 1)) == "omnipotent char") return 0;
+  return aliasClassIn(typeAt(*tag, 0), offsetAt(*tag, 2), typeAt(*tag, 1));
+}
+
+uint16_t ModuleLowering::aliasClassIn(const llvm::MDNode& type, uint64_t offset, const llvm::MDNode& scalar) {
+  if (&type == &scalar || type.getNumOperands() < 3) return builder_.aliasClass(nameIn(scalar));
+  if (const auto known = memberClasses_.find({&type, offset}); known != memberClasses_.end())
+    return known->second;
+  unsigned member = 1;
+  while (member + 2 < type.getNumOperands() && offsetAt(type, member + 3) <= offset) member += 2;
+  const uint16_t inner = aliasClassIn(typeAt(type, member), offset - offsetAt(type, member + 1), scalar);
+  const std::string record = nameIn(type).empty() ? "an unnamed struct" : "struct " + nameIn(type).str();
+  return memberClasses_[{&type, offset}] = builder_.addAliasClass(
+             {"the " + nameIn(scalar).str() + " at offset " + std::to_string(offset) + " of " + record,
+              inner});
+}
+
 void ModuleLowering::addFunction(const llvm::Function& function) {
   functions_.emplace(&function, static_cast<uint32_t>(functions_.size()));
 }
@@ -215,9 +247,15 @@ void lowerModule(llvm::Module& module, const Dialect& dialect, Attempt& attempt)
   for (const llvm::Function* function : kernels) {
     ir::Kernel kernel = std::move(attempt.kernels[function->getName().str()]);
     kernel.function = lowering.indexOf(*function);
+    if (!dialect.profile.has(kRequiredSubGroupSize)) kernel.requiredSubGroupSize = 0;
     kernel.uniformGroups =
         dialect.version < 200 || dialect.options.uniformGroups || !dialect.profile.nonUniformGroups;
     program.kernels.push_back(std::move(kernel));
+  }
+  for (ir::Location& location : program.locations) {
+    const auto node =
+        attempt.expressionAt.find(SourcePoint::at(location.file, location.line, location.column));
+    if (node != attempt.expressionAt.end()) location.expression = node->second;
   }
 }
 

@@ -31,11 +31,15 @@ class ModuleLowering {
   // `where` is the origin of its undefined lanes, if it has any.
   ir::Operand constant(const llvm::Constant& value, LocationId where);
 
+  // From Clang's `tbaa` tag of an access, which may be null.
+  uint16_t aliasClassOf(const llvm::MDNode* tag);
+
   void addFunction(const llvm::Function& function);
   uint32_t indexOf(const llvm::Function& function) const { return functions_.at(&function); }
 
  private:
   Lane laneOf(const llvm::Constant& scalar, LocationId where);
+  uint16_t aliasClassIn(const llvm::MDNode& type, uint64_t offset, const llvm::MDNode& scalar);
   uint32_t variable(const llvm::GlobalVariable& global);
   void flatten(const llvm::Constant& value, uint64_t offset, std::vector<ir::InitialValue>& values);
 
@@ -45,6 +49,7 @@ class ModuleLowering {
   std::map<const llvm::Function*, uint32_t> functions_;
   std::map<const llvm::GlobalVariable*, uint32_t> variables_;
   std::map<const llvm::Constant*, ir::Operand> constants_;
+  std::map<std::pair<const llvm::MDNode*, uint64_t>, uint16_t> memberClasses_;
 };
 
 ir::Function lowerFunction(llvm::Function& source, ModuleLowering& module);

@@ -12,6 +12,7 @@
 
 #include "reference/frontend/run_action.h"
 #include "reference/frontend/spelling.h"
+#include "reference/frontend/watched_files.h"
 
 namespace clv::frontend {
 namespace {
@@ -442,7 +443,8 @@ Outline outline(const OutlineRequest& request) {
   Outline found;
   OutlineAction action(request, found);
   runAction(action, action, source.path, source.source,
-            {options.languageVersion.value_or(120), source.profile, source.deviceMacros, options});
+            {options.languageVersion.value_or(120), source.profile, source.deviceMacros, options},
+            *llvm::makeIntrusiveRefCnt<WatchedFiles>(source));
   return found;
 }
 

@@ -227,11 +227,12 @@ SourcePoint pointOf(const llvm::Instruction& instruction) {
   return SourcePoint::at(location->getFilename(), location->getLine(), location->getColumn());
 }
 
-Preparation prepare(llvm::Function& function, const std::map<SourcePoint, Hazard>& hazards) {
+Preparation prepare(llvm::Function& function, const Attempt& attempt) {
   Preparation preparation;
   threadCleanups(function);
   llvm::EliminateUnreachableBlocks(function, nullptr, /*KeepOneInputPHIs=*/true);
-  markHazards(function, hazards, preparation);
+  markHazards(function, attempt.hazards, preparation);
+  preparation.marks = markQualifiedVariables(function, attempt);
   recoverVectorSelects(function);
 
   llvm::DominatorTree dominators(function);

@@ -14,16 +14,27 @@ class Instruction;
 
 namespace clv::frontend {
 
+struct VariableMark {
+  ir::Op op;  // Restrict, EndRestrict or SealVariable
+  uint32_t number = 0;
+};
+using VariableMarks = std::map<const llvm::Instruction*, VariableMark>;
+
 // Placeholders that LLVM's utilities cannot fold, as they would `undef`.
 struct Preparation {
   std::map<const llvm::Instruction*, Cause> voids;
   std::map<const llvm::Instruction*, Hazard> hazards;
+  VariableMarks marks;
   bool irreducible = false;
 };
 
 // Afterwards every block is reachable, variables whose address is never taken are in registers, and no
 // operand is a constant expression.
-Preparation prepare(llvm::Function& function, const std::map<SourcePoint, Hazard>& hazards);
+Preparation prepare(llvm::Function& function, const Attempt& attempt);
+
+// Puts placeholders where `restrict` and `const` variables, of which Clang's code says nothing, come into
+// force.
+VariableMarks markQualifiedVariables(llvm::Function& function, const Attempt& attempt);
 
 // Line 0 if it has none.
 SourcePoint pointOf(const llvm::Instruction& instruction);

@@ -28,21 +28,55 @@ bool isForeignWord(const clang::Token& token, const clang::IdentifierInfo& ident
                    "__write_only", "__read_write", "__attribute__", "_Bool", "__func__"});
 }
 
+// Of the foreign words: any compiler that takes these means by them what we do, or we stop at them.
+bool isHarmlessWord(const clang::Token& token) {
+  return token.isOneOf(tok::identifier, tok::kw_asm, tok::kw_auto, tok::kw_register, tok::kw_typeof,
+                       tok::kw_inline, tok::kw_restrict, tok::kw_const, tok::kw_volatile, tok::kw_signed,
+                       tok::kw___attribute, tok::kw___extension__, tok::kw___alignof, tok::kw__Alignof,
+                       tok::kw__Static_assert, tok::kw___builtin_offsetof, tok::kw___builtin_astype,
+                       tok::kw___builtin_convertvector);
+}
+
+// Likewise. The machine checks the promises of `const` and `pure`.
+bool isHarmlessAttribute(std::string_view name) {
+  return isOneOf(name, {"always_inline",
+                        "cold",
+                        "const",
+                        "convergent",
+                        "deprecated",
+                        "fallthrough",
+                        "flatten",
+                        "hot",
+                        "intel_reqd_sub_group_size",
+                        "may_alias",
+                        "noinline",
+                        "nosvm",
+                        "nothrow",
+                        "opencl_unroll_hint",
+                        "optnone",
+                        "overloadable",
+                        "pure",
+                        "unused",
+                        "used",
+                        "visibility",
+                        "warn_unused_result"});
+}
+
 class TokenWatcher {
  public:
-  TokenWatcher(const clang::SourceManager& sources, int version, Attempt& attempt)
-      : sources_(sources), version_(version), attempt_(attempt) {}
+  TokenWatcher(const clang::SourceManager& sources, const Dialect& dialect, Attempt& attempt)
+      : sources_(sources), dialect_(dialect), attempt_(attempt) {}
 
   void operator()(const clang::Token& token) {
-    if (token.isAnnotation() || attempt_.notPortable) return;
+    if (token.isAnnotation() || attempt_.unmodelled) return;
     const bool namesAttribute =
         attributeDepth_ == 2 && (previous_ == tok::l_paren || previous_ == tok::comma);
     if (const clang::IdentifierInfo* identifier = token.getIdentifierInfo()) {
       const std::string_view word = identifier->getName();
-      if (namesAttribute && !isStandardAttribute(word)) refuse(token, "the attribute " + std::string(word));
-      if (isForeignWord(token, *identifier)) refuse(token, std::string(word));
+      if (namesAttribute) checkAttribute(token, word);
+      if (isForeignWord(token, *identifier)) refuse(token, std::string(word), isHarmlessWord(token));
       if (previous_ == tok::kw_long && token.isOneOf(tok::kw_long, tok::kw_double))
-        refuse(token, "long " + std::string(word));
+        refuse(token, "long " + std::string(word), false);
     }
     if (token.is(tok::l_paren) && (attributeDepth_ > 0 || previous_ == tok::kw___attribute))
       ++attributeDepth_;
@@ -52,20 +86,28 @@ class TokenWatcher {
 
  private:
   bool isStandardAttribute(std::string_view name) const {
-    if (name.size() > 4 && name.starts_with("__") && name.ends_with("__"))
-      name = name.substr(2, name.size() - 4);
-    if (name == "opencl_unroll_hint") return version_ >= 200;
+    if (name == "opencl_unroll_hint") return dialect_.version >= 200;
+    if (name == "intel_reqd_sub_group_size") return !dialect_.profile.requirableSubGroupSizes.empty();
     return isOneOf(name,
                    {"aligned", "packed", "reqd_work_group_size", "work_group_size_hint", "vec_type_hint"});
   }
 
-  void refuse(const clang::Token& token, const std::string& what) {
-    if (isSpelledByUser(sources_, token.getLocation()))
-      attempt_.notPortable.give(what + " is not OpenCL C", pointOf(sources_, token.getLocation()).line);
+  void checkAttribute(const clang::Token& token, std::string_view written) {
+    const bool isWrapped = written.size() > 4 && written.starts_with("__") && written.ends_with("__");
+    const std::string_view name = isWrapped ? written.substr(2, written.size() - 4) : written;
+    if (!isStandardAttribute(name))
+      refuse(token, "the attribute " + std::string(written), isHarmlessAttribute(name));
+  }
+
+  void refuse(const clang::Token& token, const std::string& what, bool isHarmless) {
+    if (!isSpelledByUser(sources_, token.getLocation())) return;
+    const uint32_t line = pointOf(sources_, token.getLocation()).line;
+    attempt_.notPortable.give(what + " is not OpenCL C", line);
+    if (!isHarmless) attempt_.unmodelled.give(what + " is not OpenCL C", line);
   }
 
   const clang::SourceManager& sources_;
-  int version_;
+  const Dialect& dialect_;
   Attempt& attempt_;
   tok::TokenKind previous_ = tok::unknown;
   unsigned attributeDepth_ = 0;  // of parentheses, from those that follow __attribute__
@@ -120,9 +162,14 @@ class DirectiveWatcher : public clang::PPCallbacks {
   void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind) override {
     if (!isSpelledByUser(sources_, location)) return;
     const llvm::StringRef line = llvm::StringRef(sources_.getCharacterData(location)).split('\n').first;
-    if (line.contains("OPENCL") || line.contains("unroll") || line.contains("once")) return;
+    const bool isStandard =
+        line.contains("OPENCL") && (line.contains("EXTENSION") || line.contains("FP_CONTRACT"));
+    if (isStandard || line.contains("unroll") || line.contains("once")) return;
     attempt_.hasForeignPragma = true;
-    refuse(location, "the effect of this pragma is implementation-defined");
+    const std::string reason = "the effect of this pragma is implementation-defined";
+    refuse(location, reason);
+    if (!line.contains("diagnostic") && !line.contains("message"))
+      attempt_.cannotModel(reason, pointOf(sources_, location).line);
   }
 
   void PragmaOpenCLExtension(clang::SourceLocation location, const clang::IdentifierInfo* name,
@@ -169,7 +216,7 @@ class DirectiveWatcher : public clang::PPCallbacks {
 void watchPreprocessor(clang::Preprocessor& preprocessor, const Dialect& dialect, Attempt& attempt) {
   const clang::SourceManager& sources = preprocessor.getSourceManager();
   preprocessor.addPPCallbacks(std::make_unique<DirectiveWatcher>(sources, dialect, attempt));
-  preprocessor.setTokenWatcher(TokenWatcher(sources, dialect.version, attempt));
+  preprocessor.setTokenWatcher(TokenWatcher(sources, dialect, attempt));
 }
 
 }  // namespace clv::frontend

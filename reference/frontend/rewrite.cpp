@@ -7,6 +7,7 @@
 #include "reference/frontend/environment.h"
 #include "reference/frontend/outline.h"
 #include "reference/frontend/run_action.h"
+#include "reference/frontend/watched_files.h"
 
 namespace clv::frontend {
 namespace {
@@ -95,7 +96,8 @@ std::string preprocess(const CompileRequest& request, const std::string& source,
   PreprocessAction action(expands, text);
   clang::IgnoringDiagConsumer diagnostics;
   runAction(action, diagnostics, request.path, source,
-            {options.languageVersion.value_or(120), request.profile, request.deviceMacros, options});
+            {options.languageVersion.value_or(120), request.profile, request.deviceMacros, options},
+            *llvm::makeIntrusiveRefCnt<WatchedFiles>(request));
   return text;
 }
 

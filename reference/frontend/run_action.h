@@ -16,9 +16,9 @@ class FileSystem;
 
 namespace clv::frontend {
 
-// Returns why the action did not succeed, or nothing. Without `files`, Clang sees the real ones.
+// Returns why the action did not succeed, or nothing.
 std::string runAction(clang::FrontendAction& action, clang::DiagnosticConsumer& diagnostics,
                       const std::string& path, const std::string& source, const Dialect& dialect,
-                      llvm::vfs::FileSystem* files = nullptr);
+                      llvm::vfs::FileSystem& files);
 
 }  // namespace clv::frontend

@@ -13,43 +13,15 @@
 #include "reference/frontend/run_action.h"
 #include "reference/frontend/stages.h"
 #include "reference/frontend/versions.h"
+#include "reference/frontend/watched_files.h"
 
 namespace clv::frontend {
 namespace {
 
-// The real files, with a note of each path that Clang asks about.
-class WatchedFiles : public llvm::vfs::ProxyFileSystem {
- public:
-  WatchedFiles() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
-
-  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
-    return noted(path, ProxyFileSystem::status(path));
-  }
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
-    return noted(path, ProxyFileSystem::openFileForRead(path));
-  }
-
-  // What Clang asked before this, about the source's own path and the folders to search, matters only if the
-  // source goes on to look for a file. In a folder that is missing it does so without asking again.
-  void beginSource(bool hasFoldersToSearch) { asked_ = hasFoldersToSearch; }
-  Lookups lookups() const { return asked_ ? lookups_ : Lookups{}; }
-
- private:
-  template <class Result>
-  Result noted(const llvm::Twine& path, Result result) {
-    lookups_.emplace(path.str(), static_cast<bool>(result));
-    asked_ = true;
-    return result;
-  }
-
-  Lookups lookups_;
-  bool asked_ = false;
-};
-
 class LoweringAction : public clang::ASTFrontendAction {
  public:
-  LoweringAction(const Dialect& dialect, Attempt& attempt, WatchedFiles& files)
-      : dialect_(dialect), attempt_(attempt), files_(files) {}
+  LoweringAction(const Dialect& dialect, Attempt& attempt, WatchedFiles& files, bool optimises)
+      : dialect_(dialect), attempt_(attempt), files_(files), optimises_(optimises) {}
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
@@ -75,6 +47,7 @@ class LoweringAction : public clang::ASTFrontendAction {
     removeAdditions(*generator_->GetModule());
     describeFunctions();
     translateDeviceConstants(*generator_->GetModule(), dialect_, attempt_);
+    if (optimises_) optimise(*generator_->GetModule(), attempt_);
     lowerModule(*generator_->GetModule(), dialect_, attempt_);
   }
 
@@ -104,6 +77,7 @@ class LoweringAction : public clang::ASTFrontendAction {
   const Dialect& dialect_;
   Attempt& attempt_;
   WatchedFiles& files_;
+  bool optimises_;
   llvm::LLVMContext llvmContext_;
   clang::CodeGenerator* generator_ = nullptr;  // the compiler owns it
 };
@@ -112,11 +86,10 @@ class LoweringAction : public clang::ASTFrontendAction {
 
 std::string runAction(clang::FrontendAction& action, clang::DiagnosticConsumer& diagnostics,
                       const std::string& path, const std::string& source, const Dialect& dialect,
-                      llvm::vfs::FileSystem* files) {
+                      llvm::vfs::FileSystem& files) {
   clang::CompilerInstance compiler;
   compiler.setVerboseOutputStream(llvm::nulls());
-  const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> seen = files ? files : llvm::vfs::getRealFileSystem();
-  if (!setUpCompiler(compiler, clangArguments(dialect), diagnostics, *seen))
+  if (!setUpCompiler(compiler, clangArguments(dialect), diagnostics, files))
     return "Clang refuses the build options";
 
   // To Clang, "-" is the standard input.
@@ -131,13 +104,14 @@ std::string runAction(clang::FrontendAction& action, clang::DiagnosticConsumer& 
   return compiler.ExecuteAction(action) ? "" : "Clang could not compile the source";
 }
 
-Attempt runClang(const std::string& path, const std::string& source, const Dialect& dialect) {
+Attempt runClang(const CompileRequest& request, const Dialect& dialect) {
   Attempt attempt;
-  const auto files = llvm::makeIntrusiveRefCnt<WatchedFiles>();
-  LoweringAction action(dialect, attempt, *files);
+  const auto files = llvm::makeIntrusiveRefCnt<WatchedFiles>(request);
+  LoweringAction action(dialect, attempt, *files, request.isOptimised);
   const std::string failure =
-      runAction(action, *watchDiagnostics(attempt), path, source, dialect, files.get());
+      runAction(action, *watchDiagnostics(attempt), request.path, request.source, dialect, *files);
   attempt.lookups = files->lookups();
+  attempt.forbiddenFile = files->forbiddenFile();
   if (!failure.empty()) attempt.failure.give(failure);
   return attempt;
 }

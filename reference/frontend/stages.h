@@ -41,6 +41,9 @@ Prototype describePrototype(const clang::FunctionDecl& function);
 // Asks for the device's values of the CLK_ constants that the builtins take or give, and converts them.
 void translateDeviceConstants(llvm::Module& module, const Dialect& dialect, Attempt& attempt);
 
+// Runs LLVM's target-independent optimiser, and leaves code that can be lowered.
+void optimise(llvm::Module& module, Attempt& attempt);
+
 // Checks that the program is whole, and lowers what its kernels can reach.
 void lowerModule(llvm::Module& module, const Dialect& dialect, Attempt& attempt);
 

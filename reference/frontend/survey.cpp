@@ -193,8 +193,7 @@ TraitsByKernel survey(const SurveyRequest& request) {
   SurveyAction action;
   clang::IgnoringDiagConsumer diagnostics;
   runAction(action, diagnostics, source.path, source.source,
-            {options.languageVersion.value_or(120), source.profile, source.deviceMacros, options},
-            files.get());
+            {options.languageVersion.value_or(120), source.profile, source.deviceMacros, options}, *files);
   return std::move(action.found);
 }
 

@@ -58,7 +58,7 @@ class SyntaxChecker {
     }
     const auto* named = dyn_cast<clang::NamedDecl>(&declaration);
     if (named && !llvm::isa<clang::TagDecl>(named) && isBuiltinName(named->getName()))
-      refuse(named->getLocation(), "it redeclares the builtin " + named->getNameAsString());
+      cannotModel(named->getLocation(), "it redeclares the builtin " + named->getNameAsString());
     function_ = dyn_cast<clang::FunctionDecl>(&declaration);
     check(declaration);
   }
@@ -71,6 +71,7 @@ class SyntaxChecker {
     }
     if (const auto* function = dyn_cast<clang::FunctionDecl>(&declaration)) checkFunction(*function);
     if (const auto* variable = dyn_cast<clang::VarDecl>(&declaration)) checkVariable(*variable);
+    if (const auto* value = dyn_cast<clang::ValueDecl>(&declaration)) checkRestrict(*value);
     if (const auto* record = dyn_cast<clang::RecordDecl>(&declaration)) {
       if (record->hasFlexibleArrayMember())
         refuse(record->getLocation(), "OpenCL C has no flexible array members");
@@ -78,8 +79,39 @@ class SyntaxChecker {
     }
   }
 
+  // The machine follows it on parameters and on plain private variables.
+  void checkRestrict(const clang::ValueDecl& declaration) {
+    const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
+    if (variable && variable->hasLocalStorage() && variable->getType()->isPointerType()) return;
+    if (context_.getBaseElementType(declaration.getType()).isRestrictQualified())
+      attempt_.unmodelled.give("restrict on a member, an element or a static variable is not checked",
+                               pointOf(sources_, declaration.getLocation()).line);
+  }
+
+  void checkSubGroupSize(const clang::FunctionDecl& kernel) {
+    const auto* attribute = kernel.getAttr<clang::OpenCLIntelReqdSubGroupSizeAttr>();
+    const std::set<uint64_t>& sizes = dialect_.profile.requirableSubGroupSizes;
+    if (attribute && !sizes.empty() && !sizes.contains(attribute->getSubGroupSize()))
+      lack(attribute->getLocation(), "sub-groups of " + std::to_string(attribute->getSubGroupSize()));
+  }
+
+  void noteVariables(const clang::DeclStmt& statement) {
+    // All of a macro has one location, so the end of an initialiser cannot be found there.
+    const bool hasExtent = statement.getBeginLoc().isFileID() && statement.getEndLoc().isFileID();
+    Declaration& noted = attempt_.declarations[pointOf(sources_, statement.getBeginLoc())];
+    noted.end = pointOf(sources_, statement.getEndLoc());
+    for (const clang::Decl* declaration : statement.decls()) {
+      const auto* variable = dyn_cast<clang::VarDecl>(declaration);
+      if (!variable) continue;
+      const QualType type = variable->getType();
+      noted.variables.push_back({variable->getNameAsString(), hasExtent && type.isConstant(context_),
+                                 type->isPointerType() && type.isRestrictQualified()});
+    }
+  }
+
   void checkFunction(const clang::FunctionDecl& function) {
     if (!function.doesThisDeclarationHaveABody()) return;
+    checkSubGroupSize(function);
     for (const clang::ParmVarDecl* parameter : function.parameters()) {
       check(*parameter);
       if (!isKernel(function)) continue;
@@ -121,7 +153,7 @@ class SyntaxChecker {
     if (element->isHalfType() && !attempt_.enabledExtensions.contains("cl_khr_fp16"))
       refuse(location, "half is used without enabling cl_khr_fp16");
     if (element->isIntegerType() && context_.getTypeSize(element) > 64)
-      refuse(location, "long long is reserved");
+      cannotModel(location, "long long is reserved");
     if (element->isIntegerType() && context_.getTypeSize(element) == 64 && profile.floats.embedded &&
         profile.addressBits == 32 && !profile.has("cles_khr_int64") && !profile.has("__opencl_c_int64")) {
       lack(location, "64-bit integers");
@@ -131,6 +163,7 @@ class SyntaxChecker {
   void check(const clang::Stmt& statement) {
     if (const auto* declarations = dyn_cast<clang::DeclStmt>(&statement)) {
       for (const clang::Decl* declaration : declarations->decls()) check(*declaration);
+      noteVariables(*declarations);
     }
     if (const auto* expression = dyn_cast<clang::Expr>(&statement)) checkExpression(*expression);
     const unsigned opensBlock = llvm::isa<clang::CompoundStmt>(statement) ? 1 : 0;
@@ -143,7 +176,10 @@ class SyntaxChecker {
 
   void checkExpression(const clang::Expr& expression) {
     if (const auto* call = dyn_cast<clang::CallExpr>(&expression)) checkCall(*call);
-    if (const auto* operation = dyn_cast<clang::BinaryOperator>(&expression)) noteContraction(*operation);
+    if (const auto* operation = dyn_cast<clang::BinaryOperator>(&expression)) {
+      noteContraction(*operation);
+      checkDivision(*operation);
+    }
     if (const auto* reference = dyn_cast<clang::DeclRefExpr>(&expression)) checkEnumerator(*reference);
     if (const auto* size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&expression)) {
       const QualType type = size->getTypeOfArgument();
@@ -154,6 +190,10 @@ class SyntaxChecker {
       if (subscript->getBase()->getType()->isVectorType())
         refuse(expression.getExprLoc(), "OpenCL C has no subscript on a vector");
     }
+    if (llvm::isa<clang::IntegerLiteral, clang::FloatingLiteral>(expression) &&
+        context_.getTypeSize(expression.getType()) > 64)
+      cannotModel(expression.getExprLoc(),
+                  "a literal of type " + expression.getType().getAsString() + " is not OpenCL C");
     if (const auto* cast = dyn_cast<clang::AsTypeExpr>(&expression)) checkReinterpretation(*cast);
     if (const auto* cast = dyn_cast<clang::ImplicitCastExpr>(&expression)) checkSampler(*cast);
     // A union at program scope is static, and C pads that with zeros.
@@ -259,7 +299,7 @@ class SyntaxChecker {
 
   // Clang's header has these whatever the features.
   void checkEnumerator(const clang::DeclRefExpr& reference) {
-    if (dialect_.version != 300 || !llvm::isa<clang::EnumConstantDecl>(reference.getDecl())) return;
+    if (dialect_.version < 300 || !llvm::isa<clang::EnumConstantDecl>(reference.getDecl())) return;
     const llvm::StringRef name = reference.getDecl()->getName();
     const bool orders =
         name == "memory_order_acquire" || name == "memory_order_release" || name == "memory_order_acq_rel";
@@ -267,6 +307,20 @@ class SyntaxChecker {
                                 : orders                      ? "__opencl_c_atomic_order_acq_rel"
                                                               : "";
     if (!feature.empty() && !dialect_.profile.has(feature)) lack(reference.getExprLoc(), feature);
+  }
+
+  // Clang folds the least integer over -1 to no value at all, but OpenCL C gives it an unspecified one.
+  void checkDivision(const clang::BinaryOperator& operation) {
+    if (operation.getOpcode() != clang::BO_Div && operation.getOpcode() != clang::BO_Rem) return;
+    clang::Expr::EvalResult a, b;
+    if (!operation.getType()->isSignedIntegerType() || !operation.getRHS()->EvaluateAsInt(b, context_) ||
+        !b.Val.getInt().isAllOnes())
+      return;
+    if (operation.getLHS()->EvaluateAsInt(a, context_) && a.Val.getInt().isMinSignedValue()) {
+      attempt_.hazards.insert_or_assign(
+          pointOf(sources_, operation.getExprLoc()),
+          Hazard{ir::Op::Unspecified, "the value of this division is unspecified"});
+    }
   }
 
   void noteContraction(const clang::BinaryOperator& operation) {
@@ -287,6 +341,9 @@ class SyntaxChecker {
 
   void refuse(clang::SourceLocation location, const std::string& reason) {
     if (!attempt_.notPortable) attempt_.notPortable.give(reason, pointOf(sources_, location).line);
+  }
+  void cannotModel(clang::SourceLocation location, const std::string& reason) {
+    attempt_.cannotModel(reason, pointOf(sources_, location).line);
   }
   void lack(clang::SourceLocation location, const std::string& feature) {
     attempt_.failure.give("the device lacks " + feature, pointOf(sources_, location).line);

@@ -4,7 +4,6 @@
 #include <stdexcept>
 #include <tuple>
 
-#include "reference/machine/folded_choices.h"
 #include "reference/program/layouts.h"
 
 namespace clv::machine {
@@ -52,6 +51,7 @@ Object objectOf(LaunchState& state, const View& view) {
   }
   Object object{.space = ir::Space::Global,
                 .size = view.isSubBuffer() ? view.size : source.size,
+                .isCapped = source.isCapped && view.isWhole(),
                 .view = view,
                 .image = source.image,
                 .storage = Storage(std::move(contents), 0)};
@@ -89,12 +89,16 @@ uint32_t firstAlike(const LaunchState& state, uint32_t index) {
   return first;
 }
 
-// A `restrict` parameter needs watching only if another reaches its object.
+// A `restrict` parameter needs watching only if another reaches its object, or other work-items count too.
 void openRestrictScopes(LaunchState& state) {
+  const bool excludesOthers =
+      state.kernel.waits && state.program.floats.waivers.has(Contested::RestrictAcrossBarrier);
+  if (excludesOthers) state.restricts.excludeOtherWorkItems(state.timeline);
   const std::vector<Lane> plain = state.pointers;
   const ir::Function& entry = state.program.functions[state.kernel.kernel.function];
   for (size_t i = 0; i < plain.size(); ++i) {
-    if (entry.parameters[i].isRestrict && std::count(plain.begin(), plain.end(), plain[i]) > 1)
+    if (entry.parameters[i].isRestrict &&
+        (excludesOthers || std::count(plain.begin(), plain.end(), plain[i]) > 1))
       state.restricts.enterKernelScope(state.pointers[i]);
   }
 }
@@ -123,10 +127,9 @@ Object gather(LaunchState& state, uint32_t index, const std::vector<Object*>& vi
   whole.name = views.front()->name;
   if (!state.result.finding) {
     const ir::Layout& declared = state.kernel.kernel.parameters[*views.front()->argument].layout;
-    allowFoldedChoices(state.kernel, whole,
-                       source.image                ? ir::texelLayout(source.image->format)
-                       : source.element != nullptr ? *source.element
-                                                   : declared);
+    state.choices.allowIn(whole, source.image                ? ir::texelLayout(source.image->format)
+                                 : source.element != nullptr ? *source.element
+                                                             : declared);
   }
   return whole;
 }
@@ -163,7 +166,7 @@ void bindArguments(LaunchState& state) {
     state.pointers.push_back(hasMemory ? ir::pointerLane(state.objectOfArgument(owner), {}) : Lane::exact(0));
   }
   openRestrictScopes(state);
-  if (state.kernel.passesRestrict || !state.restricts.kernelScopes().empty())
+  if (state.kernel.hasRestrict || !state.restricts.kernelScopes().empty())
     state.memory.observe(state.restricts);
   if (state.overlaps.hasAny()) state.memory.observe(state.overlaps);
 }

@@ -1,6 +1,7 @@
 #include "reference/machine/atomics.h"
 
 #include "reference/machine/pointers.h"
+#include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
 #include "reference/numeric/lane_ops.h"
 
@@ -87,7 +88,8 @@ void Atomics::attend(const Place& place, const ir::Instruction& instruction, uin
   order.contended |= contended_.contains(place);
 }
 
-void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& operands, Lane* result) {
+void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& operands,
+                      const FloatMode& mode, Lane* result) {
   const auto op = static_cast<AtomicOp>(instruction.variant);
   const ValueType type{instruction.type.scalar, 1};
   const AccessStyle style{.alignment = bytesOf(type.scalar), .atomic = true};
@@ -107,6 +109,9 @@ void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& 
   Lane stored = Lane::exact(1);
   if (op == AtomicOp::CompareExchange) {
     stored = intCompare(IntPredicate::Eq, bitsOf(type.scalar), seen, operands.expected);
+    if (isFloat(type.scalar) && mode.waivers.has(Contested::FloatCompareExchange))
+      stored = join(Scalar::Bool, stored,
+                    floatCompare(kEqual, formatOf(type.scalar), mode, seen, operands.expected));
     if ((instruction.flags & ir::kWeak) != 0) stored = join(Scalar::Bool, stored, Lane::exact(0));
     next = choose(type.scalar, stored, operands.value, old);
   }
@@ -119,7 +124,7 @@ void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& 
 
   if (result == nullptr) return;
   result[0] = seen;
-  if ((instruction.flags & ir::kWeak) != 0) result[1] = stored;
+  if ((instruction.flags & ir::kTellsSuccess) != 0) result[1] = stored;
 }
 
 }  // namespace clv::machine

@@ -8,6 +8,7 @@
 
 #include "reference/machine/memory.h"
 #include "reference/machine/timeline.h"
+#include "reference/numeric/format.h"
 #include "reference/program/instruction.h"
 
 namespace clv::machine {
@@ -26,7 +27,8 @@ class Atomics {
   Atomics(Memory& memory, const Timeline& timeline, std::set<Place>& contended)
       : memory_(memory), timeline_(timeline), contended_(contended) {}
 
-  void execute(const ir::Instruction& instruction, const AtomicOperands& operands, Lane* result);
+  void execute(const ir::Instruction& instruction, const AtomicOperands& operands, const FloatMode& mode,
+               Lane* result);
 
   // An old value was handed out as exact at a place that then turned out to be contended.
   bool needsAnotherRun() const { return needsAnotherRun_; }

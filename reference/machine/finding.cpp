@@ -17,7 +17,9 @@ std::string_view nameOf(Problem problem) {
     case Problem::Race: return "data race";
     case Problem::Divergence: return "divergent barrier";
     case Problem::SignedOverflow: return "signed overflow";
-    case Problem::DivisionByZero: return "undefined division";
+    case Problem::DivisionByZero: return "unspecified division";
+    case Problem::OutOfRoom: return "out of room";
+    case Problem::BrokenPromise: return "broken promise";
     case Problem::VoidValue: return "undefined value";
     case Problem::MissingReturn: return "missing return value";
     case Problem::ImageMisuse: return "image misuse";

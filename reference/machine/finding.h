@@ -19,17 +19,19 @@ enum class Problem : uint8_t {
   WriteToConstant,
   Aliasing,
   Restrict,
+  BrokenPromise,
   Overlap,
   Race,
   Divergence,
   SignedOverflow,
-  DivisionByZero,
   VoidValue,
   MissingReturn,
   ImageMisuse,
   UndefinedOperation,
   // The launch may well be defined.
   Undecided,
+  DivisionByZero,  // its value is unspecified, and compilers assume that it does not happen
+  OutOfRoom,       // beyond an object whose size is only our cap
   OutOfSteps,
   OutOfMemory,
   Unsupported,

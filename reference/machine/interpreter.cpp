@@ -35,7 +35,7 @@ void Interpreter::resume(WorkItem& item) {
   item_ = &item;
   selectFrame();
   state_.timeline.resume(item.number, item.subGroup);
-  state_.restricts.watch(&item.workspace->restrictScopes);
+  state_.watch(item.workspace);
   const uint64_t hostAccesses = state_.memory.hostAccesses();
   try {
     runUntil({});
@@ -45,7 +45,7 @@ void Interpreter::resume(WorkItem& item) {
       finding.message += ", on one side of a branch that drivers may take either way";
     throw;
   }
-  state_.restricts.watch(nullptr);
+  state_.watch(nullptr);
   if (!item.active && state_.memory.hostAccesses() != hostAccesses) {
     item.active = true;
     ++state_.result.activeWorkItems;
@@ -60,6 +60,7 @@ void Interpreter::stopAtBudget() const {
 void Interpreter::execute(const Instruction& instruction) {
   const ir::Program& program = state_.program;
   const ir::Function& function = *frame_->function->code;
+  if (state_.choices.isActive()) state_.choices.watch(function, instruction, registers_);
   switch (instruction.op) {
     case Op::Move:
       std::copy_n(registers_.in(instruction.a), instruction.type.lanes, registers_.out(instruction.result));
@@ -82,15 +83,7 @@ void Interpreter::execute(const Instruction& instruction) {
     case Op::FloatCompare: computeFloat(program.floats, instruction, registers_); break;
     case Op::Convert: convertLanes(program.floats, instruction, registers_); break;
     case Op::Builtin: state_.result.steps += callBuiltin(program, function, instruction, registers_); break;
-    case Op::Offset: {
-      Lane& result = *registers_.out(instruction.result);
-      result = offsetPointer(*registers_.in(instruction.a), *registers_.in(instruction.b),
-                             bitsOf(instruction.from.scalar), instruction.detail);
-      if (instruction.c != 0 && instruction.c != ir::kNoOperand)
-        result = confinePointer(result, instruction.c);
-      stampOrigins(&result, 1, instruction.location);
-      break;
-    }
+    case Op::Offset: offsetAddress(state_.memory, instruction, registers_); break;
     case Op::Query: query(instruction); break;
     case Op::Unreachable: stop(Problem::UndefinedOperation, "code that must be unreachable is reached");
     case Op::Undefined: stop(Problem::UndefinedOperation, program.messages[instruction.detail]);
@@ -126,11 +119,20 @@ void Interpreter::accessMemory(const Instruction& instruction) {
       }
       break;
     }
-    case Op::StartVariable:
-      memory.start(variable);
-      *registers_.out(instruction.result) = ir::pointerLane(variable, {});
-      break;
+    case Op::StartVariable: *registers_.out(instruction.result) = memory.startVariable(variable); break;
     case Op::EndVariable: memory.end(variable); break;
+    case Op::SealVariable: memory.object(variable).readOnly = true; break;
+    case Op::Restrict:
+      *registers_.out(instruction.result) = in(instruction.a);
+      assignRestrictVariable(item_->workspace->restrictScopes, {frame_->function->index, instruction.detail},
+                             frame_->function->waits, *registers_.out(instruction.result));
+      break;
+    case Op::EndRestrict:
+      closeRestrictVariable(item_->workspace->restrictScopes, {frame_->function->index, instruction.detail});
+      break;
+    case Op::RequireObject:
+      memory.require(in(instruction.a), in(instruction.b).bits, instruction.detail);
+      break;
     case Op::SpaceOf: {
       const Lane address = in(instruction.a);
       if (address.kind != Kind::Pointer) requireExact(address, "an address space");
@@ -145,6 +147,7 @@ void Interpreter::accessMemory(const Instruction& instruction) {
                                  : requireExact(in(instruction.detail), "a memory scope");
       state_.atomics.execute(
           instruction, {in(instruction.a), in(instruction.b), in(instruction.c), scope},
+          state_.program.floats,
           instruction.result == ir::kNoOperand ? nullptr : registers_.out(instruction.result));
       state_.result.steps += 8;
       break;
@@ -155,7 +158,10 @@ void Interpreter::accessMemory(const Instruction& instruction) {
       accessImage(state_, instruction, registers_);
       state_.result.steps += 8;
       break;
-    case Op::Printf: print(state_, *item_, instruction, registers_); break;
+    case Op::Printf:
+      requireNoPromise(item_->workspace->frames, "prints");
+      print(state_, *item_, instruction, registers_);
+      break;
     default: stop(Problem::Unsupported, "an instruction that the machine lacks");
   }
 }

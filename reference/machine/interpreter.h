@@ -54,6 +54,7 @@ class Interpreter {
   Frame* frame_ = nullptr;
   Registers registers_;
   std::vector<Lane> phiValues_;
+  uint64_t stretches_ = 0;
 };
 
 }  // namespace clv::machine

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "reference/machine/interpreter.h"
+#include "reference/machine/narrowing.h"
 #include "reference/machine/pointers.h"
 #include "reference/machine/value_operations.h"
 #include "reference/numeric/lane_ops.h"
@@ -33,7 +34,8 @@ void Interpreter::selectFrame() {
 
 void Interpreter::pushFrame(const PreparedFunction& function) {
   Workspace& workspace = *item_->workspace;
-  workspace.frames.push_back({&function, 0, 0, static_cast<uint32_t>(workspace.restrictScopes.size())});
+  workspace.frames.push_back({&function, 0, 0, static_cast<uint32_t>(workspace.restrictScopes.size()),
+                              ++stretches_, state_.memory.births()});
   selectFrame();
   enterBlock(0);
 }
@@ -70,7 +72,9 @@ inline void Interpreter::enterBlock(uint32_t block) {
     uint64_t& rounds = item_->workspace->loopRounds[function.loopSteps[edge].loop];
     rounds = function.loopSteps[edge].repeats ? rounds + 1 : 0;
   }
-  enterBlock(function.code->edges[edge].block);
+  const uint32_t target = function.code->edges[edge].block;
+  if (target <= frame_->block) frame_->stretch = ++stretches_;
+  enterBlock(target);
 }
 
 inline void Interpreter::loadOrStore(const Instruction& instruction) {
@@ -79,6 +83,7 @@ inline void Interpreter::loadOrStore(const Instruction& instruction) {
   const AccessStyle style{std::max(instruction.detail, 1U), instruction.variant};
   const Lane& address = *registers_.in(instruction.a);
   if (instruction.op == Op::Store) {
+    if (state_.choices.isActive()) state_.choices.watch(*frame_->function->code, instruction, registers_);
     memory.store(address, instruction.type, style, registers_.in(instruction.b));
   } else {
     memory.load(address, instruction.type, style, registers_.out(instruction.result));
@@ -145,8 +150,11 @@ void Interpreter::fork(const Lane& condition, std::span<const uint32_t> edges) {
 
 void Interpreter::followBothSides(std::span<const uint32_t> edges, const Meeting& meeting) {
   const auto follow = [&](uint32_t edge) {
+    Narrowing narrowing(state_, *frame_, registers_);
+    narrowing.assume(edge, [&](const Instruction& instruction) { execute(instruction); });
     takeEdge(edge);
     if (!hasReached(meeting)) runUntil(meeting);
+    narrowing.undo();
   };
   if (edges.size() == 1) return follow(edges[0]);
 
@@ -186,7 +194,8 @@ void Interpreter::call(const Instruction& instruction) {
   for (size_t i = 0; i < parameters.size(); ++i) {
     Lane* parameter = registers_.out(parameters[i].first);
     std::copy_n(caller.in(operands[i]), parameters[i].type.lanes, parameter);
-    if (parameters[i].isRestrict) enterRestrictScope(item_->workspace->restrictScopes, *parameter);
+    if (parameters[i].isRestrict)
+      enterRestrictScope(item_->workspace->restrictScopes, callee.waits, *parameter);
   }
 }
 
@@ -200,6 +209,7 @@ void Interpreter::leave(const Instruction& instruction) {
     state_.memory.end(workspace.firstVariable + ended.function->firstVariable + i);
   workspace.frames.pop_back();
   if (workspace.frames.empty()) {
+    workspace.restrictScopes.resize(ended.restrictScopes);
     item_->state = WorkItem::State::Finished;
     return;
   }

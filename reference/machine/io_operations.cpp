@@ -71,7 +71,8 @@ void accessImage(LaunchState& state, const ir::Instruction& instruction, const R
     stampOrigins(colour, instruction.type.lanes, instruction.location);
   }
   if (!problem) return;
-  throw Finding{.problem = problemOf(problem->what),
+  const Problem kind = problemOf(problem->what);
+  throw Finding{.problem = kind == Problem::OutOfBounds && object.isCapped ? Problem::OutOfRoom : kind,
                 .message = problem->message + " (`" + std::string(object.name) + "`)",
                 .argument = object.argument};
 }

@@ -6,26 +6,46 @@
 
 #include "reference/machine/alias_checker.h"
 #include "reference/machine/atomics.h"
+#include "reference/machine/folded_choices.h"
 #include "reference/machine/machine.h"
 #include "reference/machine/memory.h"
+#include "reference/machine/order_checker.h"
 #include "reference/machine/overlap_checker.h"
+#include "reference/machine/promise_checker.h"
 #include "reference/machine/race_checker.h"
 #include "reference/machine/restrict_checker.h"
 #include "reference/machine/timeline.h"
 
 namespace clv::machine {
 
+// What one run of a launch learns too late, and the next must know from its start.
+struct Hindsight {
+  std::set<Place> contended;
+  FoldedChoices::Compared compared;
+};
+
 struct LaunchState {
-  LaunchState(const PreparedKernel& prepared, const Invocation& launch, std::set<Place>& contended)
+  LaunchState(const PreparedKernel& prepared, const Invocation& launch, Hindsight& hindsight)
       : kernel(prepared),
         program(prepared.program),
         invocation(launch),
         races(timeline),
         aliasing(program.aliasClasses, timeline),
-        atomics(memory, timeline, contended) {
+        order(program),
+        atomics(memory, timeline, hindsight.contended),
+        choices(kernel, hindsight.compared) {
     memory.observe(races);
-    memory.observe(aliasing);
+    if (program.aliasClasses.size() > 2) memory.observe(aliasing);  // one is char, which goes with any other
+    if (kernel.hasPromises) memory.observe(promises);
+    if (kernel.hasUnorderedAccesses) memory.observe(order);
     result.reachedBlocks.resize(kernel.blocks);
+  }
+
+  // The running work-item's, or null between work-items.
+  void watch(Workspace* workspace) {
+    restricts.watch(workspace != nullptr ? &workspace->restrictScopes : nullptr);
+    promises.watch(workspace);
+    order.watch(workspace);
   }
 
   // The object that a kernel argument has, unless it shares an earlier one's.
@@ -42,7 +62,10 @@ struct LaunchState {
   AliasChecker aliasing;
   RestrictChecker restricts;
   OverlapChecker overlaps;
+  PromiseChecker promises;
+  OrderChecker order;
   Atomics atomics;
+  FoldedChoices choices;
   std::vector<Lane> pointers;  // by parameter: what it gets if it is a pointer or an image
   Execution result;
 };

@@ -63,12 +63,12 @@ Execution collect(LaunchState& state) {
 }  // namespace
 
 Execution execute(const PreparedKernel& kernel, const Invocation& invocation) {
-  std::set<Place> contended;
+  Hindsight hindsight;
   uint64_t earlierSteps = 0;
   for (int attempt = 1;; ++attempt) {
-    LaunchState state(kernel, invocation, contended);
+    LaunchState state(kernel, invocation, hindsight);
     run(state);
-    if (!state.result.finding && state.atomics.needsAnotherRun()) {
+    if (!state.result.finding && (state.atomics.needsAnotherRun() || state.choices.needsAnotherRun())) {
       earlierSteps += state.result.steps;
       if (attempt < kMaxRuns) continue;
       state.result.finding = {.problem = Problem::Undecided,

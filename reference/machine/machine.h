@@ -21,6 +21,7 @@ struct MemoryObject {
   uint64_t size = 0;  // the bytes that it may take
   std::optional<ImageDescription> image;
   Object* earlier = nullptr;            // the same memory, as an earlier launch left it
+  bool isCapped = false;                // nobody asked for this size, so the kernel may need more
   const ir::Layout* element = nullptr;  // what a buffer holds, if not what its first parameter points to
 };
 

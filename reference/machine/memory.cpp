@@ -25,8 +25,14 @@ unsigned alternativesOf(const Lane& address) {
   const ir::Pointer pointer = ir::pointerOf(address);
   const Object& object = access.object;
   const int64_t end = access.offset + static_cast<int64_t>(access.bytes);
-  if (!object.live) throw findingAt(access, Problem::DeadVariable, ", whose lifetime has ended");
+  if (!object.live || pointer.life != object.life)
+    throw findingAt(access, Problem::DeadVariable, ", whose lifetime has ended");
   if (access.offset < 0) throw findingAt(access, Problem::OutOfBounds, "");
+  const bool isInMember =
+      access.offset >= pointer.begin && (end <= pointer.end || pointer.end == ir::Pointer::kFar);
+  if (end > static_cast<int64_t>(object.size) && object.isCapped && isInMember)
+    throw findingAt(access, Problem::OutOfRoom,
+                    ", which was given " + std::to_string(object.size) + " bytes");
   if (end > static_cast<int64_t>(object.size))
     throw findingAt(access, Problem::OutOfBounds, ", which has " + std::to_string(object.size) + " bytes");
   if (access.offset < pointer.begin || end > pointer.end) {
@@ -47,11 +53,11 @@ ir::ObjectId Memory::add(Object object) {
   return static_cast<ir::ObjectId>(objects_.size() - 1);
 }
 
-[[gnu::always_inline]] inline uint64_t Memory::admit(const Lane& address, unsigned alternative,
-                                                     uint64_t bytes, bool writes, const AccessStyle& style) {
+[[gnu::always_inline]] inline Access Memory::check(const Lane& address, unsigned alternative, uint64_t bytes,
+                                                   bool writes, const AccessStyle& style) {
   const ir::Pointer pointer = ir::pointerOf(address);
   const ir::ObjectId id = ir::objectOf(address);
-  Object& target = object(id);
+  const Object& target = object(id);
   const int64_t offset = pointer.offset + int64_t{pointer.stride} * alternative;
   const AccessKind kind = style.atomic ? (writes ? AccessKind::AtomicWrite : AccessKind::AtomicRead)
                                        : (writes ? AccessKind::Write : AccessKind::Read);
@@ -60,15 +66,24 @@ ir::ObjectId Memory::add(Object object) {
   const bool inside = offset >= 0 && offset >= pointer.begin && bytes <= target.size && end <= target.size &&
                       static_cast<int64_t>(end) <= pointer.end;
   const bool aligned = ((offset | target.alignment) & (style.alignment - 1)) == 0;
-  if (!inside || !aligned || !target.live || (writes && target.readOnly))
+  if (!inside || !aligned || !target.live || pointer.life != target.life || (writes && target.readOnly))
     refuse(access, address, style.alignment);
+  return access;
+}
 
+[[gnu::always_inline]] inline uint64_t Memory::announce(const Access& access, unsigned alternative) {
   for (Observer* observer : observers_) observer->onAccess(access);
-  target.extent = std::max(target.extent, end);
-  target.written |= writes;
+  Object& target = object(access.id);
+  target.extent = std::max(target.extent, access.offset + access.bytes);
+  target.written |= access.writes();
   if (target.comesFromHost()) ++hostAccesses_;
-  steps_ += (alternative > 0 ? 2 : 0) + bytes / 8;
-  return offset;
+  steps_ += (alternative > 0 ? 2 : 0) + access.bytes / 8;
+  return access.offset;
+}
+
+[[gnu::always_inline]] inline uint64_t Memory::admit(const Lane& address, unsigned alternative,
+                                                     uint64_t bytes, bool writes, const AccessStyle& style) {
+  return announce(check(address, alternative, bytes, writes, style), alternative);
 }
 
 inline void Memory::addPages(uint64_t pages) {
@@ -113,7 +128,9 @@ void Memory::load(const Lane& address, ValueType type, const AccessStyle& style,
     return addPages(storage.pagesTouched() - pages);
   }
   for (unsigned alternative = 0; alternative < alternatives; ++alternative) {
-    const uint64_t offset = admit(address, alternative, bytes * type.lanes, false, style);
+    Access access = check(address, alternative, bytes * type.lanes, false, style);
+    access.lanes = type.lanes;
+    const uint64_t offset = announce(access, alternative);
     for (unsigned i = 0; i < type.lanes; ++i) {
       const Lane lane = read(ir::objectOf(address), offset + i * bytes, bytes);
       result[i] = alternative == 0 ? lane : joinValues(type.scalar, result[i], lane);
@@ -124,13 +141,32 @@ void Memory::load(const Lane& address, ValueType type, const AccessStyle& style,
 void Memory::store(const Lane& address, ValueType type, const AccessStyle& style, const Lane* value) {
   const unsigned bytes = bytesOf(type.scalar), alternatives = alternativesOf(address);
   for (unsigned alternative = 0; alternative < alternatives; ++alternative) {
-    const uint64_t offset = admit(address, alternative, bytes * type.lanes, true, style);
+    Access access = check(address, alternative, bytes * type.lanes, true, style);
+    access.lanes = type.lanes;
+    for (unsigned i = 0; i < type.lanes && (type.lanes > 1 || style.aliasClass == 0); ++i) {
+      if (read(access.id, access.offset + i * bytes, bytes) == value[i]) access.unchangedLanes |= 1U << i;
+    }
+    const uint64_t offset = announce(access, alternative);
     for (unsigned i = 0; i < type.lanes; ++i) {
       // Clang stores to one lane by storing the whole vector, but the others are not values that it wrote.
-      if (type.lanes > 1 && read(ir::objectOf(address), offset + i * bytes, bytes) == value[i]) continue;
-      write(ir::objectOf(address), offset + i * bytes, type.scalar, value[i], alternatives == 1);
+      if (type.lanes > 1 && (access.unchangedLanes >> i & 1) != 0) continue;
+      write(access.id, offset + i * bytes, type.scalar, value[i], alternatives == 1);
     }
   }
+}
+
+void Memory::require(const Lane& address, uint64_t bytes, uint64_t alignment) {
+  for (unsigned alternative = 0; alternative < alternativesOf(address); ++alternative) {
+    const Access access = check(address, alternative, bytes, false, {.alignment = alignment});
+    Object& target = object(access.id);
+    target.extent = std::max(target.extent, access.offset + bytes);
+  }
+}
+
+void Memory::narrow(const Lane& address, Scalar type, const Lane& lane) {
+  if (address.kind != Kind::Pointer || ir::pointerOf(address).alternatives > 0) return;
+  const ir::ObjectId id = ir::objectOf(address);
+  if (forkDepth() > object(id).forkDepth) write(id, ir::pointerOf(address).offset, type, lane, true);
 }
 
 void Memory::copy(const Lane& to, const Lane& from, uint64_t bytes, uint64_t alignment) {
@@ -184,6 +220,7 @@ std::string Memory::loadString(const Lane& address) {
 void Memory::start(ir::ObjectId id) {
   Object& target = object(id);
   for (Observer* observer : observers_) observer->onReset(id);
+  target.bornAt = ++births_;
   if (target.live && forkDepth() > target.forkDepth) {
     // The other side of the branch still needs the old contents.
     for (uint64_t offset = 0; offset < target.extent;) {
@@ -196,6 +233,15 @@ void Memory::start(ir::ObjectId id) {
   target.live = true;
   target.forkDepth = forkDepth();
   target.storage.reset();
+}
+
+Lane Memory::startVariable(ir::ObjectId id) {
+  Object& target = object(id);
+  // The other side of an undecided branch may still use its pointers.
+  if (!target.live || forkDepth() <= target.forkDepth) ++target.life;
+  target.readOnly = false;
+  start(id);
+  return ir::pointerLane(id, {.life = target.life});
 }
 
 void Memory::end(ir::ObjectId id) {

@@ -17,7 +17,7 @@ namespace clv::machine {
 
 struct AccessStyle {
   uint64_t alignment = 1;
-  uint8_t aliasClass = 0;
+  uint16_t aliasClass = 0;
   bool atomic = false;
 };
 
@@ -37,8 +37,16 @@ class Memory {
   void fill(const Lane& to, uint64_t bytes, const Lane& byte);
   std::string loadString(const Lane& address);
 
+  // Stops unless so many bytes could be accessed there.
+  void require(const Lane& address, uint64_t bytes, uint64_t alignment);
+  // What was loaded from there is known to lie in `lane`, on this side of an undecided branch.
+  void narrow(const Lane& address, Scalar type, const Lane& lane);
+
   // A new life, with the initial contents.
   void start(ir::ObjectId id);
+  // The same, and no earlier pointer reaches it. Returns its address.
+  Lane startVariable(ir::ObjectId id);
+  uint64_t births() const { return births_; }
   void end(ir::ObjectId id);
 
   // Both sides of an undecided branch start from the same memory, and leave their join.
@@ -63,7 +71,12 @@ class Memory {
     std::vector<Change> firstSide;  // what it left behind
   };
 
-  // Checks one alternative of an address, and tells the observers. Returns its offset.
+  // Checks one alternative of an address.
+  Access check(const Lane& address, unsigned alternative, uint64_t bytes, bool writes,
+               const AccessStyle& style);
+  // Tells the observers, and returns its offset.
+  uint64_t announce(const Access& access, unsigned alternative);
+  // Both.
   uint64_t admit(const Lane& address, unsigned alternative, uint64_t bytes, bool writes,
                  const AccessStyle& style);
   void addPages(uint64_t pages);
@@ -78,6 +91,7 @@ class Memory {
   std::vector<Fork> forks_;
   std::vector<Change> undoLog_;
   uint64_t steps_ = 0;
+  uint64_t births_ = 0;
   uint64_t hostAccesses_ = 0;
   uint64_t pagesTouched_ = 0;
 };

@@ -19,6 +19,7 @@ struct Object {
   uint64_t alignment = 1;
   bool readOnly = false;
   bool live = true;
+  bool isCapped = false;             // as MemoryObject::isCapped
   std::optional<uint32_t> argument;  // the kernel argument that it is
   std::optional<View> view;          // of the invocation's memory, if that argument is a pointer or an image
   std::optional<ImageDescription> image;
@@ -27,6 +28,8 @@ struct Object {
   uint64_t extent = 0;     // the end of the furthest access
   bool written = false;    // at any time of this launch; in an Execution, of earlier ones too
   unsigned forkDepth = 0;  // how many undecided branches were open when its life began
+  uint64_t bornAt = 0;     // Memory::births() when it did
+  uint8_t life = 0;        // as Pointer::life
 
   bool isShared() const { return space == ir::Space::Global || space == ir::Space::Local; }
   bool comesFromHost() const { return view && (space == ir::Space::Global || space == ir::Space::Constant); }

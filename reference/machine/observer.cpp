@@ -4,10 +4,12 @@ namespace clv::machine {
 
 std::string describe(const Access& access) {
   const bool atomic = access.kind == AccessKind::AtomicRead || access.kind == AccessKind::AtomicWrite;
-  const bool wild = access.offset == ir::Pointer::kWild;
+  const std::string place = access.offset == ir::Pointer::kWild ? "an address that has left"
+                            : access.offset >= ir::Pointer::kFar
+                                ? "an offset beyond 2 GiB of"
+                                : "offset " + std::to_string(access.offset) + " of";
   return std::string(atomic ? "atomic " : "") + (access.writes() ? "write of " : "read of ") +
-         std::to_string(access.bytes) + (access.bytes == 1 ? " byte at " : " bytes at ") +
-         (wild ? "an offset beyond 2 GiB" : "offset " + std::to_string(access.offset)) + " of `" +
+         std::to_string(access.bytes) + (access.bytes == 1 ? " byte at " : " bytes at ") + place + " `" +
          std::string(access.object.name) + "`";
 }
 

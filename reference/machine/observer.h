@@ -18,9 +18,11 @@ struct Access {
   int64_t offset;
   uint64_t bytes;
   AccessKind kind;
-  uint8_t aliasClass;
+  uint16_t aliasClass;
   uint8_t restrictScope;
   LocationId location;
+  uint8_t lanes = 1;
+  uint16_t unchangedLanes = 0;  // of a store that may alias anything: those that keep their value
 
   bool writes() const { return kind == AccessKind::Write || kind == AccessKind::AtomicWrite; }
 };

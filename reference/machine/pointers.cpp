@@ -24,8 +24,11 @@ Lane spread(ir::ObjectId object, Pointer pointer, int64_t first, int64_t span, i
   if (span == 0) stride = 0;
   if (stride > std::numeric_limits<uint16_t>::max() || span > stride * std::numeric_limits<uint8_t>::max())
     return Lane::unknown(Cause::WideSet);
-  const bool wild = pointer.offset == Pointer::kWild || first < -kFurthest || first + span > kFurthest;
-  pointer.offset = wild ? Pointer::kWild : static_cast<int32_t>(first);
+  if (pointer.offset == Pointer::kWild || (first < -kFurthest && pointer.offset != Pointer::kFar)) {
+    pointer.offset = Pointer::kWild;
+  } else if (pointer.offset != Pointer::kFar) {
+    pointer.offset = first + span > kFurthest ? Pointer::kFar : static_cast<int32_t>(first);
+  }
   pointer.stride = static_cast<uint16_t>(stride);
   pointer.alternatives = static_cast<uint8_t>(span == 0 ? 0 : span / stride);
   return ir::pointerLane(object, pointer);
@@ -48,7 +51,10 @@ Lane offsetPointer(const Lane& base, const Lane& index, unsigned indexBits, int6
     return Lane::exact(base.bits + static_cast<uint64_t>(signExtend(index.bits, indexBits)) * scale);
   }
   if (index.kind == Kind::Unknown) return index;
-  const Pointer pointer = ir::pointerOf(base);
+  Pointer pointer = ir::pointerOf(base);
+  const Bounds<int64_t> bounds = signedBounds(indexBits, index);
+  // Such an index is a negative one that has wrapped, and no wish for a larger object.
+  if (bounds.hi > kFurthest) pointer.offset = Pointer::kWild;
   // Clamped far enough out to be wild, and near enough for the products to fit.
   const auto scaled = [&](int64_t value) { return std::clamp(value, -2 * kFurthest, 2 * kFurthest) * scale; };
   scale = std::clamp(scale, -kFurthest / 2, kFurthest / 2);
@@ -56,7 +62,6 @@ Lane offsetPointer(const Lane& base, const Lane& index, unsigned indexBits, int6
     const int64_t first = pointer.offset + scaled(signExtend(index.bits, indexBits));
     return spread(ir::objectOf(base), pointer, first, spanOf(pointer), pointer.stride);
   }
-  const Bounds<int64_t> bounds = signedBounds(indexBits, index);
   const int64_t from = scaled(bounds.lo), to = scaled(bounds.hi);
   return spread(ir::objectOf(base), pointer, pointer.offset + std::min(from, to),
                 spanOf(pointer) + std::abs(to - from), std::gcd(int64_t{pointer.stride}, scale));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reference/machine/folded_choices.h"
 #include "reference/program/control_flow.h"
 
 namespace clv::machine {
@@ -60,6 +61,15 @@ std::vector<uint8_t> findInterferingCopies(const ir::Function& function) {
   return interfere;
 }
 
+std::vector<const ir::Instruction*> findDefinitions(const ir::Function& function) {
+  std::vector<const ir::Instruction*> definitions(function.registers.size());
+  for (const ir::Instruction& instruction : function.code) {
+    if (instruction.result != ir::kNoOperand && instruction.type.lanes == 1)
+      definitions[instruction.result] = &instruction;
+  }
+  return definitions;
+}
+
 }  // namespace
 
 PreparedKernel::PreparedKernel(const ir::Program& source, const ir::Kernel& entry)
@@ -69,19 +79,25 @@ PreparedKernel::PreparedKernel(const ir::Program& source, const ir::Kernel& entr
       reachable(ir::reachableFunctions(source, entry.function)) {
   const std::vector<bool> waiting = findWaitingFunctions(program, reachable);
   waits = waiting[kernel.function];
+  mayFoldChoices = machine::mayFoldChoices(program, reachable);
   for (uint32_t index : reachable) {
     const ir::Function& code = program.functions[index];
     functions[index] = {&code, index, registers, blocks, variables};
-    functions[index].shortSteps = shortStepsOf(code);
+    functions[index].waits = waiting[index];
+    functions[index].shortSteps = shortStepsOf(code, mayFoldChoices);
+    functions[index].definitions = findDefinitions(code);
     functions[index].copiesInterfere = findInterferingCopies(code);
     registers += code.registers.size();
     blocks += code.blocks.size();
     variables += code.variables.size();
     for (const ir::Variable& variable : code.variables) privateBytes += variable.size;
     for (const ir::FunctionParameter& parameter : code.parameters)
-      passesRestrict |= parameter.isRestrict && index != kernel.function;
-    for (const ir::Instruction& instruction : code.code)
-      comparesFloats |= instruction.op == ir::Op::FloatCompare;
+      hasRestrict |= parameter.isRestrict && index != kernel.function;
+    hasPromises |= code.purity != ir::Purity::None;
+    for (const ir::Instruction& instruction : code.code) {
+      hasRestrict |= instruction.op == ir::Op::Restrict;
+      hasUnorderedAccesses |= program.locations[instruction.location].expression != 0;
+    }
     if (waiting[index]) numberLoops(functions[index], waiting, loops);
   }
 }

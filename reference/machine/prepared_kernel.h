@@ -22,6 +22,7 @@ struct PreparedFunction {
   const ir::Function* code = nullptr;  // null if the kernel cannot call it
   uint32_t index = 0;
   uint32_t firstRegister = 0, firstBlock = 0, firstVariable = 0;
+  bool waits = false;  // as for a kernel
   // Both are empty in a function where no work-item waits.
   std::vector<LoopStep> loopSteps;                 // by edge
   std::vector<std::vector<uint32_t>> loopsAround;  // by block
@@ -29,6 +30,8 @@ struct PreparedFunction {
   std::vector<ShortStep> shortSteps;  // by instruction
   // By edge: whether one of its copies reads a register that an earlier one writes.
   std::vector<uint8_t> copiesInterfere;
+  std::vector<const ir::Instruction*>
+      definitions;  // by register; null for a parameter, a phi or a lane of a vector
 };
 
 struct PreparedKernel {
@@ -41,8 +44,11 @@ struct PreparedKernel {
   uint32_t registers = 0, blocks = 0, variables = 0, loops = 0;
   uint64_t privateBytes = 0;
   bool waits = false;  // at a barrier, a collective or an async copy
-  bool passesRestrict = false;
-  bool comparesFloats = false;
+  // What it gives the checkers to do.
+  bool hasRestrict = false;  // apart from its own parameters
+  bool hasPromises = false;
+  bool hasUnorderedAccesses = false;
+  bool mayFoldChoices = false;
 };
 
 constexpr bool isRendezvous(ir::Op op) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "reference/machine/interpreter.h"
 #include "reference/machine/pointers.h"
 #include "reference/machine/queries.h"
@@ -166,7 +167,9 @@ void Rendezvous::copyAsync(std::span<WorkItem> members, const Instruction& instr
 
 void Rendezvous::waitForEvents(std::span<WorkItem> members, const Instruction& instruction) {
   const auto count = signExtend(uniform(members, instruction.a, "the number of events").bits, 32);
+  std::set<uint64_t> firstEvents;
   for (const WorkItem& member : members) {
+    std::set<uint64_t> events;
     state_.timeline.resume(member.number, member.subGroup);
     const Lane& list = *Registers(state_.program, member).in(instruction.b);
     for (int64_t i = 0; i < count; ++i) {
@@ -178,6 +181,13 @@ void Rendezvous::waitForEvents(std::span<WorkItem> members, const Instruction& i
         if (copy.event == event.bits) state_.timeline.finishCopy(copy.slice);
         return copy.event == event.bits;
       });
+      events.insert(event.bits);
+    }
+    if (&member == members.data()) firstEvents = events;
+    if (events != firstEvents) {
+      throw Finding{.problem = Problem::Divergence,
+                    .message = "the events to wait for differ between work-items",
+                    .note = Note{"this work-item gives others", 0, member.globalId}};
     }
   }
 }

@@ -53,11 +53,12 @@ Shortcut shortcutFor(IntPredicate predicate, ShortStep& step) {
   return SignedLessOrEqual;
 }
 
-Shortcut shortcutFor(const ir::Instruction& instruction, ShortStep& step) {
+Shortcut shortcutFor(const ir::Instruction& instruction, bool watchesFloats, ShortStep& step) {
   switch (instruction.op) {
-    case ir::Op::Move: return Move;
+    case ir::Op::Move: return watchesFloats && isFloat(instruction.from.scalar) ? None : Move;
     case ir::Op::Select: return Select;
     case ir::Op::IntBinary:
+      if ((instruction.flags & ir::kExact) != 0) return None;
       step.operandBits = bitsOf(instruction.type.scalar);
       return shortcutFor(static_cast<IntOp>(instruction.variant),
                          (instruction.flags & ir::kNoSignedWrap) != 0);
@@ -67,7 +68,7 @@ Shortcut shortcutFor(const ir::Instruction& instruction, ShortStep& step) {
     case ir::Op::SignExtend: return SignExtend;
     case ir::Op::Offset: return instruction.detail <= kLargestScale ? Offset : None;
     case ir::Op::FloatBinary: return FloatBinary;
-    case ir::Op::FloatCompare: return FloatCompare;
+    case ir::Op::FloatCompare: return watchesFloats ? None : FloatCompare;
     default: return None;
   }
 }
@@ -77,11 +78,10 @@ Shortcut shortcutFor(const ir::Instruction& instruction, ShortStep& step) {
   if (base.kind != Kind::Pointer || !index.isExact()) return false;
   ir::Pointer pointer = ir::pointerOf(base);
   const int64_t elements = signExtend(index.bits, step.operandBits);
-  if (pointer.alternatives != 0 || pointer.offset == ir::Pointer::kWild || elements < -kLargestIndex ||
-      elements > kLargestIndex)
+  if (pointer.alternatives != 0 || pointer.offset < 0 || elements < 0 || elements > kLargestIndex)
     return false;
   const int64_t offset = pointer.offset + elements * step.instruction->detail;
-  if (offset < -INT32_MAX || offset > INT32_MAX) return false;
+  if (offset > INT32_MAX) return false;
   pointer.offset = static_cast<int32_t>(offset);
   pointer.stride = 0;
   if (const uint32_t reach = step.instruction->c; reach != 0 && reach != ir::kNoOperand) {
@@ -161,7 +161,7 @@ Shortcut shortcutFor(const ir::Instruction& instruction, ShortStep& step) {
 
 }  // namespace
 
-std::vector<ShortStep> shortStepsOf(const ir::Function& function) {
+std::vector<ShortStep> shortStepsOf(const ir::Function& function, bool watchesFloats) {
   std::vector<ShortStep> steps;
   steps.reserve(function.code.size());
   for (const ir::Instruction& instruction : function.code) {
@@ -172,7 +172,7 @@ std::vector<ShortStep> shortStepsOf(const ir::Function& function) {
                    .b = isUnary ? instruction.a : instruction.b,
                    .mask = maskOf(bitsOf(instruction.type.scalar)),
                    .instruction = &instruction};
-    if (instruction.type.lanes == 1) step.shortcut = shortcutFor(instruction, step);
+    if (instruction.type.lanes == 1) step.shortcut = shortcutFor(instruction, watchesFloats, step);
     steps.push_back(step.shortcut != None ? step : ShortStep{.instruction = &instruction});
   }
   return steps;

@@ -51,8 +51,8 @@ struct ShortStep {
   const ir::Instruction* instruction = nullptr;
 };
 
-// One for each instruction.
-std::vector<ShortStep> shortStepsOf(const ir::Function& function);
+// One for each instruction. With `watchesFloats`, none hides what FoldedChoices must see.
+std::vector<ShortStep> shortStepsOf(const ir::Function& function, bool watchesFloats);
 
 // Runs from `step` on, and returns the first that needs the general operation: a block's end at the latest.
 const ShortStep* takeShortcuts(const ShortStep* step, Registers registers, const FloatMode& mode);

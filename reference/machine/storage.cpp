@@ -93,7 +93,7 @@ void Storage::shatter(Page& page, unsigned at) {
 
 void Storage::storeAligned(Page& page, unsigned at, unsigned bytes, const Lane& lane) {
   if (cellWidth(page.state[at]) > bytes) shatter(page, at);
-  if (lane.isExact() && (lane.flags & Lane::kProduct) == 0) {
+  if (lane.isExact() && (lane.flags & (Lane::kProduct | Lane::kRegroupable)) == 0) {
     writeWord(&page.data[at], bytes, lane.bits);
     writeWord(&page.state[at], bytes, 0);
     return;

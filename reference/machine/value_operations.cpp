@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include <utility>
 #include "reference/machine/pointers.h"
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
@@ -44,16 +45,39 @@ void checkDivision(IntOp op, unsigned bits, const Lane& a, const Lane& b) {
        text(a) + symbol + text(b) + " does not fit in " + std::string(nameOf(signedOfBits(bits))));
 }
 
-// A pointer has a value only from the start of its object to its end, which may be the start of another.
+// A pointer has a value only from the start of its object to its end, so a buffer is made to reach that far.
+bool liesInObject(Memory& memory, const Lane& lane) {
+  const ir::Pointer pointer = ir::pointerOf(lane);
+  Object& object = memory.object(ir::objectOf(lane));
+  const uint64_t last = pointer.offset + int64_t{pointer.stride} * pointer.alternatives;
+  if (pointer.offset >= 0 && last > object.size && object.isCapped) {
+    throw Finding{.problem = Problem::OutOfRoom,
+                  .message = "a pointer lies beyond `" + std::string(object.name) + "`, which was given " +
+                             std::to_string(object.size) + " bytes",
+                  .argument = object.argument,
+                  .offset = pointer.offset};
+  }
+  if (pointer.offset < 0 || last > object.size) return false;
+  object.extent = std::max(object.extent, last);
+  return true;
+}
+
+// Only a difference of pointers is divided so.
+void requireNoRemainder(unsigned bits, const Lane& bytes, const Lane& size) {
+  if (!bytes.isExact() || !size.isExact() || signExtend(bytes.bits, bits) % signExtend(size.bits, bits) == 0)
+    return;
+  stop(Problem::Misaligned, "two pointers are subtracted that are no whole number of elements apart");
+}
+
+// The end of one object may be the start of another.
 Lane comparePointers(Memory& memory, IntPredicate predicate, const Lane& a, const Lane& b) {
   bool atStart = false, atEnd = false;
   for (const Lane* lane : {&a, &b}) {
     if (lane->kind != Kind::Pointer) continue;
     const ir::Pointer pointer = ir::pointerOf(*lane);
-    Object& object = memory.object(ir::objectOf(*lane));
+    const Object& object = memory.object(ir::objectOf(*lane));
     const uint64_t last = pointer.offset + int64_t{pointer.stride} * pointer.alternatives;
-    if (pointer.offset < 0 || last > object.size) return Lane::voided(Cause::Address);
-    object.extent = std::max(object.extent, last);  // a buffer must reach that far
+    if (!liesInObject(memory, *lane)) return Lane::voided(Cause::Address);
     atStart |= pointer.offset == 0;
     atEnd |=
         last == object.size || (object.argument && object.space == ir::Space::Local && pointer.offset > 0);
@@ -96,6 +120,10 @@ void computeInteger(LaunchState& state, const Instruction& instruction, const Re
   mapLanes(instruction, registers, [&](unsigned i) {
     const Lane &a = as[i], &b = bs[i];
     if (isDivision(op)) checkDivision(op, bits, a, b);
+    if ((instruction.flags & ir::kExact) != 0) requireNoRemainder(bits, a, b);
+    if (a.kind == Kind::Pointer && b.kind == Kind::Pointer &&
+        !(liesInObject(state.memory, a) && liesInObject(state.memory, b)))
+      return Lane::voided(Cause::Address);
     if (a.kind == Kind::Pointer || b.kind == Kind::Pointer) {
       const Object& object = state.memory.object(ir::objectOf(a.kind == Kind::Pointer ? a : b));
       return addressBinary(op, bits, a, b, object.alignment);
@@ -116,6 +144,32 @@ void compareIntegers(Memory& memory, const Instruction& instruction, const Regis
     if (a[i].kind == Kind::Pointer || b[i].kind == Kind::Pointer)
       return comparePointers(memory, predicate, a[i], b[i]);
     return intCompare(predicate, bitsOf(instruction.from.scalar), a[i], b[i]);
+  });
+}
+
+void offsetAddress(Memory& memory, const Instruction& instruction, const Registers& registers) {
+  const unsigned indexBits = bitsOf(instruction.from.scalar);
+  const Lane& index = *registers.in(instruction.b);
+  Lane base = *registers.in(instruction.a);
+  // A pointer that has left its object has no value, so it cannot come back.
+  if (base.kind == Kind::Pointer) {
+    ir::Pointer pointer = ir::pointerOf(base);
+    Object& object = memory.object(ir::objectOf(base));
+    if (pointer.offset + int64_t{pointer.stride} * pointer.alternatives < 0) {
+      pointer.offset = ir::Pointer::kWild;
+    } else if (pointer.offset > 0 && signedBounds(indexBits, index).lo < 0) {
+      if (std::cmp_less_equal(pointer.offset, object.size)) {
+        object.extent = std::max<uint64_t>(object.extent, pointer.offset);
+      } else {
+        pointer.offset = object.isCapped ? ir::Pointer::kFar : ir::Pointer::kWild;
+      }
+    }
+    base = ir::pointerLane(ir::objectOf(base), pointer);
+  }
+  mapLanes(instruction, registers, [&](unsigned /*lane*/) {
+    const Lane moved = offsetPointer(base, index, indexBits, instruction.detail);
+    return instruction.c != 0 && instruction.c != ir::kNoOperand ? confinePointer(moved, instruction.c)
+                                                                 : moved;
   });
 }
 
@@ -154,6 +208,7 @@ void computeFloat(const FloatMode& mode, const Instruction& instruction, const R
 void convertLanes(const FloatMode& mode, const Instruction& instruction, const Registers& registers) {
   Conversion conversion{instruction.from.scalar, instruction.type.scalar};
   if (instruction.variant != 0) conversion.rounding = static_cast<Rounding>(instruction.variant - 1);
+  conversion.ofProduct = (instruction.flags & ir::kOfProduct) != 0;
   FloatMode effective = mode;
   if ((instruction.flags & ir::kKeepsSubnormals) != 0) {
     effective.f16 =

@@ -8,6 +8,7 @@ namespace clv::machine {
 
 void computeInteger(LaunchState& state, const ir::Instruction& instruction, const Registers& registers);
 void compareIntegers(Memory& memory, const ir::Instruction& instruction, const Registers& registers);
+void offsetAddress(Memory& memory, const ir::Instruction& instruction, const Registers& registers);
 void resizeInteger(const ir::Instruction& instruction, const Registers& registers);
 void computeFloat(const FloatMode& mode, const ir::Instruction& instruction, const Registers& registers);
 void convertLanes(const FloatMode& mode, const ir::Instruction& instruction, const Registers& registers);

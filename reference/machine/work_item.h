@@ -17,7 +17,14 @@ struct Frame {
   uint32_t block = 0;
   uint32_t next = 0;  // the instruction to run; the one before it is the call or the barrier in progress
   uint32_t restrictScopes = 0;  // how many were open before the call
+  // Names a run of this call that repeats no instruction. It changes at each jump back.
+  uint64_t stretch = 0;
+  uint64_t births = 0;  // Memory::births() before the call
 
+  // Whether it is a variable of this call, or of one that it made.
+  bool owns(const Object& object) const {
+    return object.space == ir::Space::Private && object.bornAt > births;
+  }
   const ir::Instruction& current() const { return function->code->code[next - 1]; }
 };
 

@@ -96,6 +96,8 @@ Lane floatToInt(const Conversion& conversion, const FloatMode& mode, const Lane&
       lacking && (conversion.saturate || lacking->isVoid())) {
     return *lacking;
   }
+  if (operand.nan && conversion.saturate && mode.freesNan(Contested::SaturatedNan))
+    return Lane::unknown(Cause::Waived);
   IntSet result(bitsOf(conversion.to));
   bool mayFit = false;
   bool mayMiss = operand.nan;
@@ -103,6 +105,10 @@ Lane floatToInt(const Conversion& conversion, const FloatMode& mode, const Lane&
   for (const Piece piece : piecesOf(carrierOf(format), operand)) {
     const Int128 lo = wholeNumber(piece.lo, rounding);
     const Int128 hi = wholeNumber(piece.hi, rounding);
+    const bool roundsIntoRange =
+        rounding != Rounding::TowardZero && (wholeNumber(piece.lo, Rounding::Down) < limits.lo ||
+                                             wholeNumber(piece.hi, Rounding::Up) > limits.hi);
+    mayMiss = mayMiss || (roundsIntoRange && mode.waivers.has(Contested::RoundedIntoRange));
     mayFit = mayFit || (lo <= limits.hi && hi >= limits.lo);
     mayMiss = mayMiss || lo < limits.lo || hi > limits.hi;
     result.add(std::clamp(lo, limits.lo, limits.hi), std::clamp(hi, limits.lo, limits.hi));
@@ -145,12 +151,68 @@ Lane floatToFloat(const Conversion& conversion, const FloatMode& mode, const Lan
   return converted;
 }
 
+// A compiler may fuse a float product with a sum in double, as in `1.0 - x * x`.
+Lane widenProduct(const Lane& product, Lane wide) {
+  if (product.isExact() && wide.isExact() && product.keptProduct().isKnown()) {
+    const double value = decode(kF64, wide.bits);
+    if (std::isfinite(value) && value != 0) {
+      wide.keep(KeptProduct{product.keptProduct().value - value});
+      return wide;
+    }
+  }
+  FloatSet set = floatsOf(kF64, wide);
+  for (const Piece piece : piecesOf(kF32, floatsOf(kF32, product))) {
+    if (std::isinf(piece.lo)) {
+      set.add(std::copysign(greatestFinite(kF32), piece.lo));
+    } else if (piece.lo == 0) {
+      set.add(std::copysign(leastSubnormal(kF32) / 2, piece.lo));
+    } else {
+      const auto [least, greatest] = std::minmax({std::abs(piece.lo), std::abs(piece.hi)});
+      set.add(std::copysign(least - ulpAt(kF32, least) / 2, piece.lo));
+      set.add(std::copysign(greatest + ulpAt(kF32, std::nextafter(greatest, kInfinity)) / 2, piece.lo));
+    }
+  }
+  Lane lane = laneOf(kF64, set);
+  lane.flags = Lane::kProduct;
+  return lane;
+}
+
+// A compiler drops a widening that is undone, and does a double product in float if that gives the same.
+Lane narrowProduct(const Conversion& conversion, const Lane& wide, Lane narrow) {
+  const bool isMarked = (wide.flags & Lane::kProduct) != 0;
+  if (!wide.isExact()) {
+    if (!isMarked) return narrow;
+    narrow.flags |= Lane::kProduct;
+    if (narrow.isExact()) narrow.keep(KeptProduct{});
+    return narrow;
+  }
+  if (!narrow.isExact()) return narrow;
+  const double value = decode(kF64, wide.bits), rounded = decode(kF32, narrow.bits);
+  if (isMarked && value == rounded) narrow.keep(KeptProduct{value + wide.keptProduct().value});
+  if (!isMarked && conversion.ofProduct && value != rounded) narrow.keep(KeptProduct{value});
+  return narrow;
+}
+
+Lane floatToFloatWithNotes(const Conversion& conversion, const FloatMode& mode, const Lane& lane) {
+  const Lane converted = floatToFloat(conversion, mode, lane);
+  // Unsafe math may do the operation in the other format, and regroup it with its neighbours there.
+  const bool isRegroupable = (lane.flags & Lane::kRegroupable) != 0 && conversion.from != conversion.to;
+  if (isRegroupable && !isOpaque(converted)) return Lane::unknown(Cause::Reassociation);
+  if (isOpaque(converted) || conversion.rounding) return converted;
+  if (conversion.from == Scalar::F32 && conversion.to == Scalar::F64 && (lane.flags & Lane::kProduct) != 0)
+    return widenProduct(lane, converted);
+  if (conversion.from == Scalar::F64 && conversion.to == Scalar::F32)
+    return narrowProduct(conversion, lane, converted);
+  return converted;
+}
+
 }  // namespace
 
 Lane convert(const Conversion& conversion, const FloatMode& mode, const Lane& lane) {
   if (lane.isVoid()) return lane;
   if (isFloat(conversion.from)) {
-    return isFloat(conversion.to) ? floatToFloat(conversion, mode, lane) : floatToInt(conversion, mode, lane);
+    return isFloat(conversion.to) ? floatToFloatWithNotes(conversion, mode, lane)
+                                  : floatToInt(conversion, mode, lane);
   }
   return isFloat(conversion.to) ? intToFloat(conversion, mode, lane) : intToInt(conversion, lane);
 }

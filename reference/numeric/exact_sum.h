@@ -11,7 +11,7 @@
 
 namespace clv {
 
-// The number `value + rest`, where `rest` is at most half a unit of `value`.
+// The number `value + rest`, where `rest` is at most half a unit of `value` as a float.
 struct Unrounded {
   double value;
   double rest = 0;

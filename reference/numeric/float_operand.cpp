@@ -4,7 +4,6 @@
 #include <cmath>
 
 namespace clv {
-namespace {}  // namespace
 
 FloatSet carriedBy(Format format, const Lane& lane) {
   if (!(lane.flags & Lane::kWide)) return floatsOf(format, lane);

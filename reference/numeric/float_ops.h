@@ -30,6 +30,7 @@ struct Conversion {
   Scalar from, to;
   std::optional<Rounding> rounding;  // absent: the language's default for the destination
   bool saturate = false;
+  bool ofProduct = false;  // the operand is the result of a multiplication
 };
 // Between any two scalar types, as a cast or a convert_ builtin does.
 Lane convert(const Conversion& conversion, const FloatMode& mode, const Lane& lane);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "reference/numeric/contested.h"
 #include "reference/numeric/scalar.h"
 
 namespace clv {
@@ -63,6 +64,10 @@ struct FloatMode {
   bool unsafeMath = false;
   bool correctlyRoundedDivideSqrt = false;
   int languageVersion = 120;  // the relaxed bounds hold from 200
+  Waivers waivers;
+
+  // OpenCL C 3.1 has made the rules on converting NaN binding.
+  constexpr bool freesNan(Contested rule) const { return waivers.has(rule) && languageVersion < 310; }
 
   constexpr const FormatSupport& of(Format format) const {
     return format.bits == 16 ? f16 : format.bits == 32 ? f32 : f64;

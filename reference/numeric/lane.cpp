@@ -19,6 +19,7 @@ std::string_view describe(Cause cause) {
     case Cause::Address: return "an address";
     case Cause::AtomicOrder: return "the order of atomic operations";
     case Cause::WideSet: return "bounds grown too wide";
+    case Cause::Waived: return "a rule that does not bind";
   }
   return "an unknown value";
 }

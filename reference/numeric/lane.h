@@ -36,6 +36,7 @@ enum class Cause : uint8_t {
   Address,
   AtomicOrder,
   WideSet,
+  Waived,  // a contested rule (contested.h)
 };
 std::string_view describe(Cause cause);
 
@@ -55,10 +56,12 @@ struct FloatInterval {
 // The fields of an ir::Pointer, as program/pointer.h packs them.
 struct PackedPointer {
   uint64_t low, high;
+  uint8_t life;
 };
 
 // What an Exact float or double keeps of the product that was rounded to it: for a float the whole
-// product, and for a double what rounding took. By default, the product is only known to round to the lane.
+// product, and for a double what rounding took, which for a widened float is more than half a unit. By
+// default, the product is only known to round to the lane.
 struct KeptProduct {
   double value = std::numeric_limits<double>::quiet_NaN();
 
@@ -105,7 +108,9 @@ class Lane {
   static constexpr Lane unknown(Cause why, LocationId where = 0) { return {Kind::Unknown, 0, 0, why, where}; }
   static constexpr Lane voided(Cause why, LocationId where = 0) { return {Kind::Void, 0, 0, why, where}; }
   static constexpr Lane pointer(uint32_t object, PackedPointer fields) {
-    return {Kind::Pointer, fields.low, fields.high, Cause::None, object};
+    Lane lane{Kind::Pointer, fields.low, fields.high, Cause::None, object};
+    lane.members = fields.life;
+    return lane;
   }
 
   constexpr bool isExact() const { return kind == Kind::Exact; }
@@ -115,7 +120,7 @@ class Lane {
   constexpr FloatInterval interval() const {
     return {std::bit_cast<double>(bits), std::bit_cast<double>(second_)};
   }
-  constexpr PackedPointer packedPointer() const { return {bits, second_}; }
+  constexpr PackedPointer packedPointer() const { return {bits, second_, members}; }
   constexpr KeptProduct keptProduct() const { return std::bit_cast<KeptProduct>(second_); }
   constexpr WideEnds wideEnds() const { return std::bit_cast<WideEnds>(second_); }
   constexpr WholeBound wholeBound() const { return std::bit_cast<WholeBound>(second_); }

@@ -7,6 +7,8 @@
 #include <cctype>
 #include <utility>
 
+#include <strings.h>
+#include <set>
 #include "reference/plan/directive_syntax.h"
 #include "reference/plan/repeats.h"
 
@@ -15,7 +17,7 @@ namespace {
 
 using namespace syntax;
 
-constexpr std::string_view kBlank = " \t\r";
+constexpr std::string_view kBlank = " \t\r", kMarkerWord = "clverdict";
 
 bool isName(const std::string& word, std::string_view punctuation) {
   return !word.empty() && std::all_of(word.begin(), word.end(), [&](unsigned char c) {
@@ -103,9 +105,7 @@ class Parser {
     if (words.empty() || !isName(words[0], "_-+.=") || words[0][0] == '-') {
       refuse("write variant NAME OPTION..., with a name of letters, digits and _-+.=");
     }
-    for (const Variant& other : result_.variants) {
-      if (other.name == words[0]) refuse("there already is a variant " + words[0]);
-    }
+    if (!variantNames_.insert(words[0]).second) refuse("there already is a variant " + words[0]);
     result_.variants.push_back({words[0], Words(words.begin() + 1, words.end())});
   }
 
@@ -132,6 +132,7 @@ class Parser {
   static constexpr size_t kMostSteps = 4096;
 
   Directives result_;
+  std::set<std::string> variantNames_;
   std::string kernel_;
   std::optional<LaunchSpec> sequence_;  // that is being written
 };
@@ -140,12 +141,52 @@ std::string_view withoutLeadingBlanks(std::string_view text) {
   return text.substr(std::min(text.find_first_not_of(kBlank), text.size()));
 }
 
-// What follows the marker, if the line is a directive comment.
+// Where the marker ends, in any letter case and with any blanks before its colon.
+std::optional<size_t> endOfMarkerAt(std::string_view line, size_t start) {
+  if (strncasecmp(line.data() + start, kMarkerWord.data(),
+                  std::min(kMarkerWord.size(), line.size() - start)) != 0)
+    return std::nullopt;
+  const size_t colon = line.find_first_not_of(kBlank, start + kMarkerWord.size());
+  return colon != std::string_view::npos && line[colon] == ':' ? std::optional(colon + 1) : std::nullopt;
+}
+
+// The same for a line that is a directive. Its comment may be of any style, or go on from an earlier line.
+std::optional<size_t> endOfMarker(std::string_view line) {
+  const size_t comment = std::min(line.find_first_not_of(kBlank), line.size());
+  const size_t marker = line.find_first_not_of(kBlank, line.find_first_not_of("/*!", comment));
+  return marker != std::string_view::npos ? endOfMarkerAt(line, marker) : std::nullopt;
+}
+
+// The same for a comment that follows code.
+std::optional<size_t> endOfMisplacedMarker(std::string_view line) {
+  const size_t comment = std::min(line.find("//"), line.find("/*"));
+  if (comment == std::string_view::npos || std::ranges::count(line.substr(0, comment), '"') % 2 != 0)
+    return std::nullopt;
+  const std::optional<size_t> end = endOfMarker(line.substr(comment));
+  return end ? std::optional(comment + *end) : std::nullopt;
+}
+
+// What follows the marker, if the line is a directive.
 std::optional<std::string_view> directiveOf(std::string_view line) {
-  if (!line.starts_with("//")) return std::nullopt;
-  line = withoutLeadingBlanks(line.substr(2));
-  if (!line.starts_with(kMarker)) return std::nullopt;
-  return line.substr(kMarker.size());
+  const std::optional<size_t> end = endOfMarker(line);
+  if (!end && endOfMisplacedMarker(line)) refuse("a directive needs a line to itself");
+  if (!end) return std::nullopt;
+  return line.substr(*end, line.starts_with("//") ? std::string_view::npos : line.find("*/", *end) - *end);
+}
+
+// A glob may begin with some of the folders above the one that was given to the run.
+bool matchesFile(std::string glob, const std::string& relative, std::string_view root) {
+  while (glob.starts_with("./")) glob.erase(0, 2);
+  if (fnmatch(glob.c_str(), relative.c_str(), 0) == 0) return true;
+  // `**/` also stands for no folder at all.
+  if (const size_t any = glob.find("**/");
+      any != std::string::npos && matchesFile(std::string(glob).erase(any, 3), relative, root))
+    return true;
+  for (size_t slash = glob.find('/', 1); slash != std::string::npos; slash = glob.find('/', slash + 1)) {
+    const std::string above = (glob.starts_with('/') ? "" : "/") + glob.substr(0, slash);
+    if (root.ends_with(above) && matchesFile(glob.substr(slash + 1), relative, "")) return true;
+  }
+  return false;
 }
 
 // Calls `visit` with the words of each line that `select` takes, repeats written out, and then `finish`.
@@ -158,10 +199,10 @@ void forEachDirective(std::string_view text, std::string_view path, const Select
     for (size_t next = 1; !text.empty(); ++next) {
       const std::string_view line = text.substr(0, text.find('\n'));
       text.remove_prefix(std::min(line.size() + 1, text.size()));
-      if (const std::optional<std::string_view> directive = select(withoutLeadingBlanks(line))) {
-        number = next;
-        lines.push_back({number, splitWords(*directive)});
-      }
+      const size_t last = std::exchange(number, next);
+      const std::optional<std::string_view> directive = select(withoutLeadingBlanks(line));
+      if (directive) lines.push_back({number, splitWords(*directive)});
+      if (!directive) number = last;
     }
     expandRepeats(lines, number, visit);
     finish();
@@ -181,16 +222,15 @@ std::vector<LaunchSpec> Directives::specsFor(const std::string& kernel) const {
 void Directives::merge(const Directives& later) {
   options.insert(options.end(), later.options.begin(), later.options.end());
   features.insert(features.end(), later.features.begin(), later.features.end());
-  for (const Variant& variant : later.variants) {
-    std::erase_if(variants, [&](const Variant& earlier) { return earlier.name == variant.name; });
-    variants.push_back(variant);
-  }
+  std::set<std::string> replaced;
+  for (const Variant& variant : later.variants) replaced.insert(variant.name);
+  std::erase_if(variants, [&](const Variant& earlier) { return replaced.contains(earlier.name); });
+  variants.insert(variants.end(), later.variants.begin(), later.variants.end());
   for (const auto& [kernel, specs] : later.launches) launches[kernel] = specs;
 }
 
 Directives parseDirectives(std::string_view source, std::string_view path) {
   Parser parser;
-  if (source.find(kMarker) == std::string_view::npos) return {};
   Directives directives;
   forEachDirective(
       source, path, directiveOf, [&](const Words& words) { parser.apply(words); },
@@ -205,7 +245,7 @@ SideFile::SideFile(std::string_view text, std::string_view path) {
   };
   const auto select = [](std::string_view line) -> std::optional<std::string_view> {
     if (line.empty() || line.starts_with('#')) return std::nullopt;
-    return directiveOf(line).value_or(line);
+    return endOfMarker(line) ? directiveOf(line) : line;
   };
   const auto visit = [&](const Words& words) {
     if (words.size() > 1 && words[0] == "files") {
@@ -220,15 +260,33 @@ SideFile::SideFile(std::string_view text, std::string_view path) {
   forEachDirective(text, path, select, visit, endSection);
 }
 
-Directives SideFile::directivesFor(const std::string& relativePath) const {
-  Directives all;
-  const auto matches = [&](const std::string& glob) {
-    return fnmatch(glob.c_str(), relativePath.c_str(), 0) == 0;
-  };
+std::vector<const SideFile::Section*> SideFile::sectionsFor(const std::string& relativePath,
+                                                            const std::string& root) const {
+  std::vector<const Section*> matching;
   for (const Section& section : sections_) {
-    if (std::any_of(section.globs.begin(), section.globs.end(), matches)) all.merge(section.directives);
+    if (std::ranges::any_of(section.globs,
+                            [&](const std::string& glob) { return matchesFile(glob, relativePath, root); }))
+      matching.push_back(&section);
   }
+  return matching;
+}
+
+Directives SideFile::directivesFor(const std::string& relativePath, const std::string& root) const {
+  Directives all;
+  for (const Section* section : sectionsFor(relativePath, root)) all.merge(section->directives);
   return all;
+}
+
+std::string withoutDirectives(std::string source) {
+  for (size_t start = 0; start < source.size();) {
+    const size_t end = std::min(source.find('\n', start), source.size());
+    const std::string_view line = std::string_view(source).substr(start, end - start);
+    if (const std::optional<size_t> marker =
+            endOfMisplacedMarker(line) ? endOfMisplacedMarker(line) : endOfMarker(line))
+      source[start + *marker - 1] = ' ';
+    start = end + 1;
+  }
+  return source;
 }
 
 std::vector<std::string> splitWords(std::string_view line) {

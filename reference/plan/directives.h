@@ -47,20 +47,27 @@ struct Directives {
 // The directives among the comments of a source. `path` is for messages. Throws DirectiveError.
 Directives parseDirectives(std::string_view source, std::string_view path);
 
+// The same text, with each directive made a plain comment.
+std::string withoutDirectives(std::string source);
+
 // Directives for sources that are not to be edited, in sections that each start with `files GLOB...`.
 class SideFile {
  public:
   SideFile() = default;
   SideFile(std::string_view text, std::string_view path);  // throws DirectiveError
 
-  // Every section whose globs match, merged in order. A `*` also matches `/`.
-  Directives directivesFor(const std::string& relativePath) const;
-
- private:
   struct Section {
     std::vector<std::string> globs;
     Directives directives;
   };
+  const std::vector<Section>& sections() const { return sections_; }
+
+  // Those whose globs match the path below `root`, which is absolute. A `*` also matches `/`.
+  std::vector<const Section*> sectionsFor(const std::string& relativePath, const std::string& root) const;
+  // The same, merged in order.
+  Directives directivesFor(const std::string& relativePath, const std::string& root = "") const;
+
+ private:
   std::vector<Section> sections_;
 };
 

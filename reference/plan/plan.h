@@ -38,6 +38,8 @@ struct PlannedTrial {
   std::vector<builtins::Printed> printed;
   LaunchSpec spec;     // fixes this very trial
   uint64_t steps = 0;  // what the reference spent, as a measure for time limits
+  // To bound a plan's memory, it has only the two fields above. A plan for its spec alone has the rest.
+  bool isDeferred = false;
 };
 
 struct Plan {
@@ -53,6 +55,7 @@ struct Plan {
   uint64_t workItems = 0;
   double coverage = 0;
   double checked = 0;
+  std::string inputsHash;  // of the trials, which the planner's worker adds
 };
 
 }  // namespace clv

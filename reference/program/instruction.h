@@ -24,7 +24,7 @@ enum class Op : uint8_t {
   InsertLane,    // a, with b in lane c; `from` is c's type
   Repack,        // a, of type `from`, reinterpreted with another lane count
   Select,        // a ? b : c; `from` is a's type: one Bool, or one for each lane
-  IntBinary,     // variant: IntOp; a, b; kNoSignedWrap
+  IntBinary,     // variant: IntOp; a, b; kNoSignedWrap, kExact
   IntCompare,    // variant: IntPredicate; a, b of type `from`
   Truncate,      // a of type `from`
   ZeroExtend,    // likewise
@@ -32,7 +32,7 @@ enum class Op : uint8_t {
   FloatBinary,   // variant: FloatOp; a, b; kNoContraction
   FloatNegate,   // a
   FloatCompare,  // variant: FloatPredicate; a, b of type `from`
-  Convert,       // a of type `from`; variant: 0, or 1 + Rounding; kKeepsSubnormals
+  Convert,       // a of type `from`; variant: 0, or 1 + Rounding; kKeepsSubnormals, kOfProduct
   Builtin,       // detail: Program::builtinCalls; a: the index of the argument list; b: second result
 
   // a + b * detail bytes, b being signed and of type `from`. If c is not 0, the result may reach only
@@ -44,6 +44,11 @@ enum class Op : uint8_t {
   Fill,           // c bytes (of type `from`) at a with the byte b
   StartVariable,  // detail: Function::variables. It becomes live and uninitialised; result: its address
   EndVariable,    // detail: Function::variables. Return ends those that are still live
+  SealVariable,   // detail: Function::variables. It is const, and has been initialised
+  // The pointer a, as the value of a `restrict` variable. detail numbers those of the function.
+  Restrict,
+  EndRestrict,    // detail as for Restrict
+  RequireObject,  // undefined unless a is not null, and has b bytes and the alignment `detail`
   SpaceOf,        // the Space of the object that a points to, as a U32; Generic for null
 
   Jump,         // detail: Function::edges
@@ -58,7 +63,7 @@ enum class Op : uint8_t {
   Barrier,  // variant: builtins::Scope; a: the fence flags
   // variant: AtomicOp; a: the address; b: the operand, or the value to store; c: the value to compare
   // with; detail: the operand that holds the memory_scope, or kNoOperand for the whole device.
-  // The result is the old value. kResultUsed, kWeak, kOrdersMemory.
+  // The result is the old value. kResultUsed, kTellsSuccess, kWeak, kOrdersMemory.
   Atomic,
   // The list is destination, source, count, destination stride and source stride, the last three as
   // size_t and in elements, then the event. `from` is the element, with four lanes for a 3-vector.
@@ -99,21 +104,23 @@ enum class Query : uint8_t {
 // Min and Max follow the sign of `type`.
 enum class AtomicOp : uint8_t { Load, Store, Exchange, CompareExchange, Add, Sub, Min, Max, And, Or, Xor };
 
-constexpr uint8_t kNoSignedWrap = 1;
-constexpr uint8_t kNoContraction = 2;
-constexpr uint8_t kResultUsed = 4;
-constexpr uint8_t kKeepsSubnormals = 8;  // the half side of vload_half and vstore_half
-// A CompareExchange that may fail spuriously. Its result has a second lane: a Bool, whether it stored.
-constexpr uint8_t kWeak = 16;
-constexpr uint8_t kOrdersMemory = 32;  // a memory order other than relaxed
-constexpr uint8_t kLoadsBool = 64;     // a Load that is undefined unless it gives 0 or 1
+constexpr uint16_t kNoSignedWrap = 1;
+constexpr uint16_t kNoContraction = 2;
+constexpr uint16_t kResultUsed = 4;
+constexpr uint16_t kKeepsSubnormals = 8;  // the half side of vload_half and vstore_half
+constexpr uint16_t kWeak = 16;            // a CompareExchange that may fail spuriously
+constexpr uint16_t kOrdersMemory = 32;    // a memory order other than relaxed
+constexpr uint16_t kLoadsBool = 64;       // a Load that is undefined unless it gives 0 or 1
+constexpr uint16_t kExact = 128;          // a division that is undefined if it leaves a remainder
+constexpr uint16_t kOfProduct = 256;      // the operand comes straight from a multiplication
+constexpr uint16_t kTellsSuccess = 512;   // the result has a second lane: a Bool, whether it stored
 
 constexpr uint32_t kLocalFence = 1, kGlobalFence = 2, kImageFence = 4;
 
 struct Instruction {
   Op op = Op::Unreachable;
-  uint8_t variant = 0;
-  uint8_t flags = 0;
+  uint16_t variant = 0;
+  uint16_t flags = 0;
   ValueType type;
   ValueType from;
   Operand result = kNoOperand;  // overlaps no operand

@@ -12,8 +12,10 @@ namespace clv::ir {
 using ObjectId = uint32_t;
 
 struct Pointer {
-  // An offset that left the 32-bit range. No arithmetic brings it back.
+  // No arithmetic brings these offsets back. The first has left its object, and the second needs one of 2
+  // GiB.
   static constexpr int32_t kWild = std::numeric_limits<int32_t>::min();
+  static constexpr int32_t kFar = std::numeric_limits<int32_t>::max();
 
   int32_t offset = 0;
   // The array or member that the pointer was derived from.
@@ -22,26 +24,29 @@ struct Pointer {
   // After an index that is a set: also offset + stride, up to offset + alternatives * stride.
   uint16_t stride = 0;
   uint8_t alternatives = 0;
-  uint8_t restrictScope = 0;  // the `restrict` parameter that it is based on, if any
+  uint8_t restrictScope = 0;  // the `restrict` pointer that it is based on, if any
+  uint8_t life = 0;           // which of a variable's lives it points to, wrapping
 };
 
 // The null pointer is the exact lane 0. Shifts keep the fields in registers, which a cast of the bytes does
 // not.
 inline Lane pointerLane(ObjectId object, const Pointer& pointer) {
   const auto word = [](int32_t field) { return uint64_t{static_cast<uint32_t>(field)}; };
-  return Lane::pointer(
-      object, {.low = word(pointer.offset) | word(pointer.begin) << 32,
-               .high = word(pointer.end) | uint64_t{pointer.stride} << 32 |
-                       uint64_t{pointer.alternatives} << 48 | uint64_t{pointer.restrictScope} << 56});
+  return Lane::pointer(object,
+                       {.low = word(pointer.offset) | word(pointer.begin) << 32,
+                        .high = word(pointer.end) | uint64_t{pointer.stride} << 32 |
+                                uint64_t{pointer.alternatives} << 48 | uint64_t{pointer.restrictScope} << 56,
+                        .life = pointer.life});
 }
 inline Pointer pointerOf(const Lane& lane) {
-  const auto [low, high] = lane.packedPointer();
+  const auto [low, high, life] = lane.packedPointer();
   return {.offset = static_cast<int32_t>(low),
           .begin = static_cast<int32_t>(low >> 32),
           .end = static_cast<int32_t>(high),
           .stride = static_cast<uint16_t>(high >> 32),
           .alternatives = static_cast<uint8_t>(high >> 48),
-          .restrictScope = static_cast<uint8_t>(high >> 56)};
+          .restrictScope = static_cast<uint8_t>(high >> 56),
+          .life = life};
 }
 inline ObjectId objectOf(const Lane& lane) { return lane.origin; }
 

@@ -26,10 +26,22 @@ std::vector<ImageSupport> requiredImageFormats() {
 
 }  // namespace
 
+bool ImageLimits::admit(const ImageDescription& image) const {
+  const auto fits = [&](std::array<uint64_t, 3> most) {
+    return image.size[0] <= most[0] && image.size[1] <= most[1] && image.size[2] <= most[2];
+  };
+  switch (image.kind) {
+    case ImageKind::Image1DBuffer: return fits({bufferTexels, 1, 1});
+    case ImageKind::Image1DArray: return fits({size2D[0], layers, 1});
+    case ImageKind::Image3D: return fits(size3D);
+    default: return fits({size2D[0], size2D[1], layers});
+  }
+}
+
 Profile everyFeatureProfile() {
   Profile profile;
   profile.deviceVersion = 300;
-  profile.languageVersions = {100, 110, 120, 200, 300};
+  profile.languageVersions = {100, 110, 120, 200, 300, 310};
   profile.features = {"cl_khr_3d_image_writes",
                       "cl_khr_byte_addressable_store",
                       "cl_khr_depth_images",

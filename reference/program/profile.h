@@ -20,9 +20,22 @@ struct ImageSupport {
   friend bool operator==(const ImageSupport&, const ImageSupport&) = default;
 };
 
+// By default, the least that the full profile allows.
+struct ImageLimits {
+  std::array<uint64_t, 2> size2D{16384, 16384};  // also the width of a 1-D image
+  std::array<uint64_t, 3> size3D{2048, 2048, 2048};
+  uint64_t bufferTexels = 65536;
+  uint64_t layers = 2048;
+  // For one kernel. The third counts those that it writes, whether or not it also reads them.
+  uint64_t readImages = 128, writeImages = 64, readWriteImages = 64, samplers = 16;
+
+  bool admit(const ImageDescription& image) const;
+  friend bool operator==(const ImageLimits&, const ImageLimits&) = default;
+};
+
 struct Profile {
   int deviceVersion = 120;              // as __OPENCL_VERSION__
-  std::set<int> languageVersions{120};  // what -cl-std accepts: 110, 120, 200, 300
+  std::set<int> languageVersions{120};  // what -cl-std accepts: 110, 120, 200, 300, 310
   // Extensions and OpenCL C 3.0 features, by their macros: cl_khr_fp64, __opencl_c_images.
   std::set<std::string> features;
   FloatMode floats;  // before build options
@@ -45,6 +58,8 @@ struct Profile {
   uint64_t printfBufferBytes = 1 << 20;
   uint64_t bufferAlignment = 128;          // in bytes
   std::vector<ImageSupport> imageFormats;  // empty without image support
+  ImageLimits imageLimits;
+  std::set<uint64_t> requirableSubGroupSizes;  // by cl_intel_required_subgroup_size
 
   bool has(const std::string& feature) const { return features.contains(feature); }
   friend bool operator==(const Profile&, const Profile&) = default;

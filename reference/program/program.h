@@ -16,6 +16,27 @@ namespace clv::ir {
 struct Location {
   std::string file;
   uint32_t line = 0, column = 0;
+  uint32_t expression = 0;  // in Program::expressions, if the order of its accesses may matter
+};
+
+// A node of a full expression that changes memory in one of its operands.
+struct Expression {
+  enum class Kind : uint8_t {
+    Plain,       // it has at most one operand
+    Sequenced,   // each operand is complete before the next
+    Unordered,   // its operands may run in any order
+    Call,        // likewise, and they are complete before it
+    Assignment,  // likewise, and its store follows only their values
+  };
+  uint32_t parent = 0;  // a lower index, or 0 for a root
+  uint32_t root = 0;
+  Kind kind = Kind::Plain;
+};
+
+// A type under which memory is accessed: a scalar, or a member of a struct.
+struct AliasClass {
+  std::string name;
+  uint16_t inner = 0;  // of a member: the same access, seen without the outermost struct
 };
 
 constexpr uint32_t kNoBlock = ~uint32_t{0};
@@ -67,8 +88,12 @@ struct FunctionParameter {
   bool isRestrict = false;
 };
 
+// What the attributes `pure` and `const` promise about memory that outlives a call.
+enum class Purity : uint8_t { None, ChangesNothing, UsesNothing };
+
 struct Function {
   std::string name;
+  Purity purity = Purity::None;
   // The callee copies a struct that it takes by value, so a call passes only registers.
   std::vector<FunctionParameter> parameters;
   std::vector<Scalar> registers;  // the type of each register lane
@@ -103,7 +128,8 @@ struct Program {
   std::vector<CollectiveCall> collectiveCalls;
   std::vector<PrintfCall> printfCalls;
   std::vector<std::string> messages;
-  std::vector<std::string> aliasClasses{"char"};  // type names, by the variant of Load and Store
+  std::vector<AliasClass> aliasClasses{{"char"}};  // by the variant of Load and Store
+  std::vector<Expression> expressions{Expression{}};
   std::vector<Location> locations{Location{}};
   FloatMode floats;  // the device's, with the build options applied
   unsigned addressBits = 64;

@@ -64,7 +64,8 @@ struct Kernel {
   std::vector<Parameter> parameters;
   std::optional<std::array<uint64_t, 3>> requiredGroupSize;
   std::optional<std::array<uint64_t, 3>> groupSizeHint;
-  bool uniformGroups = true;  // the build demands that the local size divide the global size
+  uint32_t requiredSubGroupSize = 0;  // if the device has an extension for that
+  bool uniformGroups = true;          // the build demands that the local size divide the global size
 };
 
 }  // namespace clv::ir

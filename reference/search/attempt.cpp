@@ -45,7 +45,8 @@ machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uin
   const auto subGroup = request.limits.subGroupSizes.find(range.local[0]);
   if (request.profile.linearSubGroups && range.groupSize() == range.local[0] &&
       range.global[0] % range.local[0] == 0 && subGroup != request.limits.subGroupSizes.end())
-    invocation.subGroupSize = subGroup->second;
+    invocation.subGroupSize =
+        request.kernel.requiredSubGroupSize != 0 ? request.kernel.requiredSubGroupSize : subGroup->second;
 
   attempt.contents.resize(space.parameters.size());
   for (size_t i = 0; i < space.parameters.size(); ++i) {
@@ -71,8 +72,11 @@ machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uin
     } else if (parameter.kind == ParameterKind::Image) {
       object.image = imageOf(parameter, spec);
       object.size = object.image->bytes();
+      object.isCapped = !space.fixed(i).imageSize &&
+                        std::ranges::count(*spec.imageSize, largestGuessedSide(parameter.imageKind)) > 0;
     } else if (parameter.kind == ParameterKind::Buffer) {
       object.size = roomFor(request, parameter, spec);
+      object.isCapped = !spec.count;
     }
   }
   return invocation;
@@ -97,13 +101,17 @@ void measureMemory(const SearchSpace& space, Attempt& attempt) {
     total += bytes;
     if (bytes + kGuardBytes > profile.allocationBytes)
       attempt.shortage = "a buffer is larger than the device can allocate";
+    if (object.image && !profile.imageLimits.admit(*object.image))
+      attempt.shortage = "the image `" + parameter.name + "` is larger than the device allows";
   }
   if (local > profile.localMemoryBytes)
     attempt.shortage = "needs " + std::to_string(local) + " bytes of local memory";
   if (constant > profile.constantBufferBytes)
     attempt.shortage = "needs " + std::to_string(constant) + " bytes of constant memory";
   if (total > kMaxLaunchBytes)
-    attempt.shortage = "needs " + std::to_string(total) + " bytes of global memory";
+    attempt.shortage =
+        "needs " + std::to_string(total) +
+        " bytes of global memory, and the reference takes 256 MiB; fix a smaller launch with directives";
   // A driver may buffer the arguments in place of the text, so this leaves room for both.
   uint64_t printed = 0;
   for (const builtins::Printed& call : attempt.execution.printed)

@@ -47,6 +47,13 @@ std::string inWorkItem(const std::optional<machine::GlobalId>& id, const NDRange
   return text + "]";
 }
 
+// For a limit of ours.
+std::string cureFor(machine::Problem problem) {
+  using enum machine::Problem;
+  if (problem == OutOfRoom) return "; give it more with count= or size= in a directive";
+  return problem == OutOfSteps || problem == OutOfMemory ? "; fix a smaller launch with directives" : "";
+}
+
 Explanation withLaunch(Explanation explanation, const SearchSpace& space, const Attempt& attempt) {
   explanation.diagnostic += "note: under this launch\n" + formatSpec(space.specOf(attempt.setup));
   return explanation;
@@ -73,8 +80,9 @@ Explanation explainFinding(const SearchRequest& request, const machine::Finding&
     diagnostic += diagnose(request, finding.note->location, "note",
                            finding.note->message + inWorkItem(finding.note->workItem, range));
   }
-  return {kind + atLine(request, finding.location) + ": " + finding.message, diagnostic,
-          isUndefined(finding.problem) ? kind : ""};
+  return {kind + atLine(request, finding.location) + ": " + finding.message + cureFor(finding.problem),
+          diagnostic,
+          isUndefined(finding.problem) || finding.problem == machine::Problem::OutOfRoom ? kind : ""};
 }
 
 Explanation explainNothingPinned(const SearchRequest& request, const Attempt& attempt) {

@@ -59,6 +59,7 @@ void Explorer::rememberRefusal(const AttemptRef& attempt) {
   const std::optional<machine::Finding>& finding = attempt->execution.finding;
   AttemptRef& slot = !finding                                   ? result_.tooLarge
                      : finding->problem == Problem::Unsupported ? result_.unsupported
+                     : finding->problem == Problem::OutOfRoom   ? result_.outOfRoom
                      : machine::isUndefined(finding->problem)   ? result_.undefined
                                                                 : result_.undecided;
   if (!slot || attempt->coverage > slot->coverage) slot = attempt;

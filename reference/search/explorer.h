@@ -15,7 +15,7 @@ using AttemptRef = std::shared_ptr<Attempt>;
 struct Exploration {
   std::vector<AttemptRef> chosen;  // all defined, the best first
   // The most telling of the launches that were not defined, by kind.
-  AttemptRef undefined, undecided, unsupported, tooLarge;
+  AttemptRef undefined, undecided, unsupported, tooLarge, outOfRoom;
 };
 
 class Explorer {

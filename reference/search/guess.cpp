@@ -33,7 +33,6 @@ void checkRangeSpec(const LaunchSpec& spec, const ir::Kernel& kernel) {
     const uint64_t global = d < spec.global.size() ? spec.global[d] : 1;
     uint64_t local = d < spec.local.size() ? spec.local[d] : 1;
     if (global == 0 || local == 0) throw std::invalid_argument("a global or local size is zero");
-    if (global > 1U << 30) throw std::invalid_argument("a global size is beyond 2^30");
     if (kernel.requiredGroupSize) {
       if (!spec.local.empty() && local != (*kernel.requiredGroupSize)[d])
         throw std::invalid_argument("the local size differs from the kernel's reqd_work_group_size");
@@ -204,9 +203,8 @@ ArgumentSpec SearchSpace::resolveArgument(const Guess& guess, const NDRange& ran
     argument.imageFormat = argument.imageFormat.value_or(guessed.imageFormat);
     if (!argument.content) argument.content = guessed.content;
     if (argument.imageSize) return argument;
-    // Within what every device with images must take.
     const unsigned dimensions = dimensionsOf(parameter.imageKind);
-    const double limit = dimensions == 3 ? 256 : 2048;
+    const double limit = largestGuessedSide(parameter.imageKind);
     argument.imageSize = {1, 1, 1};
     for (unsigned d = 0; d < dimensions; ++d)
       (*argument.imageSize)[d] =

@@ -81,6 +81,8 @@ class SearchSpace {
 };
 
 unsigned dimensionsOf(ImageKind kind);
+// Within what every device of the full profile must take.
+inline uint32_t largestGuessedSide(ImageKind kind) { return dimensionsOf(kind) == 3 ? 256 : 2048; }
 // Nothing for an argument of another kind.
 std::optional<ImageDescription> imageOf(const ir::Parameter& parameter, const ArgumentSpec& argument);
 // What the scalars of an argument are: for an image, its texels.

@@ -77,6 +77,7 @@ Guess Mutator::repair(const Attempt& attempt) {
   const uint64_t roll = random_.below(100);
   switch (finding.problem) {
     case Problem::Race: repairRace(); break;
+    case Problem::OutOfRoom:
     case Problem::OutOfBounds: repairBounds(finding); break;
     case Problem::Misaligned:
       if (roll >= 70 || !alignKnobs()) changeAnything();

@@ -28,6 +28,8 @@ Explanation explainLoneWorkItems(const SearchSpace& space, const Exploration& ex
 
 class PlanBuilder {
  public:
+  explicit PlanBuilder(const SearchRequest& request) : onTrial_(request.onTrial) {}
+
   void addSequence(const SearchRequest& request, const LaunchSpec& sequence) {
     SequenceRun run = runSequence(request, sequence);
     if (run.planned) {
@@ -53,6 +55,8 @@ class PlanBuilder {
       conclude(Outlook::Skip, {exploration.tooLarge->shortage, exploration.tooLarge->shortage + "\n"});
     } else if (exploration.undecided) {
       conclude(Outlook::Undetermined, explainFinding(space, *exploration.undecided));
+    } else if (exploration.outOfRoom) {
+      conclude(Outlook::Skip, explainFinding(space, *exploration.outOfRoom));
     } else {
       conclude(Outlook::Undefined, explainFinding(space, *exploration.undefined));
     }
@@ -83,6 +87,7 @@ class PlanBuilder {
 
  private:
   void addTrial(PlannedTrial planned, const Attempt& attempt) {
+    if (onTrial_) onTrial_(planned);
     plan_.trials.push_back(std::move(planned));
     plan_.workItems = std::max(plan_.workItems, attempt.execution.activeWorkItems);
     written_ += attempt.written;
@@ -93,7 +98,9 @@ class PlanBuilder {
   void concludeNothingPinned(const SearchSpace& space, const Exploration& exploration) {
     const Attempt& best = *exploration.chosen.front();
     Explanation explanation = explainNothingPinned(space, best);
-    const AttemptRef& refused = exploration.undecided ? exploration.undecided : exploration.undefined;
+    const AttemptRef& refused = exploration.undecided   ? exploration.undecided
+                                : exploration.undefined ? exploration.undefined
+                                                        : exploration.outOfRoom;
     if (!best.firstLoose && refused) {
       const Explanation cause = explainFinding(space, *refused);
       const std::string start = "no output from any defined launch; otherwise ";
@@ -103,6 +110,7 @@ class PlanBuilder {
     conclude(Outlook::Undetermined, explanation);
   }
 
+  const std::function<void(PlannedTrial&)>& onTrial_;
   Plan plan_;
   bool concluded_ = false;
   Coverage coverage_;
@@ -111,7 +119,7 @@ class PlanBuilder {
 
 // With `growth`, the plan ends at its first trial, which is enlarged.
 Plan buildPlan(const SearchRequest& request, std::optional<Growth> growth) {
-  PlanBuilder builder;
+  PlanBuilder builder(request);
   if (!request.specs.empty() && request.specs.front().isSequence()) {
     for (const LaunchSpec& sequence : request.specs) {
       builder.addSequence(request, sequence);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "reference/plan/kernel_limits.h"
 #include "reference/plan/launch_spec.h"
 #include "reference/plan/plan.h"
@@ -24,7 +25,8 @@ struct SearchRequest {
   std::vector<LaunchSpec> specs;  // a trial for each; with none, the search is free
   // The main file, as the front end was given it, so that a diagnostic can quote its lines.
   std::string_view path, source;
-  uint64_t mostFixedSteps = UINT64_MAX;  // lowers the budget of a launch that its spec fixes whole
+  uint64_t mostFixedSteps = UINT64_MAX;        // lowers the budget of a launch that its spec fixes whole
+  std::function<void(PlannedTrial&)> onTrial;  // sees each as it joins the plan, and may defer it
 };
 
 // A pure function of the request. Throws std::invalid_argument for a spec that does not fit the kernel.

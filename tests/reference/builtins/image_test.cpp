@@ -164,23 +164,23 @@ TEST(Texel, EveryNormalisedByteIsReadWithinItsBoundAndWrittenBack) {
     EXPECT_TRUE(allows(read, F32, nearest));
     EXPECT_FALSE(allows(read, F32, nearest + 3) || allows(read, F32, nearest - 3)) << stored;
     EXPECT_EQ(read.isExact(), stored == 0 || stored == 255);
-    EXPECT_EQ(writeChannel(format, F32, read), i32(stored));
+    EXPECT_EQ(writeChannel(format, F32, {}, read), i32(stored));
   }
 }
 
 TEST(Texel, ANormalisedWriteMayGoEitherWayNearATie) {
   const ImageFormat unorm{ChannelOrder::R, ChannelType::UnormInt8},
       snorm{ChannelOrder::R, ChannelType::SnormInt8};
-  EXPECT_EQ(writeChannel(unorm, F32, f32(10.45 / 255)), intRange(8, 10, 11));
-  EXPECT_EQ(writeChannel(unorm, F32, f32(10.35 / 255)), i32(10));
-  EXPECT_EQ(writeChannel(unorm, F32, f32(INFINITY)), i32(255));
-  EXPECT_EQ(writeChannel(unorm, F32, f32(NAN)), i32(0));
-  EXPECT_EQ(writeChannel(snorm, F32, f32(-2)), intRange(8, 0x80, 0x81));
+  EXPECT_EQ(writeChannel(unorm, F32, {}, f32(10.45 / 255)), intRange(8, 10, 11));
+  EXPECT_EQ(writeChannel(unorm, F32, {}, f32(10.35 / 255)), i32(10));
+  EXPECT_EQ(writeChannel(unorm, F32, {}, f32(INFINITY)), i32(255));
+  EXPECT_EQ(writeChannel(unorm, F32, {}, f32(NAN)), i32(0));
+  EXPECT_EQ(writeChannel(snorm, F32, {}, f32(-2)), intRange(8, 0x80, 0x81));
   EXPECT_EQ(readChannel(snorm, F32, {}, i32(0x80)).bits, f32(-1).bits);
 }
 
 TEST(Texel, FloatChannelsMayTruncateAndFlush) {
-  const Lane half = writeChannel({ChannelOrder::R, ChannelType::HalfFloat}, F32, f32(1 + 0x1.8p-11));
+  const Lane half = writeChannel({ChannelOrder::R, ChannelType::HalfFloat}, F32, {}, f32(1 + 0x1.8p-11));
   EXPECT_TRUE(allows(half, F16, 0x3c00) && allows(half, F16, 0x3c01));
   EXPECT_FALSE(allows(half, F16, 0x3c02) || allows(half, F16, 0x3bff));
   const Lane tiny = readChannel({ChannelOrder::R, ChannelType::Float}, F32, {}, i32(5));

@@ -200,7 +200,7 @@ TEST(Memory, AliasClassesFollowTheAccessedType) {
                  "*(global int2*)i = 1; ((global union { int a; float b; }*)i)->b = 1;"));
   std::vector<std::string> names;
   for (const Instruction& store : lowered.all(Op::Store))
-    names.push_back(lowered.program.aliasClasses.at(store.variant));
+    names.push_back(lowered.program.aliasClasses.at(store.variant).name);
   EXPECT_THAT(names, ElementsAre("int", "float", "int", "char", "char", "char"));
 }
 
@@ -260,7 +260,8 @@ TEST(Builtins, AtomicsKeepTheirSignOrderAndScope) {
                  "atomic_compare_exchange_weak(a, &old, 1);"));
   const std::vector<Instruction> atomics = lowered.all(Op::Atomic);
   EXPECT_THAT(lowered.each(Op::Atomic, &Instruction::flags),
-              ElementsAre(ir::kResultUsed, 0, 0, ir::kResultUsed | ir::kWeak | ir::kOrdersMemory));
+              ElementsAre(ir::kResultUsed, 0, 0,
+                          ir::kResultUsed | ir::kTellsSuccess | ir::kWeak | ir::kOrdersMemory));
   EXPECT_EQ(atomics.at(0).type.scalar, Scalar::U32);
   EXPECT_EQ(atomics.at(1).type.scalar, Scalar::I32);
   EXPECT_EQ(lowered.constant(atomics.at(1).b).bits, 3U);

@@ -21,15 +21,17 @@ struct Shape {
 class KernelRun {
  public:
   // The body is on line 2; `prelude`, on line 1, may define types and functions.
-  explicit KernelRun(const std::string& body, Shape shape = {}, const std::string& prelude = "") {
+  explicit KernelRun(const std::string& body, Shape shape = {}, const std::string& prelude = "",
+                     const std::vector<std::string>& options = {}, Waivers waivers = {}) {
     const std::string source =
         prelude +
         " kernel void k(global int* out, global float* fout, global const int* in, "
         "global const float* fin) { size_t g = get_global_id(0), l = get_local_id(0);\n" +
         body + "\n}\n";
-    compilation_ = frontend::compile({"test.cl", source, {}, everyFeatureProfile()});
+    compilation_ = frontend::compile({"test.cl", source, options, everyFeatureProfile()});
     if (compilation_.facts.status != frontend::SourceFacts::Status::Valid)
       throw std::invalid_argument(compilation_.facts.diagnostics);
+    compilation_.program.floats.waivers = waivers;
     const PreparedKernel kernel(compilation_.program, compilation_.program.kernels.front());
     execution =
         execute(kernel, {.range = {1, {shape.global, 1, 1}, {shape.local, 1, 1}},

@@ -14,7 +14,7 @@ std::optional<Lane> byShortcut(ir::Instruction instruction, const Lane& a, const
   instruction.b = 1;
   instruction.result = 2;
   const ir::Function function{.code = {instruction, {.op = ir::Op::Return}}};
-  const std::vector<ShortStep> steps = shortStepsOf(function);
+  const std::vector<ShortStep> steps = shortStepsOf(function, false);
   const ir::Program program;
   Workspace workspace{.registers = {a, b, {}}};
   if (takeShortcuts(steps.data(), Registers(program, workspace, {}), {}) == steps.data()) return std::nullopt;
@@ -38,7 +38,7 @@ TEST(Shortcuts, IntegerOperationsAgreeAndLeaveWhatIsUndefined) {
   for (auto variant = static_cast<uint8_t>(IntOp::Add); variant <= static_cast<uint8_t>(IntOp::Xor);
        ++variant) {
     const auto op = static_cast<IntOp>(variant);
-    for (const uint8_t flags : {uint8_t{0}, ir::kNoSignedWrap}) {
+    for (const uint16_t flags : {uint16_t{0}, ir::kNoSignedWrap}) {
       unsigned taken = 0;
       forEachPairOfEdges([&](Scalar type, const Lane& a, const Lane& b) {
         const ir::Instruction instruction{ir::Op::IntBinary, variant, flags, {type}};

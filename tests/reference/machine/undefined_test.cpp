@@ -53,11 +53,107 @@ TEST(Undefined, Accesses) {
   });
 }
 
+TEST(Undefined, Aliasing) {
+  const std::string types =
+      "struct P { int x, y; }; struct Q { int u, v; }; struct R { float f; struct P p; };";
+  const std::string store = "global struct P* p = (global struct P*)out; p->y = 1;";
+  const std::string asFloat = "*(global float*)out = 1;";
+  check({
+      {"type-based aliasing",
+       store + "out[4] = ((global struct Q*)out)->v;",
+       store + "out[4] = out[1];",
+       {},
+       types},
+      {"type-based aliasing",
+       store + "out[4] = ((global struct P*)(out + 1))->x;",
+       "global struct R* r = (global struct R*)out; r->p.y = 1; global struct P* p = &r->p; out[4] = p->y;",
+       {},
+       types},
+      {"type-based aliasing", asFloat + "*(global int2*)out += 0; out[4] = out[0];",
+       asFloat + "*(global int2*)out = 5; out[4] = out[0];"},
+      {"type-based aliasing",
+       asFloat + "for (int i = 0; i < 4; ++i) ((global char*)out)[i] |= 0; out[4] = out[0];",
+       asFloat + "for (int i = 0; i < 4; ++i) ((global char*)out)[i] = 7; out[4] = out[0];"},
+  });
+}
+
+TEST(Undefined, RestrictVariables) {
+  check({
+      {"broken restrict", "global int *restrict p = out, *restrict q = out + in[0]; *p = 1; *q = 2;",
+       "global int *restrict p = out, *restrict q = out + in[1]; *p = 1; *q = 2;"},
+      {"broken restrict", "global int* restrict p = out; *p = 1; out[1] = out[0];",
+       "{ global int* restrict p = out; *p = 1; } out[1] = out[0];"},
+      {"broken restrict", "global int* restrict p; p = out; p++; *p = 1; out[2] = out[1];",
+       "for (int i = 0; i < 3; ++i) { out[0] += 1; global int* restrict p = out + 1; global int* q = p++; *q "
+       "+= *p; }"},
+  });
+}
+
+TEST(Undefined, Promises) {
+  const std::string fourInts = "int f(global const int p[static 4]) { return p ? *p : 9; }";
+  check({
+      {"invalid pointer", "out[0] = f(in[0] ? in : 0);", "out[0] = f(in[1] ? in : 0);", {}, fourInts},
+      {"out of bounds", "out[0] = f(in + 1021);", "out[0] = f(in + 1020);", {}, fourInts},
+      {"broken promise",
+       "out[0] = reads(in);",
+       "out[0] = own(2);",
+       {},
+       "void set(int* p) { *p = 1; } __attribute__((const)) int reads(global const int* p) { return *p; }"
+       "__attribute__((const)) int own(int i) { int a[3] = {0}; set(a + i); return a[2]; }"},
+      {"broken promise",
+       "int x = 0; out[0] = writes(&x);",
+       "int x = 0; out[0] = reads(&x);",
+       {},
+       "__attribute__((pure)) int writes(int* p) { return ++*p; } __attribute__((pure)) int reads(int* p) { "
+       "return *p; }"},
+      {"write to a constant", "const int c = in[1]; *(int*)&c = 2; out[0] = c;",
+       "int c = in[1]; *(int*)&c = 2; out[0] = c;"},
+      {"write to a constant", "const int c[2] = {in[1], in[2]}; ((int*)c)[in[0]] = 2;",
+       "for (int i = 0; i < 2; ++i) { const int c[2] = {i, in[2]}; out[i] = ((int*)c)[i]; }"},
+  });
+}
+
+TEST(Undefined, Pointers) {
+  check({
+      {"misaligned access", "out[0] = (global int*)((global char*)out + in[6]) - out;",
+       "out[0] = (global int*)((global char*)out + in[8]) - out;"},
+      {"out of bounds", "global int* p = out - in[1]; p[1] = 1;", "global int* p = out - in[1]; out[0] = 1;"},
+      {"out of bounds", "int a[2], *p = a + in[3]; p[-2] = 1;", "int a[2], *p = a + in[2]; p[-2] = 1;"},
+      {"dead variable", "int* p; for (int i = 0; i < 2; ++i) { int a = i; if (i) out[0] = *p; p = &a; }",
+       "int* p; for (int i = 0; i < 2; ++i) { int a = i; p = &a; if (i) out[0] = *p; }"},
+  });
+}
+
+TEST(Undefined, OrderOfEvaluation) {
+  const std::string next = "int next(int* s) { int own[1] = {*s}; return *s = own[0] + 1; }";
+  const std::string pointers = "int a[2] = {1, 2}, *p = a, *q = a + ";
+  check({
+      {"undefined operation", "out[2] = out[0]++ + out[in[0]];", "out[2] = out[0]++ + out[in[1]];"},
+      {"undefined operation", "out[0] = out[in[0]]++;", "for (int i = 0; i < 2; ++i) out[i] = out[1 - i]++;"},
+      {"undefined operation", "out[2] = (out[0] = 1) + out[0];",
+       "out[2] = ((out[0] = 1, out[0]) && out[0]++) + in[0];"},
+      {"undecided",
+       pointers + "in[0]; out[0] = next(p) - next(q);",
+       pointers + "in[1]; out[0] = next(p) - next(q);",
+       {},
+       next},
+  });
+}
+
+TEST(Undefined, WaitingForDifferentEvents) {
+  check({{"divergent barrier",
+          "local int t[2]; event_t e[2]; for (int i = 0; i < 2; ++i) e[i] = async_work_group_copy(t + i, in, "
+          "1, 0); wait_group_events(1, e + l);",
+          "local int t[2]; event_t e[2]; for (int i = 0; i < 2; ++i) e[i] = async_work_group_copy(t + i, in, "
+          "1, 0); wait_group_events(2, e);",
+          {2, 2}}});
+}
+
 TEST(Undefined, Arithmetic) {
   check({
       {"signed overflow", "out[0] = INT_MAX + in[1];", "out[0] = (uint)INT_MAX + in[1];"},
-      {"undefined division", "out[0] = 1 / in[0];", "out[0] = 1 / in[1];"},
-      {"undefined division", "out[0] = INT_MIN % -in[1];", "out[0] = INT_MIN % -in[2];"},
+      {"unspecified division", "out[0] = 1 / in[0];", "out[0] = 1 / in[1];"},
+      {"unspecified division", "out[0] = INT_MIN % -in[1];", "out[0] = INT_MIN % -in[2];"},
       {"undefined value", "int x; if (x) out[0] = 1;", "int x; out[0] = x;"},
       {"undefined value", "local int t[1]; out[t[0]] = 1;", "local int t[1]; t[0] = 0; out[t[0]] = 1;"},
       {"undefined value", "out[(int)(fin[0] * 1e20f)] = 1;", "out[0] = (int)(fin[0] * 1e20f);"},

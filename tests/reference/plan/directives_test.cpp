@@ -14,7 +14,7 @@ TEST(Directives, ReadsOptionsVariantsAndLaunches) {
   //clverdict: variant wide -DW=8
 // clverdict: requires cl_khr_fp64
 // clverdict: arg n values=12
-int x;  // clverdict: not at the start of its line
+printf("// clverdict: in a string");
 // clverdict: kernel blur
 // clverdict: launch global=64,8 local=8,8
 // clverdict: arg 0 count=512 range=-1,0.5

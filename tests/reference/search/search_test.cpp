@@ -34,6 +34,62 @@ TEST(Search, SkipsAGlobalVariableThatNoAllocationCouldHold) {
   EXPECT_EQ(outlookWith("1UL << 40"), Outlook::Skip);
 }
 
+TEST(Search, OurOwnCapsMakeNoKernelUndefined) {
+  for (const char* body : {"a[x] = a[x + 30000000];", "a[x] = a[x + 600000000];",
+                           "if (a + x < a + 30000000) a[x + 9000000] = 1;"}) {
+    const Plan plan = planOf(kernel("global int* a", body));
+    EXPECT_EQ(plan.outlook, Outlook::Skip) << body;
+    EXPECT_THAT(plan.reason, HasSubstr("count="));
+  }
+  EXPECT_EQ(planOf("// clverdict: launch global=4\n// clverdict: arg a count=4500004\n" +
+                   kernel("global int* a", "a[x] = a[x + 4500000] / 2;"))
+                .outlook,
+            Outlook::Pass);
+  EXPECT_EQ(planOf(kernel("global int* a", "a[0] = a[-1];")).outlook, Outlook::Undefined);
+}
+
+TEST(Search, ADivisionByZeroIsNeitherLaunchedNorUndefined) {
+  for (const char* body : {"a[x] = x / (x - x);", "if (1 / 0) a[x] = 1;", "a[x] = INT_MIN / -1;",
+                           "a[x] = (INT_MIN + 0 * x) % -1;"}) {
+    const Plan plan = planOf(kernel("global int* a", body));
+    EXPECT_EQ(plan.outlook, Outlook::Undetermined) << body;
+    EXPECT_TRUE(plan.trials.empty()) << body;
+  }
+}
+
+TEST(Search, SkipsWhatIsBeyondTheDevicesLimits) {
+  const auto reasonWith = [](const std::string& type, int count) {
+    std::string parameters = "global int* a";
+    for (int i = 0; i < count; ++i) parameters += ", " + type + " p" + std::to_string(i);
+    return planOf(kernel(parameters, "a[x] = 1;")).reason;
+  };
+  EXPECT_EQ(reasonWith("write_only image2d_t", 64), "");
+  EXPECT_EQ(reasonWith("write_only image2d_t", 65), "needs 65 images to write");
+  EXPECT_EQ(reasonWith("sampler_t", 17), "needs 17 samplers");
+  const std::string image = kernel("global int* a, image2d_t im", "a[x] = get_image_width(im);");
+  EXPECT_EQ(planOf("// clverdict: arg im size=16384,1\n" + image).outlook, Outlook::Pass);
+  EXPECT_EQ(planOf("// clverdict: arg im size=16385,1\n" + image).outlook, Outlook::Skip);
+  EXPECT_EQ(planOf("global uchar heap[65537];" + kernel("global uchar* a", "a[x] = heap[x] + 1;")).outlook,
+            Outlook::Skip);
+}
+
+TEST(Search, ARequiredSubGroupSizeOutranksWhatTheDriverSays) {
+  Profile profile = everyFeatureProfile();
+  profile.features.insert("cl_intel_required_subgroup_size");
+  profile.requirableSubGroupSizes = {4, 8};
+  const auto compiled = [&](const std::string& size) {
+    return frontend::compile({"test.cl",
+                              "__attribute__((intel_reqd_sub_group_size(" + size + ")))" +
+                                  kernel("global uchar* a", "a[x] = get_max_sub_group_size();"),
+                              {},
+                              profile});
+  };
+  const ir::Program program = compiled("4").program;
+  const Plan plan = findPlan({program, program.kernels.at(0), profile, {.subGroupSizes = {{32, 32}}}});
+  EXPECT_EQ(plan.trials.at(0).allowed.at(0).exact.at(0), 4);
+  EXPECT_EQ(compiled("16").facts.status, frontend::SourceFacts::Status::NeedsFeature);
+}
+
 TEST(Search, FindsWideLaunchesThatCheckEverything) {
   const std::vector<std::string> sources{
       kernel("global float* a, int n", "if (x >= n) return; a[x] += 1;"),
