@@ -7,6 +7,7 @@
 
 #include "runner/base/process/host_limits.h"
 #include "runner/base/text.h"
+#include "runner/device/driver_sandbox.h"
 #include "runner/device/worker_driver.h"
 #include "runner/model/wording.h"
 
@@ -83,19 +84,21 @@ std::vector<Device> findDevices(const DeviceChoice& choice) {
 }
 
 std::shared_ptr<Driver> driverOf(const Device& device, Threads threads) {
-  return std::make_shared<WorkerDriver>(device.library, device.description.index, threads);
+  return std::make_shared<WorkerDriver>(device.library, device.description.index, threads,
+                                        sandboxFor(device.loadedFiles));
 }
 
 Listing listDevices(const DeviceChoice& choice, Threads threads) {
   DeviceChoice resolved = choice;
   resolved.library = libraryOf(choice);
-  const auto lister = std::make_shared<WorkerDriver>(resolved.library, 0, threads);
+  const auto lister = std::make_shared<WorkerDriver>(resolved.library, 0, threads, std::nullopt);
   const Answer answer = lister->ask(ListRequest{resolved.library}, kListingSeconds);
   const std::vector<DeviceDescription>& all = answer.reply.devices;
   if (!answer.done() || all.empty())
     throw std::runtime_error(process::withTightLimit(adviceWithoutDevices(choice, answer)));
 
   std::vector<Device> selected = selectDevices(all, resolved);
+  for (Device& device : selected) device.loadedFiles = answer.reply.loadedFiles;
   if (!selected.empty()) {
     lister->choose(selected.front().description.index);
     return {std::move(selected), lister};

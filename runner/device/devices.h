@@ -17,7 +17,8 @@ enum class Threads : uint8_t { Few, All };
 // At least one device; otherwise throws std::runtime_error, whose message says what to do.
 std::vector<Device> findDevices(const DeviceChoice& choice);
 
-// The same, with the driver of the first device already loaded, as some take seconds to start.
+// The same, with the driver of the first device already loaded, as some take seconds to start. That one is
+// not confined, so it is for our own kernels alone.
 struct Listing {
   std::vector<Device> devices;
   std::shared_ptr<Driver> firstDriver;

@@ -14,6 +14,8 @@ class Driver {
  public:
   virtual ~Driver() = default;
 
+  // A file or a folder that builds will need. It may take a fresh worker.
+  virtual void allowReading(const std::string& path) = 0;
   // `options` are a word each.
   virtual Answer build(const std::string& source, const std::vector<std::string>& options,
                        double seconds) = 0;

@@ -5,7 +5,7 @@
 namespace cereal {
 
 CLVERDICT_FIELDS(clv::DeviceDescription, index, platform, platformVersion, name, vendor, type, version,
-                 driverVersion, profile, computeUnits, cacheBytes)
+                 driverVersion, profile, computeUnits, cacheBytes, isBigEndian)
 CLVERDICT_FIELDS(clv::device::ListRequest, library)
 CLVERDICT_FIELDS(clv::device::BuildRequest, device, source, options)
 CLVERDICT_FIELDS(clv::device::LimitsRequest, kernel, groupSizes, steps)
@@ -17,7 +17,7 @@ CLVERDICT_FIELDS(clv::device::TransferRequest, device, way, pageLocked, bytes, r
 CLVERDICT_PLAIN_BYTES(clv::device::RunTimes)
 CLVERDICT_FIELDS(clv::Refusal, call, error, lacksResources, beforeAnyProgram, message)
 CLVERDICT_FIELDS(clv::device::Reply, refusal, internalError, log, devices, limits, memory, times,
-                 firstWrongByte)
+                 firstWrongByte, loadedFiles)
 
 }  // namespace cereal
 

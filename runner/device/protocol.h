@@ -85,6 +85,7 @@ struct Reply {
   std::string log;            // of a build, or of loading a library
 
   std::vector<DeviceDescription> devices;
+  std::vector<std::string> loadedFiles;  // once they are listed
   KernelLimits limits;
   std::vector<Bytes> memory;  // a trial's objects after its last launch
   std::vector<RunTimes> times;

@@ -80,6 +80,12 @@ Answer WorkerDriver::build(const std::string& source, const std::vector<std::str
   return answer;
 }
 
+void WorkerDriver::allowReading(const std::string& path) {
+  if (!sandbox_ || std::ranges::count(sandbox_->readable, path) > 0) return;
+  sandbox_->readable.push_back(path);
+  replaceWorker();
+}
+
 void WorkerDriver::replaceWorker() {
   worker_.reset();
   scratch_.reset();
@@ -100,7 +106,10 @@ void WorkerDriver::startWorker() {
     environment["OCL_ICD_VENDORS"] = scratch_->path() + "/";
     environment["OCL_ICD_FILENAMES"] = std::nullopt;
   }
-  worker_ = std::make_unique<process::Child>(process::siblingExecutable("clverdict-driver"), environment);
+  std::optional<process::Sandbox> sandbox = sandbox_;
+  if (sandbox) sandbox->writable.push_back(scratch_->path());
+  worker_ =
+      std::make_unique<process::Child>(process::siblingExecutable("clverdict-driver"), environment, sandbox);
   fresh_ = true;
 }
 

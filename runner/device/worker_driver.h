@@ -16,10 +16,12 @@ process::Environment workerEnvironment(const std::string& scratch, Threads threa
 
 class WorkerDriver final : public Driver {
  public:
-  // `library` is the only driver to load; if it is empty, the loader chooses.
-  explicit WorkerDriver(std::string library, uint32_t device = 0, Threads threads = Threads::Few)
-      : library_(std::move(library)), device_(device), threads_(threads) {}
+  // `library` is the only driver to load; if it is empty, the loader chooses. A worker without a sandbox must
+  // get no source of the user's.
+  WorkerDriver(std::string library, uint32_t device, Threads threads, std::optional<process::Sandbox> sandbox)
+      : library_(std::move(library)), device_(device), threads_(threads), sandbox_(std::move(sandbox)) {}
 
+  void allowReading(const std::string& path) override;
   Answer build(const std::string& source, const std::vector<std::string>& options, double seconds) override;
   Answer ask(const Request& request, double seconds) override;
   bool hasProgram() const override { return hasProgram_; }
@@ -36,6 +38,7 @@ class WorkerDriver final : public Driver {
   std::string library_;
   uint32_t device_;
   Threads threads_;
+  std::optional<process::Sandbox> sandbox_;
   std::unique_ptr<process::ScratchFolder> scratch_;
   std::unique_ptr<process::Child> worker_;
   bool fresh_ = false;

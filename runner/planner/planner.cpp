@@ -11,11 +11,6 @@ namespace {
 constexpr double kCompileSeconds = 30, kSearchSeconds = 300, kBlockedSeconds = 30;
 constexpr uint64_t kResidentBytes = uint64_t{4} << 30;
 
-bool same(const frontend::CompileRequest& a, const frontend::CompileRequest& b) {
-  return a.path == b.path && a.source == b.source && a.options == b.options && a.profile == b.profile &&
-         a.deviceMacros == b.deviceMacros;
-}
-
 Reply replyIn(const process::Exchange& exchange) {
   auto reply = process::decode<Reply>(exchange.reply);
   if (!reply.error.empty()) throw Failure(reply.error, exchange.standardError);
@@ -43,6 +38,7 @@ Reading Planner::read(const frontend::CompileRequest& source) {
 Reading Planner::compile(const frontend::CompileRequest& source) {
   dropForeseen();
   held_.reset();
+  confineFor(source);
   Reply reply = ask(source, "compiling", kCompileSeconds);
   held_ = {source};
   if (workerSuitsCache_) {
@@ -54,19 +50,19 @@ Reading Planner::compile(const frontend::CompileRequest& source) {
 
 void Planner::hold(const frontend::CompileRequest& source) {
   dropForeseen();
-  if (!held_ || !same(held_->request, source)) compile(source);
+  if (!held_ || held_->request != source) compile(source);
 }
 
 const Cache::Key& Planner::keyOf(const frontend::CompileRequest& source) {
-  if (recalled_ && same(recalled_->request, source)) return recalled_->key;
-  if (held_ && same(held_->request, source)) return held_->key;
+  if (recalled_ && recalled_->request == source) return recalled_->key;
+  if (held_ && held_->request == source) return held_->key;
   read(source);
   return recalled_ ? recalled_->key : held_->key;
 }
 
 Plan Planner::plan(const frontend::CompileRequest& source, const PlanRequest& request) {
   std::string encoded = process::encode(Request(request));
-  if (busy_ == encoded && same(held_->request, source)) return awaitPlan();
+  if (busy_ == encoded && held_->request == source) return awaitPlan();
   if (cache_) {
     if (std::optional<Plan> known = cache_->findPlan(keyOf(source), encoded)) return std::move(*known);
   }
@@ -76,9 +72,17 @@ Plan Planner::plan(const frontend::CompileRequest& source, const PlanRequest& re
   return awaitPlan();
 }
 
+PlannedTrial Planner::complete(const frontend::CompileRequest& source, PlanRequest request,
+                               const PlannedTrial& deferred) {
+  request.specs = {deferred.spec};
+  Plan alone = plan(source, request);
+  if (alone.trials.size() != 1) throw Failure("the reference could not repeat a launch: " + alone.reason);
+  return std::move(alone.trials.front());
+}
+
 void Planner::foresee(const frontend::CompileRequest& source, const PlanRequest& request) {
   std::string encoded = process::encode(Request(request));
-  if (busy_ == encoded && same(held_->request, source)) return;
+  if (busy_ == encoded && held_->request == source) return;
   try {
     if (cache_ && cache_->hasPlan(keyOf(source), encoded)) return;
     hold(source);
@@ -122,15 +126,30 @@ Plan Planner::grow(const frontend::CompileRequest& source, const GrowRequest& re
 }
 
 frontend::Outline Planner::outline(const frontend::OutlineRequest& request) {
+  confineFor(request.source);
   return ask(request, "looking for cuts", kCompileSeconds).outline;
 }
 
 std::string Planner::rewrite(const frontend::RewriteRequest& request) {
+  confineFor(request.source);
   return ask(request, "rewriting a source", kCompileSeconds).rewritten;
 }
 
 frontend::TraitsByKernel Planner::survey(const frontend::SurveyRequest& request) {
   return ask(request, "surveying a source", kCompileSeconds).traits;
+}
+
+// A sandbox cannot be widened, so another rule needs another worker.
+void Planner::confineFor(const frontend::CompileRequest& source) {
+  if (source.source.find("include") == std::string::npos) return;
+  std::vector<std::string> folders = source.includeRule.headerFolders;
+  if (folders != IncludeRule().headerFolders)
+    folders.insert(folders.end(), source.includeRule.folders.begin(), source.includeRule.folders.end());
+  if (folders == readable_) return;
+  dropForeseen();
+  worker_.reset();
+  held_.reset();
+  readable_ = std::move(folders);
 }
 
 Reply Planner::ask(const Request& request, const char* activity, double seconds) {
@@ -141,8 +160,10 @@ Reply Planner::ask(const Request& request, const char* activity, double seconds)
 
 void Planner::send(const std::string& request) {
   if (!worker_) {
+    process::Sandbox sandbox{.readable = readable_};
+    sandbox.readable.emplace_back("/proc");
     worker_ = std::make_unique<process::Child>(process::siblingExecutable(kWorkerName),
-                                               process::allocatorSettings());
+                                               process::allocatorSettings(), sandbox);
     workerSuitsCache_ =
         cache_ && ask(VersionRequest{}, "starting", kCompileSeconds).build == cache_->version().build;
   }

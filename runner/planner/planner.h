@@ -33,6 +33,9 @@ class Planner {
   Reading read(const frontend::CompileRequest& source);
   // Compiles `source` unless it was the last one read.
   Plan plan(const frontend::CompileRequest& source, const PlanRequest& request);
+  // Likewise: the whole of a trial that a plan for this request has deferred.
+  PlannedTrial complete(const frontend::CompileRequest& source, PlanRequest request,
+                        const PlannedTrial& deferred);
   // Likewise.
   std::vector<ir::Parameter> parameters(const frontend::CompileRequest& source, const std::string& kernel);
   // Likewise, as search::stagePlan() and search::growPlan(). These plans are too large for the cache.
@@ -52,6 +55,7 @@ class Planner {
   };
 
   Reading compile(const frontend::CompileRequest& source);
+  void confineFor(const frontend::CompileRequest& source);
   void hold(const frontend::CompileRequest& source);
   // Only with a cache.
   const Cache::Key& keyOf(const frontend::CompileRequest& source);
@@ -64,10 +68,11 @@ class Planner {
 
   std::shared_ptr<Cache> cache_;
   std::unique_ptr<process::Child> worker_;
-  bool workerSuitsCache_ = false;    // it may have been built anew since the cache was opened
-  std::optional<Source> held_;       // what the worker has compiled
-  std::optional<Source> recalled_;   // the last one whose reading came from the cache
-  std::optional<std::string> busy_;  // the request for a plan of `held_` that the worker has not answered
+  std::vector<std::string> readable_;  // to the worker
+  bool workerSuitsCache_ = false;      // it may have been built anew since the cache was opened
+  std::optional<Source> held_;         // what the worker has compiled
+  std::optional<Source> recalled_;     // the last one whose reading came from the cache
+  std::optional<std::string> busy_;    // the request for a plan of `held_` that the worker has not answered
 };
 
 }  // namespace clv::planner

@@ -11,11 +11,13 @@ CLVERDICT_PLAIN_BYTES(clv::ByteRange)
 CLVERDICT_PLAIN_BYTES(clv::LooseValue)
 CLVERDICT_PLAIN_BYTES(clv::planner::VersionRequest)
 
-CLVERDICT_FIELDS(clv::frontend::CompileRequest, path, source, options, profile, deviceMacros)
+CLVERDICT_FIELDS(clv::IncludeRule, folders, headerFolders)
+CLVERDICT_FIELDS(clv::frontend::CompileRequest, path, source, options, profile, deviceMacros, includeRule,
+                 isOptimised)
 CLVERDICT_FIELDS(clv::frontend::Traits, builtins, constructs, statements)
 CLVERDICT_FIELDS(clv::frontend::SurveyRequest, source, includes, directory)
 CLVERDICT_FIELDS(clv::frontend::SourceFacts, status, reason, heading, diagnostics, driverOptions, notPortable,
-                 macrosToProbe, kernelNames, usesSubGroups, usesPrintf, traits)
+                 unmodelled, macrosToProbe, kernelNames, usesSubGroups, usesPrintf, traits)
 CLVERDICT_FIELDS(clv::frontend::Edit, span, text)
 CLVERDICT_FIELDS(clv::frontend::Cut, edits, depth)
 CLVERDICT_FIELDS(clv::frontend::Outline, cuts, blemishes, parameters, body)
@@ -32,12 +34,13 @@ CLVERDICT_FIELDS(clv::ir::Parameter, name, kind, layout, space, isConst, imageKi
 CLVERDICT_FIELDS(clv::builtins::PrintedPiece, text, literal, type, value)
 CLVERDICT_FIELDS(clv::builtins::Printed, pieces, workItem)
 CLVERDICT_FIELDS(clv::AllowedMemory, name, element, exact, loose, written)
-CLVERDICT_FIELDS(clv::PlannedTrial, trial, allowed, printed, spec, steps)
-CLVERDICT_FIELDS(clv::Plan, outlook, reason, heading, diagnostic, trials, workItems, coverage, checked)
+CLVERDICT_FIELDS(clv::PlannedTrial, trial, allowed, printed, spec, steps, isDeferred)
+CLVERDICT_FIELDS(clv::Plan, outlook, reason, heading, diagnostic, trials, workItems, coverage, checked,
+                 inputsHash)
 
 CLVERDICT_FIELDS(clv::planner::Reading, facts, instructions, squaredMathLanes, requiredGroupSizes,
                  excessiveMemory, floats, hasLocalVariables, lookups)
-CLVERDICT_FIELDS(clv::planner::PlanRequest, kernel, limits, seed, specs, mostFixedSteps)
+CLVERDICT_FIELDS(clv::planner::PlanRequest, kernel, limits, seed, specs, mostFixedSteps, mostBytes, waivers)
 CLVERDICT_FIELDS(clv::planner::ParametersRequest, kernel)
 CLVERDICT_FIELDS(clv::planner::StageRequest, plan)
 CLVERDICT_FIELDS(clv::planner::GrowRequest, plan, lengthensLoops)

@@ -36,9 +36,14 @@ struct PlanRequest {
   uint64_t seed = 0;
   std::vector<LaunchSpec> specs;
   uint64_t mostFixedSteps = UINT64_MAX;
+  uint64_t mostBytes = UINT64_MAX;  // of memory objects, after which further trials are deferred
+  Waivers waivers;
 };
 
-// Likewise.
+// For PlanRequest::mostBytes.
+constexpr uint64_t kBytesInHand = 16 << 20;
+
+// For the source that was compiled last.
 struct ParametersRequest {
   std::string kernel;
 };

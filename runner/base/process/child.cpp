@@ -47,8 +47,8 @@ std::vector<std::string> applyChanges(const Environment& changes) {
 }
 
 // Between fork and exec: system calls only.
-[[noreturn]] void becomeChild(pid_t parent, std::array<int, 3> outputErrorChannel, char* const* arguments,
-                              char* const* environment) {
+[[noreturn]] void becomeChild(pid_t parent, std::array<int, 3> outputErrorChannel, int rules,
+                              char* const* arguments, char* const* environment) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
   setpgid(0, 0);
@@ -56,12 +56,14 @@ std::vector<std::string> applyChanges(const Environment& changes) {
   setrlimit(RLIMIT_CORE, &noCoreFile);
   takeUsualLimits();
   // Out of the way first, in case one of them has the number that another is to take.
-  for (int& descriptor : outputErrorChannel) descriptor = fcntl(descriptor, F_DUPFD, kChannel + 1);
+  for (int& descriptor : outputErrorChannel) descriptor = fcntl(descriptor, F_DUPFD, kSandboxRules + 1);
+  if (rules >= 0) rules = fcntl(rules, F_DUPFD, kSandboxRules + 1);
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
   dup2(outputErrorChannel[0], STDOUT_FILENO);
   dup2(outputErrorChannel[1], STDERR_FILENO);
   dup2(outputErrorChannel[2], kChannel);
-  close_range(kChannel + 1, ~0U, 0);
+  if (rules >= 0) dup2(rules, kSandboxRules);
+  close_range(rules >= 0 ? kSandboxRules + 1 : kSandboxRules, ~0U, 0);
   execve(arguments[0], arguments, environment);
   _exit(127);
 }
@@ -101,7 +103,8 @@ Environment allocatorSettings() {
   return {{kName, settings}};
 }
 
-Child::Child(const std::string& executable, const Environment& environment) {
+Child::Child(const std::string& executable, const Environment& environment,
+             const std::optional<Sandbox>& sandbox) {
   std::vector<std::string> entries = applyChanges(environment);
   std::vector<char*> entryPointers;
   entryPointers.reserve(entries.size() + 1);
@@ -114,12 +117,14 @@ Child::Child(const std::string& executable, const Environment& environment) {
   require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel.data()) == 0 &&
               pipe2(output.data(), O_CLOEXEC) == 0 && pipe2(error.data(), O_CLOEXEC) == 0,
           "cannot open a channel to a worker (try fewer --jobs)");
+  const int rules = sandbox ? rulesOf(*sandbox) : -1;
   const pid_t parent = getpid();
   pid_ = fork();
   require(pid_ >= 0, "cannot start a worker (try fewer --jobs)");
   if (pid_ == 0)
-    becomeChild(parent, {output[1], error[1], channel[1]}, arguments.data(), entryPointers.data());
+    becomeChild(parent, {output[1], error[1], channel[1]}, rules, arguments.data(), entryPointers.data());
   for (int theirs : {output[1], error[1], channel[1]}) close(theirs);
+  if (rules >= 0) close(rules);
   channel_ = channel[0];
   standardOutput_ = output[0];
   standardError_ = error[0];

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "runner/base/process/ending.h"
+#include "runner/base/process/sandbox.h"
 
 namespace clv::process {
 
@@ -39,7 +40,7 @@ struct Exchange {
 class Child {
  public:
   // The kernel kills the child when the thread that started it ends. Throws std::system_error.
-  Child(const std::string& executable, const Environment& environment);
+  Child(const std::string& executable, const Environment& environment, const std::optional<Sandbox>& sandbox);
   ~Child();
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;

@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include "runner/base/process/sandbox.h"
 
 namespace clv::process {
 namespace {
@@ -32,6 +33,10 @@ void serve(const std::function<std::string(const std::string& request)>& answer)
     _exit(2);
   }
   fcntl(kChannel, F_SETFD, FD_CLOEXEC);
+  if (!enterSandbox(kSandboxRules)) {
+    std::perror("cannot enter the sandbox (try --no-sandbox)");
+    _exit(2);
+  }
   while (true) {
     MessageLength length = 0;
     transfer(read, reinterpret_cast<char*>(&length), sizeof length);

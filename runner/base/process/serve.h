@@ -9,6 +9,8 @@ namespace clv::process {
 
 // A socket that carries messages, each after its length.
 constexpr int kChannel = 3;
+// The rules of its sandbox, if it has one.
+constexpr int kSandboxRules = 4;
 using MessageLength = uint64_t;
 
 // Answers requests until the parent closes the channel, then ends the process.

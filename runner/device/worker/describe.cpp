@@ -44,7 +44,7 @@ std::set<int> languageVersionsOf(const cl::Device& device) {
   if (versionOf(device) < 300) return versions;
   for (const auto& entry : query<std::vector<cl_name_version>>(device, CL_DEVICE_OPENCL_C_ALL_VERSIONS)) {
     const int version = CL_VERSION_MAJOR(entry.version) * 100 + CL_VERSION_MINOR(entry.version) * 10;
-    if (version >= 110 && version <= 300) versions.insert(version);
+    if (version >= 110 && version <= 310) versions.insert(version);
   }
   return versions;
 }
@@ -118,6 +118,20 @@ std::vector<ImageSupport> imageFormatsOf(const cl::Device& device, const Profile
   return all;
 }
 
+ImageLimits imageLimitsOf(const cl::Device& device) {
+  const auto size = [&](cl_device_info name) { return uint64_t{query<size_t>(device, name)}; };
+  const auto count = [&](cl_device_info name) { return uint64_t{query<cl_uint>(device, name)}; };
+  return {.size2D = {size(CL_DEVICE_IMAGE2D_MAX_WIDTH), size(CL_DEVICE_IMAGE2D_MAX_HEIGHT)},
+          .size3D = {size(CL_DEVICE_IMAGE3D_MAX_WIDTH), size(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
+                     size(CL_DEVICE_IMAGE3D_MAX_DEPTH)},
+          .bufferTexels = size(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE),
+          .layers = size(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE),
+          .readImages = count(CL_DEVICE_MAX_READ_IMAGE_ARGS),
+          .writeImages = count(CL_DEVICE_MAX_WRITE_IMAGE_ARGS),
+          .readWriteImages = count(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS),
+          .samplers = count(CL_DEVICE_MAX_SAMPLERS)};
+}
+
 Profile profileOf(const cl::Device& device) {
   Profile profile;
   profile.deviceVersion = versionOf(device);
@@ -150,7 +164,12 @@ Profile profileOf(const cl::Device& device) {
     profile.globalVariableBytes = bytes;
   profile.printfBufferBytes = query<size_t>(device, CL_DEVICE_PRINTF_BUFFER_SIZE);
   profile.bufferAlignment = std::max(query<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1U);
+  if (profile.has("cl_intel_required_subgroup_size")) {
+    const auto sizes = query<std::vector<size_t>>(device, CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+    profile.requirableSubGroupSizes = {sizes.begin(), sizes.end()};
+  }
   if (query<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) != 0) {
+    profile.imageLimits = imageLimitsOf(device);
     try {
       profile.imageFormats = imageFormatsOf(device, profile);
     } catch (const cl::Error&) {
@@ -203,7 +222,8 @@ DeviceDescription describe(const cl::Device& device) {
           .driverVersion = queryText(device, CL_DRIVER_VERSION),
           .profile = profileOf(device),
           .computeUnits = query<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
-          .cacheBytes = query<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)};
+          .cacheBytes = query<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
+          .isBigEndian = device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() == CL_FALSE};
 }
 
 cl_mem_object_type objectTypeOf(ImageKind kind) {

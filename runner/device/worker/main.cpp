@@ -3,6 +3,8 @@
 
 #include <map>
 
+#include <link.h>
+#include <filesystem>
 #include "runner/base/process/serve.h"
 #include "runner/base/process/wire.h"
 #include "runner/device/protocol.h"
@@ -63,6 +65,13 @@ bool meansLackOfResources(cl_int code) {
          code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_COMPILER_NOT_AVAILABLE;
 }
 
+int noteLoadedFile(dl_phdr_info* object, size_t /*size*/, void* files) {
+  std::error_code missing;
+  const std::filesystem::path file = std::filesystem::canonical(object->dlpi_name, missing);
+  if (!missing) static_cast<std::vector<std::string>*>(files)->push_back(file);
+  return 0;
+}
+
 class Worker {
  public:
   Reply answer(Request request) {
@@ -89,6 +98,7 @@ class Worker {
     if (reply.devices.empty() && !request.library.empty() &&
         dlopen(request.library.c_str(), RTLD_LAZY) == nullptr)
       reply.log = dlerror();
+    dl_iterate_phdr(noteLoadedFile, &reply.loadedFiles);
   }
 
   void handle(const BuildRequest& request, Reply& reply) {
@@ -168,7 +178,11 @@ class Worker {
   void build(Reply& reply) {
     program_ = cl::Program(context_, built_.source);
     variablesChanged_ = false;
+    // Compilers look for a header in the current folder first, and stop there if they may not read it.
+    const std::filesystem::path home = std::filesystem::current_path();
+    std::filesystem::current_path(std::filesystem::temp_directory_path());
     const cl_int status = clBuildProgram(program_(), 1, &device_(), built_.options.c_str(), nullptr, nullptr);
+    std::filesystem::current_path(home);
     try {
       reply.log = program_.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
     } catch (const cl::Error&) {

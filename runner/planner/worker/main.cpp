@@ -5,33 +5,15 @@
 #include <map>
 #include <stdexcept>
 
+#include "reference/search/shortage.h"
 #include "reference/search/timed_plans.h"
 #include "runner/base/process/serve.h"
 #include "runner/base/process/wire.h"
+#include "runner/model/inputs_hash.h"
 #include "runner/planner/protocol.h"
 
 namespace clv::planner {
 namespace {
-
-// No query gives a device's private memory. This is the most that NVIDIA's GPUs give a work-item.
-constexpr uint64_t kPrivateBytes = 512 << 10;
-
-std::string excessiveMemoryOf(const ir::Program& program, const Profile& profile) {
-  uint64_t localBytes = 0, constantBytes = 0, privateBytes = 0;
-  for (const ir::Variable& variable : program.variables) {
-    if (variable.space == ir::Space::Local) localBytes += variable.size;
-    if (variable.space == ir::Space::Constant) constantBytes += variable.size;
-    if (variable.space == ir::Space::Global && variable.size > profile.globalVariableBytes)
-      return std::to_string(variable.size) + " bytes for one global variable";
-  }
-  for (const ir::Function& function : program.functions) {
-    for (const ir::Variable& variable : function.variables) privateBytes += variable.size;
-  }
-  if (localBytes > profile.localMemoryBytes) return std::to_string(localBytes) + " bytes of local memory";
-  if (constantBytes > profile.constantBufferBytes)
-    return std::to_string(constantBytes) + " bytes of constant memory";
-  return privateBytes > kPrivateBytes ? std::to_string(privateBytes) + " bytes of private memory" : "";
-}
 
 // Those with an error bound are approximated by long code; the others are an instruction or a few.
 uint64_t copiesOfLongCode(const ir::BuiltinCall& call) {
@@ -53,6 +35,13 @@ uint64_t mathLanesOf(const ir::Program& program, uint32_t index, std::map<uint32
       lanes += instruction.type.lanes * copiesOfLongCode(program.builtinCalls[instruction.detail]);
   }
   return known[index] = std::min(lanes, kMost);
+}
+
+Plan withInputsHash(Plan plan) {
+  Digest inputs;
+  for (const PlannedTrial& planned : plan.trials) addInputs(inputs, planned.trial);
+  if (!plan.trials.empty()) plan.inputsHash = inputs.take();
+  return plan;
 }
 
 class Worker {
@@ -87,7 +76,7 @@ class Worker {
     reading.facts = std::move(compilation.facts);
     reading.lookups = std::move(compilation.lookups);
     reading.floats = program_.floats;
-    reading.excessiveMemory = excessiveMemoryOf(program_, request.profile);
+    reading.excessiveMemory = search::findExcess(program_, request.profile);
     for (const ir::Function& function : program_.functions) reading.instructions += function.code.size();
     for (const ir::Variable& variable : program_.variables)
       reading.hasLocalVariables |= variable.space == ir::Space::Local;
@@ -106,7 +95,8 @@ class Worker {
     return *kernel;
   }
 
-  search::SearchRequest searchFor(const PlanRequest& request) const {
+  search::SearchRequest searchFor(const PlanRequest& request) {
+    program_.floats.waivers = request.waivers;
     const std::set<std::string> steps = kernelsOfSteps(request.specs);
     return {program_,
             kernelNamed(steps.empty() ? request.kernel : *steps.begin()),
@@ -119,16 +109,27 @@ class Worker {
             request.mostFixedSteps};
   }
 
-  void handle(const PlanRequest& request, Reply& reply) const {
-    reply.plan = search::findPlan(searchFor(request));
+  void handle(const PlanRequest& request, Reply& reply) {
+    search::SearchRequest search = searchFor(request);
+    Digest inputs;
+    uint64_t bytes = 0;
+    search.onTrial = [&](PlannedTrial& planned) {
+      addInputs(inputs, planned.trial);
+      if (bytes > request.mostBytes)
+        planned = {.spec = std::move(planned.spec), .steps = planned.steps, .isDeferred = true};
+      for (const MemoryObject& object : planned.trial.memory) bytes += object.contents.size();
+    };
+    reply.plan = search::findPlan(search);
+    if (!reply.plan.trials.empty()) reply.plan.inputsHash = inputs.take();
   }
 
-  void handle(const StageRequest& request, Reply& reply) const {
-    reply.plan = search::stagePlan(searchFor(request.plan));
+  void handle(const StageRequest& request, Reply& reply) {
+    reply.plan = withInputsHash(search::stagePlan(searchFor(request.plan)));
   }
 
-  void handle(const GrowRequest& request, Reply& reply) const {
-    reply.plan = search::growPlan(searchFor(request.plan), {.lengthensLoops = request.lengthensLoops});
+  void handle(const GrowRequest& request, Reply& reply) {
+    reply.plan =
+        withInputsHash(search::growPlan(searchFor(request.plan), {.lengthensLoops = request.lengthensLoops}));
   }
 
   void handle(const ParametersRequest& request, Reply& reply) const {

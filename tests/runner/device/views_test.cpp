@@ -22,7 +22,7 @@ class Views : public testing::TestWithParam<std::string> {
     EXPECT_EQ(answer.standardError, "");
   }
 
-  WorkerDriver driver_{GetParam()};
+  WorkerDriver driver_{GetParam(), 0, Threads::Few, std::nullopt};
 };
 
 TEST_P(Views, ReachTheKernel) {
