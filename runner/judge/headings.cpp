@@ -68,7 +68,8 @@ const char* endingOf(Hint hint, Symptom symptom) {
 }
 
 std::string headingOf(const Excuse& excuse) {
-  return describe(Excuse{excuse.kind, patternOf(excuse.detail)});
+  return describe(excuse.kind == Excuse::Kind::ContestedRule ? excuse
+                                                             : Excuse{excuse.kind, patternOf(excuse.detail)});
 }
 
 std::string headingOf(const Finding& finding) {

@@ -9,7 +9,7 @@ namespace clv::judge {
 
 std::string headingOf(const LikelyCause& cause);
 
-// Why a case that is neither a pass nor a fault was not checked.
+// Why a case that is neither a pass nor a fault was not checked, or is only a `warn`.
 std::string whyUnchecked(const Outcome& outcome);
 
 }  // namespace clv::judge

@@ -38,7 +38,8 @@ std::vector<Case> casesOf(const Case& given, std::vector<std::string> kernels) {
                                          .file = given.file,
                                          .program = given.program,
                                          .kernel = name,
-                                         .settled = given.settled});
+                                         .settled = given.settled,
+                                         .hidesCases = given.hidesCases});
     if (!name.empty()) each.id += escapeId("/" + name);
     if (!open.variant.empty()) each.id += escapeId("." + open.variant);
     auto launches = open.launches.find(name);

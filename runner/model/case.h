@@ -9,8 +9,11 @@
 #include <string>
 #include <vector>
 
+#include <set>
 #include "reference/plan/launch_spec.h"
+#include "reference/program/include_rule.h"
 #include "runner/model/outcome.h"
+#include "runner/model/selection.h"
 
 namespace clv {
 
@@ -27,6 +30,7 @@ struct Program {
   // originals.
   std::string directory;
   std::map<std::string, std::string> includes;
+  IncludeRule includeRule;
 };
 
 struct Case {
@@ -36,6 +40,8 @@ struct Case {
     std::string variant;  // such as a set of -D options, or empty
     // By the name of a kernel or a sequence. The entry "" serves each kernel that has none.
     std::map<std::string, std::vector<LaunchSpec>> launches;
+    // Those of its names that no variant or device can have, unless a macro or an included file spells them.
+    std::set<std::string> unspeltKernels;
   };
 
   // What a replay must repeat.
@@ -55,7 +61,11 @@ struct Case {
   std::optional<Open> open;
   std::optional<Earlier> earlier;
   std::optional<Outcome> settled;  // if it is known without asking the reference or a driver
+  bool hidesCases = false;  // it is the error of a kernel file, in the place of cases whose ids are not known
 
+  bool isSelectedBy(const Selection& selection) const {
+    return selection.matches(id) || (hidesCases && selection.mayMatchUnder(id + "/"));
+  }
   bool isGenerated() const { return program && program->generated; }
   // Gives the case a copy of its program, which other cases may share, to be changed.
   Program& editProgram();

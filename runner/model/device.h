@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include <vector>
 #include "reference/program/profile.h"
 
 namespace clv {
@@ -14,13 +15,15 @@ struct DeviceDescription {
   Profile profile;  // as far as queries give it
   uint32_t computeUnits = 0;
   uint64_t cacheBytes = 0;
+  bool isBigEndian = false;
 };
 
 struct Device {
   DeviceDescription description;
-  std::string library;  // from --icd, or empty
-  std::string driver;   // short, and fit for a folder's name: "pocl-3.1"
-  std::string name;     // as the results give it; distinct within a run
+  std::string library;                   // from --icd, or empty
+  std::string driver;                    // short, and fit for a folder's name: "pocl-3.1"
+  std::string name;                      // as the results give it; distinct within a run
+  std::vector<std::string> loadedFiles;  // by the process that listed it
 };
 
 struct DeviceChoice {

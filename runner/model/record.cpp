@@ -8,6 +8,7 @@ Status statusOf(const Outcome& outcome) {
     case Verdict::BuildError: return Status::Fail;
     case Verdict::Crash: return Status::Crash;
     case Verdict::Timeout: return Status::Timeout;
+    case Verdict::Warn: return Status::Warn;
     case Verdict::Error: return Status::Missing;
     default: break;
   }

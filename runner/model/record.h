@@ -20,6 +20,7 @@ enum class Status : uint8_t {
   Skip,
   Flake,
   KnownFlake,
+  Warn,
   ExpectedFail,
   Fail,
   Crash,
@@ -28,12 +29,22 @@ enum class Status : uint8_t {
   UnexpectedImprovement,
 };
 
-constexpr std::array<std::string_view, 10> kStatusNames{
-    "Pass", "Skip",  "Flake",   "KnownFlake", "ExpectedFail",
-    "Fail", "Crash", "Timeout", "Missing",    "UnexpectedImprovement(Pass)"};
+constexpr std::array<std::string_view, 11> kStatusNames{"Pass",
+                                                        "Skip",
+                                                        "Flake",
+                                                        "KnownFlake",
+                                                        "Warn",
+                                                        "ExpectedFail",
+                                                        "Fail",
+                                                        "Crash",
+                                                        "Timeout",
+                                                        "Missing",
+                                                        "UnexpectedImprovement(Pass)"};
 
 constexpr std::string_view nameOf(Status status) { return kStatusNames[static_cast<size_t>(status)]; }
-constexpr bool failsTheJob(Status status) { return status >= Status::Fail; }
+constexpr bool failsTheJob(Status status, bool isStrict) {
+  return status >= Status::Fail || (isStrict && status == Status::Warn);
+}
 // With no baseline and no known flakes.
 Status statusOf(const Outcome& outcome);
 

@@ -13,6 +13,7 @@ enum class Verdict : uint8_t {
   BuildError,
   Crash,
   Timeout,
+  Warn,
   Skip,
   Invalid,
   Undefined,
@@ -21,9 +22,9 @@ enum class Verdict : uint8_t {
   Error,
 };
 
-constexpr std::array<std::string_view, 11> kVerdictNames{
-    "pass",    "fail",      "build-error",  "crash",       "timeout", "skip",
-    "invalid", "undefined", "undetermined", "unsupported", "error"};
+constexpr std::array<std::string_view, 12> kVerdictNames{
+    "pass", "fail",    "build-error", "crash",        "timeout",     "warn",
+    "skip", "invalid", "undefined",   "undetermined", "unsupported", "error"};
 
 constexpr std::string_view nameOf(Verdict verdict) { return kVerdictNames[static_cast<size_t>(verdict)]; }
 constexpr bool isDriverFault(Verdict verdict) {

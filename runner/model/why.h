@@ -99,6 +99,10 @@ struct Excuse {
     OtherLaunches,  // than those of the run that is replayed
     NoTimeToWait,
     NoTimeToRetry,  // the detail is the first attempt's verdict
+    // These make it a `warn`.
+    ContestedRule,  // the detail says why the rule does not bind
+    Unmodelled,     // the detail names the construct or the option
+    Optimisable,    // LLVM's optimiser changes the result on the machine too
   };
 
   Kind kind = Kind::LacksResources;

@@ -10,16 +10,19 @@ namespace cereal {
 
 // A request is a key of the cache, so its bytes must hold no padding.
 CLVERDICT_PLAIN_BYTES(clv::FormatSupport)
+CLVERDICT_PLAIN_BYTES(clv::Waivers)
 CLVERDICT_FIELDS(clv::FloatMode, f16, f32, f64, embedded, madEnable, noSignedZeros, finiteOnly, unsafeMath,
-                 correctlyRoundedDivideSqrt, languageVersion)
+                 correctlyRoundedDivideSqrt, languageVersion, waivers)
 CLVERDICT_PLAIN_BYTES(clv::ImageFormat)
 CLVERDICT_PLAIN_BYTES(clv::ImageDescription)
 CLVERDICT_FIELDS(clv::ImageSupport, kind, format, read, write, readWrite)
+CLVERDICT_PLAIN_BYTES(clv::ImageLimits)
 CLVERDICT_PLAIN_BYTES(clv::NDRange)
 CLVERDICT_FIELDS(clv::Profile, deviceVersion, languageVersions, features, floats, correctlyRoundedDivideSqrt,
                  addressBits, nonUniformGroups, asTypeKeepsBytes, linearSubGroups, maxWorkGroupSize,
                  maxWorkItemSizes, localMemoryBytes, constantBufferBytes, constantArguments, parameterBytes,
-                 allocationBytes, globalVariableBytes, printfBufferBytes, bufferAlignment, imageFormats)
+                 allocationBytes, globalVariableBytes, printfBufferBytes, bufferAlignment, imageFormats,
+                 imageLimits, requirableSubGroupSizes)
 CLVERDICT_FIELDS(clv::KernelLimits, maxGroupSize, localMemoryBytes, subGroupSizes, ofSteps)
 CLVERDICT_FIELDS(clv::MemoryObject, contents, image, imageAccess)
 CLVERDICT_FIELDS(clv::View, object, offset, size)

@@ -102,6 +102,10 @@ std::string describe(const Excuse& excuse) {
     case TightLimit: return excuse.detail + ", which may be too little for the driver";
     case OtherLaunches: return "the recorded launches cannot be repeated on this device";
     case NoTimeToWait: return "the hunt could not wait for the whole --timeout";
+    case ContestedRule: return excuse.detail;
+    case Unmodelled: return "a driver may read this source otherwise (" + excuse.detail + ")";
+    case Optimisable:
+      return "LLVM's optimiser changes this kernel's result too, so it may be undefined, or LLVM has a bug";
     case NoTimeToRetry: break;
   }
   return "the hunt had no time for a second attempt";

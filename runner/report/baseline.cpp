@@ -55,15 +55,15 @@ std::vector<std::string> fieldsOf(std::string_view line) {
   return isOneCell && fields[0].find('"') == std::string::npos ? fieldsOf(fields[0]) : fields;
 }
 
-// Any of deqp-runner's statuses; nothing for one that names no fault.
+// Any of deqp-runner's statuses; nothing for one that names neither a fault nor a warning.
 std::optional<Status> faultNamed(const std::string& word) {
   const std::string name = text::lowerCase(word);
   for (size_t i = 0; i < kStatusNames.size(); ++i) {
     const auto status = static_cast<Status>(i);
     if (name != text::lowerCase(nameOf(status))) continue;
-    return status >= Status::ExpectedFail && status <= Status::Timeout ? std::optional(status) : std::nullopt;
+    return status >= Status::Warn && status <= Status::Timeout ? std::optional(status) : std::nullopt;
   }
-  if (name == "warn" || name.starts_with("unexpectedimprovement(")) return std::nullopt;
+  if (name.starts_with("unexpectedimprovement(")) return std::nullopt;
   throw std::invalid_argument("the status must be Fail, Crash or Timeout, not " + inQuotes(word));
 }
 
@@ -118,7 +118,11 @@ Baseline::Baseline(std::istream& lines, const std::string& name) {
     const std::optional<Status> fault = faultNamed(fields[1]);
     if (!ids.insert(fields[0]).second)
       throw std::invalid_argument(fields[0] + " is listed twice; remove the duplicate");
-    if (fault) faults_[fields[0]] = *fault;
+    if (fault == Status::Warn) {
+      warnings_.insert(fields[0]);
+    } else if (fault) {
+      faults_[fields[0]] = *fault;
+    }
   });
 }
 
@@ -143,7 +147,7 @@ bool Patterns::matches(const std::string& id) const {
 
 Expectations Expectations::load(const store::Run& run, size_t device) {
   const store::RunOptions& options = run.options;
-  Expectations expectations{.allowImprovements = options.allowImprovements};
+  Expectations expectations{.allowImprovements = options.allowImprovements, .strict = options.strict};
   if (options.baseline.empty() && options.skips.empty() && options.flakes.empty()) return expectations;
   Digest digest;
   if (!options.baseline.empty()) {
@@ -169,9 +173,10 @@ Status Expectations::statusOf(const Result& result) const {
   if (status == Status::Missing) return status;  // nothing excuses a failure of our own
   if (isDriverFault(result.outcome.verdict) && baseline.expects(result.id, status))
     return Status::ExpectedFail;
+  if (status == Status::Warn && strict && baseline.expectsWarning(result.id)) return Status::ExpectedFail;
   if (status == Status::Pass && baseline.lists(result.id) && !allowImprovements)
     status = Status::UnexpectedImprovement;
-  const bool unsteady = failsTheJob(status) || status == Status::Flake;
+  const bool unsteady = failsTheJob(status, strict) || status == Status::Flake;
   return unsteady && flakes.matches(result.id) ? Status::KnownFlake : status;
 }
 

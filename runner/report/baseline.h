@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <set>
 #include "runner/store/run.h"
 
 namespace re2 {
@@ -23,10 +24,12 @@ class Baseline {
   Baseline(std::istream& lines, const std::string& name);
 
   bool lists(const std::string& id) const { return faults_.contains(id); }
+  bool expectsWarning(const std::string& id) const { return lists(id) || warnings_.contains(id); }
   bool expects(const std::string& id, Status status) const;
 
  private:
   std::map<std::string, Status> faults_;  // ExpectedFail stands for any
+  std::set<std::string> warnings_;
 };
 
 class Patterns {
@@ -43,6 +46,7 @@ struct Expectations {
   Baseline baseline;
   Patterns skips, flakes;
   bool allowImprovements = false;
+  bool strict = false;
   std::string hash;            // of the files; empty if there are none
   bool lacksBaseline = false;  // --baseline names a folder that has none for the device
 

@@ -15,6 +15,7 @@ struct Entry {
   const Record& record;
   std::string cause;  // of a fault, or why the case was not checked; empty for a pass
   bool isBenchmark = false;
+  bool failsTheJob = false;
 };
 
 using Facts = std::vector<std::pair<std::string, std::string>>;  // names and values; a value may be empty

@@ -24,11 +24,12 @@ std::string attribute(std::string_view name, std::string_view value) {
   return fmt::format(" {}=\"{}\"", name, xmlText(text::printableLine(value)));
 }
 
-std::string messageOf(const Record& record) {
+std::string messageOf(const Entry& entry) {
+  const Record& record = entry.record;
   const Outcome& outcome = record.result.outcome;
   if (record.status == Status::UnexpectedImprovement)
     return "the baseline lists a fault, but the verdict is now " + std::string(nameOf(outcome.verdict));
-  const bool excused = isDriverFault(outcome.verdict) && !failsTheJob(record.status);
+  const bool excused = isDriverFault(outcome.verdict) && !entry.failsTheJob;
   const char* known = record.status == Status::ExpectedFail ? "known fault: " : "known flake: ";
   return fmt::format("{}{}: {}", excused ? known : "", nameOf(outcome.verdict), reasonOf(outcome));
 }
@@ -67,7 +68,7 @@ std::string JunitWriter::bodyOf(const Entry& entry) const {
       {"Build log", text::abridged(details.buildLog, kLogLimit)},
       {"Standard error", text::abridged(details.standardError, kLogLimit)}};
   // GitLab shows the body alone.
-  std::string body = messageOf(entry.record) + "\n";
+  std::string body = messageOf(entry) + "\n";
   for (const auto& [title, content] : sections) {
     if (!content.empty()) body += fmt::format("\n{}:\n{}\n", title, text::trimmed(content));
   }
@@ -78,8 +79,8 @@ void JunitWriter::add(const Entry& entry) {
   const Record& record = entry.record;
   const Verdict verdict = record.result.outcome.verdict;
   Suite& suite = suites_[record.result.device];
-  const bool fails = failsTheJob(record.status), ours = verdict == Verdict::Error;
-  const bool skipped = !fails && verdict != Verdict::Pass;
+  const bool fails = entry.failsTheJob, ours = verdict == Verdict::Error;
+  const bool skipped = !fails && verdict != Verdict::Pass && verdict != Verdict::Warn;
   for (Counts* counts : {&suite.counts, &all_}) {
     ++counts->tests;
     counts->failures += fails && !ours ? 1 : 0;
@@ -90,10 +91,12 @@ void JunitWriter::add(const Entry& entry) {
   std::string content;
   if (fails) {
     content = fmt::format("<{0}{1}{2}>{3}</{0}>", ours ? "error" : "failure",
-                          attribute("type", nameOf(record.status)), attribute("message", messageOf(record)),
+                          attribute("type", nameOf(record.status)), attribute("message", messageOf(entry)),
                           bodyOf(entry));
   } else if (skipped) {
-    content = "<skipped" + attribute("message", messageOf(record)) + "/>";
+    content = "<skipped" + attribute("message", messageOf(entry)) + "/>";
+  } else if (verdict == Verdict::Warn) {
+    content = "<system-out>" + bodyOf(entry) + "</system-out>";
   } else if (record.result.outcome.flaky) {
     content = "<system-out>flaky: " + xmlText(reasonOf(record.result.outcome)) + "</system-out>";
   }

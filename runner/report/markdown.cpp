@@ -105,6 +105,8 @@ std::string deviceSection(const Device& device, const Summary& summary) {
   }
   section += text::join(facts, " ·\n") + "\n";
   section += "\n### Faults\n\n" + groupTable(summary.faults, "Likely cause", kFaultRows);
+  if (summary.verdicts[static_cast<size_t>(Verdict::Warn)] > 0)
+    section += "\n### Warnings\n\n" + groupTable(summary.warnings, "Why it is no fault", kFaultRows);
   if (summary.measured > 0) section += "\n### Accuracy\n\n" + accuracyTable(summary);
   if (!summary.sweeps.empty()) section += "\n### Sweeps\n\n" + sweepTable(summary);
   return section + "\n### Not checked\n\n" + groupTable(summary.unchecked, "Why", kUncheckedRows);

@@ -98,16 +98,23 @@ void Merge::addPart(const std::string& folder) {
   for (size_t device = 0; device < part.columns.size(); ++device) join(part.columns[device], part, device);
 
   // With its programs, so that damage shows before anything is written.
-  uint64_t repeats = 0;
+  uint64_t results = 0, repeats = 0;
   store::DiskMap own;
   forEachIn(folder, Reader::Programs::Load, [&](const Record& record) {
     const std::string key = keyOf(part.columns[record.result.device], record);
+    ++results;
     outcomes_.insert(key, essenceOf(part.run, record));
     if (own.insert(key)) return;
     if (outcomes_.find(key) != essenceOf(part.run, record))
       throw std::runtime_error(folder + " has two different results for " + record.result.id);
     ++repeats;
   });
+  if (const uint64_t written = store::resultsWrittenTo(folder, part.run);
+      part.run.finished && results < written) {
+    addNote(fmt::format("{} has only {} of its {} results: results.jsonl was cut short.", folder, results,
+                        written));
+    complete_ = false;
+  }
   if (repeats > 0)
     addNote(fmt::format("{} lists cases twice, which are counted once: {} of them.", folder, repeats));
   parts_.push_back(std::move(part));
@@ -254,6 +261,7 @@ void Merge::describeRun() {
       return kSweepOptions.contains(own.first) &&
              (theirs == options.others.end() || theirs->second != own.second);
     });
+    run_.options.strict |= options.strict;
     run_.options.quick &= options.quick;
     if (store::hasBenchmarks(run_) || store::hasBenchmarks(part.run)) {
       const bool only = store::hasOnlyBenchmarks(run_) && store::hasOnlyBenchmarks(part.run);

@@ -12,7 +12,7 @@
 
 namespace clv::report {
 
-void writeReports(const store::Folder& folder, Markdown markdown) {
+void writeReports(const store::Folder& folder) {
   store::Reader reader(folder.path());
   const store::Run& run = reader.run();
   Surveyor surveyor(run);
@@ -29,7 +29,9 @@ void writeReports(const store::Folder& folder, Markdown markdown) {
   while (const std::optional<Record> record = reader.next()) {
     process::throwIfInterrupted();
     const Outcome& outcome = record->result.outcome;
-    Entry entry{.record = *record, .isBenchmark = store::isBenchmark(run, record->result)};
+    Entry entry{.record = *record,
+                .isBenchmark = store::isBenchmark(run, record->result),
+                .failsTheJob = failsTheJob(record->status, run.options.strict)};
     if (isDriverFault(outcome.verdict)) {
       entry.cause = judge::headingOf(causes.causeOf(*record));
     } else if (outcome.verdict != Verdict::Pass) {
@@ -38,11 +40,11 @@ void writeReports(const store::Folder& folder, Markdown markdown) {
     html.add(entry);
     junit.add(entry);
     summaries[record->result.device].add(entry);
-    if (markdown == Markdown::Write) speeds.add(record->result);
+    if (folder.getsMarkdown()) speeds.add(record->result);
   }
   html.finish();
   junit.finish();
-  if (markdown == Markdown::Leave) return;
+  if (!folder.getsMarkdown()) return;
   WholeFile file(folder.path() + "/report.md");
   file.add(markdownOf(run, summaries, speeds));
   file.commit();

@@ -8,9 +8,7 @@
 
 namespace clv::report {
 
-enum class Markdown : uint8_t { Leave, Write };
-
 // index.html and junit.xml, and on request report.md. Throws std::runtime_error.
-void writeReports(const store::Folder& folder, Markdown markdown = Markdown::Leave);
+void writeReports(const store::Folder& folder);
 
 }  // namespace clv::report

@@ -32,11 +32,12 @@ void Summary::add(const Entry& entry) {
     sweeps.push_back({.id = result.id,
                       .outcome = {.verdict = verdict, .accuracy = accuracy, .sweep = result.outcome.sweep}});
   if (!isDriverFault(verdict)) {
+    if (verdict == Verdict::Warn) return warnings.add(entry.cause, result.id);
     if (verdict != Verdict::Pass) unchecked.add(std::string(nameOf(verdict)) + ": " + entry.cause, result.id);
     return;
   }
   faults.add(entry.cause, result.id);
-  knownFaults += failsTheJob(entry.record.status) ? 0 : 1;
+  knownFaults += entry.failsTheJob ? 0 : 1;
   if (!isMeasured || !accuracy->allowed || accuracy->worst <= *accuracy->allowed) return;
   const std::string scalar = accuracy->type.substr(0, accuracy->type.find_first_of("123468"));
   Accuracy& worst = beyondBound[accuracy->builtin + " " + scalar];

@@ -18,7 +18,8 @@ std::string rightAligned(const std::string& text, size_t width) {
 
 Tally::Tally(const store::Run& run)
     : isShard_(run.shard.count > 1),
-      replaysAllFaults_(run.options.failedOnly && run.options.filters.empty()) {
+      replaysAllFaults_(run.options.failedOnly && run.options.filters.empty()),
+      isStrict_(run.options.strict) {
   // A column is headed by the driver alone where that is enough to tell it from the others.
   std::set<std::string> drivers;
   for (const Device& device : run.devices) drivers.insert(device.driver);
@@ -35,7 +36,8 @@ void Tally::add(const Record& record) {
   ++column.verdicts[static_cast<size_t>(outcome.verdict)];
   ++column.statuses[static_cast<size_t>(record.status)];
   if (outcome.flaky) ++column.flaky;
-  if (outcome.measures || outcome.timing || isDriverFault(outcome.verdict)) ++column.judged;
+  if (outcome.measures || outcome.timing || outcome.isFault() || outcome.verdict == Verdict::Warn)
+    ++column.judged;
 }
 
 uint64_t Tally::Column::newFaults() const {
@@ -56,6 +58,12 @@ uint64_t Tally::newFaults() const {
 uint64_t Tally::improvements() const {
   uint64_t total = 0;
   for (const Column& column : columns_) total += column.count(Status::UnexpectedImprovement);
+  return total;
+}
+
+uint64_t Tally::strictWarnings() const {
+  uint64_t total = 0;
+  for (const Column& column : columns_) total += isStrict_ ? column.count(Status::Warn) : 0;
   return total;
 }
 
@@ -102,7 +110,7 @@ std::vector<std::string> Tally::troubles() const {
 
 ExitCode Tally::exitCode() const {
   if (!troubles().empty()) return kExitTrouble;
-  return newFaults() + improvements() > 0 ? kExitDriverFault : kExitClean;
+  return newFaults() + improvements() + strictWarnings() > 0 ? kExitDriverFault : kExitClean;
 }
 
 }  // namespace clv::report

@@ -23,6 +23,8 @@ class Tally {
   bool mayBeEmpty() const { return isShard_ || replaysAllFaults_; }
   uint64_t newFaults() const;
   uint64_t improvements() const;
+  // Those that fail the run, which is none without --strict.
+  uint64_t strictWarnings() const;
   // A row for each verdict and a column for each device, then remarks.
   std::string table() const;
   // Why the run could not do its job, a line for each reason.
@@ -40,7 +42,7 @@ class Tally {
     uint64_t newFaults() const;
   };
   std::vector<Column> columns_;
-  bool isShard_, replaysAllFaults_;
+  bool isShard_, replaysAllFaults_, isStrict_;
 };
 
 }  // namespace clv::report

@@ -1,4 +1,6 @@
 #include "runner/session/blame.h"
+#include <algorithm>
+#include "runner/base/text.h"
 
 namespace clv::session {
 namespace {
@@ -53,9 +55,28 @@ Outcome outcomeOf(const planner::Failure& failure) {
 std::optional<Outcome> outcomeOf(const frontend::SourceFacts& facts) {
   using enum frontend::SourceFacts::Status;
   if (facts.status == Valid) return std::nullopt;
-  return Outcome{.verdict = facts.status == Invalid ? Verdict::Invalid : Verdict::Skip,
+  return Outcome{.verdict = facts.status == Invalid       ? Verdict::Invalid
+                            : facts.status == Unsupported ? Verdict::Unsupported
+                                                          : Verdict::Skip,
                  .why = Finding{facts.reason, facts.heading},
                  .details = {.diagnostic = facts.diagnostics}};
+}
+
+std::optional<Outcome> mistakeInDirectives(const Case& given, const frontend::SourceFacts& facts) {
+  if (!given.open || facts.status != frontend::SourceFacts::Status::Valid) return std::nullopt;
+  const std::vector<std::string>& kernels = facts.kernelNames;
+  for (const auto& [name, specs] : given.open->launches) {
+    if (name.empty() || !kernelsOfSteps(specs).empty() || std::ranges::count(kernels, name) > 0) continue;
+    const auto isAlike = [lower = text::lowerCase(name)](const std::string& kernel) {
+      return text::lowerCase(kernel) == lower;
+    };
+    if (given.open->unspeltKernels.contains(name) || std::ranges::any_of(kernels, isAlike)) {
+      return Outcome{Verdict::Error, Finding{"a directive names the kernel " + name +
+                                                 ", but the source has " + text::join(kernels, ", "),
+                                             "a directive names a kernel that the source lacks"}};
+    }
+  }
+  return std::nullopt;
 }
 
 Outcome outcomeOf(const Plan& plan) {
@@ -99,7 +120,7 @@ bool wasDisturbed(const Outcome& outcome) {
 }
 
 Outcome outcomeOfRetry(const Outcome& first, Outcome second) {
-  if (isDriverFault(second.verdict)) return second;
+  if (second.isFault() || second.verdict == Verdict::Warn) return second;
   second.firstAttempt = std::make_shared<const Outcome>(first);
   second.flaky = true;
   second.details = first.details;

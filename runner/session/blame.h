@@ -13,6 +13,8 @@ namespace clv::session {
 Outcome outcomeOf(const planner::Failure& failure);
 // For a source that is not valid on the device.
 std::optional<Outcome> outcomeOf(const frontend::SourceFacts& facts);
+// For an open case with launches for a kernel that its source lacks.
+std::optional<Outcome> mistakeInDirectives(const Case& given, const frontend::SourceFacts& facts);
 // If the driver gets every trial right.
 Outcome outcomeOf(const Plan& plan);
 // A pass if there are none.

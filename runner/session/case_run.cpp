@@ -11,7 +11,7 @@ namespace {
 bool hasEarlierLaunches(const Case& each) { return each.earlier && !each.earlier->inputsHash.empty(); }
 
 bool missesEarlierLaunches(const Case& each, const Plan& plan) {
-  return hasEarlierLaunches(each) && each.earlier->inputsHash != inputsHashOf(plan);
+  return hasEarlierLaunches(each) && each.earlier->inputsHash != plan.inputsHash;
 }
 
 // Its limits are unlikely to differ from those of other such kernels.
@@ -37,15 +37,23 @@ Outcome withOtherLaunches(const Outcome& outcome) {
 
 }  // namespace
 
+planner::PlanRequest CaseRun::planRequestFor(const Case& each, const KernelLimits& limits) const {
+  return {.kernel = each.kernel,
+          .limits = limits,
+          .seed = seedOf(each),
+          .specs = each.launches,
+          .mostBytes = planner::kBytesInHand};
+}
+
 void CaseRun::foresee(const PreparedProgram& prepared, const Case& each) {
   if (prepared.settled || !isPlain(prepared.reading, each)) return;
   const std::optional<KernelLimits> limits = session_.target().likelyPlainLimits();
   if (limits && !plans_.find(planKeyOf(prepared, each, *limits)))
-    session_.planner().foresee(prepared.request, {each.kernel, *limits, seedOf(each), each.launches});
+    session_.planner().foresee(prepared.request, planRequestFor(each, *limits));
 }
 
 Plan CaseRun::findPlan(const PreparedProgram& prepared, const Case& each, const KernelLimits& limits) {
-  planner::PlanRequest request{each.kernel, limits, seedOf(each), each.launches};
+  planner::PlanRequest request = planRequestFor(each, limits);
   Plan plan = session_.planner().plan(prepared.request, request);
   if (!missesEarlierLaunches(each, plan)) return plan;
   // Another device's limits lead the search elsewhere.
@@ -60,7 +68,9 @@ Outcome CaseRun::run(const PreparedProgram& prepared, const Case& each, const At
   Digest outputs;
   size_t finishedTrials = 0;
 
-  Hooks hooks{.isFinal = attempt.sharedTimeouts == 0 && !policy_.isBrief};
+  Hooks hooks{.isFinal = attempt.sharedTimeouts == 0 && !policy_.isBrief,
+              .asksOptimiser = attempt.patience > 1,
+              .seed = seedOf(each)};
   hooks.seconds = [&](Phase /*phase*/, uint64_t steps) {
     const double forSharing = std::max(0.0, attempt.sharedTimeouts - timeoutsFor(prepared));
     return policy_.timeoutSeconds * attempt.patience * (timeoutsFor(prepared, steps) + forSharing);
@@ -92,13 +102,14 @@ Outcome CaseRun::run(const PreparedProgram& prepared, const Case& each, const At
   if (!plan) return outcome;
   if (policy_.keepsEveryPlan || outcome.isFault()) plans_.keep(key, plan);
   // A fault is a fault under any launch, but a pass would say that the recorded ones passed.
-  if (!outcome.isFault() && !wasDisturbed(outcome) && missesEarlierLaunches(each, *plan))
+  const bool wasWrong = outcome.isFault() || outcome.verdict == Verdict::Warn;
+  if (!wasWrong && !wasDisturbed(outcome) && missesEarlierLaunches(each, *plan))
     return withOtherLaunches(outcome);
 
   if (meter) outcome.accuracy = meter->result();
   for (const PlannedTrial& planned : plan->trials) outcome.trace.trials.push_back(planned.spec);
-  outcome.trace.inputsHash = inputsHashOf(*plan);
-  if (!outcome.isFault() && finishedTrials > 0 && finishedTrials == plan->trials.size())
+  outcome.trace.inputsHash = plan->inputsHash;
+  if (!wasWrong && finishedTrials > 0 && finishedTrials == plan->trials.size())
     outcome.trace.outputsHash = outputs.take();
   return outcome;
 }

@@ -24,6 +24,7 @@ class CaseRun {
   Outcome run(const PreparedProgram& prepared, const Case& each, const Attempt& attempt);
 
  private:
+  planner::PlanRequest planRequestFor(const Case& each, const KernelLimits& limits) const;
   Plan findPlan(const PreparedProgram& prepared, const Case& each, const KernelLimits& limits);
 
   Session& session_;

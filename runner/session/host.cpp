@@ -7,6 +7,7 @@
 
 #include "runner/base/process/host_limits.h"
 #include "runner/base/process/interrupt.h"
+#include "runner/base/process/sandbox.h"
 #include "runner/base/text.h"
 #include "runner/model/wording.h"
 
@@ -63,6 +64,14 @@ void ruleOutHost(Outcome& outcome) {
     outcome.excuse(Excuse::Kind::TightLimit, Verdict::Error, *limit);
 }
 
+void requireSupported(const Device& device) {
+  const DeviceDescription& description = device.description;
+  if (!description.isBigEndian && description.profile.deviceVersion >= 120) return;
+  throw HostFault(
+      device.name + (description.isBigEndian ? " is big-endian" : " has only " + description.version) +
+      ", and clverdict judges little-endian devices from OpenCL 1.2 on; choose another with --device");
+}
+
 void rejectDevice(const std::string& name, const Outcome& ofProbe) {
   const Refusal* refusal = ofProbe.because<Refusal>();
   if (refusal != nullptr && refusal->beforeAnyProgram && !process::tightResourceLimit())
@@ -74,6 +83,8 @@ void rejectDevice(const std::string& name, const Outcome& ofProbe) {
     message += "\n" + *limit + ", which may be too little";
   if (const std::string folder = temporaryFolder(); (fileSystemOf(folder).f_flag & ST_NOEXEC) != 0)
     message += "\n" + folder + " is mounted noexec, and some drivers run code from there; set TMPDIR";
+  if (process::areWorkersConfined())
+    message += "\nIf the driver needs files in an unusual place, try --no-sandbox";
   for (const std::string* log : {&ofProbe.details.buildLog, &ofProbe.details.standardError}) {
     if (!text::trimmed(*log).empty()) message += "\n" + text::abridged(text::trimmed(*log), kLogLimit);
   }

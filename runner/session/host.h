@@ -3,6 +3,7 @@
 
 #include <stdexcept>
 
+#include "runner/model/device.h"
 #include "runner/model/outcome.h"
 
 namespace clv::session {
@@ -15,6 +16,9 @@ struct HostFault : std::runtime_error {
 // Makes it an `error` if a tight limit may have caused it. Throws HostFault if a full disk may have, and
 // process::Interrupted if a signal did that is ending the whole run.
 void ruleOutHost(Outcome& outcome);
+
+// Throws HostFault for a device that the reference does not model.
+void requireSupported(const Device& device);
 
 // Throws HostFault, for a device that cannot run a trivial kernel.
 [[noreturn]] void rejectDevice(const std::string& name, const Outcome& ofProbe);

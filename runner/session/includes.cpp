@@ -23,7 +23,7 @@ void forEachIncludeFolder(auto& options, auto visit) {
 }
 
 // Clang puts the folder that it searches before a relative name.
-bool isInSearchedFolder(const std::string& file, const Program& program) {
+bool isInSearchedFolder(const std::string& file, const auto& program) {
   bool isInside = !file.starts_with('/');
   const auto test = [&](const fs::path& folder) {
     isInside |= !folder.empty() && file.starts_with(fs::absolute(folder).native());
@@ -58,11 +58,24 @@ std::shared_ptr<const Program> withIncludes(std::shared_ptr<const Program> progr
   return whole;
 }
 
+std::vector<std::string> filesNamedAbsolutely(const frontend::CompileRequest& request,
+                                              const frontend::Lookups& lookups) {
+  std::vector<std::string> files;
+  for (const auto& [file, wasFound] : lookups) {
+    std::error_code ignored;
+    if (wasFound && !isInSearchedFolder(file, request) && fs::is_regular_file(file, ignored))
+      files.push_back(file);
+  }
+  return files;
+}
+
 void RestoredIncludes::restore(const Program& program, frontend::CompileRequest& request) {
-  const bool isNew = !folder_ || files_ != program.includes;
+  if (!folder_) folder_.emplace();
+  const bool isNew = files_ != program.includes;
   if (isNew) {
-    files_.clear();
-    folder_.emplace();
+    files_.reset();
+    for (const fs::path& earlier : std::vector<fs::path>(fs::directory_iterator(root()), {}))
+      fs::remove_all(earlier);
   }
   // Normal and absolute, so that no recorded path leads out of the root.
   const auto restored = [&](const std::string& path) {
@@ -76,6 +89,10 @@ void RestoredIncludes::restore(const Program& program, frontend::CompileRequest&
     fs::create_directories(folder, ignored);
     word = word.substr(0, start) + folder.string();
   });
+  request.includeRule = {{root()}, program.includeRule.headerFolders};
+  // Some may lie in hidden folders.
+  for (const auto& [path, bytes] : program.includes)
+    request.includeRule.folders.push_back(restored(path).parent_path());
   if (!isNew) return;
   for (const auto& [path, bytes] : program.includes) {
     const fs::path file = restored(path);

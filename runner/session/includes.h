@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include <vector>
 #include "reference/frontend/compile.h"
 #include "runner/base/process/scratch.h"
 #include "runner/model/case.h"
@@ -18,18 +19,22 @@ constexpr uint64_t kIncludedBytesLimit = 64 << 20;  // of one program
 std::shared_ptr<const Program> withIncludes(std::shared_ptr<const Program> program,
                                             const frontend::Lookups& lookups);
 
+// Those others.
+std::vector<std::string> filesNamedAbsolutely(const frontend::CompileRequest& request,
+                                              const frontend::Lookups& lookups);
+
 // Copies of the included files of one program at a time, in a temporary folder.
 class RestoredIncludes {
  public:
-  // Points the request's path and -I options at the copies.
+  // Points the request's path, -I options and rule at the copies.
   void restore(const Program& program, frontend::CompileRequest& request);
 
-  // After restore().
+  // After restore(). It stays the same, so that a sandbox need not change.
   const std::string& root() const { return folder_->path(); }
 
  private:
   std::optional<process::ScratchFolder> folder_;
-  std::map<std::string, std::string> files_;
+  std::optional<std::map<std::string, std::string>> files_;
 };
 
 // Leaves in the outcome's texts the paths that the files had before they were restored under `root`.

@@ -45,7 +45,7 @@ bool isFor(const Batch& batch, const Session& session) {
 std::string fingerprintWith(const Batch& batch, const std::vector<Record>& records,
                             IncludedFiles included = {}) {
   for (const Record& record : records) {
-    if (mayIncludeFiles(batch))
+    if (record.program && mayIncludeFiles(batch))
       included.insert(record.program->includes.begin(), record.program->includes.end());
   }
   return fingerprintOf(batch, included);

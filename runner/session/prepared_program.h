@@ -17,6 +17,8 @@ struct PreparedProgram {
   planner::Reading reading;
   std::optional<Outcome> settled;  // why none of its kernels will be launched
   std::string restoredRoot;        // where the copies of its included files lie, if it has any
+
+  bool isForbidden() const { return reading.facts.status == frontend::SourceFacts::Status::Forbidden; }
 };
 
 // Whether the source has the case's kernel, or each that its sequences launch.

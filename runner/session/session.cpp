@@ -41,6 +41,7 @@ std::optional<Outcome> Session::checkHealth() {
 }
 
 void Session::requireHealth() {
+  requireSupported(target_.device());
   std::optional<Outcome> trouble = checkHealth();
   if (trouble && wasDisturbed(*trouble)) trouble = checkHealth();
   if (!trouble) return;
@@ -109,16 +110,20 @@ Session::Opened Session::open(const Batch& batch, const Selection& selection) {
   const std::vector<std::string> kernels =
       opened.prepared ? opened.prepared->reading.facts.kernelNames : std::vector<std::string>{};
   for (const Case& given : batch) {
+    const std::optional<Outcome> mistake =
+        opened.prepared ? mistakeInDirectives(given, opened.prepared->reading.facts) : std::nullopt;
     for (Case& each : casesOf(given, kernels)) {
-      if (opened.prepared) each.program = opened.prepared->program;
-      if (selection.matches(each.id)) opened.cases.push_back(std::move(each));
+      if (opened.prepared) each.program = opened.prepared->isForbidden() ? nullptr : opened.prepared->program;
+      if (mistake) each.settled = mistake;
+      if (each.isSelectedBy(selection)) opened.cases.push_back(std::move(each));
     }
   }
   return opened;
 }
 
 frontend::CompileRequest Session::requestFor(const Program& program) {
-  frontend::CompileRequest request{program.path, program.source, program.options, target_.profile()};
+  frontend::CompileRequest request{program.path, program.source,     program.options, target_.profile(),
+                                   {},           program.includeRule};
   if (!program.directory.empty()) restored_.restore(program, request);
   return request;
 }
@@ -141,6 +146,7 @@ Outcome Session::readWithDeviceMacros(PreparedProgram& prepared) {
   frontend::MacroValues& macros = prepared.request.deviceMacros;
   for (int round = 0; round < kMacroRounds; ++round) {
     prepared.reading = planner_.read(prepared.request);
+    if (prepared.isForbidden()) return *outcomeOf(facts);
     if (const auto missing = firstMissingFeature(prepared.program->features, target_.profile()))
       return {Verdict::Skip, Lack{*missing}};
     std::set<std::string> names = facts.macrosToProbe;

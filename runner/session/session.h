@@ -43,7 +43,9 @@ struct Hooks {
   // Sees each answer and how long it took. `planned` is null before the first trial.
   std::function<void(Phase phase, const PlannedTrial* planned, const device::Answer& answer, double seconds)>
       watch;
-  bool isFinal = true;  // false if a later attempt will decide about a timeout
+  bool isFinal = true;        // false if a later attempt will decide about a timeout
+  bool asksOptimiser = true;  // false if a later attempt will decide about a fault
+  uint64_t seed = 0;          // of the plan
 };
 
 struct Judgement {
@@ -101,7 +103,7 @@ class Session {
   void build(const PreparedProgram& prepared, double seconds);
   device::Answer ask(const PreparedProgram& prepared, Phase phase, const device::Request& request,
                      double seconds, Assurance assurance = Assurance::Whole);
-  void requireNone(WrongValues wrong, Phase phase);
+  void requireNone(WrongValues wrong, Phase phase, const std::string& unmodelled = "");
 
   // The next request goes to a fresh process.
   void dismissDriver();
@@ -116,12 +118,15 @@ class Session {
   Outcome readWithDeviceMacros(PreparedProgram& prepared);
   frontend::MacroValues probeMacros(const std::set<std::string>& names, const Target::Words& options);
 
+  // With -I naming copies of the files that Clang opened, which are all that the driver may read.
+  std::vector<std::string> optionsForDriver(const PreparedProgram& prepared);
+
   // These return what went wrong, if anything did.
   std::optional<Outcome> load(const PreparedProgram& prepared, const Hooks& hooks);
   std::optional<Outcome> troubleIn(const device::Answer& answer, Phase phase, const PreparedProgram& prepared,
                                    Assurance assurance = Assurance::Whole);
-  std::optional<Outcome> runTrial(const PreparedProgram& prepared, const PlannedTrial& planned,
-                                  const Hooks& hooks);
+  std::optional<Outcome> runTrial(const PreparedProgram& prepared, const planner::PlanRequest& request,
+                                  const PlannedTrial& planned, const Hooks& hooks);
   Outcome runKernel(const PreparedProgram& prepared, const Case& each, const Hooks& hooks);
 
   struct Loaded {

@@ -5,7 +5,7 @@
 #include "runner/base/clock.h"
 #include "runner/base/text.h"
 #include "runner/device/driver.h"
-#include "runner/judge/judge.h"
+#include "runner/session/review.h"
 #include "runner/session/session.h"
 
 namespace clv::session {
@@ -57,14 +57,26 @@ std::optional<Outcome> Session::troubleIn(const device::Answer& answer, Phase ph
   return outcomeOf(answer, phase, prepared, assurance);
 }
 
+std::vector<std::string> Session::optionsForDriver(const PreparedProgram& prepared) {
+  frontend::CompileRequest request{.options = prepared.reading.facts.driverOptions};
+  if (prepared.program == nullptr || prepared.program->directory.empty()) return request.options;
+  if (prepared.restoredRoot.empty()) restored_.restore(*prepared.program, request);
+  driver_->allowReading(restored_.root());
+  for (const std::string& file : filesNamedAbsolutely(prepared.request, prepared.reading.lookups))
+    driver_->allowReading(file);
+  return request.options;
+}
+
 std::optional<Outcome> Session::load(const PreparedProgram& prepared, const Hooks& hooks) {
   const std::string& source = prepared.request.source;
   const std::vector<std::string>& options = prepared.reading.facts.driverOptions;
   if (loaded_ && driver_->hasProgram() && loaded_->source == source && loaded_->options == options)
     return std::nullopt;
   loaded_.reset();
-  const device::Answer answer = watched(
-      hooks, Phase::Build, nullptr, [&](double seconds) { return driver_->build(source, options, seconds); });
+  const std::vector<std::string> confined = optionsForDriver(prepared);
+  const device::Answer answer = watched(hooks, Phase::Build, nullptr, [&](double seconds) {
+    return driver_->build(source, confined, seconds);
+  });
   if (answer.done()) loaded_ = {source, options, answer.reply.log};
   std::optional<Outcome> trouble = troubleIn(answer, Phase::Build, prepared);
   if (trouble) trouble->trace.built = false;
@@ -84,15 +96,17 @@ device::Answer Session::ask(const PreparedProgram& prepared, Phase phase, const 
   return answer;
 }
 
-void Session::requireNone(WrongValues wrong, Phase phase) {
+void Session::requireNone(WrongValues wrong, Phase phase, const std::string& unmodelled) {
   if (wrong.count == 0) return;
   dismissDriver();
   Outcome outcome = outcomeOf(std::move(wrong));
   outcome.phase = phase;
+  if (!unmodelled.empty()) outcome.excuse(Excuse::Kind::Unmodelled, Verdict::Warn, unmodelled);
   throw EarlyOutcome{std::move(outcome)};
 }
 
 Outcome Session::runCase(const PreparedProgram& prepared, const Case& each, const Hooks& hooks) {
+  if (prepared.isForbidden()) return *prepared.settled;
   std::optional<Outcome> outcome = load(prepared, hooks);
   if (!outcome) {
     const std::string log = loaded_->log;
@@ -104,7 +118,7 @@ Outcome Session::runCase(const PreparedProgram& prepared, const Case& each, cons
   if (outcome->verdict == Verdict::Timeout && hooks.isFinal && isTooLargeToTime(prepared))
     outcome->excuse(Excuse::Kind::LargeProgram);
   outcome->details.options = text::join(prepared.reading.facts.driverOptions, " ");
-  hideRestoredRoot(prepared.restoredRoot, *outcome);
+  if (!prepared.program->directory.empty()) hideRestoredRoot(restored_.root(), *outcome);
   return std::move(*outcome);
 }
 
@@ -122,33 +136,45 @@ Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, co
   const Plan& plan = hooks.plan(created.reply.limits);
   Outcome outcome = outcomeOf(plan);
   std::optional<Outcome> skipped;
+  std::optional<Outcome> warned;
+  const planner::PlanRequest request{each.kernel, created.reply.limits, hooks.seed};
   for (const PlannedTrial& planned : plan.trials) {
-    std::optional<Outcome> trouble = runTrial(prepared, planned, hooks);
+    std::optional<Outcome> trouble =
+        planned.isDeferred
+            ? runTrial(prepared, request, planner_.complete(prepared.request, request, planned), hooks)
+            : runTrial(prepared, request, planned, hooks);
     if (!trouble) continue;
     trouble->details.launch = planned.spec;
-    if (trouble->isFault()) trouble->measures = outcome.measures;
+    if (trouble->isFault() || trouble->verdict == Verdict::Warn) trouble->measures = outcome.measures;
     if (trouble->isFault() || wasDisturbed(*trouble)) return *trouble;
-    skipped = std::move(trouble);
+    if (trouble->verdict != Verdict::Warn) {
+      skipped = std::move(trouble);
+    } else if (!warned) {
+      warned = std::move(trouble);
+    }
   }
+  if (warned) return *warned;
   return skipped && outcome.verdict != Verdict::Unsupported ? *skipped : outcome;
 }
 
-std::optional<Outcome> Session::runTrial(const PreparedProgram& prepared, const PlannedTrial& planned,
-                                         const Hooks& hooks) {
+std::optional<Outcome> Session::runTrial(const PreparedProgram& prepared, const planner::PlanRequest& request,
+                                         const PlannedTrial& planned, const Hooks& hooks) {
   // A trial that was skipped has taken the worker with it.
   if (std::optional<Outcome> trouble = load(prepared, hooks)) return trouble;
   const device::Answer answer = watched(hooks, Phase::Launch, &planned,
                                         [&](double seconds) { return driver_->ask(planned.trial, seconds); });
-  if (!answer.done()) return troubleIn(answer, Phase::Launch, prepared);
-
-  std::optional<std::string_view> printed;
-  if (prepared.reading.facts.usesPrintf) printed = answer.standardOutput;
-  WrongValues wrong = judge::findWrongValues(planned, answer.reply.memory, printed);
-  if (wrong.count == 0) return std::nullopt;
-  if (wrong.strayWrites > 0) dismissDriver();  // its own memory may be damaged
-  Outcome outcome = outcomeOf(std::move(wrong));
-  outcome.details.standardError = answer.standardError;
-  return outcome;
+  std::optional<Outcome> trouble = troubleIn(answer, Phase::Launch, prepared);
+  if (WrongValues wrong = wrongValuesIn(answer, planned, prepared); wrong.count > 0) {
+    if (wrong.strayWrites > 0) dismissDriver();  // its own memory may be damaged
+    trouble = outcomeOf(std::move(wrong));
+    trouble->details.standardError = answer.standardError;
+  }
+  if (!trouble || !trouble->isFault()) return trouble;
+  ruleOutHost(*trouble);
+  // A hang under a limit that is not final proves nothing yet, so it cannot be a `warn` either.
+  const bool awaitsRetry = trouble->verdict == Verdict::Timeout && !hooks.asksOptimiser;
+  if (!trouble->isFault() || awaitsRetry) return trouble;
+  return Review{planner_, prepared, request, planned, answer, hooks.asksOptimiser}.of(std::move(*trouble));
 }
 
 }  // namespace clv::session

@@ -1,4 +1,4 @@
-// Hashes of what goes to a device and of what comes back. Pure functions.
+// A hash of what comes back from a device.
 #pragma once
 
 #include <string>
@@ -9,9 +9,6 @@
 #include "runner/base/digest.h"
 
 namespace clv::session {
-
-// Empty for a plan with no trial.
-std::string inputsHashOf(const Plan& plan);
 
 // Adds what a trial wrote and printed, apart from what differs from run to run on one
 // driver: padding, addresses, and the order of atomics and of printed lines.

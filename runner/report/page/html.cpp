@@ -107,8 +107,8 @@ Json rowOf(const Entry& entry) {
   const bool generated = record.program && record.program->generated;
   Json row = Json::array(
       {record.result.id, record.result.device, static_cast<int>(outcome.verdict),
-       static_cast<int>(record.status), failsTheJob(record.status) ? 1 : 0,
-       generated ? "" : record.result.file, entry.cause, text::abridged(reasonOf(outcome), kReasonLimit),
+       static_cast<int>(record.status), entry.failsTheJob ? 1 : 0, generated ? "" : record.result.file,
+       entry.cause, text::abridged(reasonOf(outcome), kReasonLimit),
        outcome.accuracy ? jsonOf(*outcome.accuracy) : Json(), outcome.sweep ? jsonOf(*outcome.sweep) : Json(),
        entry.isBenchmark ? jsonOfBenchmark(record.result) : Json()});
   // Most rows lack the figures.
@@ -226,7 +226,8 @@ void HtmlWriter::addDetails(const Record& record) {
   if (outcome.timing) json["timing"] = jsonOf(factsOfTiming(record.result.id, *outcome.timing));
   addText("reason", reasonOf(outcome));
   addText("command", rerunArguments(run_, record));
-  if (detailBytesWritten_ > (isDriverFault(outcome.verdict) ? kBytesForFaults : kBytesForAll)) {
+  if (detailBytesWritten_ >
+      (outcome.isFault() || outcome.verdict == Verdict::Warn ? kBytesForFaults : kBytesForAll)) {
     json["omitted"] = true;
     return block_->cases.add(std::move(json));
   }

@@ -47,6 +47,7 @@ Judged BenchDevice::judge(const Case& timed) {
 }
 
 void BenchDevice::build(const session::PreparedProgram& prepared) {
+  unmodelled_ = prepared.reading.facts.unmodelled;
   session_.build(prepared,
                  settings_.timeoutSeconds * session::kPatienceOnRetry * session::timeoutsFor(prepared));
 }
@@ -55,7 +56,7 @@ void BenchDevice::requireAllowed(const PlannedTrial& planned, const std::vector<
                                  const std::string& occasion, std::optional<std::string_view> printed) {
   WrongValues wrong = judge::findWrongValues(planned, memory, printed);
   wrong.occasion = occasion;
-  session_.requireNone(std::move(wrong), Phase::TimedLaunch);
+  session_.requireNone(std::move(wrong), Phase::TimedLaunch, unmodelled_);
 }
 
 }  // namespace clv::bench

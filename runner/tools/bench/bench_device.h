@@ -46,6 +46,7 @@ class BenchDevice {
   planner::Planner planner_;
   session::Session session_;
   uint64_t groupSize_ = 0;
+  std::string unmodelled_;  // of the program that was built last
 };
 
 }  // namespace clv::bench

@@ -112,7 +112,7 @@ class GrownLaunch final : public Workload {
       act();
     } catch (session::EarlyOutcome& trouble) {
       trouble.outcome.details.launch = plan_.trials.front().spec;
-      trouble.outcome.trace = {true, {plan_.trials.front().spec}, session::inputsHashOf(plan_)};
+      trouble.outcome.trace = {true, {plan_.trials.front().spec}, plan_.inputsHash};
       throw;
     }
   }

@@ -19,12 +19,14 @@ using search::Random;
 
 class GeneratedKernels final : public Candidates {
  public:
-  explicit GeneratedKernels(uint64_t seed) : seed_(seed) {}
+  GeneratedKernels(uint64_t seed, std::vector<std::string> options)
+      : seed_(seed), options_(std::move(options)) {}
 
   Batch batch(uint64_t number, planner::Planner& /*planner*/) override {
     const std::string id = "hunt/" + std::to_string(number), file = id + ".cl";
     const std::string text = random::writeKernel(mixBits(mixBits(seed_, 0), number));
     Directives directives = parseDirectives(text, file);
+    directives.options.insert(directives.options.end(), options_.begin(), options_.end());
     const size_t code = text.find('\n', text.rfind("// clverdict:")) + 1;
     Program program{.path = "generated.cl",
                     .source = text.substr(code),
@@ -38,6 +40,7 @@ class GeneratedKernels final : public Candidates {
 
  private:
   uint64_t seed_;
+  std::vector<std::string> options_;
 };
 
 // The reference allows for what each of them lets a driver do.
@@ -156,8 +159,8 @@ uint64_t seedOfBatch(uint64_t seed, uint64_t number) {
   return mixBits(mixBits(seed, 2), number) % 1'000'000'000;
 }
 
-std::unique_ptr<Candidates> generatedKernels(uint64_t seed) {
-  return std::make_unique<GeneratedKernels>(seed);
+std::unique_ptr<Candidates> generatedKernels(uint64_t seed, std::vector<std::string> options) {
+  return std::make_unique<GeneratedKernels>(seed, std::move(options));
 }
 
 std::unique_ptr<Candidates> variationsOf(source::CaseSource& originals, uint64_t seed) {

@@ -21,7 +21,7 @@ class Candidates {
 // Chooses the inputs of a batch.
 uint64_t seedOfBatch(uint64_t seed, uint64_t number);
 
-std::unique_ptr<Candidates> generatedKernels(uint64_t seed);
+std::unique_ptr<Candidates> generatedKernels(uint64_t seed, std::vector<std::string> options);
 // The batches of `originals` in turn, over and over, each time with other options and launches. batch()
 // throws std::runtime_error if there is none.
 std::unique_ptr<Candidates> variationsOf(source::CaseSource& originals, uint64_t seed);

@@ -5,6 +5,7 @@
 
 #include "runner/base/files.h"
 #include "runner/base/json.h"
+#include "runner/base/text.h"
 #include "runner/store/folder.h"
 #include "runner/tools/repro/repro.h"
 
@@ -26,7 +27,11 @@ std::vector<fs::path> earlierFilesIn(const std::string& folder) {
       if (path.filename() == name) files.push_back(path);
     }
   }
-  if (fs::exists(fs::symlink_status(folder + kCausesFile))) files.emplace_back(folder + kCausesFile);
+  if (!fs::exists(fs::symlink_status(folder + kCausesFile))) return files;
+  files.emplace_back(folder + kCausesFile);
+  if (store::outputsIn(folder).empty())
+    throw std::runtime_error(files.back().string() +
+                             " is yours, and in the way; move it, or choose another --out");
   return files;
 }
 
@@ -46,10 +51,11 @@ std::string_view nameOf(Fault::State state) {
 FaultFiles::FaultFiles(std::string folder, const store::Run& run, bool overwrite)
     : folder_(std::move(folder)), deviceFolders_(store::deviceFoldersOf(run)) {
   for (const Device& device : run.devices) deviceNames_.push_back(device.name);
-  for (const fs::path& file : earlierFilesIn(folder_)) {
-    if (!overwrite)
-      throw std::runtime_error(file.string() +
-                               " exists; add --overwrite to replace it, or choose another --out");
+  const std::vector<fs::path> files = earlierFilesIn(folder_);
+  if (!files.empty() && !overwrite)
+    throw std::runtime_error(text::join({files.begin(), files.end()}, ", ") +
+                             " would be replaced; add --overwrite, or choose another --out");
+  for (const fs::path& file : files) {
     fs::remove(file);
     std::error_code notEmpty;
     for (fs::path above = file.parent_path(); !fs::equivalent(above, folder_) && fs::remove(above, notEmpty);)

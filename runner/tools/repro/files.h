@@ -7,8 +7,6 @@
 
 namespace clv::repro {
 
-// A file that we write must not bring back the launches of the original.
-std::string withoutDirectives(std::string source);
 std::string optionsDirective(const std::vector<std::string>& options);
 // As one line of printable ASCII that is safe within any comment.
 std::string safeInComment(const std::string& line);

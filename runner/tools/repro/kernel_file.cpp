@@ -20,16 +20,6 @@ std::string absolute(const std::string& path) {
 
 }  // namespace
 
-std::string withoutDirectives(std::string source) {
-  constexpr std::string_view kMarker = "clverdict:";
-  for (size_t at = 0; (at = source.find(kMarker, at)) != std::string::npos; at += kMarker.size()) {
-    const size_t line = source.rfind('\n', at) + 1;
-    if (text::split(source.substr(line, at - line), " \t") == std::vector<std::string>{"//"})
-      source[at + kMarker.size() - 1] = ' ';
-  }
-  return source;
-}
-
 std::string optionsDirective(const std::vector<std::string>& options) {
   std::string words;
   for (const std::string& option : options)

@@ -76,7 +76,7 @@ void Tester::observe(Evidence& evidence, Thoroughness thoroughness) {
   slowestNow_ = buildSeconds_ = 0;
   const session::Session::Steps steps = [&](double patience) {
     Outcome first = run(evidence, thoroughness, patience);
-    if (first.because<WrongValues>() == nullptr) return first;
+    if (!first.isFault() || first.because<WrongValues>() == nullptr) return first;
     // A launch costs little, and chance seldom gives wrong values twice.
     Outcome again = run(evidence, thoroughness, patience);
     if (again.because<WrongValues>() != nullptr) return again;  // it goes with the memory that is kept
@@ -97,7 +97,7 @@ void Tester::observe(Evidence& evidence, Thoroughness thoroughness) {
 // After a fault, the plan has only the trial that showed it.
 Outcome Tester::run(Evidence& evidence, Thoroughness thoroughness, double patience) {
   const PlannedTrial* last = nullptr;
-  session::Hooks hooks;
+  session::Hooks hooks{.asksOptimiser = thoroughness != Thoroughness::Quick, .seed = conditions_.seed};
   hooks.seconds = [&](Phase phase, uint64_t steps) {
     return thoroughness == Thoroughness::Quick ? quickSeconds(evidence, phase, steps)
                                                : patience * usualLimit(evidence, steps);

@@ -16,6 +16,12 @@
 namespace clv::sweep {
 namespace {
 
+// A sweep has no `warn`, so it holds a driver only to the rules that bind.
+FloatMode withWaivers(FloatMode mode) {
+  mode.waivers = Waivers::all();
+  return mode;
+}
+
 using Region = device::BatchRequest::Region;
 
 // Values in a launch. On a CPU the slots should stay in the cache; a GPU wants long transfers.
@@ -32,7 +38,7 @@ uint64_t valuesPerLaunch(const Inputs& inputs, const Device& device) {
 class Sweep {
  public:
   Sweep(const std::string& builtin, session::Session& session, const Settings& settings)
-      : subject_(builtin, settings.type, session.target().profile().floats),
+      : subject_(builtin, settings.type, withWaivers(session.target().profile().floats)),
         inputs_(subject_, settings.seed, settings.samples),
         schedule_(inputs_, settings.type.lanes, valuesPerLaunch(inputs_, session.target().device())),
         profile_(session.target().profile()),

@@ -49,6 +49,7 @@ class FakeDriver final : public device::Driver {
     return finish(Phase::Launch, std::move(answer));
   }
 
+  void allowReading(const std::string& /*path*/) override {}
   bool hasProgram() const override { return hasProgram_; }
   double cpuSeconds() const override { return 0; }
   void replaceWorker() override { hasWorker_ = hasProgram_ = false; }

@@ -162,6 +162,17 @@ TEST_F(Sessions, ADeviceThatCannotRunATrivialKernelIsRejectedWithItsLog) {
   EXPECT_THAT([&] { session_.requireHealth(); }, ThrowsMessage<HostFault>(HasSubstr("result is wrong")));
 }
 
+TEST_F(Sessions, ADeviceThatTheReferenceDoesNotModelIsRefused) {
+  const auto start = [&](const DeviceDescription& description) {
+    Target target({.description = description, .name = "odd"}, 0);
+    Session(target, planner_, driver_, 15).requireHealth();
+  };
+  EXPECT_THAT([&] { start({.isBigEndian = true}); },
+              ThrowsMessage<HostFault>(HasSubstr("odd is big-endian")));
+  EXPECT_THAT([&] { start({.version = "OpenCL 1.1", .profile = {.deviceVersion = 110}}); },
+              ThrowsMessage<HostFault>(HasSubstr("only OpenCL 1.1")));
+}
+
 TEST_F(Sessions, AProbeGetsAllOfALargeTimeoutAndNoLessThanTheDefault) {
   Session(target_, planner_, driver_, 600).requireHealth();
   EXPECT_EQ(driver_->probeLimit, 600);

@@ -87,7 +87,7 @@ class Preparation {
       appendStep(path(".driver"),
                  {secondsFor(planned.steps), process::encode(device::Request(planned.trial))});
     trials_ += plan.trials.size();
-    differing_ += session::inputsHashOf(plan) == trace.inputsHash ? 0 : 1;
+    differing_ += plan.inputsHash == trace.inputsHash ? 0 : 1;
     if (!std::exchange(isFirstCase_, false)) return;
     const Trial* first = plan.trials.empty() ? nullptr : &plan.trials.front().trial;
     append(path(".program_test"), piglitLaunch(prepared_.reading.facts.driverOptions, first));
@@ -165,7 +165,7 @@ void interpret(planner::Planner& planner, const std::vector<Step>& steps) {
 void repeat(const std::string& mode, const std::string& folder, uint64_t jobs) {
   std::atomic<uint64_t> next = 0, unfinished = 0;
   const auto work = [&] {
-    device::WorkerDriver driver("");
+    device::WorkerDriver driver("", 0, device::Threads::Few, std::nullopt);
     planner::Planner planner;
     while (true) {
       const std::vector<Step> steps =

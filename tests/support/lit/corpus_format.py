@@ -57,6 +57,7 @@ class Setup:
     known_faults: set[str]
     dataset: Path | None
     options: list[str]
+    strict: bool
 
     @staticmethod
     def from_parameters(root: Path, parameters: dict[str, str]) -> "Setup":
@@ -79,13 +80,14 @@ class Setup:
         if dataset and not dataset.is_dir():
             raise SetupError(f"the dataset {dataset} is not a folder")
         return Setup(root, build, lines[0], fields["driver"], fields["features"].split(), baseline.resolve(),
-                     known_faults(baseline), dataset, shlex.split(parameters.get("options", "")))
+                     known_faults(baseline), dataset, shlex.split(parameters.get("options", "")), "strict" in parameters)
 
     def check_command(self) -> str:
         # To lit, a known fault that passes is an XPASS, so `check` must not fail for it.
         baseline = ["--baseline", str(self.baseline), "--allow-improvements"] if self.baseline.exists() else []
         return command_line(str(self.build / "bin/clverdict"), "check", "--device", self.device, "--jobs", "1",
-                            "--root", str(self.dataset or self.root / "corpus"), *baseline, *self.options)
+                            "--root", str(self.dataset or self.root / "corpus"), *baseline, *self.options,
+                            *(["--strict"] if self.strict else []))
 
 
 def write_if_changed(path: Path, text: str) -> None:
@@ -124,7 +126,7 @@ class CorpusFormat(lit.formats.ShTest):
         return {
             f"corpus/generated/{subject}.test":
             f"RUN: %check --filter '{subject}' --filter '{subject}.*' | FileCheck %s\n"
-            + "".join(f"CHECK-DAG: {case}: {{{{pass|skip|undetermined}}}}\n" for case in its_cases)
+            + "".join(f"CHECK-DAG: {case}: {{{{pass|warn|skip|undetermined}}}}\n" for case in its_cases)
             for subject, its_cases in cases.items()
         }
 
@@ -146,7 +148,8 @@ class CorpusFormat(lit.formats.ShTest):
         result = lit.formats.ShTest(extra_substitutions=substitutions).execute(test, lit_config)
 
         # How `clverdict check` tells, on standard error, what no baseline excuses.
-        remarks = re.findall(r"^clverdict: .*?(nothing was judged|new driver faults|`error`)", result.output, re.M)
+        remarks = re.findall(r"^clverdict: .*?(nothing was judged|new driver faults|new warnings|`error`)",
+                             result.output, re.M)
         if remarks == ["nothing was judged"] and is_written_out:
             return lit.Test.Result(lit.Test.UNSUPPORTED, result.output)
         if not remarks and any(re.match(re.escape(subject) + "($|[/.])", case) for case in self.setup.known_faults):

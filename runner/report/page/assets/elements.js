@@ -31,7 +31,7 @@ const caseLink = (state, result, attributes, ...children) =>
 
 function toneOf(verdict) {
   if (FAULTS.has(verdict)) return "fault";
-  return verdict === "pass" ? "pass" : verdict === "error" ? "warn" : "other";
+  return verdict === "pass" ? "pass" : verdict === "error" || verdict === "warn" ? "warn" : "other";
 }
 
 function badgeOf(result) {

@@ -2,7 +2,7 @@
 
 const FAULTS = new Set(["fail", "build-error", "crash", "timeout"]);
 const isFault = (result) => FAULTS.has(result.verdict);
-const isUnchecked = (result) => result.verdict !== "pass" && !isFault(result);
+const isUnchecked = (result) => !["pass", "warn"].includes(result.verdict) && !isFault(result);
 const isKnown = (result) => isFault(result) && !result.failsJob;
 const isFlaky = (result) => result.status.endsWith("Flake");
 
@@ -28,7 +28,8 @@ const figureOf = ([rate, unit, text, spread, isTime, byHost]) =>
 function loadReport() {
   const run = JSON.parse(document.getElementById("run").textContent);
   const devices = run.devices.map((device, index) => ({
-    ...device, index, total: 0, known: 0, counts: new Map(), faults: new Map(), unchecked: new Map(),
+    ...device, index, total: 0, known: 0, counts: new Map(), faults: new Map(), warnings: new Map(),
+    unchecked: new Map(),
     short: run.devices.filter((other) => other.driver === device.driver).length > 1 ? device.label : device.driver,
   }));
   const byId = new Map();
@@ -47,6 +48,7 @@ function loadReport() {
       device.known += isKnown(result) ? 1 : 0;
       device.counts.set(result.verdict, (device.counts.get(result.verdict) || 0) + 1);
       if (isFault(result)) addToGroup(device.faults, cause, result);
+      if (result.verdict === "warn") addToGroup(device.warnings, cause, result);
       if (isUnchecked(result)) addToGroup(device.unchecked, `${result.verdict} ${cause}`, result);
     });
   });

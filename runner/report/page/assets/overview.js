@@ -65,6 +65,7 @@ function deviceCard(device) {
       element("p", { class: "mono" }, device.features.join(" "))),
     element("div", { class: "columns" },
       groupList("Faults by likely cause", device, device.faults, "No fault was found."),
+      device.warnings.size > 0 && groupList("Warnings, and why they are no faults", device, device.warnings),
       groupList("Not checked, and why", device, device.unchecked, "Every case got a verdict on the driver.")));
 }
 

@@ -1,10 +1,10 @@
-#include "runner/session/trace.h"
+#include "runner/model/inputs_hash.h"
 
 #include <gtest/gtest.h>
 
 #include <set>
 
-namespace clv::session {
+namespace clv {
 namespace {
 
 std::string hashWith(const View& view, bool localIsNull = false, uint64_t local = 2) {
@@ -12,7 +12,9 @@ std::string hashWith(const View& view, bool localIsNull = false, uint64_t local 
                       {.global = {4, 1, 1}, .local = {local, 1, 1}},
                       {{.kind = Argument::Kind::Memory, .view = view}, {.value = {7}}},
                       localIsNull};
-  return inputsHashOf({.trials = {{.trial = {.memory = {{{1, 2}}, {{3}}}, .launches = {launch}}}}});
+  Digest digest;
+  addInputs(digest, {.memory = {{{1, 2}}, {{3}}}, .launches = {launch}});
+  return digest.take();
 }
 
 // Stored results are replayed and compared by it.
@@ -27,4 +29,4 @@ TEST(InputsHash, TellsApartAllThatADriverCan) {
 }
 
 }  // namespace
-}  // namespace clv::session
+}  // namespace clv

@@ -1,0 +1,75 @@
+#include "runner/session/review.h"
+
+#include "runner/judge/contradiction.h"
+#include "runner/judge/judge.h"
+
+namespace clv::session {
+namespace {
+
+// Nothing if the machine does not get through the launch.
+std::optional<PlannedTrial> planAgain(const Review& review, const frontend::CompileRequest& source,
+                                      Waivers waivers) {
+  planner::PlanRequest request = review.request;
+  request.specs = {review.planned.spec};
+  request.waivers = waivers;
+  Plan plan = review.planner.plan(source, request);
+  if (plan.trials.empty()) return std::nullopt;
+  return std::move(plan.trials.front());
+}
+
+// What is still wrong under these waivers. Nothing if they excuse whatever the driver did.
+std::optional<WrongValues> faultUnder(const Review& review, Waivers waivers) {
+  std::optional<PlannedTrial> lenient = planAgain(review, review.prepared.request, waivers);
+  if (!lenient || !judge::fitToTrial(*lenient, review.planned.trial)) return std::nullopt;
+  WrongValues wrong = wrongValuesIn(review.answer, *lenient, review.prepared);
+  if (review.answer.done() && wrong.count == 0) return std::nullopt;
+  return wrong;
+}
+
+std::string whyWaived(const Review& review) {
+  for (unsigned number = 0; number < kContestedRules; ++number) {
+    const auto rule = static_cast<Contested>(number);
+    if (!faultUnder(review, Waivers::of(rule))) return std::string(describe(rule));
+  }
+  return "it breaks only rules that do not bind";
+}
+
+bool optimiserChangesResult(const Review& review) {
+  frontend::CompileRequest source = review.prepared.request;
+  source.isOptimised = true;
+  try {
+    const std::optional<PlannedTrial> optimised = planAgain(review, source, {});
+    return optimised && judge::contradict(review.planned, *optimised);
+  } catch (const planner::Failure&) {
+    return false;  // LLVM crashed, or took too long
+  }
+}
+
+}  // namespace
+
+Outcome Review::of(Outcome fault) const {
+  if (const std::string& construct = prepared.reading.facts.unmodelled; !construct.empty()) {
+    fault.excuse(Excuse::Kind::Unmodelled, Verdict::Warn, construct);
+    return fault;
+  }
+  std::optional<WrongValues> binding = faultUnder(*this, Waivers::all());
+  if (!binding) {
+    fault.excuse(Excuse::Kind::ContestedRule, Verdict::Warn, whyWaived(*this));
+  } else if (asksOptimiser && optimiserChangesResult(*this)) {
+    fault.excuse(Excuse::Kind::Optimisable, Verdict::Warn);
+  } else if (auto* wrong = std::get_if<WrongValues>(&fault.why)) {
+    binding->occasion = wrong->occasion;
+    *wrong = std::move(*binding);
+  }
+  return fault;
+}
+
+WrongValues wrongValuesIn(const device::Answer& answer, const PlannedTrial& planned,
+                          const PreparedProgram& prepared) {
+  if (!answer.done()) return {};
+  std::optional<std::string_view> printed;
+  if (prepared.reading.facts.usesPrintf) printed = answer.standardOutput;
+  return judge::findWrongValues(planned, answer.reply.memory, printed);
+}
+
+}  // namespace clv::session
