@@ -46,7 +46,7 @@ class Results {
     for (size_t device = 0; device < run_.devices.size(); ++device)
       known_.push_back(report::Expectations::load(run_, device));
     if (out.empty()) return;
-    folder_.emplace(out);
+    folder_.emplace(out, store::Markdown::Write);
     if (!overwrite) folder_->requireNoResults();
   }
 
@@ -72,7 +72,7 @@ class Results {
     }
     if (!writer_) return exitCode;
     writer_->finish(exitCode);
-    report::writeReports(*folder_, report::Markdown::Write);
+    report::writeReports(*folder_);
     out << "Results are in " << text::printableLine(folder_->path()) << ".\n";
     return exitCode;
   }
@@ -106,6 +106,7 @@ class BenchCommand final : public Command {
                options_.paths);
     parser.add({"-o,--out", "DIR", "A folder for the results and their report"}, out_);
     parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
+    addStrictOption(parser, options_.strict);
     parser.add({"--tune", "FILE", "Rank the variants of a template, or of a kernel with `variant` lines"},
                tuned_);
     parser.add({"--all", "", "Every built-in benchmark, and not only the default selection"}, all_);

@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 #include <charconv>
 
+#include "runner/base/process/sandbox.h"
 #include "runner/report/tally.h"
 
 namespace clv::cli {
@@ -85,16 +86,19 @@ int dispatch(const std::vector<std::unique_ptr<Command>>& commands, int argc, ch
   app.require_subcommand(1);
 
   std::vector<Example> firstExamples;
+  bool hasNoSandbox = false;
   for (const std::unique_ptr<Command>& command : commands) {
     const Help help = command->help();
     Parser parser(*app.add_subcommand(help.name, help.summary)->footer(linesOf(help.examples)));
     command->declare(parser);
+    parser.add({"--no-sandbox", "", "Let the workers reach all of your files"}, hasNoSandbox);
     firstExamples.push_back(help.examples.at(0));
   }
   app.footer(linesOf(firstExamples) + "\n\n" + kExitCodes);
 
   try {
     app.parse(argc, argv);
+    if (hasNoSandbox) process::liftSandboxes();
     for (const std::unique_ptr<Command>& command : commands) {
       CLI::App& own = *app.get_subcommand(command->help().name);
       if (own.parsed()) return command->execute(Parser(own));

@@ -19,7 +19,7 @@ namespace {
 
 frontend::CompileRequest requestFor(const Program& program) {
   static const Profile kProfile = everyFeatureProfile();
-  return {program.path, program.source, program.options, kProfile};
+  return {program.path, program.source, program.options, kProfile, {}, program.includeRule};
 }
 
 // The cases that `given` stands for, each settled if its source cannot be launched.
@@ -29,6 +29,7 @@ std::vector<Case> read(Case given, planner::Planner& planner) {
     if (!given.settled) {
       facts = planner.read(requestFor(*given.program)).facts;
       given.settled = session::outcomeOf(facts);
+      if (!given.settled) given.settled = session::mistakeInDirectives(given, facts);
     }
   } catch (const planner::Failure& failure) {
     given.settled = session::outcomeOf(failure);
@@ -45,10 +46,11 @@ void forEachCase(const Options& options, planner::Planner& planner, Visit visit)
   while (const std::optional<Batch> batch = batches.next()) {
     process::throwIfInterrupted();
     for (const Case& each : batch->front().open ? read(batch->front(), planner) : *batch) {
-      if (!options.settings.selection.matches(each.id)) continue;
+      if (!each.isSelectedBy(options.settings.selection)) continue;
       any = true;
       visit(each);
     }
+    if (any && !std::cout) return;  // nobody reads on
   }
   if (!any) throw std::runtime_error("no case was selected; check PATH and --filter");
 }
@@ -74,26 +76,37 @@ void printOutcome(const Outcome& outcome, const std::string& id) {
   printBlock(outcome.details.diagnostic);
 }
 
-void printTrials(const Plan& plan, size_t valuesShown) {
-  for (size_t i = 0; i < plan.trials.size(); ++i) {
-    std::cout << "\ntrial " << i + 1 << " of " << plan.trials.size() << ":\n";
-    printBlock(formatSpec(plan.trials[i].spec));
-    for (const std::string& line : judge::describeAllowed(plan.trials[i], valuesShown))
-      std::cout << "  " << text::printableLine(line) << '\n';
-  }
+void printTrial(const PlannedTrial& planned, size_t valuesShown) {
+  printBlock(formatSpec(planned.spec));
+  for (const std::string& line : judge::describeAllowed(planned, valuesShown))
+    std::cout << "  " << text::printableLine(line) << '\n';
 }
 
-// The outcome, and the plan if it came to one.
-std::pair<Outcome, Plan> planCase(const Case& given, const Options& options, planner::Planner& planner) {
+// Returns the verdict that the case would get from a driver that is right.
+Verdict explainCase(const Case& given, uint64_t seed, size_t valuesShown, planner::Planner& planner) {
   const Case each = given.isGenerated() ? read(given, planner).front() : given;
-  if (each.settled) return {*each.settled, {}};
+  const auto shown = [&](const Outcome& outcome) {
+    printOutcome(outcome, each.id);
+    return outcome.verdict;
+  };
+  if (each.settled) return shown(*each.settled);
   try {
-    Plan plan = planner.plan(requestFor(*each.program),
-                             {each.kernel, typicalLimits(), options.settings.seed, each.launches});
-    Outcome outcome = session::outcomeOf(plan);
-    return {std::move(outcome), std::move(plan)};
+    const frontend::CompileRequest source = requestFor(*each.program);
+    const planner::PlanRequest request{.kernel = each.kernel,
+                                       .limits = typicalLimits(),
+                                       .seed = seed,
+                                       .specs = each.launches,
+                                       .mostBytes = planner::kBytesInHand};
+    const Plan plan = planner.plan(source, request);
+    const Verdict verdict = shown(session::outcomeOf(plan));
+    for (size_t i = 0; i < plan.trials.size(); ++i) {
+      std::cout << "\ntrial " << i + 1 << " of " << plan.trials.size() << ":\n";
+      const PlannedTrial& planned = plan.trials[i];
+      printTrial(planned.isDeferred ? planner.complete(source, request, planned) : planned, valuesShown);
+    }
+    return verdict;
   } catch (const planner::Failure& failure) {
-    return {session::outcomeOf(failure), {}};
+    return shown(session::outcomeOf(failure));
   }
 }
 
@@ -102,12 +115,10 @@ int explain(const Options& options, size_t valuesShown) {
   int exitCode = report::kExitClean;
   const char* separator = "";
   forEachCase(options, planner, [&](const Case& each) {
-    const auto [outcome, plan] = planCase(each, options, planner);
     std::cout << std::exchange(separator, "\n");
-    printOutcome(outcome, each.id);
-    printTrials(plan, valuesShown);
+    if (explainCase(each, options.settings.seed, valuesShown, planner) == Verdict::Error)
+      exitCode = report::kExitTrouble;
     std::cout.flush();
-    if (outcome.verdict == Verdict::Error) exitCode = report::kExitTrouble;
   });
   return exitCode;
 }

@@ -37,6 +37,7 @@ class HuntCommand final : public Command {
                options_.paths);
     parser.add({"-o,--out", "DIR", "The folder for the results", true}, out_);
     parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
+    addStrictOption(parser, options_.strict);
     parser.addSeconds({"--seconds", "N", "Stop after this long, shrinking included"}, request_.seconds);
     parser.add({"--kernels", "N", "Stop sooner, after this many kernels or variations"}, count_,
                {1, kMostKernels});
@@ -50,7 +51,7 @@ class HuntCommand final : public Command {
 
   int execute(const Parser& parser) override {
     request_.start = Clock::now();
-    for (const std::string name : {"--column", "-D", "-I", "--build-options", "--directives"}) {
+    for (const std::string name : {"--column", "-D", "-I", "--directives"}) {
       if (options_.paths.empty() && parser.given(name)) throwUsageError(name + " needs a PATH");
     }
     request_.settings = options_.settings;
@@ -59,7 +60,8 @@ class HuntCommand final : public Command {
     const uint64_t seed = options_.settings.seed;
     std::optional<source::Inputs> inputs;
     if (!options_.paths.empty()) inputs.emplace(inputRequestOf(options_));
-    const auto candidates = inputs ? hunt::variationsOf(*inputs, seed) : hunt::generatedKernels(seed);
+    const auto candidates =
+        inputs ? hunt::variationsOf(*inputs, seed) : hunt::generatedKernels(seed, options_.buildOptions());
     store::Run run{
         .seed = seed, .options = runOptionsOf(options_), .devices = device::findDevices(options_.choice)};
     run.options.others["hunt"] = inputs ? "variations" : "grammar";
@@ -70,6 +72,7 @@ class HuntCommand final : public Command {
     run.devices = session::JobPool(run.devices, options_.settings).devices();
     request_.probeSeconds = secondsSince(probing) / static_cast<double>(run.devices.size());
     run.clangVersion = planner::Planner().clangVersion();
+    folder.requireRoomFor(run);
     const hunt::FaultFiles files(out_, run, overwrite_);
     store::Writer writer(folder, run);
 

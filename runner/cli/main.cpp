@@ -1,12 +1,14 @@
 #include <iostream>
 
 #include "runner/base/process/interrupt.h"
+#include "runner/base/process/standard_streams.h"
 #include "runner/base/text.h"
 #include "runner/cli/commands.h"
 #include "runner/report/tally.h"
 
 int main(int argc, char** argv) {
   using namespace clv;
+  process::guardStandardStreams();
   process::catchInterrupts();
   try {
     std::vector<std::unique_ptr<cli::Command>> commands;
@@ -20,7 +22,9 @@ int main(int argc, char** argv) {
     commands.push_back(cli::huntCommand());
     commands.push_back(cli::sweepCommand());
     commands.push_back(cli::benchCommand());
-    return cli::dispatch(commands, argc, argv);
+    const int exitCode = cli::dispatch(commands, argc, argv);
+    if (!process::wasOutputLost()) return exitCode;
+    std::cerr << "clverdict: cannot write to standard output\n";
   } catch (const std::exception& error) {
     std::cout.flush();
     std::cerr << "clverdict: " << text::printableLines(error.what()) << '\n';

@@ -48,6 +48,10 @@ void addSourceOptions(Parser& parser, Options& options) {
   addReadingOptions(parser, options);
 }
 
+void addStrictOption(Parser& parser, bool& strict) {
+  parser.add({"--strict", "", "Fail the run for a `warn` too"}, strict);
+}
+
 void addJudgingOptions(Parser& parser, Options& options) {
   addDeviceOptions(parser, options.choice);
   addSourceOptions(parser, options);
@@ -57,8 +61,9 @@ void addJudgingOptions(Parser& parser, Options& options) {
   parser.add({"--skips", "PATH", "Cases not to run: a regular expression a line"}, options.skips);
   parser.add({"--flakes", "PATH", "Cases that cannot fail the run: a regular expression a line"},
              options.flakes);
-  parser.add({"--allow-improvements", "", "A known fault that now passes does not fail the run"},
+  parser.add({"--allow-improvements", "", "Do not fail the run when a fault in the baseline now passes"},
              options.allowImprovements);
+  addStrictOption(parser, options.strict);
   parser.add({"--max-failures", "N", "Stop once this many cases have failed the run"}, options.maxFailures,
              {1});
   parser.add({"--replay", "DIR", "Repeat the launches that an earlier run recorded"}, options.replay);

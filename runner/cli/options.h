@@ -18,6 +18,7 @@ struct Options {
   std::string baseline;
   std::vector<std::string> skips, flakes;
   bool allowImprovements = false;
+  bool strict = false;
   uint64_t maxFailures = 0;  // 0 sets no limit
   std::string replay;
   bool failedOnly = false;
@@ -40,6 +41,7 @@ void addWorkerOptions(Parser& parser, session::Settings& settings);
 void addReadingOptions(Parser& parser, Options& options);
 // The same, and those that choose the cases and their inputs.
 void addSourceOptions(Parser& parser, Options& options);
+void addStrictOption(Parser& parser, bool& strict);
 // All of the above, the baseline, and --replay.
 void addJudgingOptions(Parser& parser, Options& options);
 

@@ -17,7 +17,7 @@ namespace {
 
 int finishReport(const store::Folder& folder, const store::Run& run, const report::Tally& tally,
                  int exitCode) {
-  report::writeReports(folder, report::Markdown::Write);
+  report::writeReports(folder);
   if (!tally.empty()) std::cout << tally.table() << '\n';
   std::cout << "The report is in " << text::printableLine(folder.path())
             << ": index.html, junit.xml and report.md.\n";
@@ -29,18 +29,22 @@ int finishReport(const store::Folder& folder, const store::Run& run, const repor
 
 int reportInPlace(const std::string& path) {
   store::readRun(path);  // so that no lock file is left in a folder that is no run
-  const store::Folder folder(path);
+  const store::Folder folder(path, store::Markdown::Write);
   store::Reader reader(path, store::Reader::Programs::Leave);
-  report::Tally tally(reader.run());
-  while (const std::optional<Record> record = reader.next()) tally.add(*record);
   const store::Run& run = reader.run();
+  folder.requireRoomFor(run);
+  report::Tally tally(run);
+  uint64_t results = 0;
+  for (; const std::optional<Record> record = reader.next(); ++results) tally.add(*record);
+  if (run.finished && results < store::resultsWrittenTo(path, run))
+    throw std::runtime_error("the results.jsonl of " + path + " was cut short");
   return finishReport(folder, run, tally,
                       run.finished ? run.exitCode.value_or(tally.exitCode()) : report::kExitTrouble);
 }
 
 int reportMerged(const std::vector<std::string>& folders, const std::string& out, bool overwrite) {
   const report::Merge merge(folders);
-  const store::Folder folder(out);
+  const store::Folder folder(out, store::Markdown::Write);
   if (!overwrite) folder.requireNoResults();
   store::Writer writer(folder, merge.run());
   report::Tally tally(merge.run());

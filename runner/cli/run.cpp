@@ -42,7 +42,7 @@ class Summary {
 
   void add(const Record& record, report::ProgressBar* bar) {
     tally.add(record);
-    if (!failsTheJob(record.status) || ++notable_ > kLinesShown) return;
+    if (!failsTheJob(record.status, run_.options.strict) || ++notable_ > kLinesShown) return;
     if (bar != nullptr) bar->erase();
     const Result& result = record.result;
     const std::string where = run_.devices.size() > 1 ? " on " + run_.devices[result.device].name : "";
@@ -88,6 +88,7 @@ int run(const Options& options, const Destination& out) {
   }
 
   store::Run run = setup.start();
+  folder.requireRoomFor(run);
   run.clangVersion = setup.clangVersion();
   const uint64_t size = report::ProgressBar::isVisible() ? setup.estimateSize() : 0;
   RunWriter writer(folder, run);

@@ -14,7 +14,7 @@ namespace clv::cli {
 namespace {
 
 source::ReplayRequest replayRequestOf(const Options& options) {
-  return {options.replay, options.failedOnly, options.settings.selection, options.shard};
+  return {options.replay, options.failedOnly, options.settings.selection, options.shard, options.strict};
 }
 
 // A driver that no longer loads must not look like one that was mended.
@@ -60,6 +60,7 @@ store::RunOptions runOptionsOf(const Options& options) {
                              .skips = options.skips,
                              .flakes = options.flakes,
                              .allowImprovements = options.allowImprovements,
+                             .strict = options.strict,
                              .replay = options.replay,
                              .failedOnly = options.failedOnly,
                              .jobs = settings.jobs,
@@ -116,7 +117,7 @@ bool RunSetup::judge(const OnRecords& onRecords, const std::function<void(size_t
   const auto withStatuses = [&](std::vector<Record>& records, const std::string& fingerprint) {
     for (Record& record : records) {
       record.status = expectations_[record.result.device].statusOf(record.result);
-      failures += failsTheJob(record.status) ? 1 : 0;
+      failures += failsTheJob(record.status, options_.strict) ? 1 : 0;
     }
     onRecords(records, fingerprint);
     return options_.maxFailures == 0 || failures < options_.maxFailures;
@@ -140,6 +141,8 @@ int conclude(const report::Tally& tally) {
   std::cout.flush();
   for (const std::string& trouble : tally.troubles()) std::cerr << "clverdict: " << trouble << '\n';
   if (tally.newFaults() > 0) std::cerr << "clverdict: new driver faults: " << tally.newFaults() << '\n';
+  if (tally.strictWarnings() > 0)
+    std::cerr << "clverdict: new warnings, under --strict: " << tally.strictWarnings() << '\n';
   if (tally.improvements() > 0) {
     std::cerr << "clverdict: known faults that now pass: " << tally.improvements()
               << "; take them out of the baseline, or add --allow-improvements\n";

@@ -111,7 +111,7 @@ class SweepCommand final : public Command {
     store::Run run{.seed = settings_.seed, .options = recordedOptions(builtins), .devices = listing.devices};
     run.clangVersion = clangVersion.get();
 
-    const store::Folder folder(out_);
+    const store::Folder folder(out_, store::Markdown::Write);
     if (!overwrite_) folder.requireNoResults();
     planner::Planner planner;
     session::Targets targets = session::targetsOf(run.devices);
@@ -132,7 +132,7 @@ class SweepCommand final : public Command {
     }
     std::cout << tally.table() << '\n';
     writer.finish(tally.exitCode());
-    report::writeReports(folder, report::Markdown::Write);
+    report::writeReports(folder);
     std::cout << "Results are in " << text::printableLine(out_) << ".\n";
     return conclude(tally);
   }

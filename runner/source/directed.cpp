@@ -1,5 +1,6 @@
 #include "runner/source/directed.h"
 
+#include <cctype>
 #include "runner/source/files/bytes.h"
 #include "runner/source/files/source_text.h"
 #include "runner/source/input_problem.h"
@@ -11,49 +12,69 @@ namespace {
 Directives takeOwnDirectives(Program& program, const std::string& file) {
   if (!isPiglitFile(program.source, program.path))
     return parseDirectives(withLineFeeds(program.source), file);
-  PiglitFile piglit = parsePiglit(program.source, program.path);
+  PiglitFile piglit = parsePiglit(program.source, program.path, program.includeRule);
   program.source = std::move(piglit.source);
   return std::move(piglit.directives);
 }
 
-void addOptions(Case& input, const std::vector<std::string>& more) {
-  if (!input.program || more.empty()) return;
-  std::vector<std::string>& options = input.editProgram().options;
-  options.insert(options.end(), more.begin(), more.end());
-}
-
-std::vector<Case> variantsOf(Case input, const Directives& outside) {
-  if (input.settled || !input.open) return {std::move(input)};
-  Program& program = input.editProgram();
-  Directives directives;
-  try {
-    directives = takeOwnDirectives(program, input.file);
-  } catch (const DirectiveError& error) {
-    settle(input, {InputProblem::kUnreadable, error.what()});
-    return {std::move(input)};
+// Those that the user names, and not a source.
+void allowIncludeFolders(const std::vector<std::string>& options, IncludeRule& rule) {
+  for (size_t i = 0; i < options.size(); ++i) {
+    if (!options[i].starts_with("-I")) continue;
+    rule.folders.push_back(options[i] == "-I" && i + 1 < options.size() ? options[++i]
+                                                                        : options[i].substr(2));
   }
-  directives.merge(outside);
-  program.options = std::move(directives.options);
-  program.features = std::move(directives.features);
-  input.open->launches = std::move(directives.launches);
-  if (directives.variants.empty()) return {std::move(input)};
-
-  std::vector<Case> variants;
-  for (const Variant& variant : directives.variants) {
-    Case& one = variants.emplace_back(input);
-    one.open->variant = variant.name;
-    addOptions(one, variant.options);
-  }
-  return variants;
 }
 
 }  // namespace
 
-std::vector<Case> applyDirectives(Case input, const Directives& outside,
-                                  const std::vector<std::string>& options) {
-  std::vector<Case> variants = variantsOf(std::move(input), outside);
-  for (Case& variant : variants) addOptions(variant, options);
-  return variants;
+Variants::Variants(Case input, const Directives& outside, std::vector<std::string> options)
+    : common_(std::move(input)), lastOptions_(std::move(options)) {
+  if (!common_.program) return;
+  Program& program = common_.editProgram();
+  allowIncludeFolders(lastOptions_, program.includeRule);
+  if (common_.settled || !common_.open) return;
+  allowIncludeFolders(outside.options, program.includeRule);
+  for (const Variant& variant : outside.variants) allowIncludeFolders(variant.options, program.includeRule);
+  Directives directives;
+  try {
+    directives = takeOwnDirectives(program, common_.file);
+  } catch (const DirectiveError& error) {
+    settle(common_, {InputProblem::kUnreadable, error.what()});
+    common_.hidesCases = true;
+    return;
+  }
+  for (const auto& [kernel, specs] : directives.launches) {
+    if (!kernel.empty() && !spells(program.source, kernel)) common_.open->unspeltKernels.insert(kernel);
+  }
+  directives.merge(outside);
+  program.options = std::move(directives.options);
+  program.features = std::move(directives.features);
+  common_.open->launches = std::move(directives.launches);
+  variants_ = std::move(directives.variants);
+}
+
+Case Variants::operator[](size_t index) const {
+  Case one = common_;
+  if (!one.program || (variants_.empty() && lastOptions_.empty())) return one;
+  std::vector<std::string>& options = one.editProgram().options;
+  if (!variants_.empty()) {
+    one.open->variant = variants_[index].name;
+    options.insert(options.end(), variants_[index].options.begin(), variants_[index].options.end());
+  }
+  options.insert(options.end(), lastOptions_.begin(), lastOptions_.end());
+  return one;
+}
+
+bool spells(const std::string& source, const std::string& name) {
+  const auto isInWord = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; };
+  for (size_t at = source.find(name); at != std::string::npos; at = source.find(name, at + 1)) {
+    if ((at > 0 && isInWord(source[at - 1])) || isInWord(source[at + name.size()])) continue;
+    const size_t start = source.rfind('\n', at) + 1;
+    const std::string line = source.substr(start, at - start);
+    if (withoutDirectives(line) == line) return true;
+  }
+  return false;
 }
 
 SideFile readSideFile(const std::string& path) {

@@ -1,19 +1,37 @@
-// Gives a case the options, variants and launches that its owner asks for.
+// From a source as it was read to the cases that its directives ask for.
 #pragma once
 
+#include <string>
 #include <vector>
 
+#include <algorithm>
 #include "reference/plan/directives.h"
 #include "runner/model/case.h"
 
 namespace clv::source {
 
-// A case for each variant. The source speaks first, in directives or in piglit's format, and `outside`
-// last. A mistake in the source's directives gives one that is settled. `options` follow all others.
-std::vector<Case> applyDirectives(Case input, const Directives& outside,
-                                  const std::vector<std::string>& options = {});
+// A case for each variant of a source, made only when it is wanted: there may be thousands.
+class Variants {
+ public:
+  // The source's own directives come first, then those from `outside`, and `options` last. A bad directive
+  // settles the case.
+  Variants(Case input, const Directives& outside, std::vector<std::string> options = {});
 
-// Throws std::invalid_argument.
+  size_t size() const { return std::max<size_t>(variants_.size(), 1); }
+  Case operator[](size_t index) const;
+  // What they all start from.
+  Case& common() { return common_; }
+
+ private:
+  Case common_;
+  std::vector<Variant> variants_;
+  std::vector<std::string> lastOptions_;
+};
+
+// Whether the name stands in the source as a whole word, outside its directives.
+bool spells(const std::string& source, const std::string& name);
+
+// Throws std::invalid_argument, with the path.
 SideFile readSideFile(const std::string& path);
 
 }  // namespace clv::source

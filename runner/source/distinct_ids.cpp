@@ -4,26 +4,24 @@
 
 namespace clv::source {
 
-void DistinctIds::apply(std::vector<Case>& variants) {
-  if (Case& only = variants.front(); !only.open) {
-    const std::string plain = only.id;
-    for (int copy = 2; !claim({only.id}); ++copy) only.id = copyId(plain, copy);
+void DistinctIds::apply(Variants& variants) {
+  Case& common = variants.common();
+  const std::string plain = common.id;
+  if (!common.open) {
+    for (int copy = 2; !claim({common.id}); ++copy) common.id = copyId(plain, copy);
     return;
   }
-  if (!mayClash(variants.front())) return;
+  if (!mayClash(variants[0])) return;
 
-  std::vector<std::vector<std::string>> names;
-  names.reserve(variants.size());
-  for (const Case& input : variants) names.push_back(kernelsOf(input));
-  const std::string plain = variants.front().id;
+  std::vector<std::vector<std::string>> names(variants.size());
+  for (size_t i = 0; i < variants.size(); ++i) names[i] = kernelsOf(variants[i]);
   for (int copy = 1;; ++copy) {
-    const std::string id = copyId(plain, copy);
+    common.id = copyId(plain, copy);
     std::vector<std::string> ids;
     for (size_t i = 0; i < variants.size(); ++i) {
-      variants[i].id = id;
       for (const Case& each : casesOf(variants[i], names[i])) ids.push_back(each.id);
     }
-    if ((copy == 1 || !sources_.hasFile(id)) && claim(ids)) return;
+    if ((copy == 1 || !sources_.hasFile(common.id)) && claim(ids)) return;
   }
 }
 
@@ -40,7 +38,8 @@ std::vector<std::string> DistinctIds::kernelsOf(const Case& input) {
   if (input.settled) return {};
   const Program& program = *input.program;
   try {
-    return planner_.read({program.path, program.source, program.options, everyFeatureProfile()})
+    return planner_
+        .read({program.path, program.source, program.options, everyFeatureProfile(), {}, program.includeRule})
         .facts.kernelNames;
   } catch (const planner::Failure&) {
     return {};  // the session meets it again, and records it

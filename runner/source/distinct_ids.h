@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runner/planner/planner.h"
+#include "runner/source/directed.h"
 #include "runner/source/sources.h"
 
 namespace clv::source {
@@ -17,7 +18,7 @@ class DistinctIds {
 
   // Adds ~2, ~3 and so on to the variants of one source, or to a generated case, if an earlier case has one
   // of their ids. Only a source whose name allows for that is compiled.
-  void apply(std::vector<Case>& variants);
+  void apply(Variants& variants);
 
  private:
   bool mayClash(const Case& input) const;

@@ -1,14 +1,16 @@
 #include "runner/source/inputs.h"
 
+#include <utility>
 #include "runner/source/directed.h"
 #include "runner/source/distinct_ids.h"
 #include "runner/source/sample.h"
+#include "runner/source/side_file_use.h"
 #include "runner/source/sources.h"
 
 namespace clv::source {
 
 struct Inputs::Supply {
-  explicit Supply(const InputRequest& request) : sources(request) {
+  explicit Supply(const InputRequest& request) : sources(request), sideFile(request.sideFile) {
     if (request.sampleSize > 0) sample = drawSample(sources, request);
   }
 
@@ -21,8 +23,12 @@ struct Inputs::Supply {
   }
 
   Sources sources;
+  SideFileUse sideFile;
   DistinctIds ids{sources};
   std::optional<std::deque<Source>> sample;
+  std::optional<Variants> variants;  // of the last source
+  size_t variantsTaken = 0;
+  bool hasEnded = false;
 };
 
 Inputs::Inputs(InputRequest request)
@@ -31,17 +37,21 @@ Inputs::Inputs(InputRequest request)
 Inputs::~Inputs() = default;
 
 std::optional<Case> Inputs::next() {
-  if (variants_.empty()) {
+  std::optional<Variants>& variants = supply_->variants;
+  if (!variants || supply_->variantsTaken == variants->size()) {
     std::optional<Source> source = supply_->next();
-    if (!source) return std::nullopt;
-    const Directives outside = request_.sideFile.directivesFor(source->relative);
-    std::vector<Case> variants = applyDirectives(std::move(source->input), outside, request_.options);
-    supply_->ids.apply(variants);
-    for (Case& variant : variants) variants_.push_back(std::move(variant));
+    if (!source) {
+      // A filter or a sample leaves files unread.
+      if (std::exchange(supply_->hasEnded, true) || supply_->sample || !request_.selection.filters.empty())
+        return std::nullopt;
+      for (const std::string& line : supply_->sideFile.unusedParts()) request_.onNotice(line);
+      return std::nullopt;
+    }
+    const Directives outside = supply_->sideFile.directivesFor(*source);
+    supply_->ids.apply(variants.emplace(std::move(source->input), outside, request_.options));
+    supply_->variantsTaken = 0;
   }
-  Case input = std::move(variants_.front());
-  variants_.pop_front();
-  return input;
+  return (*variants)[supply_->variantsTaken++];
 }
 
 uint64_t Inputs::estimateSize() {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
 
@@ -31,7 +30,6 @@ class Inputs final : public CaseSource {
 
   InputRequest request_;
   std::unique_ptr<Supply> supply_;
-  std::deque<Case> variants_;  // of the last source, not yet handed out
 };
 
 }  // namespace clv::source

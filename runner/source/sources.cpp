@@ -69,9 +69,13 @@ void Sources::addRoot(const InputRequest::Root& root, std::set<std::string>& pla
       {.path = root.path, .name = root.name, .relative = fs::path(root.path).filename()}};
   if (fs::is_directory(status)) files = filesIn(root.path, root.name);
   if (files.empty()) throw std::runtime_error(root.path + " " + kNothingToRead);
+  const fs::path own = fs::is_directory(status) ? fs::path(root.path) : fs::absolute(root.path).parent_path();
+  const fs::path folder =
+      fs::absolute(request_.idFolder.empty() ? own : fs::path(request_.idFolder)).lexically_normal();
   for (InputFile& file : files) {
     if (!places.insert(fs::absolute(file.path).lexically_normal()).second) continue;
     if (!request_.idFolder.empty()) file.relative = relativeTo(request_.idFolder, file.path);
+    file.root = folder.has_filename() ? folder : folder.parent_path();
     giveId(file);
     pending_.push_back(std::move(file));
   }
@@ -154,11 +158,15 @@ std::optional<Source> Sources::next() {
       file_.origin == Origin::Named ? reportFailure(error.what()) : passOver(file_.name, error.what());
     } catch (const ReadError& error) {
       rows_.reset();
+      if (lastRow_ == 0 && isOfNoConcern(file_)) {
+        passOver(file_.name, error.what());
+        continue;
+      }
       reportFailure(error.what() +
                     (lastRow_ > 0 ? "; nothing after row " + std::to_string(lastRow_) + " was read" : ""));
     }
   }
-  Source source{std::move(ready_.front()), file_.relative};
+  Source source{std::move(ready_.front()), file_.relative, file_.root};
   ready_.pop_front();
   return source;
 }
@@ -196,6 +204,11 @@ void Sources::readKernel(Reader& text) {
   }
   Case input{.id = file_.id, .file = file_.name, .open = Case::Open{}};
   setSource(input, std::move(path), std::move(source));
+  if (input.program) {
+    // The user has chosen a loose file, and has only a stranger's word for what an archive holds.
+    input.editProgram().includeRule =
+        file_.origin == Origin::InArchive ? IncludeRule{{file_.unpackedIn}, {}} : IncludeRule{{file_.root}};
+  }
   ready_.push_back(std::move(input));
 }
 
@@ -210,16 +223,24 @@ void Sources::readArchive(OpenFile archive) {
   for (const UnpackProblem& problem : problems) {
     if (problem.member.empty()) {
       whole.problem += (whole.problem.empty() ? "" : "; ") + problem.reason;
+    } else if (formatOfName(problem.member) == Format::Unknown && file_.origin != Origin::Named &&
+               members.empty()) {
+      passOver(file_.name + "/" + problem.member, problem.reason);
     } else {
       members.push_back(
           {.name = file_.name + "/" + problem.member, .relative = problem.member, .problem = problem.reason});
     }
   }
 
+  if (members.empty() && file_.origin != Origin::Named)
+    throw NotADataset(whole.problem.empty() ? std::string("the archive ") + kNothingToRead : whole.problem);
+
   // An archive that is named stands for the folder that it unpacks to.
   const bool isRoot = file_.origin == Origin::Named && request_.idFolder.empty();
   for (InputFile& member : members) {
     member.origin = Origin::InArchive;
+    member.root = file_.root;
+    member.unpackedIn = lastArchive_->path();
     if (!isRoot) member.relative = file_.relative + "/" + member.relative;
     giveId(member);
   }
@@ -232,16 +253,23 @@ void Sources::readRow() {
   std::optional<Row> row = rows_->next();
   if (!row) {
     rows_.reset();
+    if (lastRow_ == 0 && isOfNoConcern(file_)) throw NotADataset("it has no rows");
     if (lastRow_ == 0)
       ready_.push_back(problemCase(file_, {InputProblem::kNotAProgram, "the file has no rows"}));
     return;
   }
+  if (lastRow_ == 0 && row->problem && isOfNoConcern(file_))
+    throw NotADataset("it is no dataset with a column " + column_.name());
   lastRow_ = std::max(lastRow_, row->number);
   std::optional<Case> input = rowCases_.caseOf(std::move(*row), file_.name);
   if (input) {
     // A kernel's file may be named by its hash too.
     const std::string hash = input->id;
     for (int copy = 2; hasFile(input->id); ++copy) input->id = copyId(hash, copy);
+    // A row is a stranger's, and has no files of its own but the headers that came with its dataset.
+    if (input->program)
+      input->editProgram().includeRule = {
+          {}, {file_.origin == Origin::InArchive ? file_.unpackedIn : file_.root}};
   }
   if (!input) {
     ++repeatedRows_;
@@ -252,13 +280,34 @@ void Sources::readRow() {
   }
 }
 
+// For a file that cannot be read: whether it merely lies among the kernels, as a project's settings do.
+bool Sources::isOfNoConcern(const InputFile& file) const {
+  const Format format = formatOfName(file.relative);
+  const bool isOursByName = format == Format::Kernel || format == Format::Template ||
+                            format == Format::Parquet || format == Format::Arrow || isShard(file.relative);
+  if (file.origin == Origin::Named || isOursByName || (format == Format::Archive && !file.problem.empty()))
+    return false;
+  try {
+    constexpr size_t kBytesSearched = 1 << 20;
+    const OpenFile opened = openFile(file.path, column_);
+    const std::string_view head = opened.bytes->peek(kBytesSearched);
+    return opened.format != Format::Parquet && opened.format != Format::Arrow &&
+           !column_.isMentionedIn(head) && (format != Format::JsonLines || !head.empty());
+  } catch (const ReadError&) {
+    return format != Format::JsonLines;
+  }
+}
+
 void Sources::reportFailure(const std::string& reason) {
-  reportLoss(problemCase(file_, {InputProblem::kUnreadable, reason}));
+  Case whole = problemCase(file_, {InputProblem::kUnreadable, reason});
+  whole.hidesCases = formatOfName(file_.relative) == Format::Kernel;
+  reportLoss(std::move(whole));
 }
 
 void Sources::reportLoss(Case input) {
   // The filter would hide this line, though the rows that were lost may be those that it wants.
-  if (!request_.selection.matches(input.id)) request_.onNotice(input.file + ": " + reasonOf(*input.settled));
+  if (!input.isSelectedBy(request_.selection))
+    request_.onNotice(input.file + ": " + reasonOf(*input.settled));
   ready_.push_back(std::move(input));
 }
 

@@ -20,7 +20,7 @@ namespace clv::source {
 // A case before any directives are applied.
 struct Source {
   Case input;
-  std::string relative;  // of its file, for the side file's globs
+  std::string relative, root;  // of its file, for the side file's globs
 };
 
 class Sources {
@@ -55,6 +55,7 @@ class Sources {
   void readKernel(Reader& text);
   void readArchive(OpenFile archive);
   void readRow();
+  bool isOfNoConcern(const InputFile& file) const;
   void reportFailure(const std::string& reason);
   void reportLoss(Case input);
   void passOver(const std::string& name, const std::string& why) const;

@@ -9,7 +9,9 @@
 #include <csignal>
 #include <filesystem>
 
+#include <fstream>
 #include "runner/base/files.h"
+#include "runner/base/text.h"
 #include "runner/store/file_names.h"
 #include "runner/store/reader.h"
 #include "runner/store/resumable.h"
@@ -27,24 +29,57 @@ std::optional<Run> earlierRunIn(const std::string& folder) {
   }
 }
 
-// run.json comes last, so that a removal that is cut short still leaves a run that can be told as ours.
-std::vector<std::string> filesOf(const std::string& folder, const std::vector<std::string>& deviceFolders) {
-  std::vector<std::string> files(kStreamFiles.rbegin(), kStreamFiles.rend());
-  for (std::string& name : files) name.insert(0, folder);
-  for (const char* name :
-       {kJournalFile, kAllStatusesFile, kFailuresFile, "/index.html", "/junit.xml", "/report.md"})
-    files.push_back(folder + name);
+constexpr const char* kMarkdownFile = "/report.md";
+
+bool exists(const std::string& file) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(file, ignored));
+}
+
+bool startHas(const std::string& file, std::string_view signature) {
+  std::string start(1024, '\0');
+  std::error_code ignored;
+  if (fs::is_regular_file(file, ignored))
+    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start.find(signature) != std::string::npos;
+}
+
+// Even one that is damaged, or of a later format.
+bool holdsRun(const std::string& folder) { return startHas(folder + kRunFile, "\"clverdict_version\""); }
+
+std::vector<std::string> statusFilesOf(const std::string& folder,
+                                       const std::vector<std::string>& deviceFolders) {
+  std::vector<std::string> files;
   for (const std::string& own : deviceFolders) {
     for (const char* name : {kAllStatusesFile, kFailuresFile})
-      files.push_back((fs::path(folder) / own).string() + name);
+      files.push_back((own == "." ? folder : (fs::path(folder) / own).string()) + name);
   }
-  files.push_back(folder + kRunFile);
+  return files;
+}
+
+// Those that we wrote. A report says so itself, and a run vouches for the rest. run.json comes last, so that
+// a removal that is cut short still leaves a run that can be told as ours.
+std::vector<std::string> ownFilesIn(const std::string& folder) {
+  std::vector<std::string> files;
+  for (const auto& [name, signature] : {std::pair{"/index.html", "<title>clverdict report</title>"},
+                                        {"/junit.xml", "<testsuites name=\"clverdict\""},
+                                        {kMarkdownFile, "# clverdict report\n"}}) {
+    if (startHas(folder + name, signature)) files.push_back(folder + name);
+  }
+  if (!holdsRun(folder)) return files;
+  const std::optional<Run> run = earlierRunIn(folder);
+  for (const std::string& file :
+       statusFilesOf(folder, run ? deviceFoldersOf(*run) : std::vector<std::string>{"."}))
+    files.push_back(file);
+  for (auto name = kStreamFiles.rbegin(); name != kStreamFiles.rend(); ++name)
+    files.push_back(folder + *name);
+  for (const char* name : {kJournalFile, kRunFile}) files.push_back(folder + name);
   return files;
 }
 
 }  // namespace
 
-Folder::Folder(std::string path) : path_(std::move(path)) {
+Folder::Folder(std::string path, Markdown markdown) : path_(std::move(path)), markdown_(markdown) {
   // A write beyond RLIMIT_FSIZE is to fail like one to a full disk. Unlike SIG_IGN, workers do not inherit
   // this.
   std::signal(SIGXFSZ, [](int /*signal*/) {});
@@ -67,21 +102,48 @@ void Folder::requireNoResults() const {
     throw std::runtime_error(path_ + (run->finished ? " holds a finished run" : " holds an unfinished run") +
                              "; add --overwrite to replace it, or choose another --out");
   }
-  for (const std::string& file : filesOf(path_, {})) {
-    if (fs::exists(fs::symlink_status(file)))
-      throw std::runtime_error(file + " exists; add --overwrite to replace it, or choose another --out");
-  }
+  std::vector<std::string> files = ownFilesIn(path_);
+  std::erase_if(files, [](const std::string& file) { return !exists(file); });
+  if (!files.empty())
+    throw std::runtime_error(path_ + " holds " + text::join(files, ", ") +
+                             "; add --overwrite to replace them, or choose another --out");
+}
+
+void Folder::requireRoomFor(const Run& run) const {
+  const std::vector<std::string> own = ownFilesIn(path_);
+  std::vector<std::string> files = statusFilesOf(path_, deviceFoldersOf(run));
+  for (const char* name : kStreamFiles) files.push_back(path_ + name);
+  for (const char* name : {kJournalFile, kRunFile, "/index.html", "/junit.xml"})
+    files.push_back(path_ + name);
+  if (getsMarkdown()) files.push_back(path_ + kMarkdownFile);
+  std::erase_if(files, [&](const std::string& file) {
+    const bool isInput = std::ranges::any_of(
+        run.options.paths, [&](const std::string& input) { return isSameFolder(input, file); });
+    return !exists(file) || (std::ranges::count(own, file) > 0 && !isInput);
+  });
+  if (files.empty()) return;
+  throw std::runtime_error("these files of yours are in the way: " + text::join(files, ", ") +
+                           "; move them, or choose another --out");
 }
 
 void Folder::removeResults() const {
   const std::optional<Run> run = earlierRunIn(path_);
-  const std::vector<std::string> deviceFolders = run ? deviceFoldersOf(*run) : std::vector<std::string>{};
-  for (const std::string& file : filesOf(path_, deviceFolders)) {
+  for (const std::string& file : ownFilesIn(path_)) {
     if (unlink(file.c_str()) != 0 && errno != ENOENT)
       throw std::system_error(errno, std::generic_category(), "cannot replace " + file);
     unlink((file + WholeFile::kDraftSuffix).c_str());
   }
-  for (const std::string& own : deviceFolders) rmdir((path_ + "/" + own).c_str());  // only if it is empty
+  if (!run) return;
+  for (const std::string& own : deviceFoldersOf(*run))
+    rmdir((path_ + "/" + own).c_str());  // only if it is empty
+}
+
+std::vector<std::string> outputsIn(const std::string& folder) {
+  if (!holdsRun(folder)) return {};
+  std::vector<std::string> outputs = ownFilesIn(folder);
+  if (const std::optional<Run> run = earlierRunIn(folder); run && run->options.others.contains("hunt"))
+    outputs.insert(outputs.end(), {folder + "/faults", folder + "/causes.jsonl"});
+  return outputs;
 }
 
 void requireNothingToResume(const std::string& folder) {

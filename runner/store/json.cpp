@@ -109,6 +109,7 @@ void optionFields(auto field, auto& options) {
   field("skips", options.skips);
   field("flakes", options.flakes);
   field("allow_improvements", options.allowImprovements);
+  field("strict", options.strict);
   field("replay", options.replay);
   field("failed", options.failedOnly);
   field("jobs", options.jobs);
@@ -275,6 +276,7 @@ Json jsonOf(const Run& run) {
   PutUnlessEmpty{json}("machine", run.machine);
   json["finished"] = run.finished;
   if (run.exitCode) json["exit_code"] = *run.exitCode;
+  if (run.results) json["results"] = *run.results;
   return json;
 }
 
@@ -299,6 +301,7 @@ Run runOf(const Json& json) {
   take(json, "machine", run.machine);
   take(json, "finished", run.finished);
   if (json.contains("exit_code")) run.exitCode = json["exit_code"].get<int>();
+  if (json.contains("results")) run.results = json["results"].get<uint64_t>();
   return run;
 }
 
@@ -486,6 +489,7 @@ std::optional<std::string> firstDifference(const Run& earlier, const Run& later)
   comparable.machine = earlier.machine;
   comparable.finished = earlier.finished;
   comparable.exitCode = earlier.exitCode;
+  comparable.results = earlier.results;
   // A job that is taken up again may have been given another number of cores.
   for (size_t i = 0; i < std::min(earlier.devices.size(), later.devices.size()); ++i)
     comparable.devices[i].description.computeUnits = earlier.devices[i].description.computeUnits;

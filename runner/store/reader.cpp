@@ -104,6 +104,12 @@ Run readRun(const std::string& folder) {
   }
 }
 
+uint64_t resultsWrittenTo(const std::string& folder, const Run& run) {
+  if (run.results) return *run.results;
+  std::ifstream cases(folder + kStreamFiles[kCases], std::ios::binary);
+  return std::count(std::istreambuf_iterator<char>(cases), {}, '\n');
+}
+
 class Reader::Source {
  public:
   virtual ~Source() = default;

@@ -15,6 +15,9 @@ namespace clv::store {
 // or damage.
 Run readRun(const std::string& folder);
 
+// How many results a finished run wrote, whatever results.jsonl has now.
+uint64_t resultsWrittenTo(const std::string& folder, const Run& run);
+
 class Reader {
  public:
   enum class Programs : uint8_t { Load, Leave };

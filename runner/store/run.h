@@ -23,6 +23,7 @@ struct RunOptions {
   std::string baseline;
   std::vector<std::string> skips, flakes;
   bool allowImprovements = false;
+  bool strict = false;
   std::string replay;
   bool failedOnly = false;
   unsigned jobs = 1;
@@ -44,7 +45,8 @@ struct Run {
   std::vector<std::string> notes;       // what `report` found amiss among them
   std::string machine;  // the writer puts its host's name in place of an empty one, unless it merges
   bool finished = false;
-  std::optional<int> exitCode;  // once finished
+  std::optional<int> exitCode;      // once finished
+  std::optional<uint64_t> results;  // likewise: the lines of results.jsonl
 };
 
 }  // namespace clv::store

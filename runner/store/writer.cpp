@@ -40,6 +40,7 @@ class Writer::Files {
       : folder_(folder.path()), run_(std::move(run)) {
     run_.finished = false;
     run_.exitCode.reset();
+    run_.results.reset();
     if (utsname host{}; run_.machine.empty() && run_.mergedFrom.empty() && uname(&host) == 0)
       run_.machine = host.nodename;
     writeRun();
@@ -47,6 +48,7 @@ class Writer::Files {
     for (size_t i = 0; i < kStreamFiles.size(); ++i)
       streams_.emplace_back(folder_ + kStreamFiles[i], checkpoint.sizes[i]);
     forEachCase([&](const StoredCase& row) {
+      ++results_;
       if (!row.program) return;
       remember(row.program->source);
       for (const auto& [path, extent] : row.program->includes) remember(extent);
@@ -62,6 +64,7 @@ class Writer::Files {
     if (hasDetails(record.result.outcome)) append(kDetails, formatDetails(record, device));
     append(kCases, formatCase(record, device, lastStored_));
     append(kResults, formatResult(record, device));
+    ++results_;
   }
 
   void endBatch(const std::string& fingerprint) {
@@ -76,6 +79,7 @@ class Writer::Files {
     journal_->sync();
     run_.finished = exitCode.has_value();
     run_.exitCode = exitCode;
+    if (exitCode) run_.results = results_;
     writeRun();
   }
 
@@ -137,7 +141,7 @@ class Writer::Files {
       const std::string id = csvFieldOf(row.record.result.id), status(nameOf(row.record.status));
       const size_t place = places.at(row.device);
       addLine(id, place, status + "," + std::to_string(row.record.seconds));
-      if (failsTheJob(row.record.status)) addLine(id, place + 1, status);
+      if (failsTheJob(row.record.status, run_.options.strict)) addLine(id, place + 1, status);
     });
     sorted.forEach([&](std::string_view key, std::string_view value) {
       const size_t comma = value.find(',');
@@ -150,6 +154,7 @@ class Writer::Files {
 
   std::string folder_;
   Run run_;
+  uint64_t results_ = 0;
   std::optional<AppendedFile> journal_;
   std::deque<AppendedFile> streams_;
   // Of what each stream has got since the last checkpoint.
@@ -161,12 +166,15 @@ class Writer::Files {
 };
 
 Writer::Writer(const Folder& folder, Run run) {
+  folder.requireRoomFor(run);
   folder.removeResults();
   files_ = std::make_unique<Files>(folder, std::move(run), Checkpoint{});
 }
 
-Writer::Writer(const Folder& folder, Run run, const Checkpoint& checkpoint)
-    : files_(std::make_unique<Files>(folder, std::move(run), checkpoint)) {}
+Writer::Writer(const Folder& folder, Run run, const Checkpoint& checkpoint) {
+  folder.requireRoomFor(run);
+  files_ = std::make_unique<Files>(folder, std::move(run), checkpoint);
+}
 
 Writer::~Writer() = default;
 

@@ -6,8 +6,11 @@
 #include <map>
 #include <set>
 
+#include <cstring>
+#include <optional>
 #include "runner/base/text.h"
 #include "runner/source/files/formats.h"
+#include "runner/store/folder.h"
 
 namespace clv::source {
 namespace {
@@ -42,20 +45,29 @@ bool isOtherRevision(const fs::path& folder) {
 }
 
 // Hugging Face calls the parts of a split NAME-00000-of-00003, and so on. Some count from 1.
-void tellOfMissingShards(const std::vector<std::string>& files, const PassOver& passOver) {
-  constexpr size_t kDigits = 5;
-  const std::string of = "-of-";
+constexpr size_t kDigits = 5;
+constexpr const char* kOf = "-of-";
+
+struct ShardName {
+  std::string split, index, count;
+};
+
+std::optional<ShardName> shardNameOf(const std::string& file) {
   const auto isNumber = [](const std::string& text) {
     return text.size() == kDigits && text.find_first_not_of("0123456789") == std::string::npos;
   };
+  const size_t at = file.rfind(kOf);
+  if (at == std::string::npos || at < kDigits || file.find('/', at) != std::string::npos) return std::nullopt;
+  ShardName name{file.substr(0, at - kDigits), file.substr(at - kDigits, kDigits),
+                 file.substr(at + std::strlen(kOf), kDigits)};
+  return isNumber(name.index) && isNumber(name.count) ? std::optional(std::move(name)) : std::nullopt;
+}
+
+void tellOfMissingShards(const std::vector<std::string>& files, const PassOver& passOver) {
   std::map<std::pair<std::string, std::string>, std::set<size_t>> splits;  // by name and count
   for (const std::string& file : files) {
-    const size_t at = file.rfind(of);
-    if (at == std::string::npos || at < kDigits || file.find('/', at) != std::string::npos) continue;
-    const std::string index = file.substr(at - kDigits, kDigits),
-                      count = file.substr(at + of.size(), kDigits);
-    if (isNumber(index) && isNumber(count))
-      splits[{file.substr(0, at - kDigits), count}].insert(std::stoul(index));
+    if (const std::optional<ShardName> name = shardNameOf(file))
+      splits[{name->split, name->count}].insert(std::stoul(name->index));
   }
   for (const auto& [split, present] : splits) {
     const size_t count = std::stoul(split.second);
@@ -63,9 +75,10 @@ void tellOfMissingShards(const std::vector<std::string>& files, const PassOver& 
     size_t missing = present.contains(count) ? 1 : 0;
     while (present.contains(missing)) ++missing;
     const std::string index = std::to_string(missing);
-    passOver(text::join({split.first, std::string(kDigits - index.size(), '0'), index, of, split.second}, ""),
-             "it is missing; the folder has " + std::to_string(present.size()) + " of the " +
-                 std::to_string(count) + " shards");
+    passOver(
+        text::join({split.first, std::string(kDigits - index.size(), '0'), index, kOf, split.second}, ""),
+        "it is missing; the folder has " + std::to_string(present.size()) + " of the " +
+            std::to_string(count) + " shards");
   }
 }
 
@@ -81,10 +94,11 @@ class Walk {
   void visit(const fs::path& folder, const fs::path& relative) {
     std::vector<fs::directory_entry> entries{fs::directory_iterator(folder), fs::directory_iterator()};
     std::sort(entries.begin(), entries.end());
+    for (const std::string& own : store::outputsIn(folder)) results_.insert(fs::path(own).lexically_normal());
     for (const fs::directory_entry& entry : entries) {
       const std::string name = entry.path().filename();
       std::error_code ignored;
-      if (name.starts_with('.')) continue;
+      if (name.starts_with('.') || results_.contains(entry.path().lexically_normal())) continue;
       if (entry.is_directory(ignored)) {
         if (shouldEnter(entry, relative / name)) visit(entry.path(), relative / name);
       } else if (name.ends_with(".incomplete")) {
@@ -99,7 +113,6 @@ class Walk {
   }
 
   bool shouldEnter(const fs::directory_entry& folder, const fs::path& relative) {
-    if (holds(folder, "run.json") && holds(folder, "results.jsonl")) return false;  // our own results
     if (isOtherRevision(folder)) {
       passOver_(relative, "refs/main names another revision");
       return false;
@@ -116,9 +129,12 @@ class Walk {
 
   const PassOver& passOver_;
   std::vector<fs::path> trees_;
+  std::set<fs::path> results_;  // that our own runs wrote
 };
 
 }  // namespace
+
+bool isShard(const std::string& file) { return shardNameOf(file).has_value(); }
 
 std::vector<std::string> filesUnder(const std::string& folder, const PassOver& passOver) {
   std::vector<std::string> files = Walk(folder, passOver).files;

@@ -13,4 +13,7 @@ using PassOver = std::function<void(const std::string& relative, const std::stri
 // Relative paths, sorted. Throws std::runtime_error for a folder that cannot be listed.
 std::vector<std::string> filesUnder(const std::string& folder, const PassOver& passOver);
 
+// Whether it is named as one part of a dataset's split.
+bool isShard(const std::string& file);
+
 }  // namespace clv::source

@@ -49,11 +49,12 @@ std::string withoutCompressionSuffix(const std::string& path) {
 Format formatOfName(const std::string& path) {
   using enum Format;
   static const std::map<std::string, Format> kFormats{
-      {".cl", Kernel},        {".program_test", Kernel}, {".cltmpl", Template}, {".jsonl", JsonLines},
-      {".ndjson", JsonLines}, {".json", Json},           {".csv", Csv},         {".tsv", Csv},
-      {".arrow", Arrow},      {".arrows", Arrow},        {".feather", Arrow},   {".ipc", Arrow},
-      {".parquet", Parquet},  {".pq", Parquet},          {".tar", Archive},     {".tgz", Archive},
-      {".tzst", Archive},     {".txz", Archive},         {".tbz2", Archive},    {".zip", Archive}};
+      {".cl", Kernel},           {".ocl", Kernel},      {".clc", Kernel},      {".opencl", Kernel},
+      {".program_test", Kernel}, {".cltmpl", Template}, {".jsonl", JsonLines}, {".ndjson", JsonLines},
+      {".json", Json},           {".csv", Csv},         {".tsv", Csv},         {".arrow", Arrow},
+      {".arrows", Arrow},        {".feather", Arrow},   {".ipc", Arrow},       {".parquet", Parquet},
+      {".pq", Parquet},          {".tar", Archive},     {".tgz", Archive},     {".tzst", Archive},
+      {".txz", Archive},         {".tbz2", Archive},    {".zip", Archive}};
   const auto found = kFormats.find(extensionOf(withoutCompressionSuffix(path)));
   return found != kFormats.end() ? found->second : Unknown;
 }

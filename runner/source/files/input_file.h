@@ -8,10 +8,12 @@
 namespace clv::source {
 
 struct InputFile {
-  std::string path;      // to open
-  std::string name;      // for results
-  std::string relative;  // to the folder in which it was found; its name, if it was given itself
-  std::string id;        // from `relative`, escaped, and distinct within the run
+  std::string path;        // to open
+  std::string name;        // for results
+  std::string relative;    // to the folder in which it was found; its name, if it was given itself
+  std::string root;        // that folder, absolute
+  std::string unpackedIn;  // for a member of an archive
+  std::string id;          // from `relative`, escaped, and distinct within the run
   enum class Origin : uint8_t { Named, InFolder, InArchive } origin = Origin::Named;
   std::string problem;  // if it is already known that the file cannot be read
 };

@@ -135,7 +135,7 @@ Argument parseArgument(std::vector<std::string> all) {
 
 class Parser {
  public:
-  explicit Parser(std::string path) : path_(std::move(path)) {}
+  Parser(std::string path, IncludeRule rule) : path_(std::move(path)), rule_(std::move(rule)) {}
 
   void readLine(std::string_view line) {
     if (line == "[test]") {
@@ -199,7 +199,9 @@ class Parser {
     } else if (key == "clc_version_min" && parseValue(value, Scalar::U32) >= 20) {
       directives.features.emplace_back("CL2.0");
     } else if (key == "program_source_file" && !value.empty()) {
-      std::ifstream stream(path_.substr(0, path_.rfind('/') + 1) + value);
+      const std::string file = path_.substr(0, path_.rfind('/') + 1) + value;
+      if (!rule_.allows(file)) refuse(value + " lies outside the test's own folder");
+      std::ifstream stream(file);
       if (!std::getline(stream, file_.source, '\0')) refuse("cannot read " + value);
     }
   }
@@ -218,6 +220,7 @@ class Parser {
   }
 
   std::string path_;
+  IncludeRule rule_;
   PiglitFile file_;
   std::vector<Section> sections_{1};  // [config], which gives the defaults, and each [test]
 };
@@ -231,7 +234,7 @@ bool isPiglitFile(std::string_view text, std::string_view path) {
          text.substr(start, end - start).find("[config]") != std::string_view::npos;
 }
 
-PiglitFile parsePiglit(std::string_view text, const std::string& path) {
+PiglitFile parsePiglit(std::string_view text, const std::string& path, const IncludeRule& rule) {
   std::string_view configuration = text, source = text;
   if (path.ends_with(".program_test")) {
     const size_t heading = text.find("\n" + std::string(kSourceSection));
@@ -242,7 +245,7 @@ PiglitFile parsePiglit(std::string_view text, const std::string& path) {
     configuration = configuration.substr(0, configuration.find(kClosing));
   }
 
-  Parser parser(path);
+  Parser parser(path, rule);
   std::string joined;
   for (size_t number = 1 + std::count(text.begin(), configuration.begin(), '\n'); !configuration.empty();
        ++number) {

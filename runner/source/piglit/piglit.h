@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "reference/plan/directives.h"
+#include "reference/program/include_rule.h"
 
 namespace clv::source {
 
@@ -36,6 +37,6 @@ struct PiglitFile {
 
 bool isPiglitFile(std::string_view text, std::string_view path);
 // Throws DirectiveError.
-PiglitFile parsePiglit(std::string_view text, const std::string& path);
+PiglitFile parsePiglit(std::string_view text, const std::string& path, const IncludeRule& rule = {});
 
 }  // namespace clv::source

@@ -22,7 +22,8 @@ std::optional<Outcome> settledOutcomeOf(const Record& record) {
   }
   if (record.program) return std::nullopt;
   const Verdict verdict = outcome.verdict;
-  if (verdict != Verdict::Invalid && verdict != Verdict::Unsupported && verdict != Verdict::Error)
+  if (verdict != Verdict::Invalid && verdict != Verdict::Unsupported && verdict != Verdict::Error &&
+      verdict != Verdict::Skip)
     throw std::runtime_error("the source of " + record.result.id + " was not recorded; run it anew");
   return Outcome{verdict, Finding{reasonOf(outcome)}};
 }
@@ -43,6 +44,7 @@ class Replay final : public CaseSource {
 
   std::optional<Case> next() override {
     while (const std::optional<Record> record = reader_.next()) {
+      ++read_;
       const Result& result = record->result;
       if (!isWanted(result)) continue;
       std::vector<size_t> devices;
@@ -53,6 +55,10 @@ class Replay final : public CaseSource {
       again.earlier->devices = std::move(devices);
       return again;
     }
+    // Or a fault that was lost would look mended.
+    if (request_.failedOnly && reader_.run().finished &&
+        read_ < store::resultsWrittenTo(request_.folder, reader_.run()))
+      throw std::runtime_error("cannot replay " + request_.folder + ": its results.jsonl was cut short");
     return std::nullopt;
   }
 
@@ -65,7 +71,8 @@ class Replay final : public CaseSource {
 
  private:
   bool isWanted(const Result& result) const {
-    return (!request_.failedOnly || isDriverFault(result.outcome.verdict)) &&
+    return (!request_.failedOnly || isDriverFault(result.outcome.verdict) ||
+            (request_.warnings && result.outcome.verdict == Verdict::Warn)) &&
            request_.selection.matches(result.id) && request_.shard.has(result.id);
   }
 
@@ -73,6 +80,7 @@ class Replay final : public CaseSource {
   store::Reader reader_;
   std::vector<std::optional<size_t>> partners_;  // by recorded device
   std::vector<size_t> strangers_;
+  uint64_t read_ = 0;
   store::DiskMap givenToStrangers_;
 };
 

@@ -20,6 +20,7 @@ struct ReplayRequest {
   bool failedOnly = false;
   Selection selection;
   Shard shard;
+  bool warnings = false;  // count as failed
 };
 
 // A device repeats the cases of the recorded device that it pairs with. One that pairs with none repeats each

@@ -30,9 +30,10 @@ std::string findArrowReader() {
 class ColumnarReader final : public RowReader {
  public:
   ColumnarReader(OpenFile file, const Column& column)
-      : worker_(findArrowReader(), {}),
-        request_{.path = file.path, .isParquet = file.format == Format::Parquet} {
+      : request_{.path = file.path, .isParquet = file.format == Format::Parquet} {
+    const std::string reader = findArrowReader();
     if (!file.isSeekable) copyToScratch(*file.bytes);
+    worker_.emplace(reader, process::Environment{}, process::Sandbox{.readable = {request_.path}});
     ask();
     if (reply_.finished) throw ReadError(copyDamage_.value_or(reply_.damage));
     const std::optional<size_t> index = column.findIn(reply_.columns);
@@ -70,7 +71,7 @@ class ColumnarReader final : public RowReader {
   }
 
   void ask() {
-    const process::Exchange exchange = worker_.exchange(process::encode(request_), kReplyLimits);
+    const process::Exchange exchange = worker_->exchange(process::encode(request_), kReplyLimits);
     if (exchange.overrun && exchange.overrun->limit == process::Overrun::Limit::Memory) {
       throw ReadError("a record batch or a page needs more memory than the limit of " +
                       mebibytes(kArrowMemoryLimit) + "; save the file in smaller ones");
@@ -95,7 +96,7 @@ class ColumnarReader final : public RowReader {
 
   std::optional<process::ScratchFolder> scratch_;
   std::optional<std::string> copyDamage_;
-  process::Child worker_;
+  std::optional<process::Child> worker_;
   columnar::Request request_;
   columnar::Reply reply_;
   size_t taken_ = 0;

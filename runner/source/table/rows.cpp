@@ -27,6 +27,10 @@ Column::Match Column::match(std::string_view heading) const {
                                                                                           : Match::None;
 }
 
+bool Column::isMentionedIn(std::string_view text) const {
+  return loosened(text).find(looseName_) != std::string::npos;
+}
+
 std::optional<size_t> Column::findIn(const std::vector<std::string>& headings) const {
   for (const Match wanted : {Match::Exact, Match::Loose}) {
     const auto fits = [&](const std::string& heading) { return match(heading) == wanted; };

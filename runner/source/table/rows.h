@@ -27,6 +27,8 @@ class Column {
 
   // Loosely: whatever the letter case, and with spaces or hyphens for underscores.
   Match match(std::string_view heading) const;
+  // Likewise, anywhere in the text.
+  bool isMentionedIn(std::string_view text) const;
   // The best match. Throws ReadError if two are equally good.
   std::optional<size_t> findIn(const std::vector<std::string>& headings) const;
   // `instead` says what the file has.

@@ -53,6 +53,7 @@ class ReleasedFormats(EndToEnd):
     def test_a_replay_repeats_the_launches_of_each_kind_of_fault(self) -> None:
         run = self.clverdict("run", "--replay", MERGED, "--out", self.out)
         old = {result["case"]: result["verdict"] for result in json_lines(MERGED / "results.jsonl")}
+        old["conversion/convert_char_sat.double"] = "warn"  # of a NaN
         # The others were the shim's doing.
         self.assert_run(run, 1, {case: "pass" if case.endswith("/k") else old[case] for case in old})
         hashes = {line["case"]: line["inputs_hash"] for line in self.read_cases()}
@@ -75,9 +76,9 @@ class ReleasedFormats(EndToEnd):
         stored = (RUN / "sources.txt").read_bytes()
         for program in [line["program"] for line in json_lines(RUN / "cases.jsonl")[1:4]]:
             for path, piece in {program["path"]: program["source"], **program.get("includes", {})}.items():
-                self.write("kernels/" + path.split("/")[-1], stored[piece["offset"]:][:piece["size"]].decode())
-        self.write("kernels/binary.cl", "\0")
-        self.write("skips.txt", "left_out\n")
+                self.write(path.split("/")[-1], stored[piece["offset"]:][:piece["size"]].decode())
+        self.write("binary.cl", "\0")
+        (self.folder / "skips.txt").write_text("^left_out/\n")
         header = self.folder / "kernels/scale.h"
         text = header.read_text()
         resume = ("run", "kernels", "--skips", "skips.txt", "--resume", "--out", self.out)

@@ -137,7 +137,7 @@ std::string statusesUnder(const report::Expectations& expectations, bool flaky =
 }
 
 TEST(Expectations, GiveEachVerdictItsStatus) {
-  const std::string rest = "Skip Skip Skip Skip Skip Missing ";
+  const std::string rest = "Warn Skip Skip Skip Skip Skip Missing ";
   EXPECT_EQ(statusesUnder(expecting("a/k,Pass\na,Fail", "^k")), "Pass Fail Fail Crash Timeout " + rest);
   EXPECT_EQ(statusesUnder(expecting("\xEF\xBB\xBF# why\r\n\r\n,,\r\n\"a/k\", Fail,1.5\r\n")),
             "UnexpectedImprovement(Pass) ExpectedFail ExpectedFail Crash Timeout " + rest);

@@ -115,7 +115,10 @@ TEST(Cases, TakeTheirOwnDirectivesAndThenASideFiles) {
   const auto variantsOf = [&](const std::string& source) {
     Case input{.id = "f", .file = "f.cl", .open = Case::Open{}};
     input.editProgram().source = source;
-    return source::applyDirectives(input, side.directivesFor("f.cl"));
+    const source::Variants variants(input, side.directivesFor("f.cl"));
+    std::vector<Case> cases(variants.size());
+    for (size_t i = 0; i < cases.size(); ++i) cases[i] = variants[i];
+    return cases;
   };
   const std::vector<Case> variants =
       variantsOf("// clverdict: options -DOWN\n// clverdict: launch global=4\n");
