@@ -13,7 +13,7 @@ from harness import EndToEnd, Run, kernel
 Cells = Sequence[str | None]
 
 AWKWARD = '// "caf\u00e9", \U0001F642; a\tb | \\n\n\n' + kernel("b", "in[i] + 2")
-CELLS: Cells = [kernel("a"), AWKWARD, None, kernel("c")[:40], kernel("a"), None, kernel("d", "in[i] / 0")]
+CELLS: Cells = [kernel("a"), AWKWARD, None, kernel("c")[:40], kernel("a"), None, kernel("d", "out[0]++")]
 
 
 def hash_of(source: str) -> str:
