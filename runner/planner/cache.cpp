@@ -46,7 +46,7 @@ std::string nameOfVersion() {
 std::string nameOf(const Cache::Key& key, bool byPath, const std::string& planRequest = "") {
   Digest digest;
   digest.add(key.content);
-  digest.add(byPath ? "at " + key.path : "anywhere");
+  digest.add(byPath ? "at " + key.place : "anywhere");
   digest.add(planRequest);
   if (planRequest.empty()) return digest.take();
   for (const auto& [path, state] : *key.files) {
@@ -90,7 +90,8 @@ std::optional<Reply> Cache::find(const std::string& name) const {
 }
 
 Cache::Key Cache::keyOf(frontend::CompileRequest source) const {
-  Key key{.path = std::exchange(source.path, "")};
+  Key key{.place = process::encode(Request(frontend::CompileRequest{.path = std::exchange(source.path, ""),
+                                                    .includeRule = std::exchange(source.includeRule, {})}))};
   const std::string encoded = process::encode(Request(std::move(source)));
   key.readsOwnPath = encoded.find("_FILE") != std::string::npos;  // __FILE__ and its kin
   Digest digest;

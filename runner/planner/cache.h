@@ -15,7 +15,8 @@ class Cache {
  public:
   // What identifies a source, with its options, its macros, the profile and the reference's build.
   struct Key {
-    std::string content, path;
+    std::string content;
+    std::string place;  // its path, and what may be included from there
     bool readsOwnPath = false;
     // What it includes, once it has been read. Without this, none of its plans is found or kept.
     std::optional<FileStates> files;

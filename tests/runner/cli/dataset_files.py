@@ -23,7 +23,7 @@ def hash_of(source: str) -> str:
 # The fifth row repeats the first.
 EXPECTED = [(f"{hash_of(kernel('a'))}/a", 1, "pass"), (f"{hash_of(AWKWARD)}/b", 2, "pass"), (hash_of(""), 3, "invalid"),
             (hash_of(kernel("c")[:40]), 4, "invalid"), (hash_of("") + "~2", 6, "invalid"),
-            (f"{hash_of(kernel('d', 'in[i] / 0'))}/d", 7, "undefined")]
+            (f"{hash_of(kernel('d', 'out[0]++'))}/d", 7, "undefined")]
 IDS = [case for case, _, _ in EXPECTED]
 
 

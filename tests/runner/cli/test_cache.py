@@ -53,8 +53,8 @@ class Cache(EndToEnd):
     def test_a_drivers_answer_is_not_kept(self) -> None:
         self.assert_run(self.run_kernels(), 0, {"a/k": "pass"})
         self.use_shim("corrupt")
-        self.assertFalse(self.needs_reference())
         self.assert_run(self.run_kernels(), 1, {"a/k": "fail"})
+        self.assertFalse(self.needs_reference())
 
     def test_whatever_changes_a_plan_is_in_its_key(self) -> None:
         self.write("a.cl", "#ifndef N\n#define N 3\n#endif\n" + kernel(value="in[i] * N"))
