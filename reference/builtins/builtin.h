@@ -55,7 +55,13 @@ struct Builtin {
   std::function<std::vector<InputRow>(const Signature&)> hardInputs;
   std::string extension;      // the macro that a device must define, beyond those for half and double
   int languageVersion = 100;  // the first OpenCL C that has it
+  // For unsafe math, which may regroup its formula with the arithmetic around it.
+  bool isMultiplyAdd = false;
+  unsigned additions = 0;
 };
+
+// Builtin::evaluate, with what unsafe math may do to the expression around the call.
+void evaluateInExpression(const Builtin& builtin, const Call& call);
 
 // Sorted by name, and one for each name: declarations that share one, as integer and float `min` do, are
 // merged. A merged builtin needs an extension or a version only if all of its overloads do.

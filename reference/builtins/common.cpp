@@ -12,6 +12,7 @@ using std::numbers::pi;
 
 // Only full-profile float has a bound, and it is absolute.
 constexpr Accuracy kAbsoluteInFloat{.f16 = kNoBound, .f64 = kNoBound, .embeddedF32 = kNoBound};
+constexpr double kMixError = 1e-3, kSmoothstepError = 1e-5;
 
 int degrees(mpfr_ptr result, const Point& p) {
   Big<192> halfTurn;
@@ -48,6 +49,24 @@ Tolerance mixTolerance(const Box& box, Tolerance declared) {
 Tolerance smoothstepTolerance(const Box& box, Tolerance declared) {
   const bool divisible = box.y.lo - box.x.hi >= 0x1p-100 && box.y.hi - box.x.lo <= 0x1p126;
   return toleranceIf(divisible, {.absolute = declared.absolute + 0x1p-48});
+}
+
+// The bound for float, scaled to a double; or the error of the formula, and of the host's own in double.
+Tolerance practicalMix(const Box& box) {
+  const double magnitude = std::fmax(box.x.greatestMagnitude(), box.y.greatestMagnitude());
+  const double scale = std::fmin(epsilonOf(box.format) / epsilonOf(kF32), 1);
+  const double formula = (box.format == kF64 ? 6 : 3) * epsilonOf(box.format) * magnitude;
+  return toleranceIf(magnitude <= greatestFinite(box.format) / 2,
+                     {.absolute = std::fmax(kMixError * scale, formula)});
+}
+
+// Likewise. The formula has eight roundings of values that count no more than 1.
+Tolerance practicalSmoothstep(const Box& box) {
+  const Format format = box.format;
+  const bool divisible = box.y.lo - box.x.hi >= leastNormal(format) / epsilonOf(format) &&
+                         box.y.hi - box.x.lo <= 1 / leastNormal(format);
+  const double scale = std::fmin(epsilonOf(format) / epsilonOf(kF32), 1);
+  return toleranceIf(divisible, {.absolute = kSmoothstepError * scale + 4 * epsilonOf(format)});
 }
 
 void angleInputs(Inputs& inputs) {
@@ -130,10 +149,10 @@ constexpr Function kMix{.name = "mix",
                         .shape = {.arity = 3, .broadcast = 0b100},
                         .host = [](const Point& p) { return p.x + (p.y - p.x) * p.z; },
                         .accuracy = kAbsoluteInFloat,
-                        .absoluteError = 1e-3,
+                        .absoluteError = kMixError,
                         .undefined = [](const Point& p) { return !(p.z >= 0 && p.z <= 1); },
                         .tolerance = mixTolerance,
-
+                        .practical = practicalMix,
                         .inputs = mixInputs};
 
 constexpr Function kStep{.name = "step",
@@ -146,9 +165,10 @@ constexpr Function kSmoothstep{.name = "smoothstep",
                                .shape = {.arity = 3, .broadcast = 0b011},
                                .host = smoothstep,
                                .accuracy = kAbsoluteInFloat,
-                               .absoluteError = 1e-5,
+                               .absoluteError = kSmoothstepError,
                                .undefined = [](const Point& p) { return !(p.x < p.y) || std::isnan(p.z); },
                                .tolerance = smoothstepTolerance,
+                               .practical = practicalSmoothstep,
                                .operands = Operand::Contractible,
                                .inputs = smoothstepInputs};
 
@@ -167,8 +187,10 @@ constexpr Function kSign{
 
 std::vector<Builtin> commonBuiltins() {
   using namespace math;
-  return declareAll(Section::Common,
-                    {&kClamp, &kDegrees, &kMax, &kMin, &kMix, &kRadians, &kStep, &kSmoothstep, &kSign});
+  std::vector<Builtin> builtins = declareAll(
+      Section::Common, {&kClamp, &kDegrees, &kMax, &kMin, &kRadians, &kStep, &kSmoothstep, &kSign});
+  builtins.emplace_back(declare(Section::Common, kMix)).additions = 2;
+  return builtins;
 }
 
 }  // namespace clv::builtins

@@ -31,10 +31,7 @@ struct Geometric {
 };
 
 // The members of a set other than NaN, with one zero; empty if lo > hi.
-Span numbersOf(const FloatSet& set) {
-  if (!set.positiveZero && !set.negativeZero) return {set.lo, set.hi};
-  return {std::min(set.lo, 0.0), std::max(set.hi, 0.0)};
-}
+Span numbersOf(const FloatSet& set) { return {set.ends().lo, set.ends().hi}; }
 
 // The first lanes of each argument of a call.
 struct Operands {
@@ -58,8 +55,16 @@ struct Operands {
       mayBeFlushed |= context.support.mayFlush && hasSubnormal(context.format, values);
     }
 
-    if (!verdict && (!context.boundsHold() || (context.mode.embedded && context.format != kF64)))
+    const bool profileHasBound = !context.mode.embedded || context.format == kF64 || context.mode.practical;
+    if (!verdict && !(context.boundsHold() && profileHasBound))
       verdict = Lane::unknown(Cause::NoAccuracyBound);
+  }
+
+  // To keep a sum of squares in range is an edge case, which unsafe math waives.
+  bool maySquareOutOfRange(double magnitude) const {
+    const Format format = context.format;
+    return context.mode.unsafeMath && (magnitude * magnitude > greatestFinite(format) / kMaxWidth ||
+                                       magnitude * magnitude < leastNormal(format) / epsilonOf(format));
   }
 
   Image imageWithin(const Geometric& function) const {
@@ -263,6 +268,11 @@ void distance(const Geometric& function, const Call& call) {
     *call.result = operands.resultOf(image.allowed());
     return;
   }
+  if (const double length = std::sqrt(sumOfSquares(extent.greatest));
+      extent.greatest != Gaps{} && operands.maySquareOutOfRange(length)) {
+    *call.result = Lane::unknown(Cause::NoAccuracyBound);
+    return;
+  }
   if (operands.context.support.mayFlush) extent.flushBelow(leastNormal(operands.context.format));
   if (function.fast) {
     // A subnormal square may be flushed, or rounded up.
@@ -324,6 +334,7 @@ void normalize(const Geometric& function, const Call& call) {
   if (function.fast && operands.mayBeNan && call.mode.waivers.has(Contested::FastNormalizeOfNan))
     return fillWith(Lane::unknown(Cause::Waived));
   if (operands.mustBeNan) return fillWith(operands.resultOf(FloatSet::of(kNan)));
+  if (operands.maySquareOutOfRange(operands.greatest)) return fillWith(Lane::unknown(Cause::NoAccuracyBound));
   if (operands.greatest == kInfinity && !replaceInfinities(operands))
     return fillWith(Lane::unknown(Cause::WideSet));
 
@@ -468,7 +479,8 @@ std::vector<Builtin> geometricBuiltins() {
          .signatures = [&function] { return math::overloadsOf(function); },
          .evaluate = [&function](const Call& call) { function.evaluate(function, call); },
          .accuracy = [&function](Scalar type) { return math::describeAccuracy(function, type); },
-         .hardInputs = math::hardInputsOf});
+         .hardInputs = math::hardInputsOf,
+         .additions = function.absoluteBound.empty() ? 0 : math::kMaxWidth - 1});
   }
   return builtins;
 }

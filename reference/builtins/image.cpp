@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "reference/builtins/passed_floats.h"
+#include "reference/builtins/sampling.h"
 #include "reference/builtins/texel.h"
 #include "reference/numeric/float_set.h"
 #include "reference/numeric/int_ops.h"
@@ -17,10 +18,6 @@ namespace {
 
 using What = ImageProblem::What;
 using Problem = std::optional<ImageProblem>;
-using Colour = std::array<Lane, 4>;
-using Position = std::array<int64_t, 3>;
-
-constexpr int64_t kMostTexelsJoined = 64;
 
 // The texels that coordinates may select. The indices -1 and `size` stand for the border.
 struct Box {
@@ -28,25 +25,6 @@ struct Box {
 
   int64_t volume() const { return (hi[0] - lo[0] + 1) * (hi[1] - lo[1] + 1) * (hi[2] - lo[2] + 1); }
 };
-
-struct Sampler {
-  bool normalised = false;
-  uint32_t addressing = sampler::kNone;
-  uint32_t filter = sampler::kNearest;
-
-  bool repeats() const { return addressing >= sampler::kRepeat; }
-  // The specification gives no precision to any other combination.
-  bool isExact() const { return !normalised && filter == sampler::kNearest; }
-};
-
-unsigned axesOf(ImageKind kind) {
-  if (kind == ImageKind::Image1D || kind == ImageKind::Image1DBuffer) return 1;
-  return kind == ImageKind::Image1DArray || kind == ImageKind::Image2D ? 2 : 3;
-}
-
-bool isLayerAxis(ImageKind kind, unsigned axis) {
-  return (kind == ImageKind::Image1DArray && axis == 1) || (kind == ImageKind::Image2DArray && axis == 2);
-}
 
 // The colour lane that each stored channel holds.
 std::array<unsigned, 4> componentsOf(ChannelOrder order) {
@@ -74,8 +52,7 @@ Problem coordinateBounds(const ImageAccess& access, unsigned axis, Bounds<double
     return std::nullopt;
   }
   const FloatSet set = orFlushed(kF32, floatsOf(kF32, lane));
-  bounds = {set.lo, set.hi};
-  if (set.positiveZero || set.negativeZero) bounds = {std::min(set.lo, 0.0), std::max(set.hi, 0.0)};
+  bounds = {set.ends().lo, set.ends().hi};
   if (!set.nan && std::isfinite(bounds.lo) && std::isfinite(bounds.hi)) return std::nullopt;
   if (bounds.lo < bounds.hi || (set.nan && std::isfinite(bounds.lo))) {
     return ImageProblem{What::UndecidedCoordinate, "an image coordinate may be infinite or NaN"};
@@ -187,6 +164,8 @@ Problem readImage(const ImageAccess& access, std::optional<uint32_t> samplerBits
   Colour result;
   if (const auto misuse = resultOfMisuse(access, how)) {
     result.fill(*misuse);
+  } else if (!how.isExact() && access.mode.practical) {
+    result = sampleInPractice(access, how, [&](const Position& at) { return colourAt(access, texels, at); });
   } else if (how.filter == sampler::kLinear || box.volume() > kMostTexelsJoined) {
     result.fill(unbounded);
   } else {

@@ -18,12 +18,28 @@ void divisionInputs(Inputs& inputs) {
   }
 }
 
+// Whether all magnitudes lie within 2^-`exponent` to 2^`exponent`.
+bool liesWithin(const Span& span, int exponent) {
+  return span.leastMagnitude() >= powerOfTwo(-exponent) && span.greatestMagnitude() <= powerOfTwo(exponent);
+}
+
+Tolerance relaxedQuotient(const Box& box, Tolerance strict) {
+  return toleranceIf((box.x.lo == 0 || liesWithin(box.x, 62)) && liesWithin(box.y, 62), strict);
+}
+
+Tolerance relaxedReciprocal(const Box& box, Tolerance strict) {
+  return toleranceIf(liesWithin(box.x, 126), strict);
+}
+
+constexpr double kHalfFormUlps = 8192;
+
 // These two exist only with a prefix.
 constexpr Function kDivide{.name = "divide",
                            .shape = kBinary,
                            .host = [](const Point& p) { return p.x / p.y; },
                            .precise = viaMpfr<mpfr_div>,
                            .prescribed = atEitherEdge,
+                           .relaxed = {relaxedQuotient},
                            .inputs = divisionInputs};
 
 constexpr Function kRecip{
@@ -32,6 +48,7 @@ constexpr Function kRecip{
     .precise = [](mpfr_ptr result,
                   const Point& p) { return mpfr_ui_div(result, 1, Big<53>(p.x), MPFR_RNDZ); },
     .prescribed = atEdge,
+    .relaxed = {relaxedReciprocal},
     .inputs = divisionInputs};
 
 bool beyondHalfAngles(const Point& p) { return std::isfinite(p.x) && std::abs(p.x) > 0x1p16; }
@@ -45,7 +62,7 @@ Builtin withPrefix(std::string_view prefix, Function function) {
 
 // The edge cases still bind, and subnormals may be flushed on any device.
 Builtin halfForm(Function function, bool (*undefined)(const Point&)) {
-  function.accuracy = {.f32 = 8192};
+  function.accuracy = {.f32 = kHalfFormUlps};
   function.undefined = undefined;
   function.relaxed = {};
   function.alwaysMayFlush = true;
@@ -53,14 +70,15 @@ Builtin halfForm(Function function, bool (*undefined)(const Point&)) {
   return withPrefix("half_", function);
 }
 
-// Its error, its domain and so its edge cases are implementation-defined.
-Builtin nativeForm(const Function& function) {
-  return withPrefix("native_", {.name = function.name,
-                                .shape = function.shape,
-                                .host = function.host,
-                                .precise = function.precise,
-                                .accuracy = kUnbounded,
-                                .alwaysMayFlush = true});
+// Its error, its domain and so its edge cases are implementation-defined. In practice it is no worse than
+// both its half_ form and its relaxed one.
+Builtin nativeForm(Function function) {
+  function.accuracy = kUnbounded;
+  function.prescribed = nullptr;
+  function.practical = [](const Box&) { return Tolerance{kHalfFormUlps}; };
+  function.alwaysMayFlush = function.alwaysRelaxed = true;
+  function.roundedOnRequest = false;
+  return withPrefix("native_", function);
 }
 
 }  // namespace

@@ -21,8 +21,10 @@ struct Context {
     support.mayFlush |= mode.unsafeMath;
   }
 
-  // Unsafe optimisations leave bounds only to float, and only from OpenCL C 2.0.
-  bool boundsHold() const { return !mode.unsafeMath || (format == kF32 && mode.languageVersion >= 200); }
+  // Unsafe optimisations leave bounds only to float, and only from OpenCL C 2.0. The others are practical.
+  bool boundsHold() const {
+    return !mode.unsafeMath || mode.practical || (format == kF32 && mode.languageVersion >= 200);
+  }
   // No option or missing feature but flushing widens what is allowed.
   bool isStrict() const {
     return !mode.unsafeMath && !mode.finiteOnly && !mode.noSignedZeros && support.infNan &&

@@ -8,7 +8,9 @@ namespace {
 
 void evaluateLanes(const Function& function, const Call& call, Lane* results) {
   const std::vector<ValueType>& parameters = call.signature.parameters;
-  Context context(formatOf(parameters[0].scalar), call.mode);
+  FloatMode mode = call.mode;
+  if (function.alwaysRelaxed && mode.practical) mode.unsafeMath = mode.noSignedZeros = true;
+  Context context(formatOf(parameters[0].scalar), mode);
   context.support.mayFlush |= function.alwaysMayFlush;
   std::array<const Lane*, 3> operands{};
   for (unsigned lane = 0; lane < call.signature.result.lanes; ++lane) {

@@ -42,9 +42,11 @@ Spans floatSpans(Format format, const Lane& lane, const FloatSet& values, bool s
   if (values.nan && !(lane.isExact() && !signBit)) spans.add(std::copysign(kNan, -1));
   if (values.positiveZero) spans.add(0.0);
   if (values.negativeZero) spans.add(-0.0);
+  const FloatInterval finite = values.finitePart(format);
   const auto addMagnitudes = [&](double from, double to) {
-    spans.add(std::max(values.lo, -to), std::min(values.hi, -from));
-    spans.add(std::max(values.lo, from), std::min(values.hi, to));
+    const auto [lo, hi] = from == kInfinity ? FloatInterval{values.lo, values.hi} : finite;
+    spans.add(std::max(lo, -to), std::min(hi, -from));
+    spans.add(std::max(lo, from), std::min(hi, to));
   };
   if (splitsAtOne) {
     addMagnitudes(leastSubnormal(format), 1 - epsilonOf(format) / 2);
@@ -75,10 +77,23 @@ void forEachCorner(const Box& box, Visit visit) {
   }
 }
 
-bool isFinite(const FloatSet& set) { return !set.nan && set.lo != -kInfinity && set.hi != kInfinity; }
-
 bool rounds(const Function& function) {
   return function.precise != nullptr || function.accuracy.f64 != kCorrectlyRounded || function.divides;
+}
+
+// The relaxed table is for float. A double gets as many of its own ulps, and a half is a float that is
+// rounded.
+Tolerance relaxedTolerance(const Function& function, const Context& context, const Box& box,
+                           Tolerance strict) {
+  if (box.format == kF64 && function.accuracy.f32 != kNoBound)
+    strict.ulps = std::max(strict.ulps, function.accuracy.f32);
+  if (function.relaxed.tolerance == nullptr) return strict;
+  Tolerance relaxed = function.relaxed.tolerance(box, strict);
+  if (relaxed.ulps == kNoBound && context.mode.practical && function.relaxed.beyond != nullptr)
+    relaxed = function.relaxed.beyond(box);
+  const double scale = epsilonOf(box.format) / epsilonOf(kF32);
+  if (box.format == kF16) return {strict.ulps + std::ceil(relaxed.ulps / scale), 2 * relaxed.absolute};
+  return {relaxed.ulps, relaxed.absolute * scale};
 }
 
 // The union of the results over the boxes of one call.
@@ -102,13 +117,14 @@ class Evaluation {
       image.fill(function_.wholeResults);
     }
     const FloatSet allowed = image.allowed();
-    unbounded_ = image.unbounded() || (edgeCasesWaived_ && !isFinite(allowed));
-    allowed_.add(allowed);
+    unbounded_ = image.unbounded() || (edgeCasesWaived_ && !allowed.isFinite());
+    (allowed.lo == allowed.hi && std::isinf(allowed.lo) ? infinities_ : allowed_).add(allowed);
   }
 
   void allow(const FloatSet& values) { allowed_.add(values); }
 
-  Lane result(bool withinBound) const {
+  Lane result(bool withinBound) {
+    allowed_.addApart(infinities_);
     if (undefined_) return Lane::voided(defined_ ? Cause::PossiblyUndefined : Cause::OutsideDomain);
     if (unbounded_) return context_.ruledOut(allowed_).value_or(Lane::unknown(Cause::NoAccuracyBound));
     if (!function_.shape.intResult) return context_.resultOf(allowed_, withinBound);
@@ -129,12 +145,15 @@ class Evaluation {
 
   Tolerance toleranceOver(const Box& box) const {
     Tolerance tolerance = declaredTolerance(function_, context_);
-    if (tolerance.ulps == kNoBound) return tolerance;
-    if (function_.tolerance != nullptr) tolerance = function_.tolerance(box, tolerance);
-    if (!edgeCasesWaived_) return tolerance;
+    if (tolerance.ulps != kNoBound && function_.tolerance != nullptr) {
+      tolerance = function_.tolerance(box, tolerance);
+    } else if (tolerance.ulps == kNoBound && context_.mode.practical && function_.practical != nullptr) {
+      tolerance = function_.practical(box);
+    }
+    if (!edgeCasesWaived_ || tolerance.ulps == kNoBound) return tolerance;
     const bool finite = std::isfinite(box.x.lo) && std::isfinite(box.y.lo) && std::isfinite(box.z.lo);
-    if (!finite || !context_.boundsHold()) return {kNoBound};
-    return function_.relaxed.tolerance != nullptr ? function_.relaxed.tolerance(box, tolerance) : tolerance;
+    return finite && context_.boundsHold() ? relaxedTolerance(function_, context_, box, tolerance)
+                                           : Tolerance{kNoBound};
   }
 
   void addCorner(const Point& corner, bool prescribed, Image& image) const {
@@ -160,6 +179,7 @@ class Evaluation {
   const Context& context_;
   bool edgeCasesWaived_;
   FloatSet allowed_;
+  FloatSet infinities_;  // of the boxes that have no finite result but zero
   bool defined_ = false, undefined_ = false, unbounded_ = false;
 };
 
@@ -230,22 +250,22 @@ Lane evaluateSets(const Function& function, const Context& context, std::span<co
 }
 
 Term combine(FloatOp op, const Term& a, const Term& b) {
-  FloatMode asWritten = a.context.mode;
-  asWritten.unsafeMath = false;
-  return {a.context, floatBinary(op, a.context.format, asWritten, a.lane, b.lane)};
+  FloatMode ungrouped = a.context.mode;
+  ungrouped.unsafeMath = ungrouped.madEnable = false;
+  return {a.context, floatBinary(op, a.context.format, ungrouped, a.lane, b.lane)};
 }
 
-// Only float has relaxed bounds, so only float gets here.
 Lane joinDerivation(const Function& function, const Context& context, std::span<const Lane* const> arguments,
                     const Lane& direct) {
+  const Format format = context.format;
   const Lane& last = *arguments.back();
   const Lane y = function.shape.intExponent
-                     ? convert({.from = Scalar::I32, .to = Scalar::F32}, context.mode, last)
+                     ? convert({.from = Scalar::I32, .to = floatOfBits(format.bits)}, context.mode, last)
                      : last;
   const FloatSet derived =
-      floatsOf(kF32, function.relaxed.derivation({context, *arguments[0]}, {context, y}));
-  if (!isFinite(derived)) return Lane::unknown(Cause::NoAccuracyBound);
-  FloatSet allowed = floatsOf(kF32, direct);
+      floatsOf(format, function.relaxed.derivation({context, *arguments[0]}, {context, y}));
+  if (!derived.isFinite()) return Lane::unknown(Cause::NoAccuracyBound);
+  FloatSet allowed = floatsOf(format, direct);
   allowed.add(derived);
   return context.resultOf(allowed, false);
 }

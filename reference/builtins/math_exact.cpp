@@ -1,4 +1,5 @@
 // Math Functions: those that are exact or correctly rounded.
+#include "reference/builtins/lanewise.h"
 #include "reference/builtins/math_families.h"
 #include "reference/numeric/float_ops.h"
 
@@ -320,6 +321,32 @@ constexpr Function kQuotientOfRemquo{
     .alternatives = [](const Point& p, const Context&, Image& image) { image.include(quotientBits(p, 31)); },
     .divides = true};
 
+// A product and a sum that are each rounded in either direction.
+Lane practicalMad(Format format, const Lane& product, const Lane& sum) {
+  if (isOpaque(sum)) return sum;
+  FloatSet set = floatsOf(format, sum);
+  const FloatSet products = floatsOf(format, product);
+  if (!set.isFinite() || !products.isFinite()) return Lane::unknown(Cause::NoAccuracyBound);
+  const auto greatest = [](FloatInterval ends) { return std::max(-ends.lo, ends.hi); };
+  const double error =
+      epsilonOf(format) * (greatest(products.ends()) + greatest(set.ends())) + leastNormal(format);
+  set.add(FloatSet::between(format, set.ends().lo - error, set.ends().hi + error));
+  return laneOf(format, set);
+}
+
+Lane evaluateMad(const LaneCall& call) {
+  const Format format = formatOf(call.type());
+  const bool isBounded = format == kF32 && !call.mode.embedded;
+  if (!isBounded && !call.mode.practical)
+    return inherited(std::span(call.lanes).first(3)).value_or(Lane::unknown(Cause::NoAccuracyBound));
+  const Lane product = floatBinary(FloatOp::Mul, format, call.mode, call[0], call[1]);
+  Lane result = floatBinary(FloatOp::Add, format, call.mode, product, call[2]);
+  if (!isBounded && !call.mode.unsafeMath) result = practicalMad(format, product, result);
+  if (result.kind == Kind::Floats && call[0].isExact() && call[1].isExact() && call[2].isExact())
+    result.flags |= Lane::kWithinBound;
+  return result;
+}
+
 // The same inputs tell a fused mad from an unfused one.
 Builtin mad() {
   Function function = kFma;
@@ -328,21 +355,8 @@ Builtin mad() {
   builtin.accuracy = [](Scalar type) {
     return type == Scalar::F32 ? "fused, or rounded twice" : describeUlps(kNoBound);
   };
-  builtin.evaluate = [](const Call& call) {
-    const bool bounded = call.signature.result.scalar == Scalar::F32 && !call.mode.embedded;
-    for (unsigned i = 0; i < call.signature.result.lanes; ++i) {
-      const Lane &a = call.arguments[0][i], &b = call.arguments[1][i], &c = call.arguments[2][i];
-      Lane& result = call.result[i];
-      if (!bounded) {
-        result = inherited(std::array{&a, &b, &c}).value_or(Lane::unknown(Cause::NoAccuracyBound));
-        continue;
-      }
-      result =
-          floatBinary(FloatOp::Add, kF32, call.mode, floatBinary(FloatOp::Mul, kF32, call.mode, a, b), c);
-      if (result.kind == Kind::Floats && a.isExact() && b.isExact() && c.isExact())
-        result.flags |= Lane::kWithinBound;
-    }
-  };
+  builtin.evaluate = eachLane(evaluateMad);
+  builtin.isMultiplyAdd = true;
   return builtin;
 }
 
@@ -380,9 +394,9 @@ Builtin nan() {
 constexpr Function kFabs{.name = "fabs", .host = viaLibm<std::fabs>};
 
 std::vector<Builtin> exactFamily() {
-  std::vector<Builtin> builtins = declareAll(
-      Section::Math, {&kCeil, &kFloor, &kRint, &kRound, &kTrunc, &kFabs, &kCopysign, &kLogb, &kIlogb, &kLdexp,
-                      &kFdim, &kFma, &kFmax, &kFmin, &kNextafter, &kFmod, &kRemainder});
+  std::vector<Builtin> builtins =
+      declareAll(Section::Math, {&kCeil, &kFloor, &kRint, &kRound, &kTrunc, &kFabs, &kCopysign, &kLogb,
+                                 &kIlogb, &kLdexp, &kFdim, &kFmax, &kFmin, &kNextafter, &kFmod, &kRemainder});
   for (const Function* function : {&kMaxmag, &kMinmag})
     builtins.emplace_back(declare(Section::Math, *function)).languageVersion = 110;
   Function remquo = kRemainder;
@@ -391,6 +405,7 @@ std::vector<Builtin> exactFamily() {
   builtins.push_back(declare(Section::Math, kFract, kFloor));
   builtins.push_back(declare(Section::Math, kModf, kTrunc));
   builtins.push_back(declare(Section::Math, kFrexp, kExponentOfFrexp));
+  builtins.emplace_back(declare(Section::Math, kFma)).isMultiplyAdd = true;
   builtins.push_back(mad());
   builtins.push_back(nan());
   return builtins;

@@ -214,17 +214,36 @@ constexpr Function kTgamma{.name = "tgamma",
                            .interior = tgammaInterior,
                            .inputs = gammaInputs};
 
-// It has no bound, so only its edge cases are ever judged.
+double logOfGamma(double x) {
+  int sign = 0;
+  return ::lgamma_r(x, &sign);
+}
+
+// The logarithm of a tgamma that meets its bound. For a negative argument, reflection subtracts lgamma(1 -
+// x), which has such an error of its own.
+Tolerance practicalLgamma(const Box& box) {
+  const double ulps = kTgamma.accuracy.of(box.format, false) + kExponentialAccuracy.of(box.format, false);
+  if (box.x.lo > 0) return {ulps, ulps * epsilonOf(box.format)};
+  return toleranceIf(box.x.isPoint(),
+                     {ulps, ulps * epsilonOf(box.format) * (2 + std::abs(logOfGamma(1 - box.x.lo)))});
+}
+
 constexpr Function kLgamma{
     .name = "lgamma",
-    .host =
-        [](const Point& p) {
+    .host = [](const Point& p) { return logOfGamma(p.x); },
+    .precise =
+        [](mpfr_ptr result, const Point& p) {
           int sign = 0;
-          return ::lgamma_r(p.x, &sign);
+          return mpfr_lgamma(result, &sign, Big<53>(p.x), MPFR_RNDZ);
         },
     .accuracy = kUnbounded,
     .prescribed = [](const Point& p) { return atEdgeOrOne(p) || p.x == 2 || atPoleOfGamma(p.x); },
-    .interior = [](const Box&, Image& image) { image.include(0); },
+    .interior =
+        [](const Box& box, Image& image) {
+          if (image.tolerance().ulps == kNoBound || box.x.contains(kGammaMinimumAt))
+            image.include(logOfGamma(kGammaMinimumAt));
+        },
+    .practical = practicalLgamma,
     .inputs = gammaInputs};
 
 constexpr Function kSignOfGamma{.shape = {.intResult = true},

@@ -74,6 +74,8 @@ struct Relaxed {
   Tolerance (*tolerance)(const Box&, Tolerance strict) = nullptr;
   // A listed identity, where that may be worse than the tolerance.
   Lane (*derivation)(const Term& x, const Term& y) = nullptr;
+  // A practical tolerance for float, outside the table's domain.
+  Tolerance (*beyond)(const Box&) = nullptr;
 };
 
 // Within a Box, a function must be monotonic in each argument, unless `interior` makes up for it.
@@ -97,6 +99,8 @@ struct Function {
   void (*alternatives)(const Point&, const Context&, Image&) = nullptr;
   // Adjusts the tolerance where the specification's bound cannot be met.
   Tolerance (*tolerance)(const Box&, Tolerance declared) = nullptr;
+  // For a format in which `accuracy` has no bound.
+  Tolerance (*practical)(const Box&) = nullptr;
   Relaxed relaxed;
   Operand operands = Operand::Rounded;
   bool splitsAtOne = false;   // its domain or its edge cases change where the first argument is 1 or -1
@@ -104,6 +108,7 @@ struct Function {
   bool selects = false;       // the result is one of the operands, chosen by comparing them
   bool divides = false;       // exact, yet unsafe optimisations may put a division in its place
   bool alwaysMayFlush = false;
+  bool alwaysRelaxed = false;     // its practical tolerance is that of unsafe math, whatever the options
   bool roundedOnRequest = false;  // under -cl-fp32-correctly-rounded-divide-sqrt
   void (*inputs)(Inputs&) = nullptr;
 };

@@ -17,7 +17,6 @@ constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 constexpr double kGreatestInt = 0x1p31 - 1;
 constexpr double kCorrectlyRounded = 0, kNoBound = kInfinity;
 
-constexpr double epsilonOf(Format format) { return powerOfTwo(1 - format.precision); }
 // The value of `format` next to `value`, on the side of `target`.
 double neighbour(Format format, double value, double target);
 bool hasSubnormal(Format format, const FloatSet& set);

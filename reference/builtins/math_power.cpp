@@ -50,7 +50,8 @@ Lane powerByLogarithm(const Term& x, const Term& y) {
   const FloatSet bases = floatsOf(context.format, x.lane);
   if (bases.lo > 0 || (y.lane.isExact() && !isOdd(decode(context.format, y.lane.bits)))) return magnitude;
   const Lane negated = floatNegate(context.format, context.mode, magnitude);
-  return bases.hi < 0 && y.lane.isExact() ? negated : join(Scalar::F32, magnitude, negated);
+  return bases.hi < 0 && y.lane.isExact() ? negated
+                                          : join(floatOfBits(context.format.bits), magnitude, negated);
 }
 
 void rootInputs(Inputs& inputs) {

@@ -88,6 +88,13 @@ Tolerance relaxedHalfTurns(const Box& box, Tolerance /*strict*/) {
   return toleranceIf(box.x.greatestMagnitude() <= 1, {.absolute = 0x1p-11});
 }
 
+// An angle that is reduced in float is off by two roundings of its own size. half_sin ends where this does.
+Tolerance reducedInFloat(double radians) {
+  return toleranceIf(radians <= 0x1p16, {.absolute = 0x1p-11 + 2 * epsilonOf(kF32) * radians});
+}
+Tolerance beyondWave(const Box& box) { return reducedInFloat(box.x.greatestMagnitude()); }
+Tolerance beyondHalfTurns(const Box& box) { return reducedInFloat(pi * box.x.greatestMagnitude()); }
+
 Tolerance relaxedInverse(const Box& /*box*/, Tolerance /*strict*/) { return {4096}; }
 
 // Derived from a relaxed inverse: its 4096 ulps may be worth twice as many after a product or a quotient,
@@ -181,7 +188,7 @@ constexpr Function kSinpi{.name = "sinpi",
                           .accuracy = {.f16 = 2, .f32 = 4, .f64 = 4},
                           .prescribed = [](const Point& p) { return isWhole(p.x); },
                           .interior = sinpiInterior,
-                          .relaxed = {relaxedHalfTurns},
+                          .relaxed = {.tolerance = relaxedHalfTurns, .beyond = beyondHalfTurns},
                           .inputs = halfTurnInputs};
 
 constexpr Function kCospi{.name = "cospi",
@@ -190,7 +197,7 @@ constexpr Function kCospi{.name = "cospi",
                           .accuracy = {.f16 = 2, .f32 = 4, .f64 = 4},
                           .prescribed = [](const Point& p) { return p.x == 0 || isOdd(2 * p.x); },
                           .interior = cospiInterior,
-                          .relaxed = {relaxedHalfTurns},
+                          .relaxed = {.tolerance = relaxedHalfTurns, .beyond = beyondHalfTurns},
                           .inputs = halfTurnInputs};
 
 constexpr Function kTanpi{
@@ -286,7 +293,7 @@ constexpr Function kSin{.name = "sin",
                         .accuracy = {.f16 = 2, .f32 = 4, .f64 = 4},
                         .prescribed = atZero,
                         .interior = sinInterior,
-                        .relaxed = {relaxedWave},
+                        .relaxed = {.tolerance = relaxedWave, .beyond = beyondWave},
                         .inputs = radianInputs};
 
 constexpr Function kCos{.name = "cos",
@@ -295,7 +302,7 @@ constexpr Function kCos{.name = "cos",
                         .accuracy = {.f16 = 2, .f32 = 4, .f64 = 4},
                         .prescribed = atZero,
                         .interior = cosInterior,
-                        .relaxed = {relaxedWave},
+                        .relaxed = {.tolerance = relaxedWave, .beyond = beyondWave},
                         .inputs = radianInputs};
 
 constexpr Function kTan{

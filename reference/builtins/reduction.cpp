@@ -70,13 +70,6 @@ class IntegerExtreme : public Reduction {
   Bounds<uint64_t> total_{};
 };
 
-// A finite value other than zero is an odd number times a power of two: this is that power.
-double lowestBitOf(double value) {
-  int exponent = 0;
-  const auto significand = static_cast<uint64_t>(std::ldexp(std::frexp(std::abs(value), &exponent), 53));
-  return std::ldexp(1.0, exponent - 53 + std::countr_zero(significand));
-}
-
 class FloatReduction : public Reduction {
  public:
   FloatReduction(Scalar type, const FloatMode& mode) : format_(formatOf(type)), support_(mode.of(format_)) {}
@@ -104,10 +97,8 @@ class FloatReduction : public Reduction {
     FloatSet set = floatsOf(format_, operand);
     if (support_.mayFlush) set = orFlushed(format_, set);
     nan_ |= set.nan;
-    Bounds<double> bounds{set.lo, set.hi};
-    if (set.positiveZero || set.negativeZero) bounds = {std::min(set.lo, 0.0), std::max(set.hi, 0.0)};
     ++count_;
-    if (!nan_) include(bounds);
+    if (!nan_) include({set.ends().lo, set.ends().hi});
   }
 
   Lane combined() const override {

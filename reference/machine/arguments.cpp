@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <tuple>
 
+#include "reference/numeric/regrouping.h"
 #include "reference/program/layouts.h"
 
 namespace clv::machine {
@@ -12,11 +13,9 @@ namespace {
 using ir::ParameterKind;
 
 // No compiler fuses or regroups across launches, and a buffer may have moved in between.
-Lane atRest(Lane lane) {
-  if (lane.kind == Kind::Pointer) return Lane::unknown(Cause::Address);
-  if (lane.isExact()) return Lane::exact(lane.bits);
-  lane.flags &= ~(Lane::kProduct | Lane::kRegroupable);
-  return lane;
+Lane atRest(const Piece& piece) {
+  if (piece.lane.kind == Kind::Pointer) return Lane::unknown(Cause::Address);
+  return withoutTerms(formatOf(unsignedOfBits(piece.bytes * 8)), piece.lane);
 }
 
 bool takesView(const ir::Parameter& parameter) {
@@ -141,7 +140,7 @@ uint64_t inherit(Object& earlier, uint64_t offset, Object& object) {
   if (!earlier.written) return steps;
   earlier.storage.forEachWritten([&](uint64_t at, const Piece& piece) {
     if (at < offset || at - offset >= object.size) return;
-    object.storage.store(at - offset, piece.bytes, atRest(piece.lane));
+    object.storage.store(at - offset, piece.bytes, atRest(piece));
     ++steps;
   });
   return steps;

@@ -22,6 +22,7 @@ bool isComparison(const ir::Program& program, const ir::Instruction& instruction
 // Nothing if a minimum leaves the lane as it is.
 std::optional<Lane> asResultOfMinimum(Scalar type, const Lane& lane, const FloatMode& mode) {
   if (!isFloat(type) || (!lane.isExact() && lane.kind != Kind::Floats)) return std::nullopt;
+  if (lane.flags & Lane::kRegroupable) return std::nullopt;  // its own operation has allowed for the zeros
   const Format format = formatOf(type);
   const FloatSet chosen = floatsOf(format, lane);
   FloatSet set = mode.of(format).mayFlush ? builtins::orFlushed(format, chosen) : chosen;

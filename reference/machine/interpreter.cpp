@@ -4,6 +4,7 @@
 
 #include "reference/machine/io_operations.h"
 #include "reference/machine/pointers.h"
+#include "reference/machine/practical_bounds.h"
 #include "reference/machine/queries.h"
 #include "reference/machine/value_operations.h"
 
@@ -80,9 +81,15 @@ void Interpreter::execute(const Instruction& instruction) {
     case Op::SignExtend: resizeInteger(instruction, registers_); break;
     case Op::FloatBinary:
     case Op::FloatNegate:
-    case Op::FloatCompare: computeFloat(program.floats, instruction, registers_); break;
-    case Op::Convert: convertLanes(program.floats, instruction, registers_); break;
-    case Op::Builtin: state_.result.steps += callBuiltin(program, function, instruction, registers_); break;
+    case Op::FloatCompare:
+    case Op::Convert:
+      withPracticalBounds(state_, {registers_.out(instruction.result), instruction.type.lanes}, {},
+                          [&](const FloatMode& mode) {
+                            (instruction.op == Op::Convert ? convertLanes : computeFloat)(mode, instruction,
+                                                                                          registers_);
+                          });
+      break;
+    case Op::Builtin: state_.result.steps += callBuiltin(state_, function, instruction, registers_); break;
     case Op::Offset: offsetAddress(state_.memory, instruction, registers_); break;
     case Op::Query: query(instruction); break;
     case Op::Unreachable: stop(Problem::UndefinedOperation, "code that must be unreachable is reached");

@@ -2,6 +2,7 @@
 
 #include "reference/builtins/image.h"
 #include "reference/machine/pointers.h"
+#include "reference/machine/practical_bounds.h"
 #include "reference/numeric/int_ops.h"
 
 namespace clv::machine {
@@ -54,21 +55,26 @@ void accessImage(LaunchState& state, const ir::Instruction& instruction, const R
     return;
   }
 
-  const builtins::ImageAccess access{*object.image,
-                                     state.program.floats,
-                                     instruction.from.scalar,
-                                     {registers.in(instruction.b), instruction.from.lanes},
-                                     instruction.type.scalar};
+  const auto accessUnder = [&](const FloatMode& mode) {
+    return builtins::ImageAccess{*object.image,
+                                 mode,
+                                 instruction.from.scalar,
+                                 {registers.in(instruction.b), instruction.from.lanes},
+                                 instruction.type.scalar};
+  };
   MemoryTexels texels(state.memory, handle, object.image->format.scalar());
   std::optional<builtins::ImageProblem> problem;
   if (instruction.op == ir::Op::ImageWrite) {
-    problem = builtins::writeImage(access, texels, {registers.in(instruction.c), instruction.type.lanes});
+    problem = builtins::writeImage(accessUnder(state.program.floats), texels,
+                                   {registers.in(instruction.c), instruction.type.lanes});
   } else {
     std::optional<uint32_t> sampler;
     if (instruction.c != ir::kNoOperand) sampler = requireExact(*registers.in(instruction.c), "a sampler");
-    Lane* colour = registers.out(instruction.result);
-    problem = builtins::readImage(access, sampler, texels, {colour, instruction.type.lanes});
-    stampOrigins(colour, instruction.type.lanes, instruction.location);
+    const std::span<Lane> colour(registers.out(instruction.result), instruction.type.lanes);
+    withPracticalBounds(state, colour, {}, [&](const FloatMode& mode) {
+      problem = builtins::readImage(accessUnder(mode), sampler, texels, colour);
+    });
+    stampOrigins(colour.data(), instruction.type.lanes, instruction.location);
   }
   if (!problem) return;
   const Problem kind = problemOf(problem->what);

@@ -48,6 +48,7 @@ struct Execution {
   std::vector<Object> variables;  // as Program::variables
   std::vector<builtins::Printed> printed;
   bool changesProgramVariables = false;
+  bool usesPracticalBounds = false;
 
   std::vector<bool> reachedBlocks;  // for certain; by PreparedFunction::firstBlock
   uint64_t steps = 0;

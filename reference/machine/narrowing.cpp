@@ -65,10 +65,7 @@ Lane integersRelatedTo(const Lane& other, FloatPredicate relations, unsigned bit
 }
 
 // Of the members other than NaN.
-Bounds<double> endsOf(const FloatSet& set) {
-  if (!set.positiveZero && !set.negativeZero) return {set.lo, set.hi};
-  return {std::min(set.lo, 0.0), std::max(set.hi, 0.0)};
-}
+Bounds<double> endsOf(const FloatSet& set) { return {set.ends().lo, set.ends().hi}; }
 
 bool isRecomputable(const Instruction& instruction) {
   const Op op = instruction.op;

@@ -1,5 +1,6 @@
 #include "reference/machine/outputs.h"
 
+#include "reference/numeric/regrouping.h"
 #include "reference/program/layouts.h"
 
 namespace clv::machine {
@@ -14,8 +15,9 @@ void forEachOutput(Object& object, const ir::Layout& layout,
     const unsigned fieldBytes = field != nullptr ? bytesOf(field->scalar) : piece.bytes;
     if (field != nullptr && field->scalar != Scalar::Bool && fieldBytes == piece.bytes)
       output.type = field->scalar;
-    if (piece.lane.kind == Kind::Floats && piece.bytes > 1)
-      output.type = piece.bytes == 2 ? Scalar::F16 : piece.bytes == 4 ? Scalar::F32 : Scalar::F64;
+    if (piece.lane.kind == Kind::Floats && piece.bytes > 1) output.type = floatOfBits(piece.bytes * 8);
+    if (piece.lane.flags & Lane::kRegroupable)
+      output.allowed = withoutTerms(formatOf(output.type), piece.lane);
     const bool isPadding = piece.lane.isVoid() && piece.lane.cause == Cause::Padding;
     output.values = isPadding ? 0 : std::min(1.0, piece.bytes / static_cast<double>(fieldBytes));
     visit(output);

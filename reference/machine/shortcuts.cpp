@@ -156,7 +156,7 @@ Shortcut shortcutFor(const ir::Instruction& instruction, bool watchesFloats, Sho
       break;
   }
   stampOrigins(&result, 1, instruction.location);
-  return true;
+  return !lacksBound(result);
 }
 
 }  // namespace

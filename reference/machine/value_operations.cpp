@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <new>
-
 #include <utility>
+
 #include "reference/machine/pointers.h"
+#include "reference/machine/practical_bounds.h"
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
 #include "reference/numeric/lane_ops.h"
@@ -209,8 +210,9 @@ void convertLanes(const FloatMode& mode, const Instruction& instruction, const R
   Conversion conversion{instruction.from.scalar, instruction.type.scalar};
   if (instruction.variant != 0) conversion.rounding = static_cast<Rounding>(instruction.variant - 1);
   conversion.ofProduct = (instruction.flags & ir::kOfProduct) != 0;
+  conversion.ofStorage = (instruction.flags & ir::kKeepsSubnormals) != 0;
   FloatMode effective = mode;
-  if ((instruction.flags & ir::kKeepsSubnormals) != 0) {
+  if (conversion.ofStorage) {
     effective.f16 =
         mode.embedded ? FormatSupport{.mayFlush = true, .truncates = mode.f32.truncates} : FormatSupport{};
   }
@@ -276,21 +278,25 @@ void requireDefinedArgument(const Lane* lanes, unsigned count) {
   if (std::all_of(lanes, lanes + count, hasNoValue)) stopAtInexact(lanes[0], "a call");
 }
 
-uint64_t callBuiltin(const ir::Program& program, const ir::Function& function, const Instruction& instruction,
+uint64_t callBuiltin(LaunchState& state, const ir::Function& function, const Instruction& instruction,
                      const Registers& registers) {
-  const ir::BuiltinCall& call = program.builtinCalls[instruction.detail];
+  const ir::BuiltinCall& call = state.program.builtinCalls[instruction.detail];
   const std::vector<ir::Operand>& operands = function.lists[instruction.a];
   std::array<const Lane*, 8> arguments{};
   for (size_t i = 0; i < operands.size(); ++i) {
     arguments[i] = registers.in(operands[i]);
     requireDefinedArgument(arguments[i], call.signature.parameters[i].lanes);
   }
-  Lane* result = registers.out(instruction.result);
-  Lane* second = call.signature.secondResult ? registers.out(instruction.b) : nullptr;
-  call.builtin->evaluate(
-      {call.signature, program.floats, std::span(arguments).first(operands.size()), result, second});
-  stampOrigins(result, call.signature.result.lanes, instruction.location);
-  if (second != nullptr) stampOrigins(second, call.signature.secondResult->lanes, instruction.location);
+  const std::span result(registers.out(instruction.result), call.signature.result.lanes);
+  std::span<Lane> second;
+  if (call.signature.secondResult)
+    second = {registers.out(instruction.b), call.signature.secondResult->lanes};
+  withPracticalBounds(state, result, second, [&](const FloatMode& mode) {
+    evaluateInExpression(*call.builtin, {call.signature, mode, std::span(arguments).first(operands.size()),
+                                         result.data(), second.data()});
+  });
+  for (const std::span<Lane> lanes : {std::span<Lane>(result), second})
+    stampOrigins(lanes.data(), lanes.size(), instruction.location);
 
   const ValueType widest = operands.empty() ? call.signature.result : call.signature.parameters.back();
   const bool isMath = call.builtin->section == builtins::Section::Math;

@@ -17,8 +17,8 @@ void extractLane(const ir::Instruction& instruction, const Registers& registers)
 void insertLane(const ir::Instruction& instruction, const Registers& registers);
 void repack(bool keepsBytes, const ir::Instruction& instruction, const Registers& registers);
 // Returns its cost in steps.
-uint64_t callBuiltin(const ir::Program& program, const ir::Function& function,
-                     const ir::Instruction& instruction, const Registers& registers);
+uint64_t callBuiltin(LaunchState& state, const ir::Function& function, const ir::Instruction& instruction,
+                     const Registers& registers);
 
 // Compilers assume that a byte loaded as a bool is 0 or 1.
 void requireBool(Lane& loaded);

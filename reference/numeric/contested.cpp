@@ -14,6 +14,8 @@ std::string_view describe(Contested rule) {
       return "a number that only rounds into a type's range may count as out of range";
     case Contested::FloatCompareExchange:
       return "a compare-exchange may compare floats by value or by their bits";
+    case Contested::PracticalBound:
+      return "the specification gives no bound here, but a practical one is exceeded";
     case Contested::RestrictAcrossBarrier: break;
   }
   return "compilers take restrict to exclude other work-items' accesses, even across a barrier";

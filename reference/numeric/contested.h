@@ -1,6 +1,6 @@
 // Rules that the reference follows, and to which a driver cannot be held: the specification only recommends
-// them, or can be read either way. A plan keeps them all. Before a driver is blamed, the launch is run again
-// with these waived, and what is then allowed is a `warn`.
+// them, can be read either way, or gives no bound at all. A plan keeps them all. Before a driver is blamed,
+// the launch is run again with these waived, and what is then allowed is a `warn`.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +16,9 @@ enum class Contested : uint8_t {
   RoundedIntoRange,
   FloatCompareExchange,
   RestrictAcrossBarrier,
+  PracticalBound,
 };
-constexpr unsigned kContestedRules = static_cast<unsigned>(Contested::RestrictAcrossBarrier) + 1;
+constexpr unsigned kContestedRules = static_cast<unsigned>(Contested::PracticalBound) + 1;
 
 struct Waivers {
   uint32_t bits = 0;

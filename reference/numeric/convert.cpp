@@ -4,6 +4,7 @@
 #include "reference/numeric/float_operand.h"
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_set.h"
+#include "reference/numeric/regrouping.h"
 
 namespace clv {
 namespace {
@@ -195,9 +196,6 @@ Lane narrowProduct(const Conversion& conversion, const Lane& wide, Lane narrow) 
 
 Lane floatToFloatWithNotes(const Conversion& conversion, const FloatMode& mode, const Lane& lane) {
   const Lane converted = floatToFloat(conversion, mode, lane);
-  // Unsafe math may do the operation in the other format, and regroup it with its neighbours there.
-  const bool isRegroupable = (lane.flags & Lane::kRegroupable) != 0 && conversion.from != conversion.to;
-  if (isRegroupable && !isOpaque(converted)) return Lane::unknown(Cause::Reassociation);
   if (isOpaque(converted) || conversion.rounding) return converted;
   if (conversion.from == Scalar::F32 && conversion.to == Scalar::F64 && (lane.flags & Lane::kProduct) != 0)
     return widenProduct(lane, converted);
@@ -206,10 +204,32 @@ Lane floatToFloatWithNotes(const Conversion& conversion, const FloatMode& mode, 
   return converted;
 }
 
+// Unsafe math may do the operations around a cast in either format, and regroup them across it.
+Lane unsafeConversion(const Conversion& conversion, const FloatMode& mode, const Lane& lane) {
+  if (conversion.from == conversion.to) return lane;
+  const Format from = formatOf(conversion.from), to = formatOf(conversion.to);
+  const bool isCast = isFloat(conversion.to) && !conversion.rounding && !conversion.ofStorage;
+  const std::optional<Terms> before = isCast ? termsOf(from, lane) : std::nullopt;
+  const std::optional<Terms> after = before ? std::optional(convertedTerms(from, to, *before)) : std::nullopt;
+  const bool isRegroupable = (lane.flags & Lane::kRegroupable) != 0;
+  if (after && isRegroupable && after->isExactIn(to)) return everyGrouping(to, *after);
+  if (after && isRegroupable && lane.origin != 0)
+    return mode.practical ? everyGrouping(to, *after) : Lane::unknown(Cause::Reassociation);
+  if (dependsOnGrouping(lane) && !mode.practical) return Lane::unknown(Cause::Reassociation);
+
+  const Lane operand =
+      dependsOnGrouping(lane) ? laneOf(from, regroupedSet(from, lane)) : withoutTerms(from, lane);
+  if (!isFloat(conversion.to)) return floatToInt(conversion, mode, operand);
+  const Lane converted = floatToFloat(conversion, mode, operand);
+  const bool rounds = after && to.bits < from.bits && !after->isExactIn(to);
+  return rounds && !isOpaque(converted) ? asWritten(to, converted, *after) : converted;
+}
+
 }  // namespace
 
 Lane convert(const Conversion& conversion, const FloatMode& mode, const Lane& lane) {
   if (lane.isVoid()) return lane;
+  if (isFloat(conversion.from) && mode.unsafeMath) return unsafeConversion(conversion, mode, lane);
   if (isFloat(conversion.from)) {
     return isFloat(conversion.to) ? floatToFloatWithNotes(conversion, mode, lane)
                                   : floatToInt(conversion, mode, lane);

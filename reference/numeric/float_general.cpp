@@ -5,6 +5,7 @@
 
 #include "reference/numeric/exact_sum.h"
 #include "reference/numeric/float_operand.h"
+#include "reference/numeric/regrouping.h"
 
 namespace clv {
 namespace {
@@ -51,7 +52,7 @@ class Results {
  public:
   Results(Format format, const FloatMode& mode) : format_(format), mode_(mode) {}
 
-  void addValue(double special) { rounded_.add(special); }
+  void addValue(double special) { (std::isinf(special) ? infinities_ : rounded_).add(special); }
 
   void addSum(Piece a, Piece b) {
     if (std::isinf(a.lo) || std::isinf(b.lo) || (a.lo == 0 && b.lo == 0)) return addValue(a.lo + b.lo);
@@ -98,9 +99,10 @@ class Results {
   Lane lane() {
     rounded_.add(FloatSet{.positiveZero = wide_.positiveZero, .negativeZero = wide_.negativeZero});
     freeZeroSigns(mode_, rounded_);
+    const bool spansEverything = rounded_.lo == -kInfinity && rounded_.hi == kInfinity;
+    rounded_.addApart(infinities_);
     if (auto lacking = withoutNonFinite(format_, mode_, rounded_)) return *lacking;
-    if (rounded_.nan && rounded_.lo == -kInfinity && rounded_.hi == kInfinity)
-      return Lane::unknown(Cause::WideSet);
+    if (rounded_.nan && spansEverything) return Lane::unknown(Cause::WideSet);
     return format_.bits == 16 ? wideHalf(rounded_, wide_) : laneOf(format_, rounded_);
   }
 
@@ -145,7 +147,8 @@ class Results {
   Format format_;
   const FloatMode& mode_;
   FloatSet rounded_;
-  FloatSet wide_;  // for half: the results before they leave float
+  FloatSet infinities_;  // from a zero or an infinity, which are near no other result
+  FloatSet wide_;        // for half: the results before they leave float
   bool mayBeInexact_ = false;
 };
 
@@ -199,7 +202,7 @@ Lane operate(FloatOp op, Format format, const FloatMode& mode, const Lane& a, co
   if (auto lacking = withoutNonFinite(format, mode, first)) return *lacking;
   if (auto lacking = withoutNonFinite(format, mode, second)) return *lacking;
   const bool isSum = op == FloatOp::Add || op == FloatOp::Sub;
-  if (isSum && madIsUnbounded(format, mode) && (isProduct(a) || isProduct(b)))
+  if (isSum && madIsUnbounded(format, mode) && !mode.practical && (isProduct(a) || isProduct(b)))
     return Lane::unknown(Cause::NoAccuracyBound);
 
   Results results(format, mode);
@@ -243,40 +246,45 @@ Lane operate(FloatOp op, Format format, const FloatMode& mode, const Lane& a, co
   return result;
 }
 
-// A bound on every partial result that went into `lane`, if all are whole numbers; else infinity.
-double wholeBound(Format format, const Lane& lane) {
-  if (!lane.isExact()) return kInfinity;
-  if (lane.flags & Lane::kRegroupable)
-    return lane.wholeBound().exists() ? lane.wholeBound().value : kInfinity;
-  const double magnitude = std::abs(decode(format, lane.bits));
-  return magnitude == std::floor(magnitude) ? std::max(magnitude, 1.0) : kInfinity;
+std::optional<Terms> termsOfResult(FloatOp op, Format format, const FloatMode& mode, const Lane& a,
+                                   const Lane& b) {
+  const std::optional<Terms> x = termsOf(format, a);
+  std::optional<Terms> y = termsOf(format, b);
+  if (y && op == FloatOp::Div) y = reciprocalOf(format, *y);
+  if (!x || !y) return std::nullopt;
+  if (op == FloatOp::Add || op == FloatOp::Sub) return sumOf(format, mode, *x, op == FloatOp::Sub ? -*y : *y);
+  return productOf(format, mode, *x, *y);
 }
 
-// Unsafe math may regroup an expression at will. Two kinds are safe from it: a lone operation, and whole
-// numbers so small that every grouping is exact.
+// Nothing regroups one operation on its own. Its quotient has a bound only as the relaxed table gives it.
+bool hasOwnBound(FloatOp op, Format format, const FloatMode& mode, const Lane& a, const Lane& b) {
+  const auto isPlain = [&](const Lane& lane) {
+    if (lane.flags & Lane::kRegroupable) return false;
+    if (op != FloatOp::Div) return lane.isExact() || !floatsOf(format, lane).hasInterval();
+    const double magnitude = lane.isExact() ? std::abs(decode(format, lane.bits)) : 0;
+    return magnitude >= 0x1p-62 && magnitude <= 0x1p62;
+  };
+  const bool tableApplies = format.bits == 32 && (mode.languageVersion >= 200 || mode.practical);
+  return isPlain(a) && isPlain(b) && (op != FloatOp::Div || tableApplies);
+}
+
 Lane unsafeBinary(FloatOp op, Format format, const FloatMode& mode, const Lane& a, const Lane& b) {
-  const double x = wholeBound(format, a);
-  const double y = wholeBound(format, b);
-  const double bound = op == FloatOp::Div ? kInfinity : op == FloatOp::Mul ? x * y : x + y;
-  const bool whole = bound <= powerOfTwo(format.precision);
-  const bool lone = a.isExact() && b.isExact() && !((a.flags | b.flags) & Lane::kRegroupable);
+  const std::optional<Terms> terms = termsOfResult(op, format, mode, a, b);
+  if (!terms) {
+    for (const Lane* operand : {&a, &b}) {
+      if (auto lacking = withoutNonFinite(format, mode, floatsOf(format, *operand))) return *lacking;
+    }
+    return Lane::unknown(Cause::NoAccuracyBound);
+  }
+  if (terms->isExactIn(format)) return everyGrouping(format, *terms);
+  if (!hasOwnBound(op, format, mode, a, b))
+    return mode.practical ? everyGrouping(format, *terms) : Lane::unknown(Cause::Reassociation);
 
   // A quotient may become a product with a reciprocal, whose relative error is up to twice as many ulps.
-  const double ulps = format.bits == 32 ? 2 * (mode.embedded ? 3 : 2.5) + 0.5 : 0;
-  Lane result = operate(op, format, mode, a, b, true, ulps);
+  const Lane result = operate(op, format, mode, a, b, true, 2 * (mode.embedded ? 3 : 2.5) + 0.5);
   if (isOpaque(result)) return result;
-  if (!whole && !lone) return Lane::unknown(Cause::Reassociation);
-  if (op == FloatOp::Div) {
-    auto bounded = [&](const Lane& lane) {
-      const double magnitude = std::abs(decode(format, lane.bits));
-      return magnitude >= 0x1p-62 && magnitude <= 0x1p62;
-    };
-    if (format.bits != 32 || mode.languageVersion < 200 || !bounded(a) || !bounded(b))
-      return Lane::unknown(Cause::NoAccuracyBound);
-  }
-  if (result.isExact()) result.keep(whole ? WholeBound{bound} : WholeBound{});
-  result.flags |= Lane::kRegroupable;
-  return result;
+  return floatsOf(format, result).isFinite() ? asWritten(format, result, *terms)
+                                             : Lane::unknown(Cause::NoAccuracyBound);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "reference/numeric/regrouping.h"
 
 namespace clv {
 
@@ -29,7 +30,7 @@ Lane wideHalf(const FloatSet& halves, const FloatSet& floats) {
 }
 
 FloatSet operandOf(Format format, const FloatMode& mode, const Lane& lane) {
-  FloatSet set = carriedBy(format, lane);
+  FloatSet set = lane.flags & Lane::kRegroupable ? regroupedSet(format, lane) : carriedBy(format, lane);
   const bool flushes =
       mode.of(format).mayFlush && set.lo < leastNormal(format) && set.hi > -leastNormal(format);
   if (flushes || (mode.noSignedZeros && (set.positiveZero || set.negativeZero))) {
@@ -45,7 +46,7 @@ void freeZeroSigns(const FloatMode& mode, FloatSet& result) {
 
 std::optional<Lane> withoutNonFinite(Format format, const FloatMode& mode, const FloatSet& values) {
   if (!mode.finiteOnly && mode.of(format).infNan) return std::nullopt;
-  if (!values.nan && values.lo != -kInfinity && values.hi != kInfinity) return std::nullopt;
+  if (values.isFinite()) return std::nullopt;
   if (!mode.finiteOnly) return Lane::unknown(Cause::ImplementationDefined);
   const bool mayBeFinite =
       values.positiveZero || values.negativeZero || values.lo < values.hi || std::isfinite(values.lo);
@@ -54,16 +55,16 @@ std::optional<Lane> withoutNonFinite(Format format, const FloatMode& mode, const
 
 Pieces piecesOf(Format format, const FloatSet& set) {
   const double least = leastSubnormal(format);
-  const double greatest = greatestFinite(format);
+  const FloatInterval finite = set.finitePart(format);
   Pieces pieces;
   auto addWithin = [&](double lo, double hi) {
-    if (set.lo <= hi && set.hi >= lo) pieces.push({std::max(set.lo, lo), std::min(set.hi, hi)});
+    if (lo <= hi && set.lo <= hi && set.hi >= lo) pieces.push({std::max(set.lo, lo), std::min(set.hi, hi)});
   };
   addWithin(-kInfinity, -kInfinity);
-  addWithin(-greatest, -least);
+  addWithin(finite.lo, std::min(finite.hi, -least));
   if (set.negativeZero) pieces.push({-0.0, -0.0});
   if (set.positiveZero) pieces.push({0.0, 0.0});
-  addWithin(least, greatest);
+  addWithin(std::max(finite.lo, least), finite.hi);
   addWithin(kInfinity, kInfinity);
   return pieces;
 }

@@ -18,7 +18,8 @@ FloatSet carriedBy(Format format, const Lane& lane);
 // The half lane that is one of `halves` in memory, and may be one of `floats` until it gets there.
 Lane wideHalf(const FloatSet& halves, const FloatSet& floats);
 
-// carriedBy, and the zeros that flushing or -cl-no-signed-zeros may put in the place of its members.
+// carriedBy or regroupedSet, and the zeros that flushing or -cl-no-signed-zeros may put in the place of its
+// members.
 FloatSet operandOf(Format format, const FloatMode& mode, const Lane& lane);
 // Adds the zeros that the mode lets stand for a zero result.
 void freeZeroSigns(const FloatMode& mode, FloatSet& result);

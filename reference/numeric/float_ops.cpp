@@ -9,6 +9,7 @@
 #include "reference/numeric/float_general.h"
 #include "reference/numeric/float_operand.h"
 #include "reference/numeric/int_set.h"
+#include "reference/numeric/regrouping.h"
 
 namespace clv {
 namespace {
@@ -74,7 +75,7 @@ class Ordinary {
       return isOrdinary(std::abs(range.lo)) || (range.lo == 0 && lane.flags == 0);
     }
     if (lane.kind != Kind::Floats ||
-        (lane.members & (member::kInterval | member::kNan)) != member::kInterval) {
+        (lane.members & ~(member::kPositiveZero | member::kNegativeZero)) != member::kInterval) {
       return false;
     }
     range = {static_cast<T>(lane.interval().lo), static_cast<T>(lane.interval().hi)};
@@ -169,11 +170,6 @@ FloatPredicate relationOf(double a, double b) {
   return a < b ? kLess : a > b ? kGreater : a == b ? kEqual : kUnordered;
 }
 
-// Unsafe math may move the terms of a computed operand across a comparison.
-bool mayBeRegrouped(const Lane& lane) {
-  return (lane.flags & Lane::kRegroupable) && (!lane.isExact() || !lane.wholeBound().exists());
-}
-
 [[gnu::noinline]] Lane compareSets(FloatPredicate predicate, Format format, const FloatMode& mode,
                                    const Lane& a, const Lane& b) {
   if (a.isVoid() || b.isVoid()) return opaqueResult(a, b);
@@ -181,7 +177,9 @@ bool mayBeRegrouped(const Lane& lane) {
   const FloatSet second = operandOf(format, mode, b);
   if (auto lacking = withoutNonFinite(format, mode, first); lacking && !isOpaque(a)) return *lacking;
   if (auto lacking = withoutNonFinite(format, mode, second); lacking && !isOpaque(b)) return *lacking;
-  if (mayBeRegrouped(a) || mayBeRegrouped(b)) return Lane::unknown(Cause::Reassociation);
+  // Unsafe math may move terms across a comparison.
+  if (!mode.practical && (dependsOnGrouping(a) || dependsOnGrouping(b)))
+    return Lane::unknown(Cause::Reassociation);
 
   FloatPredicate possible = first.nan || second.nan ? kUnordered : 0;
   const bool oneValue = &a == &b && !(a.flags & Lane::kWide);
@@ -212,6 +210,11 @@ Lane floatNegate(Format format, const FloatMode& mode, const Lane& lane) {
     if (magnitude >= leastNormal(format) && std::isfinite(magnitude))
       return Lane::exact(lane.bits ^ signBitOf(format.bits));
   }
+  if (const std::optional<Terms> terms =
+          lane.flags & Lane::kRegroupable ? termsOf(format, lane) : std::nullopt) {
+    if (lane.members & member::kCentred) return everyGrouping(format, -*terms);
+    return asWritten(format, floatNegate(format, mode, withoutTerms(format, lane)), -*terms);
+  }
   const FloatSet operand = operandOf(format, mode, lane);
   if (auto lacking = withoutNonFinite(format, mode, operand)) return *lacking;
   FloatSet negated = operand.negated();
@@ -222,14 +225,10 @@ Lane floatNegate(Format format, const FloatMode& mode, const Lane& lane) {
     FloatSet halves = floatsOf(format, lane).negated();
     halves.add(FloatSet{.positiveZero = negated.positiveZero, .negativeZero = negated.negativeZero});
     result = wideHalf(halves, negated);
-  } else if (result.isExact() && lane.isExact()) {
-    if ((lane.flags & Lane::kProduct) && format.bits != 16) {
-      result.keep(KeptProduct{-lane.keptProduct().value});
-    } else if (lane.flags & Lane::kRegroupable) {
-      result.keep(lane.wholeBound());
-    }
+  } else if (result.isExact() && lane.isExact() && (lane.flags & Lane::kProduct) && format.bits != 16) {
+    result.keep(KeptProduct{-lane.keptProduct().value});
   }
-  result.flags |= lane.flags & ~Lane::kWide;
+  result.flags |= lane.flags & ~(Lane::kWide | Lane::kRegroupable);
   return result;
 }
 

@@ -31,6 +31,7 @@ struct Conversion {
   std::optional<Rounding> rounding;  // absent: the language's default for the destination
   bool saturate = false;
   bool ofProduct = false;  // the operand is the result of a multiplication
+  bool ofStorage = false;  // by vload_half or vstore_half, across which nothing is regrouped
 };
 // Between any two scalar types, as a cast or a convert_ builtin does.
 Lane convert(const Conversion& conversion, const FloatMode& mode, const Lane& lane);

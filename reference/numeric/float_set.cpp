@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "reference/numeric/int_set.h"
+#include "reference/numeric/regrouping.h"
 
 namespace clv {
 namespace {
@@ -51,7 +52,7 @@ FloatSet FloatSet::everything() { return {-kInfinity, kInfinity, true, true, tru
 bool FloatSet::contains(double value) const {
   if (std::isnan(value)) return nan;
   if (value == 0) return std::signbit(value) ? negativeZero : positiveZero;
-  return lo <= value && value <= hi;
+  return lo <= value && value <= hi && (std::isinf(value) || (finiteLo <= value && value <= finiteHi));
 }
 
 void FloatSet::add(double value) {
@@ -69,18 +70,43 @@ void FloatSet::add(const FloatSet& other) {
     const bool merges = hasInterval();
     lo = merges ? std::min(lo, other.lo) : other.lo;
     hi = merges ? std::max(hi, other.hi) : other.hi;
+    finiteLo = -kInfinity;
+    finiteHi = kInfinity;
   }
   nan = nan || other.nan;
   positiveZero = positiveZero || other.positiveZero;
   negativeZero = negativeZero || other.negativeZero;
 }
 
-FloatSet FloatSet::negated() const { return {-hi, -lo, nan, negativeZero, positiveZero}; }
+void FloatSet::addApart(const FloatSet& infinities) {
+  if (!infinities.hasInterval()) return;
+  const FloatInterval finite = finitePart(kF64);
+  add(infinities);
+  finiteLo = finite.lo;
+  finiteHi = finite.hi;
+}
+
+FloatInterval FloatSet::finitePart(Format format) const {
+  const FloatInterval part{std::max({lo, finiteLo, -greatestFinite(format)}),
+                           std::min({hi, finiteHi, greatestFinite(format)})};
+  return part.lo <= part.hi ? part : FloatInterval{kInfinity, -kInfinity};
+}
+
+FloatInterval FloatSet::ends() const {
+  return positiveZero || negativeZero ? FloatInterval{std::min(lo, 0.0), std::max(hi, 0.0)}
+                                      : FloatInterval{lo, hi};
+}
+
+FloatSet FloatSet::negated() const {
+  return {-hi, -lo, nan, negativeZero, positiveZero, -finiteHi, -finiteLo};
+}
 
 FloatSet floatsOf(Format format, const Lane& lane) {
   if (lane.isExact()) return FloatSet::of(decode(format, lane.bits));
   if (lane.kind == Kind::Ints) return floatsOfBits(format, lane);
   if (lane.kind != Kind::Floats) return FloatSet::everything();
+
+  if (lane.members & member::kCentred) return regroupedSet(format, lane);
 
   FloatSet set;
   if (lane.members & member::kInterval) {
@@ -91,6 +117,8 @@ FloatSet floatsOf(Format format, const Lane& lane) {
   set.nan = lane.members & member::kNan;
   set.positiveZero = lane.members & member::kPositiveZero;
   set.negativeZero = lane.members & member::kNegativeZero;
+  if (lane.members & member::kNegativeInfinity) set.addApart(FloatSet::of(-kInfinity));
+  if (lane.members & member::kPositiveInfinity) set.addApart(FloatSet::of(kInfinity));
   return set;
 }
 
@@ -102,7 +130,15 @@ Lane laneOf(Format format, const FloatSet& set) {
   if (members == member::kPositiveZero) return Lane::exact(0);
   if (members == member::kNegativeZero) return Lane::exact(signBitOf(format.bits));
   if (members == member::kInterval && set.lo == set.hi) return Lane::exact(encode(format, set.lo));
-  return Lane::floats(members, set.hasInterval() ? FloatInterval{set.lo, set.hi} : FloatInterval{});
+  if (!set.hasInterval()) return Lane::floats(members, {});
+  if (set.lo == set.hi || (set.finiteLo == -kInfinity && set.finiteHi == kInfinity))
+    return Lane::floats(members, {set.lo, set.hi});
+
+  const FloatInterval finite = set.finitePart(format);
+  const int apart = (set.lo == -kInfinity ? member::kNegativeInfinity : 0) |
+                    (set.hi == kInfinity ? member::kPositiveInfinity : 0);
+  return finite.lo <= finite.hi ? Lane::floats(members | apart, finite)
+                                : Lane::floats((members & ~member::kInterval) | apart, {});
 }
 
 }  // namespace clv

@@ -1,4 +1,4 @@
-// A set of floats of one format: an interval, with NaN and each zero tracked apart.
+// A set of floats of one format: an interval, with NaN, each zero and each infinity tracked apart.
 #pragma once
 
 #include <limits>
@@ -16,6 +16,9 @@ struct FloatSet {
   bool nan = false;
   bool positiveZero = false;
   bool negativeZero = false;
+  // The finite members lie between these too. Whoever ignores them has a wider set, and is still sound.
+  double finiteLo = -std::numeric_limits<double>::infinity();
+  double finiteHi = std::numeric_limits<double>::infinity();
 
   static FloatSet of(double value);
   // Every value of `format` from `from` to `to`, and both zeros if zero lies between them.
@@ -27,15 +30,29 @@ struct FloatSet {
   bool contains(double value) const;
   void add(double value);
   void add(const FloatSet& other);
+  // Adds those at the ends of `infinities`, without the numbers on the way there. A later add() fills them
+  // in.
+  void addApart(const FloatSet& infinities);
+  // Without its infinities, zeros and NaN; empty if lo > hi.
+  FloatInterval finitePart(Format format) const;
+  // The least and the greatest member other than NaN, likewise.
+  FloatInterval ends() const;
+  bool isFinite() const { return !nan && lo != -kInfinity && hi != kInfinity; }
   FloatSet negated() const;
 
-  friend bool operator==(const FloatSet&, const FloatSet&) = default;
+  // Of the wider sets.
+  friend bool operator==(const FloatSet& a, const FloatSet& b) {
+    return a.lo == b.lo && a.hi == b.hi && a.nan == b.nan && a.positiveZero == b.positiveZero &&
+           a.negativeZero == b.negativeZero;
+  }
 };
 
 // The bits of Lane::members.
 namespace member {
 constexpr uint8_t kInterval = 1, kNan = 2, kPositiveZero = 4, kNegativeZero = 8;
-}
+constexpr uint8_t kPositiveInfinity = 16, kNegativeInfinity = 32;  // apart from the interval
+constexpr uint8_t kCentred = 64;  // in place of all these, it has Terms (regrouping.h)
+}  // namespace member
 
 // Unknown, Void and Pointer lanes give every float.
 FloatSet floatsOf(Format format, const Lane& lane);

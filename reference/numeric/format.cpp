@@ -63,6 +63,12 @@ double roundTo(Format format, double value, Rounding rounding) {
   return std::copysign(rounded, value);
 }
 
+double lowestBitOf(double value) {
+  const uint64_t bits = std::bit_cast<uint64_t>(std::abs(value));
+  const int exponent = std::max(static_cast<int>(bits >> 52), 1) - 1075;
+  return powerOfTwo(exponent + std::countr_zero(bits | uint64_t{1} << 52));
+}
+
 double ulpAt(Format format, double value) {
   // The double just below a power of two lies in the lower binade; every other value stays in its own.
   const uint64_t bits = std::bit_cast<uint64_t>(std::abs(value));

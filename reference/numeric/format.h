@@ -35,6 +35,7 @@ constexpr double leastNormal(Format format) { return powerOfTwo(format.emin); }
 constexpr double greatestFinite(Format format) {
   return (2 - powerOfTwo(1 - format.precision)) * powerOfTwo(format.emax);
 }
+constexpr double epsilonOf(Format format) { return powerOfTwo(1 - format.precision); }
 constexpr uint64_t signBitOf(unsigned bits) { return uint64_t{1} << (bits - 1); }
 
 enum class Rounding : uint8_t { NearestEven, TowardZero, Up, Down };
@@ -43,6 +44,9 @@ enum class Rounding : uint8_t { NearestEven, TowardZero, Up, Down };
 double decode(Format format, uint64_t bits);
 uint64_t encode(Format format, double value, Rounding rounding = Rounding::NearestEven);
 double roundTo(Format format, double value, Rounding rounding = Rounding::NearestEven);
+
+// A finite value other than zero is an odd number times a power of two: this is that power.
+double lowestBitOf(double value);
 
 // The specification's unit in the last place at `value`: the smaller gap at a power of two.
 double ulpAt(Format format, double value);
@@ -65,6 +69,7 @@ struct FloatMode {
   bool correctlyRoundedDivideSqrt = false;
   int languageVersion = 120;  // the relaxed bounds hold from 200
   Waivers waivers;
+  bool practical = false;  // where the specification gives no bound, take a practical one
 
   // OpenCL C 3.1 has made the rules on converting NaN binding.
   constexpr bool freesNan(Contested rule) const { return waivers.has(rule) && languageVersion < 310; }

@@ -73,11 +73,9 @@ struct WideEnds {
   float lo, hi;
 };
 
-// A bound on every partial result that went into an Exact lane, if they were all whole numbers.
-struct WholeBound {
-  double value = 0;
-
-  constexpr bool exists() const { return value != 0; }
+// Two bounds on the expression behind a regroupable lane (regrouping.h), each the high half of a double.
+struct TermsNote {
+  uint32_t spread, magnitude;
 };
 
 // One of the types above shares a word with the others. The lane's kind, and for an Exact lane its flags,
@@ -90,7 +88,7 @@ class Lane {
   static constexpr uint8_t kWithinBound = 2;
   // A half that the driver may still hold as a float (float_operand.h). An Exact lane has WideEnds.
   static constexpr uint8_t kWide = 4;
-  // Made by arithmetic that unsafe math may regroup with its users. An Exact lane has a WholeBound.
+  // Made by arithmetic that unsafe math may regroup with its users. Only regrouping.cpp reads its note.
   static constexpr uint8_t kRegroupable = 8;
 
   constexpr Lane() = default;
@@ -123,12 +121,12 @@ class Lane {
   constexpr PackedPointer packedPointer() const { return {bits, second_, members}; }
   constexpr KeptProduct keptProduct() const { return std::bit_cast<KeptProduct>(second_); }
   constexpr WideEnds wideEnds() const { return std::bit_cast<WideEnds>(second_); }
-  constexpr WholeBound wholeBound() const { return std::bit_cast<WholeBound>(second_); }
+  constexpr TermsNote termsNote() const { return std::bit_cast<TermsNote>(second_); }
 
-  // For an Exact lane. Each sets its flag, and clears those of the other two.
+  // For a lane without an interval. Each sets its flag, and clears those of the other two.
   constexpr void keep(KeptProduct product) { keep(kProduct, std::bit_cast<uint64_t>(product)); }
   constexpr void keep(WideEnds ends) { keep(kWide, std::bit_cast<uint64_t>(ends)); }
-  constexpr void keep(WholeBound bound) { keep(kRegroupable, std::bit_cast<uint64_t>(bound)); }
+  constexpr void keep(TermsNote note) { keep(kRegroupable, std::bit_cast<uint64_t>(note)); }
 
   friend constexpr bool operator==(const Lane&, const Lane&) = default;
 
@@ -148,6 +146,7 @@ class Lane {
  public:
   // Where an Unknown or Void lane arose. Operations pass it on with the cause, and leave 0 in a lane
   // that arises in them, for the machine to fill in. An Ints lane narrowed from an Unknown keeps both.
+  // A regroupable lane counts its roundings here.
   LocationId origin = 0;
   Kind kind = Kind::Exact;
   uint8_t flags = 0;
@@ -158,6 +157,11 @@ static_assert(sizeof(Lane) == 24);
 
 // Unknown, Void and Pointer lanes say nothing about their bits.
 constexpr bool isOpaque(const Lane& lane) { return lane.kind >= Kind::Unknown; }
+
+// The specification gives it no bound, so a practical one may be tried (FloatMode::practical).
+constexpr bool lacksBound(const Lane& lane) {
+  return lane.cause == Cause::NoAccuracyBound || lane.cause == Cause::Reassociation;
+}
 
 // The result of an operation that can say nothing because one of these operands is opaque.
 constexpr Lane opaqueResult(const Lane& a, const Lane& b = {}) {

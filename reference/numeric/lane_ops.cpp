@@ -8,25 +8,40 @@
 
 #include "reference/numeric/float_operand.h"
 #include "reference/numeric/int_set.h"
+#include "reference/numeric/regrouping.h"
 
 namespace clv {
 namespace {
 
+Lane joinTerms(Format format, const Lane& a, const Lane& b) {
+  if (const std::optional<Terms> x = termsOf(format, a), y = termsOf(format, b); x && y) {
+    const double lo = std::min(x->centre - x->radius, y->centre - y->radius);
+    const double hi = std::max(x->centre + x->radius, y->centre + y->radius);
+    const Lane lane = everyGrouping(format, {.centre = lo / 2 + hi / 2,
+                                             .radius = hi / 2 - lo / 2,
+                                             .magnitude = std::max(x->magnitude, y->magnitude),
+                                             .grain = 0,
+                                             .additions = std::max(x->additions, y->additions),
+                                             .roundings = std::max({x->roundings, y->roundings, 1.0})});
+    if (!isOpaque(lane)) return lane;
+  }
+  FloatSet set = regroupedSet(format, a);
+  set.add(regroupedSet(format, b));
+  return laneOf(format, set);
+}
+
 Lane joinFloats(Format format, const Lane& a, const Lane& b) {
+  const uint8_t flags = a.flags | b.flags;
+  if (flags & Lane::kRegroupable) return joinTerms(format, a, b);
   FloatSet set = floatsOf(format, a);
   set.add(floatsOf(format, b));
-  const uint8_t flags = a.flags | b.flags;
   Lane lane = laneOf(format, set);
   if (flags & Lane::kWide) {
     FloatSet carried = carriedBy(format, a);
     carried.add(carriedBy(format, b));
     lane = wideHalf(set, carried);
   }
-  if (flags & Lane::kRegroupable) {
-    // Nothing more is claimed of such a lane, so what else it kept is of no use.
-    lane = laneOf(format, set);
-    lane.flags = Lane::kRegroupable;
-  } else if (flags & Lane::kProduct) {
+  if (flags & Lane::kProduct) {
     lane.flags |= Lane::kProduct;
     if (lane.isExact() && format.bits != 16) lane.keep(KeptProduct{});
   }
@@ -38,18 +53,22 @@ Lane joinFloats(Format format, const Lane& a, const Lane& b) {
 
 std::string describeFloats(Scalar type, const FloatSet& set) {
   const Format format = formatOf(type);
-  const Scalar floatType = format.bits == 16 ? Scalar::F16 : format.bits == 32 ? Scalar::F32 : Scalar::F64;
-  auto show = [&](double value) { return describeBits(floatType, encode(format, value)); };
+  auto show = [&](double value) { return describeBits(floatOfBits(format.bits), encode(format, value)); };
   std::string text;
   auto append = [&](const std::string& part) { text += (text.empty() ? "" : ", or ") + part; };
-  const bool spansZero = set.lo < 0 && set.hi > 0;
-  if (set.hasInterval()) append(set.lo == set.hi ? show(set.lo) : show(set.lo) + " to " + show(set.hi));
+  const bool hasInfinityApart = set.finiteLo != -kInfinity || set.finiteHi != kInfinity;
+  const auto [lo, hi] = hasInfinityApart ? set.finitePart(format) : FloatInterval{set.lo, set.hi};
+  const bool spansZero = lo < 0 && hi > 0;
+  if (lo <= hi) append(lo == hi ? show(lo) : show(lo) + " to " + show(hi));
   if (spansZero) {
     if (!set.positiveZero || !set.negativeZero)
       text += set.positiveZero ? " except -0" : set.negativeZero ? " except +0" : " except zero";
   } else {
     if (set.positiveZero) append(show(0.0));
     if (set.negativeZero) append(show(-0.0));
+  }
+  for (const double infinity : {-kInfinity, kInfinity}) {
+    if (hasInfinityApart && set.contains(infinity)) append(show(infinity));
   }
   if (set.nan) append("NaN");
   return text;
@@ -130,8 +149,10 @@ bool isPinned(const Lane& lane, Scalar type) {
   const bool hasZero = set.positiveZero || set.negativeZero;
   if (!set.hasInterval()) return set.nan != hasZero;
   if (set.nan || hasZero) return false;
+  // 1 part in 256 is up to 65,536 ulps of a float, and a double gets as many.
+  const double parts = bitsOf(type) == 64 ? 0x1p37 : 0x1p8;
   return set.lo == set.hi ||
-         (set.hi - set.lo) * 256 <= std::min({std::abs(set.lo), std::abs(set.hi), greatestFinite(kF64)});
+         (set.hi - set.lo) * parts <= std::min({std::abs(set.lo), std::abs(set.hi), greatestFinite(kF64)});
 }
 
 std::string describeBits(Scalar type, uint64_t bits) {

@@ -22,7 +22,8 @@ Lane fromBytes(std::span<const Lane> bytes);
 
 // Only the width of `type` matters: a Floats lane is read as floats, an Ints lane as integers.
 bool allows(const Lane& lane, Scalar type, uint64_t observed);
-// An integer with one allowed value, or a float within 1 part in 256 or within its builtin's bound.
+// An integer with one allowed value, or a float within its builtin's bound or 1 part in 256 (2^37 for a
+// double).
 bool isPinned(const Lane& lane, Scalar type);
 
 // In hex and decimal: `0x40000000 (2)`.

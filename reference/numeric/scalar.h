@@ -24,6 +24,9 @@ constexpr Scalar unsignedOfBits(unsigned bits) {
   if (bits == 1) return Scalar::Bool;
   return bits == 8 ? Scalar::U8 : bits == 16 ? Scalar::U16 : bits == 32 ? Scalar::U32 : Scalar::U64;
 }
+constexpr Scalar floatOfBits(unsigned bits) {
+  return bits == 16 ? Scalar::F16 : bits == 32 ? Scalar::F32 : Scalar::F64;
+}
 constexpr Scalar signedOfBits(unsigned bits) {
   return bits == 8 ? Scalar::I8 : bits == 16 ? Scalar::I16 : bits == 32 ? Scalar::I32 : Scalar::I64;
 }

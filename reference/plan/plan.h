@@ -55,6 +55,7 @@ struct Plan {
   uint64_t workItems = 0;
   double coverage = 0;
   double checked = 0;
+  bool practical = false;
   std::string inputsHash;  // of the trials, which the planner's worker adds
 };
 

@@ -131,11 +131,15 @@ Guess Mutator::sharpen(const Attempt& attempt) {
   if (attempt.written > 0) everything.inputs.set();
   begin(attempt, everything);
   const bool uninitialised = attempt.firstLoose && attempt.firstLoose->cause == Cause::Uninitialised;
+  const bool grewWide = attempt.firstLoose && (attempt.firstLoose->kind == Kind::Floats ||
+                                               attempt.firstLoose->cause == Cause::WideSet);
   const uint64_t roll = random_.below(100);
   if (attempt.written == 0) {
     if (roll >= 30 || !changeAllKnobs(Direction::Up)) changeAnything();
   } else if (uninitialised && roll < 50) {
     changeGroup(Direction::Any);
+  } else if (grewWide && random_.percent(30) && changeAllKnobs(Direction::Down)) {
+    return guess_;  // shorter loops round less often
   } else if (!(roll < 30 && changeAllFloats()) && !(roll < 40 && changeAllKnobs(Direction::Down)) &&
              !(roll < 90 && changeInput(Direction::Any))) {
     changeAnything();

@@ -90,6 +90,7 @@ class PlanBuilder {
     if (onTrial_) onTrial_(planned);
     plan_.trials.push_back(std::move(planned));
     plan_.workItems = std::max(plan_.workItems, attempt.execution.activeWorkItems);
+    plan_.practical |= attempt.execution.usesPracticalBounds;
     written_ += attempt.written;
     pinned_ += attempt.pinned;
   }

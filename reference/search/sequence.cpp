@@ -256,6 +256,7 @@ class SequenceRunner {
     total.variables = std::move(execution.variables);
     total.printed.insert(total.printed.end(), execution.printed.begin(), execution.printed.end());
     total.steps += execution.steps;
+    total.usesPracticalBounds |= execution.usesPracticalBounds;
     total.activeWorkItems = std::max(total.activeWorkItems, execution.activeWorkItems);
     result_.coverage.add(kernel.prepared, execution.reachedBlocks);
     return true;

@@ -100,7 +100,7 @@ void AccuracyMeter::addOutput(const PlannedTrial& planned, size_t output, const 
       while (loose != allowed.loose.end() && loose->offset < offset) ++loose;
       const bool isLoose = loose != allowed.loose.end() && loose->offset == offset;
       const Lane set = isLoose ? loose->allowed : Lane::exact(bitsAt(allowed.exact, offset, type.scalar));
-      if (set.isVoid()) continue;
+      if (isOpaque(set)) continue;
       add({arguments, output, lane, valueAt(seen, offset, type.scalar),
            allows(set, type.scalar, bitsAt(seen, offset, type.scalar))});
     }
@@ -130,7 +130,7 @@ void AccuracyMeter::add(const Observation& sighting) {
     accuracy_.excused += sighting.seen == rounded ? 0 : 1;
     return;
   }
-  if (!sighting.allowed && !beyond) ++accuracy_.wrongEdgeCases;
+  if (!sighting.allowed && !beyond && gauge.bound) ++accuracy_.wrongEdgeCases;
   if (size <= accuracy_.worst) return;
   accuracy_.worst = size;
   accuracy_.worstCall = describe(sighting, deviation.exact);

@@ -22,6 +22,7 @@ struct Measures {
   uint64_t workItems = 0;
   double coverage = 0;
   double checked = 0;
+  bool practical = false;  // the verdict rests on a practical bound
 };
 
 // What does not fit in one line.

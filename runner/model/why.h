@@ -100,9 +100,10 @@ struct Excuse {
     NoTimeToWait,
     NoTimeToRetry,  // the detail is the first attempt's verdict
     // These make it a `warn`.
-    ContestedRule,  // the detail says why the rule does not bind
-    Unmodelled,     // the detail names the construct or the option
-    Optimisable,    // LLVM's optimiser changes the result on the machine too
+    ContestedRule,   // the detail says why the rule does not bind
+    Unmodelled,      // the detail names the construct or the option
+    Optimisable,     // LLVM's optimiser changes the result on the machine too
+    PracticalBound,  // the specification gives none
   };
 
   Kind kind = Kind::LacksResources;

@@ -12,7 +12,7 @@ namespace cereal {
 CLVERDICT_PLAIN_BYTES(clv::FormatSupport)
 CLVERDICT_PLAIN_BYTES(clv::Waivers)
 CLVERDICT_FIELDS(clv::FloatMode, f16, f32, f64, embedded, madEnable, noSignedZeros, finiteOnly, unsafeMath,
-                 correctlyRoundedDivideSqrt, languageVersion, waivers)
+                 correctlyRoundedDivideSqrt, languageVersion, waivers, practical)
 CLVERDICT_PLAIN_BYTES(clv::ImageFormat)
 CLVERDICT_PLAIN_BYTES(clv::ImageDescription)
 CLVERDICT_FIELDS(clv::ImageSupport, kind, format, read, write, readWrite)

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "reference/numeric/contested.h"
 #include "reference/numeric/lane_ops.h"
 
 namespace clv {
@@ -103,6 +104,7 @@ std::string describe(const Excuse& excuse) {
     case OtherLaunches: return "the recorded launches cannot be repeated on this device";
     case NoTimeToWait: return "the hunt could not wait for the whole --timeout";
     case ContestedRule: return excuse.detail;
+    case PracticalBound: return std::string(describe(Contested::PracticalBound));
     case Unmodelled: return "a driver may read this source otherwise (" + excuse.detail + ")";
     case Optimisable:
       return "LLVM's optimiser changes this kernel's result too, so it may be undefined, or LLVM has a bug";

@@ -36,7 +36,7 @@ CLVERDICT_FIELDS(clv::builtins::Printed, pieces, workItem)
 CLVERDICT_FIELDS(clv::AllowedMemory, name, element, exact, loose, written)
 CLVERDICT_FIELDS(clv::PlannedTrial, trial, allowed, printed, spec, steps, isDeferred)
 CLVERDICT_FIELDS(clv::Plan, outlook, reason, heading, diagnostic, trials, workItems, coverage, checked,
-                 inputsHash)
+                 practical, inputsHash)
 
 CLVERDICT_FIELDS(clv::planner::Reading, facts, instructions, squaredMathLanes, requiredGroupSizes,
                  excessiveMemory, floats, hasLocalVariables, lookups)

@@ -26,8 +26,9 @@ std::string lineOf(const Outcome& outcome, const std::string& id) {
 }
 
 std::string lineOf(const Measures& measures) {
-  return fmt::format("work_items {}, coverage {:.2f}, checked {:.2f}", measures.workItems, measures.coverage,
-                     measures.checked);
+  return fmt::format("work_items {}, coverage {:.2f}, checked {:.2f}{}", measures.workItems,
+                     measures.coverage, measures.checked,
+                     measures.practical ? ", against practical bounds" : "");
 }
 
 std::string detailsOf(const Outcome& outcome) {

@@ -90,7 +90,7 @@ Outcome outcomeOf(const Plan& plan) {
     case Plan::Outlook::Unsupported: outcome.verdict = Verdict::Unsupported; break;
   }
   if (!plan.trials.empty()) {
-    outcome.measures = {plan.workItems, plan.coverage, plan.checked};
+    outcome.measures = {plan.workItems, plan.coverage, plan.checked, plan.practical};
   } else if (outcome.verdict == Verdict::Pass) {
     return {Verdict::Error, Finding{"the reference promised a pass without a launch"}};
   }

@@ -21,17 +21,20 @@ std::optional<PlannedTrial> planAgain(const Review& review, const frontend::Comp
 std::optional<WrongValues> faultUnder(const Review& review, Waivers waivers) {
   std::optional<PlannedTrial> lenient = planAgain(review, review.prepared.request, waivers);
   if (!lenient || !judge::fitToTrial(*lenient, review.planned.trial)) return std::nullopt;
-  WrongValues wrong = wrongValuesIn(review.answer, *lenient, review.prepared);
-  if (review.answer.done() && wrong.count == 0) return std::nullopt;
+  if (!review.evidence) return WrongValues{};
+  WrongValues wrong = judge::findWrongValues(*lenient, review.evidence->memory, review.evidence->printed);
+  if (wrong.count == 0) return std::nullopt;
   return wrong;
 }
 
-std::string whyWaived(const Review& review) {
+void excuseAsWaived(const Review& review, Outcome& fault) {
   for (unsigned number = 0; number < kContestedRules; ++number) {
     const auto rule = static_cast<Contested>(number);
-    if (!faultUnder(review, Waivers::of(rule))) return std::string(describe(rule));
+    if (faultUnder(review, Waivers::of(rule))) continue;
+    if (rule == Contested::PracticalBound) return fault.excuse(Excuse::Kind::PracticalBound, Verdict::Warn);
+    return fault.excuse(Excuse::Kind::ContestedRule, Verdict::Warn, std::string(describe(rule)));
   }
-  return "it breaks only rules that do not bind";
+  fault.excuse(Excuse::Kind::ContestedRule, Verdict::Warn, "it breaks only rules that do not bind");
 }
 
 bool optimiserChangesResult(const Review& review) {
@@ -54,7 +57,7 @@ Outcome Review::of(Outcome fault) const {
   }
   std::optional<WrongValues> binding = faultUnder(*this, Waivers::all());
   if (!binding) {
-    fault.excuse(Excuse::Kind::ContestedRule, Verdict::Warn, whyWaived(*this));
+    excuseAsWaived(*this, fault);
   } else if (asksOptimiser && optimiserChangesResult(*this)) {
     fault.excuse(Excuse::Kind::Optimisable, Verdict::Warn);
   } else if (auto* wrong = std::get_if<WrongValues>(&fault.why)) {
@@ -64,12 +67,11 @@ Outcome Review::of(Outcome fault) const {
   return fault;
 }
 
-WrongValues wrongValuesIn(const device::Answer& answer, const PlannedTrial& planned,
-                          const PreparedProgram& prepared) {
-  if (!answer.done()) return {};
-  std::optional<std::string_view> printed;
-  if (prepared.reading.facts.usesPrintf) printed = answer.standardOutput;
-  return judge::findWrongValues(planned, answer.reply.memory, printed);
+std::optional<Evidence> evidenceIn(const device::Answer& answer, const PreparedProgram& prepared) {
+  if (!answer.done()) return std::nullopt;
+  Evidence evidence{answer.reply.memory};
+  if (prepared.reading.facts.usesPrintf) evidence.printed = answer.standardOutput;
+  return evidence;
 }
 
 }  // namespace clv::session

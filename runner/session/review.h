@@ -1,5 +1,5 @@
 // The last look before a driver is blamed for a launch. It becomes a `warn` if
-// - the driver's answer is allowed once the contested rules are waived;
+// - the driver's answer is allowed once the contested rules and the practical bounds are waived;
 // - the source has a construct or an option whose meaning we do not model; or
 // - LLVM's optimiser changes the result on the machine too, which points to undefined behaviour that we
 // missed.
@@ -11,20 +11,24 @@
 
 namespace clv::session {
 
+// What a launch left behind.
+struct Evidence {
+  const std::vector<Bytes>& memory;
+  std::optional<std::string_view> printed;
+};
+// Nothing unless the answer is done.
+std::optional<Evidence> evidenceIn(const device::Answer& answer, const PreparedProgram& prepared);
+
 struct Review {
   planner::Planner& planner;
   const PreparedProgram& prepared;
   planner::PlanRequest request;  // that gave the trial
   const PlannedTrial& planned;
-  const device::Answer& answer;
+  std::optional<Evidence> evidence;
   bool asksOptimiser = true;  // which takes a compilation
 
   // A fault that stands keeps only the values that break a binding rule.
   Outcome of(Outcome fault) const;
 };
-
-// Empty unless the answer is done.
-WrongValues wrongValuesIn(const device::Answer& answer, const PlannedTrial& planned,
-                          const PreparedProgram& prepared);
 
 }  // namespace clv::session

@@ -20,6 +20,7 @@
 #include "runner/session/includes.h"
 #include "runner/session/plan_store.h"
 #include "runner/session/policy.h"
+#include "runner/session/review.h"
 #include "runner/session/target.h"
 #include "runner/session/time_limits.h"
 
@@ -103,7 +104,11 @@ class Session {
   void build(const PreparedProgram& prepared, double seconds);
   device::Answer ask(const PreparedProgram& prepared, Phase phase, const device::Request& request,
                      double seconds, Assurance assurance = Assurance::Whole);
-  void requireNone(WrongValues wrong, Phase phase, const std::string& unmodelled = "");
+  // For a launch that is timed. `occasion` follows the reason.
+  void requireAllowed(const PreparedProgram& prepared, const planner::PlanRequest& request,
+                      const PlannedTrial& planned, const Evidence& evidence, const std::string& occasion);
+  // It also dismisses the driver.
+  Outcome faultOf(WrongValues wrong, Phase phase);
 
   // The next request goes to a fresh process.
   void dismissDriver();

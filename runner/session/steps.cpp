@@ -5,6 +5,7 @@
 #include "runner/base/clock.h"
 #include "runner/base/text.h"
 #include "runner/device/driver.h"
+#include "runner/judge/judge.h"
 #include "runner/session/review.h"
 #include "runner/session/session.h"
 
@@ -96,13 +97,21 @@ device::Answer Session::ask(const PreparedProgram& prepared, Phase phase, const 
   return answer;
 }
 
-void Session::requireNone(WrongValues wrong, Phase phase, const std::string& unmodelled) {
-  if (wrong.count == 0) return;
+Outcome Session::faultOf(WrongValues wrong, Phase phase) {
   dismissDriver();
   Outcome outcome = outcomeOf(std::move(wrong));
   outcome.phase = phase;
-  if (!unmodelled.empty()) outcome.excuse(Excuse::Kind::Unmodelled, Verdict::Warn, unmodelled);
-  throw EarlyOutcome{std::move(outcome)};
+  return outcome;
+}
+
+void Session::requireAllowed(const PreparedProgram& prepared, const planner::PlanRequest& request,
+                             const PlannedTrial& planned, const Evidence& evidence,
+                             const std::string& occasion) {
+  WrongValues wrong = judge::findWrongValues(planned, evidence.memory, evidence.printed);
+  if (wrong.count == 0) return;
+  wrong.occasion = occasion;
+  throw EarlyOutcome{Review{planner_, prepared, request, planned, evidence}.of(
+      faultOf(std::move(wrong), Phase::TimedLaunch))};
 }
 
 Outcome Session::runCase(const PreparedProgram& prepared, const Case& each, const Hooks& hooks) {
@@ -145,7 +154,10 @@ Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, co
             : runTrial(prepared, request, planned, hooks);
     if (!trouble) continue;
     trouble->details.launch = planned.spec;
-    if (trouble->isFault() || trouble->verdict == Verdict::Warn) trouble->measures = outcome.measures;
+    if (outcome.measures && (trouble->isFault() || trouble->verdict == Verdict::Warn)) {
+      trouble->measures = outcome.measures;
+      trouble->measures->practical = trouble->has(Excuse::Kind::PracticalBound);
+    }
     if (trouble->isFault() || wasDisturbed(*trouble)) return *trouble;
     if (trouble->verdict != Verdict::Warn) {
       skipped = std::move(trouble);
@@ -164,7 +176,10 @@ std::optional<Outcome> Session::runTrial(const PreparedProgram& prepared, const 
   const device::Answer answer = watched(hooks, Phase::Launch, &planned,
                                         [&](double seconds) { return driver_->ask(planned.trial, seconds); });
   std::optional<Outcome> trouble = troubleIn(answer, Phase::Launch, prepared);
-  if (WrongValues wrong = wrongValuesIn(answer, planned, prepared); wrong.count > 0) {
+  const std::optional<Evidence> evidence = evidenceIn(answer, prepared);
+  WrongValues wrong =
+      evidence ? judge::findWrongValues(planned, evidence->memory, evidence->printed) : WrongValues{};
+  if (wrong.count > 0) {
     if (wrong.strayWrites > 0) dismissDriver();  // its own memory may be damaged
     trouble = outcomeOf(std::move(wrong));
     trouble->details.standardError = answer.standardError;
@@ -174,7 +189,7 @@ std::optional<Outcome> Session::runTrial(const PreparedProgram& prepared, const 
   // A hang under a limit that is not final proves nothing yet, so it cannot be a `warn` either.
   const bool awaitsRetry = trouble->verdict == Verdict::Timeout && !hooks.asksOptimiser;
   if (!trouble->isFault() || awaitsRetry) return trouble;
-  return Review{planner_, prepared, request, planned, answer, hooks.asksOptimiser}.of(std::move(*trouble));
+  return Review{planner_, prepared, request, planned, evidence, hooks.asksOptimiser}.of(std::move(*trouble));
 }
 
 }  // namespace clv::session

@@ -370,6 +370,7 @@ std::string formatResult(const Record& record, const std::string& device) {
     json["work_items"] = outcome.measures->workItems;
     json["coverage"] = toFourPlaces(outcome.measures->coverage);
     json["checked"] = toFourPlaces(outcome.measures->checked);
+    if (outcome.measures->practical) json["practical"] = true;
   }
   if (outcome.flaky) json["flaky"] = true;
   return jsonText(json) + "\n";
@@ -438,6 +439,7 @@ StoredCase parseResult(const std::string& line) {
       outcome.measures = Measures{.workItems = json["work_items"]};
       take(json, "coverage", outcome.measures->coverage);
       take(json, "checked", outcome.measures->checked);
+      take(json, "practical", outcome.measures->practical);
     }
     return row;
   });

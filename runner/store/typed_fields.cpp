@@ -17,10 +17,11 @@ constexpr Names<10> kSymptoms{"stray-write",  "unwritten",       "unexpected-nan
                               "infinity",     "sign-of-zero",    "near-miss",      "other-value",
                               "printed-text", "lost-in-transfer"};
 constexpr Names<3> kLimits{"cpu-seconds", "waiting-seconds", "mebibytes"};
-constexpr Names<16> kExcuses{"lacks-resources",  "not-portable", "needs-memory",    "large-program",
+constexpr Names<17> kExcuses{"lacks-resources",  "not-portable", "needs-memory",    "large-program",
                              "large-launch",     "long-chain",   "unjudged-launch", "device-unavailable",
                              "killed",           "tight-limit",  "other-launches",  "no-time-to-wait",
-                             "no-time-to-retry", "contested",    "unmodelled",      "optimisable"};
+                             "no-time-to-retry", "contested",    "unmodelled",      "optimisable",
+                             "practical"};
 
 template <class Enum, size_t kCount>
 std::string_view nameIn(const Names<kCount>& names, Enum value) {

@@ -155,6 +155,8 @@ Facts factsOfCase(const Record& record) {
   facts.emplace_back("Work-items", std::to_string(outcome.measures->workItems));
   facts.emplace_back("Blocks reached", fmt::format("{:.3g}%", 100 * outcome.measures->coverage));
   facts.emplace_back("Values pinned", fmt::format("{:.3g}%", 100 * outcome.measures->checked));
+  if (outcome.measures->practical)
+    facts.emplace_back("Bounds", "practical ones, where the specification gives none");
   return facts;
 }
 

@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "runner/device/devices.h"
-#include "runner/judge/judge.h"
 
 namespace clv::bench {
 
@@ -47,16 +46,14 @@ Judged BenchDevice::judge(const Case& timed) {
 }
 
 void BenchDevice::build(const session::PreparedProgram& prepared) {
-  unmodelled_ = prepared.reading.facts.unmodelled;
   session_.build(prepared,
                  settings_.timeoutSeconds * session::kPatienceOnRetry * session::timeoutsFor(prepared));
 }
 
-void BenchDevice::requireAllowed(const PlannedTrial& planned, const std::vector<Bytes>& memory,
-                                 const std::string& occasion, std::optional<std::string_view> printed) {
-  WrongValues wrong = judge::findWrongValues(planned, memory, printed);
-  wrong.occasion = occasion;
-  session_.requireNone(std::move(wrong), Phase::TimedLaunch, unmodelled_);
+void BenchDevice::requireAllowed(const Judged& judged, const PlannedTrial& planned,
+                                 const std::vector<Bytes>& memory, const std::string& occasion,
+                                 std::optional<std::string_view> printed) {
+  session_.requireAllowed(judged.prepared, judged.request, planned, {memory, printed}, occasion);
 }
 
 }  // namespace clv::bench

@@ -37,7 +37,7 @@ class BenchDevice {
   // Steps of an attempt, which throw session::EarlyOutcome.
   void build(const session::PreparedProgram& prepared);
   // `occasion` follows the reason, unless `planned` allows this memory.
-  void requireAllowed(const PlannedTrial& planned, const std::vector<Bytes>& memory,
+  void requireAllowed(const Judged& judged, const PlannedTrial& planned, const std::vector<Bytes>& memory,
                       const std::string& occasion, std::optional<std::string_view> printed = std::nullopt);
 
  private:
@@ -46,7 +46,6 @@ class BenchDevice {
   planner::Planner planner_;
   session::Session session_;
   uint64_t groupSize_ = 0;
-  std::string unmodelled_;  // of the program that was built last
 };
 
 }  // namespace clv::bench

@@ -91,7 +91,9 @@ class GrownLaunch final : public Workload {
   }
 
   void verify() override {
-    naming([&] { device_.requireAllowed(plan_.trials.front(), read(), "in the timed launch", printed_); });
+    naming([&] {
+      device_.requireAllowed(judged_, plan_.trials.front(), read(), "in the timed launch", printed_);
+    });
   }
 
   std::optional<Footprint> footprint() override {

@@ -120,7 +120,7 @@ void Measurement::gaugeAccuracy() {
   device::Answer answer =
       device_.session().ask(judged_.prepared, Phase::Launch, planned.trial, device_.secondsForRuns());
   std::vector<Bytes>& memory = answer.reply.memory;
-  device_.requireAllowed(planned, memory, "when the launch was run again");
+  device_.requireAllowed(judged_, planned, memory, "when the launch was run again");
   planned.allowed.erase(planned.allowed.begin());
   memory.erase(memory.begin());
   meter->add(planned, memory);

@@ -45,7 +45,7 @@ class RepeatedLaunch final : public Workload {
       }
       std::string where = fmt::format("in work-group {} of {} of the timed launch", copy + 1, copies_);
       if (method_.stepsPerRound > 0) where += fmt::format(", with {} rounds", rounds_);
-      device_.requireAllowed(planned_, memory, where);
+      device_.requireAllowed(judged_, planned_, memory, where);
     }
   }
 

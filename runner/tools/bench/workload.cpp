@@ -28,7 +28,7 @@ class Builds final : public Workload {
       const device::Answer answer =
           device_.session().ask(unseen, Phase::Launch, planned.trial, device_.secondsForRuns());
       times.push_back({.host = secondsSince(start)});
-      device_.requireAllowed(planned, answer.reply.memory, "after a timed build");
+      device_.requireAllowed(judged_, planned, answer.reply.memory, "after a timed build");
     }
     return times;
   }
@@ -56,7 +56,7 @@ class Transfers final : public Workload {
     const std::optional<uint64_t> wrong = ask(0).firstWrongByte;
     if (!wrong) return;
     const WrongValue lost{.symptom = Symptom::LostInTransfer, .offset = *wrong};
-    device_.session().requireNone({.count = 1, .first = {lost}}, Phase::Transfer);
+    throw session::EarlyOutcome{device_.session().faultOf({.count = 1, .first = {lost}}, Phase::Transfer)};
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cmath>
 
+#include "reference/numeric/float_operand.h"
 #include "reference/numeric/float_set.h"
 #include "reference/plan/directives.h"
 #include "reference/search/contents.h"
@@ -18,16 +19,14 @@ namespace {
 
 std::vector<BitRange> bitsOfFloats(Format format, const FloatSet& set) {
   const uint64_t sign = signBitOf(format.bits), infinity = encode(format, HUGE_VAL);
-  const double least = leastSubnormal(format);
   std::vector<BitRange> ranges;
-  if (set.positiveZero) ranges.push_back({0, 0});
-  if (set.hasInterval() && set.hi > 0)
-    ranges.push_back({encode(format, std::max(set.lo, least)), encode(format, set.hi)});
-  if (set.nan) ranges.push_back({infinity + 1, sign - 1});
-  if (set.negativeZero) ranges.push_back({sign, sign});
-  if (set.hasInterval() && set.lo < 0)
-    ranges.push_back({encode(format, std::min(set.hi, -least)), encode(format, set.lo)});
-  if (set.nan) ranges.push_back({sign + infinity + 1, maskOf(format.bits)});
+  for (const Piece piece : piecesOf(format, set)) {
+    const uint64_t first = encode(format, piece.lo), last = encode(format, piece.hi);
+    ranges.push_back({std::min(first, last), std::max(first, last)});
+  }
+  if (set.nan)
+    ranges.insert(ranges.end(), {{infinity + 1, sign - 1}, {sign + infinity + 1, maskOf(format.bits)}});
+  std::ranges::sort(ranges, {}, &BitRange::lo);
   std::vector<BitRange> merged;
   for (const BitRange& range : ranges) {
     if (merged.empty() || merged.back().hi + 1 < range.lo) merged.push_back(range);
