@@ -120,6 +120,11 @@ process::Sandbox sandboxFor(const std::vector<std::string>& loadedFiles) {
   for (const fs::path& path : placesOfCode(loadedFiles)) sandbox.readable.push_back(path);
   for (std::string& path : pathsInVariable("CLVERDICT_SANDBOX_ALLOW"))
     sandbox.writable.push_back(std::move(path));
+  // The shim is told where to leave its marks.
+  for (const char* name : {"CLVERDICT_SHIM_ONCE", "CLVERDICT_SHIM_MARK"}) {
+    for (const std::string& mark : pathsInVariable(name))
+      sandbox.writable.push_back(fs::absolute(mark).parent_path());
+  }
   return sandbox;
 }
 

@@ -69,9 +69,6 @@ class EndToEnd(unittest.TestCase):
         self.show_drivers(SHIM)
         for name, value in {"fault": fault, "driver": driver, **settings}.items():
             self.environment[f"CLVERDICT_SHIM_{name.upper()}"] = value
-        # Such as the file by which it remembers a fault.
-        files = [Path(value) for value in settings.values() if value.startswith("/")]
-        self.environment["CLVERDICT_SANDBOX_ALLOW"] = ":".join(str(file.parent) for file in files)
 
     def write(self, name: str, content: str | bytes) -> Path:
         path = self.kernels / name

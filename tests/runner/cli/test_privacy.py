@@ -75,11 +75,15 @@ class Privacy(EndToEnd):
     def test_a_driver_cannot_write_outside_its_own_folder(self) -> None:
         mark = self.private / "mark"
         self.write("a.cl", kernel())
-        self.use_shim("kill", once=str(mark))
-        del self.environment["CLVERDICT_SANDBOX_ALLOW"]
+        self.show_drivers(POCL)
+        self.environment["POCL_EXTRA_BUILD_FLAGS"] = f"-dependency-file {mark} -MT target"
         self.run_kernels()
         self.assertFalse(mark.exists())
         self.run_kernels("--no-sandbox")
+        self.assertTrue(mark.exists())
+        mark.unlink()
+        self.environment["CLVERDICT_SANDBOX_ALLOW"] = str(self.private)
+        self.run_kernels()
         self.assertTrue(mark.exists())
 
     def test_a_driver_that_is_not_installed_still_works(self) -> None:
