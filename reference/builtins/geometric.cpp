@@ -60,13 +60,6 @@ struct Operands {
       verdict = Lane::unknown(Cause::NoAccuracyBound);
   }
 
-  // To keep a sum of squares in range is an edge case, which unsafe math waives.
-  bool maySquareOutOfRange(double magnitude) const {
-    const Format format = context.format;
-    return context.mode.unsafeMath && (magnitude * magnitude > greatestFinite(format) / kMaxWidth ||
-                                       magnitude * magnitude < leastNormal(format) / epsilonOf(format));
-  }
-
   Image imageWithin(const Geometric& function) const {
     const LinearBound& bound = function.of(context.format);
     return {context.format, context.support, {(bound.base + bound.perLane * width) * truncationFactor()}};
@@ -202,6 +195,13 @@ double sumOfSquares(const Gaps& gaps) {
   return sum;
 }
 
+// To keep a sum of squares in range is an edge case, which unsafe math waives.
+bool maySquareOutOfRange(const Context& context, const Extent& extent) {
+  const Format format = context.format;
+  return context.mode.unsafeMath && (sumOfSquares(extent.greatest) > greatestFinite(format) / 2 ||
+                                     sumOfSquares(extent.least) < leastNormal(format) / epsilonOf(format));
+}
+
 // Gives whether any step was inexact.
 bool lengthOf(mpfr_ptr length, const Gaps& gaps, mpfr_rnd_t rounding) {
   Big<256> sum, term;
@@ -268,8 +268,7 @@ void distance(const Geometric& function, const Call& call) {
     *call.result = operands.resultOf(image.allowed());
     return;
   }
-  if (const double length = std::sqrt(sumOfSquares(extent.greatest));
-      extent.greatest != Gaps{} && operands.maySquareOutOfRange(length)) {
+  if (maySquareOutOfRange(operands.context, extent)) {
     *call.result = Lane::unknown(Cause::NoAccuracyBound);
     return;
   }
@@ -334,12 +333,12 @@ void normalize(const Geometric& function, const Call& call) {
   if (function.fast && operands.mayBeNan && call.mode.waivers.has(Contested::FastNormalizeOfNan))
     return fillWith(Lane::unknown(Cause::Waived));
   if (operands.mustBeNan) return fillWith(operands.resultOf(FloatSet::of(kNan)));
-  if (operands.maySquareOutOfRange(operands.greatest)) return fillWith(Lane::unknown(Cause::NoAccuracyBound));
   if (operands.greatest == kInfinity && !replaceInfinities(operands))
     return fillWith(Lane::unknown(Cause::WideSet));
 
   Extent extent;
   for (unsigned i = 0; i < operands.width; ++i) extent.set(i, numbersOf(operands.p[i]));
+  if (maySquareOutOfRange(operands.context, extent)) return fillWith(Lane::unknown(Cause::NoAccuracyBound));
   if (function.fast && sumOfSquares(extent.greatest) > kSquaresOverflow) {
     const bool always = !operands.mayBeNan && sumOfSquares(extent.least) > kSquaresOverflow;
     return fillWith(Lane::voided(always ? Cause::OutsideDomain : Cause::PossiblyUndefined));

@@ -31,8 +31,6 @@ Tolerance relaxedReciprocal(const Box& box, Tolerance strict) {
   return toleranceIf(liesWithin(box.x, 126), strict);
 }
 
-constexpr double kHalfFormUlps = 8192;
-
 // These two exist only with a prefix.
 constexpr Function kDivide{.name = "divide",
                            .shape = kBinary,

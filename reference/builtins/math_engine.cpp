@@ -81,19 +81,27 @@ bool rounds(const Function& function) {
   return function.precise != nullptr || function.accuracy.f64 != kCorrectlyRounded || function.divides;
 }
 
-// The relaxed table is for float. A double gets as many of its own ulps, and a half is a float that is
-// rounded.
+// The table binds float from OpenCL C 2.0. For the rest it is the model of a practical bound.
 Tolerance relaxedTolerance(const Function& function, const Context& context, const Box& box,
                            Tolerance strict) {
-  if (box.format == kF64 && function.accuracy.f32 != kNoBound)
-    strict.ulps = std::max(strict.ulps, function.accuracy.f32);
-  if (function.relaxed.tolerance == nullptr) return strict;
-  Tolerance relaxed = function.relaxed.tolerance(box, strict);
-  if (relaxed.ulps == kNoBound && context.mode.practical && function.relaxed.beyond != nullptr)
-    relaxed = function.relaxed.beyond(box);
-  const double scale = epsilonOf(box.format) / epsilonOf(kF32);
-  if (box.format == kF16) return {strict.ulps + std::ceil(relaxed.ulps / scale), 2 * relaxed.absolute};
-  return {relaxed.ulps, relaxed.absolute * scale};
+  const bool isListed = function.relaxed.tolerance != nullptr;
+  Tolerance relaxed = isListed ? function.relaxed.tolerance(box, strict) : strict;
+  if (!context.mode.practical) return relaxed;
+  if (relaxed.ulps == kNoBound && function.relaxed.beyond != nullptr) relaxed = function.relaxed.beyond(box);
+
+  const double floatUlp = epsilonOf(kF32) / epsilonOf(box.format);
+  const double inFloat = function.accuracy.f32;
+  if (box.format == kF32 && context.mode.languageVersion < 200 && inFloat != kCorrectlyRounded) {
+    // The option then lets a compiler call a native_ or half_ form instead, and no bound of 1.2 is looser.
+    relaxed.ulps = std::max(relaxed.ulps, kHalfFormUlps);
+  } else if (box.format == kF64 && isListed) {
+    relaxed.ulps *= floatUlp;  // no worse than a float
+  } else if (box.format == kF64 && inFloat != kNoBound) {
+    relaxed.ulps = std::max(relaxed.ulps, inFloat);
+  } else if (box.format == kF16 && isListed) {
+    relaxed = {strict.ulps + std::ceil(relaxed.ulps * floatUlp), 2 * relaxed.absolute};  // a float, rounded
+  }
+  return relaxed;
 }
 
 // The union of the results over the boxes of one call.
@@ -262,8 +270,10 @@ Lane joinDerivation(const Function& function, const Context& context, std::span<
   const Lane y = function.shape.intExponent
                      ? convert({.from = Scalar::I32, .to = floatOfBits(format.bits)}, context.mode, last)
                      : last;
-  const FloatSet derived =
-      floatsOf(format, function.relaxed.derivation({context, *arguments[0]}, {context, y}));
+  FloatMode byTable = context.mode;
+  byTable.languageVersion = 200;
+  const Context steps(format, byTable);
+  const FloatSet derived = floatsOf(format, function.relaxed.derivation({steps, *arguments[0]}, {steps, y}));
   if (!derived.isFinite()) return Lane::unknown(Cause::NoAccuracyBound);
   FloatSet allowed = floatsOf(format, direct);
   allowed.add(derived);

@@ -156,6 +156,7 @@ inline bool atEdge(const Point& p) { return isEdge(p.x); }
 inline bool atEdgeOrOne(const Point& p) { return isEdge(p.x) || p.x == 1; }
 inline bool atEitherEdge(const Point& p) { return isEdge(p.x) || isEdge(p.y); }
 
+constexpr double kHalfFormUlps = 8192;
 // The relaxed bound of most functions that may also be derived from others.
 constexpr double kDerivedUlps = 8192;
 inline Tolerance relaxedDerived(const Box& /*box*/, Tolerance /*strict*/) { return {kDerivedUlps}; }

@@ -117,7 +117,8 @@ std::variant<Printed, std::string> formatPrintf(std::string_view format,
 bool isPinned(const Printed& printed) {
   return !printed.pieces.empty() &&
          std::all_of(printed.pieces.begin(), printed.pieces.end(), [](const PrintedPiece& piece) {
-           return piece.literal || isPinned(piece.value, piece.type);
+           // A float is printed as a double.
+           return piece.literal || isPinned(piece.value, piece.type, /*asFloat=*/true);
          });
 }
 

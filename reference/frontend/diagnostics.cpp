@@ -54,10 +54,13 @@ bool allowsRefusal(const clang::Diagnostic& diagnostic) {
   return false;
 }
 
+// Empty unless it is called, or named like a type.
 std::string identifierAt(const clang::Diagnostic& diagnostic) {
   const clang::SourceManager& sources = diagnostic.getSourceManager();
   const llvm::StringRef rest = sources.getCharacterData(sources.getSpellingLoc(diagnostic.getLocation()));
-  return rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; }).str();
+  const llvm::StringRef name = rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+  const llvm::StringRef next = rest.drop_front(name.size()).ltrim().take_front();
+  return next == "(" || name.take_back(2) == "_t" ? name.str() : "";
 }
 
 class DiagnosticWatcher : public clang::DiagnosticConsumer {

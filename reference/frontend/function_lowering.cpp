@@ -417,18 +417,49 @@ class FunctionLowering {
     return lowerBuiltinCall(site);
   }
 
+  // A struct of scalars is assigned as those types, and a compiler may take the members to alias no others.
+  bool copyAsMembers(const llvm::MemTransferInst& copy, llvm::Align alignment) {
+    constexpr unsigned kMostMembers = 16;
+    const llvm::MDNode* list = copy.getMetadata(llvm::LLVMContext::MD_tbaa_struct);
+    if (list == nullptr || list->getNumOperands() > 3 * kMostMembers) return false;
+    const auto numberAt = [&](unsigned i) {
+      return llvm::mdconst::extract<llvm::ConstantInt>(list->getOperand(i))->getZExtValue();
+    };
+    std::vector<std::pair<uint64_t, MemoryAccess>> members;
+    for (unsigned i = 0; i < list->getNumOperands(); i += 3) {
+      const uint16_t type =
+          module_.aliasClassOf(llvm::dyn_cast_or_null<llvm::MDNode>(list->getOperand(i + 2)));
+      const uint64_t offset = numberAt(i), bytes = numberAt(i + 1);
+      if (type == 0 || bytes > sizeof(uint64_t)) return false;
+      members.push_back({offset,
+                         {{unsignedOfBits(bytes * 8)},
+                          static_cast<uint32_t>(llvm::commonAlignment(alignment, offset).value()),
+                          type}});
+    }
+    for (const auto& [offset, access] : members) {
+      const auto within = [&, bytes = shared_.integer(offset)](const llvm::Value* base) {
+        return out_.offset(operand(base), bytes, {Scalar::U64}, 1);
+      };
+      const Operand value = out_.load(access, within(copy.getRawSource()));
+      out_.store(access, within(copy.getRawDest()), value);
+    }
+    return true;
+  }
+
   Operand lowerCopyOrFill(const llvm::MemIntrinsic& block) {
     llvm::Align alignment = block.getDestAlign().valueOrOne();
     const auto* copy = dyn_cast<llvm::MemTransferInst>(&block);
     if (copy) alignment = std::min(alignment, copy->getSourceAlign().valueOrOne());
     const Operand target = operand(block.getArgOperand(0));
-    out_.effect({.op = copy ? Op::Copy : Op::Fill,
-                 .type = kNoValue,
-                 .from = typeOf(block.getLength()),
-                 .a = target,
-                 .b = operand(block.getArgOperand(1)),
-                 .c = operand(block.getLength()),
-                 .detail = static_cast<uint32_t>(alignment.value())});
+    if (!copy || !copyAsMembers(*copy, alignment)) {
+      out_.effect({.op = copy ? Op::Copy : Op::Fill,
+                   .type = kNoValue,
+                   .from = typeOf(block.getLength()),
+                   .a = target,
+                   .b = operand(block.getArgOperand(1)),
+                   .c = operand(block.getLength()),
+                   .detail = static_cast<uint32_t>(alignment.value())});
+    }
     for (const Gap& gap : paddingOf(block, module_.layout())) {
       out_.effect({.op = Op::Fill,
                    .type = kNoValue,

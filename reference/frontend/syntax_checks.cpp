@@ -44,6 +44,18 @@ bool isNumberedOrdering(const clang::Expr* argument) {
          llvm::isa<clang::IntegerLiteral>(argument->IgnoreParenCasts());
 }
 
+// A label, or a `case` in a block that declares variables.
+bool hasJumpTarget(const clang::Stmt& statement) {
+  bool hasCase = false, declares = false;
+  for (const clang::Stmt* child : statement.children()) {
+    if (child == nullptr) continue;
+    if (llvm::isa<clang::LabelStmt>(child) || hasJumpTarget(*child)) return true;
+    hasCase |= llvm::isa<clang::SwitchCase>(child);
+    declares |= llvm::isa<clang::DeclStmt>(child);
+  }
+  return hasCase && declares;
+}
+
 class SyntaxChecker {
  public:
   SyntaxChecker(const clang::ASTContext& context, const Dialect& dialect, Attempt& attempt)
@@ -82,10 +94,26 @@ class SyntaxChecker {
   // The machine follows it on parameters and on plain private variables.
   void checkRestrict(const clang::ValueDecl& declaration) {
     const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
-    if (variable && variable->hasLocalStorage() && variable->getType()->isPointerType()) return;
-    if (context_.getBaseElementType(declaration.getType()).isRestrictQualified())
-      attempt_.unmodelled.give("restrict on a member, an element or a static variable is not checked",
-                               pointOf(sources_, declaration.getLocation()).line);
+    if (llvm::isa<clang::ParmVarDecl>(declaration) ||
+        !context_.getBaseElementType(declaration.getType()).isRestrictQualified())
+      return;
+    const uint32_t line = pointOf(sources_, declaration.getLocation()).line;
+    if (!variable || !variable->hasLocalStorage() || !variable->getType()->isPointerType()) {
+      attempt_.unmodelled.give("restrict on a member, an element or a static variable is not checked", line);
+    } else if (function_ && hasJumpTarget(*function_->getBody())) {
+      // Clang may then leave out the marks of its lifetime.
+      attempt_.unmodelled.give("restrict on a variable that a jump may pass is not checked", line);
+    }
+  }
+
+  // From version 20 on, Clang lets pointers of different types alias no more than other types do.
+  void checkPointerPun(const clang::CastExpr& cast) {
+    const QualType to = cast.getType()->getPointeeType(),
+                   from = cast.getSubExpr()->getType()->getPointeeType();
+    if (!to.isNull() && !from.isNull() && to->isPointerType() && from->isPointerType() &&
+        !context_.hasSameUnqualifiedType(to->getPointeeType(), from->getPointeeType()))
+      attempt_.unmodelled.give("a pointer that is accessed as another pointer type is not checked",
+                               pointOf(sources_, cast.getExprLoc()).line);
   }
 
   void checkSubGroupSize(const clang::FunctionDecl& kernel) {
@@ -194,6 +222,7 @@ class SyntaxChecker {
         context_.getTypeSize(expression.getType()) > 64)
       cannotModel(expression.getExprLoc(),
                   "a literal of type " + expression.getType().getAsString() + " is not OpenCL C");
+    if (const auto* cast = dyn_cast<clang::CastExpr>(&expression)) checkPointerPun(*cast);
     if (const auto* cast = dyn_cast<clang::AsTypeExpr>(&expression)) checkReinterpretation(*cast);
     if (const auto* cast = dyn_cast<clang::ImplicitCastExpr>(&expression)) checkSampler(*cast);
     // A union at program scope is static, and C pads that with zeros.

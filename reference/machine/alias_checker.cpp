@@ -33,7 +33,8 @@ inline void AliasChecker::visitUntyped(Unit& unit, uint64_t offset, const Access
     return;
   }
   const bool isUnchanged = (access.unchangedLanes >> (offset * access.lanes / access.bytes) & 1) != 0;
-  if (!isUnchanged || !unit.wasCopied || unit.usedIn != timeline_.now()) unit = {};
+  const bool isUnionMember = access.lanes == 1 && access.bytes > 1;
+  if (isUnionMember || !isUnchanged || !unit.wasCopied || unit.usedIn != timeline_.now()) unit = {};
 }
 
 void AliasChecker::onAccess(const Access& access) {

@@ -13,8 +13,8 @@ namespace clv::machine {
 
 // A load must have the type of the last store. A store may give memory a new type, but only across a
 // barrier or from another work-item, since only there is it safe from reordering. Two types agree if one is
-// the other within further structs. A store that may alias anything ends a type, unless it only puts back
-// what was read: a compiler drops such a store.
+// the other within further structs. A store that may alias anything ends a type, unless a vector or a char
+// only puts back what was read: a compiler drops such a store.
 class AliasChecker : public Observer {
  public:
   AliasChecker(std::span<const ir::AliasClass> classes, const Timeline& timeline)

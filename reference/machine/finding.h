@@ -59,6 +59,9 @@ struct Finding {
   LocationId location = 0;
   uint32_t function = 0, instruction = 0;
   std::optional<GlobalId> workItem;
+  bool isCertain = true;  // it does not hang on a value that drivers may compute either way
+
+  bool isUndefined() const { return isCertain && machine::isUndefined(problem); }
 };
 
 [[noreturn]] void stop(Problem problem, std::string message);

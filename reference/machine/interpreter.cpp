@@ -42,8 +42,7 @@ void Interpreter::resume(WorkItem& item) {
     runUntil({});
   } catch (Finding& finding) {
     locate(finding, item);
-    if (isUndefined(finding.problem) && state_.memory.forkDepth() > 0)
-      finding.message += ", on one side of a branch that drivers may take either way";
+    if (finding.isUndefined()) noteDoubt(finding);
     throw;
   }
   state_.watch(nullptr);
@@ -51,6 +50,17 @@ void Interpreter::resume(WorkItem& item) {
     item.active = true;
     ++state_.result.activeWorkItems;
   }
+}
+
+// Our sets may be wider than what any driver computes, so the kernel may well be valid.
+void Interpreter::noteDoubt(Finding& finding) const {
+  const Instruction& last = frame_->current();
+  const Lane address = last.op == Op::Load || last.op == Op::Store ? *registers_.in(last.a) : Lane{};
+  const bool isRange = address.kind == Kind::Pointer && ir::pointerOf(address).alternatives > 0;
+  finding.isCertain = state_.memory.forkDepth() == 0 && !isRange;
+  if (finding.isCertain) return;
+  finding.message += isRange ? ", for one of the values that the index may have"
+                             : ", on one side of a branch that drivers may take either way";
 }
 
 void Interpreter::stopAtBudget() const {

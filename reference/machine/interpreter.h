@@ -34,6 +34,7 @@ class Interpreter {
     if (state_.result.steps > state_.invocation.stepBudget) stopAtBudget();
   }
   [[noreturn]] void stopAtBudget() const;
+  void noteDoubt(Finding& finding) const;
   void execute(const ir::Instruction& instruction);
   void loadOrStore(const ir::Instruction& instruction);
   void accessMemory(const ir::Instruction& instruction);

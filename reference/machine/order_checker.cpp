@@ -45,7 +45,8 @@ void OrderChecker::onAccess(const Access& access) {
     Evaluation& evaluation = evaluations_[depth];
     const uint32_t root = program_.expressions[node].root;
     if (evaluation.root != root || evaluation.stretch != frame.stretch) evaluation = {root, frame.stretch};
-    add(evaluation, {node, access.writes(), inCall}, access);
+    const bool isAtomic = access.kind >= AccessKind::AtomicRead;
+    add(evaluation, {node, access.writes(), inCall || isAtomic}, access);
   }
 }
 

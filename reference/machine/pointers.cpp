@@ -14,6 +14,7 @@ namespace {
 using ir::Pointer;
 
 constexpr int64_t kFurthest = std::numeric_limits<int32_t>::max();
+constexpr int64_t kMostWrapped = 1 << 24;
 
 bool isPointer(const Lane& lane) { return lane.kind == Kind::Pointer; }
 bool isSinglePointer(const Lane& lane) { return isPointer(lane) && ir::pointerOf(lane).alternatives == 0; }
@@ -54,7 +55,7 @@ Lane offsetPointer(const Lane& base, const Lane& index, unsigned indexBits, int6
   Pointer pointer = ir::pointerOf(base);
   const Bounds<int64_t> bounds = signedBounds(indexBits, index);
   // Such an index is a negative one that has wrapped, and no wish for a larger object.
-  if (bounds.hi > kFurthest) pointer.offset = Pointer::kWild;
+  if (bounds.hi >= UINT32_MAX - kMostWrapped) pointer.offset = Pointer::kWild;
   // Clamped far enough out to be wild, and near enough for the products to fit.
   const auto scaled = [&](int64_t value) { return std::clamp(value, -2 * kFurthest, 2 * kFurthest) * scale; };
   scale = std::clamp(scale, -kFurthest / 2, kFurthest / 2);

@@ -47,7 +47,7 @@ Lane intToFloat(const Conversion& conversion, const FloatMode& mode, const Lane&
   const Format format = formatOf(conversion.to);
   const unsigned bits = bitsOf(conversion.from);
   const bool isSigned = isSignedInt(conversion.from);
-  if (lane.isExact() && format.bits != 16) {
+  if (lane.isExact() && format.bits != 16 && (lane.bits != 0 || !mode.noSignedZeros)) {
     const Int128 value = valuesOf(bits, isSigned, {lane.bits, lane.bits}).lo;
     if (const Int128 limit = int64_t{1} << format.precision; value >= -limit && value <= limit) {
       return Lane::exact(encode(format, static_cast<double>(static_cast<int64_t>(value))));
@@ -66,6 +66,8 @@ Lane intToFloat(const Conversion& conversion, const FloatMode& mode, const Lane&
     }
   }
   if (auto lacking = withoutNonFinite(format, mode, result)) return *lacking;
+  // A compiler then turns (float)(int)x into trunc(x).
+  result.negativeZero = result.positiveZero && mode.noSignedZeros;
   return laneOf(format, result);
 }
 

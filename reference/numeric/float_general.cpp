@@ -188,6 +188,10 @@ void markProduct(FloatOp op, Format format, const FloatMode& mode, const Lane& a
     kept = keptProduct(format, decode(format, a.bits), op == FloatOp::Div ? 1 / y : y,
                        decode(format, result.bits));
   }
+  // A widened float lies further from its product than any rounding of a double.
+  const Lane& source = passesProductOn(op, format, a, b) ? a : b;
+  if (passedOn && isProduct(a) != isProduct(b) && source.isExact() && result.isExact() && format.bits == 64)
+    kept = KeptProduct{source.keptProduct().value * (source.bits == result.bits ? 1 : -1)};
   if (!kept) return;
   result.flags |= Lane::kProduct;
   if (result.isExact() && format.bits != 16) result.keep(*kept);

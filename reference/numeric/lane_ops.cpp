@@ -141,7 +141,7 @@ bool allows(const Lane& lane, Scalar type, uint64_t observed) {
   }
 }
 
-bool isPinned(const Lane& lane, Scalar type) {
+bool isPinned(const Lane& lane, Scalar type, bool asFloat) {
   if (lane.isExact()) return true;
   if (isOpaque(lane) || (lane.kind == Kind::Ints && !isFloat(type))) return false;
   if (lane.flags & Lane::kWithinBound) return true;
@@ -150,7 +150,7 @@ bool isPinned(const Lane& lane, Scalar type) {
   if (!set.hasInterval()) return set.nan != hasZero;
   if (set.nan || hasZero) return false;
   // 1 part in 256 is up to 65,536 ulps of a float, and a double gets as many.
-  const double parts = bitsOf(type) == 64 ? 0x1p37 : 0x1p8;
+  const double parts = bitsOf(type) == 64 && !asFloat ? 0x1p37 : 0x1p8;
   return set.lo == set.hi ||
          (set.hi - set.lo) * parts <= std::min({std::abs(set.lo), std::abs(set.hi), greatestFinite(kF64)});
 }

@@ -24,7 +24,7 @@ Lane fromBytes(std::span<const Lane> bytes);
 bool allows(const Lane& lane, Scalar type, uint64_t observed);
 // An integer with one allowed value, or a float within its builtin's bound or 1 part in 256 (2^37 for a
 // double).
-bool isPinned(const Lane& lane, Scalar type);
+bool isPinned(const Lane& lane, Scalar type, bool asFloat = false);
 
 // In hex and decimal: `0x40000000 (2)`.
 std::string describeBits(Scalar type, uint64_t bits);

@@ -112,7 +112,7 @@ Terms productOf(Format format, const FloatMode& mode, const Terms& a, const Term
   if (a.magnitude == 0 || b.magnitude == 0) return {};
   Terms product{.centre = a.centre * b.centre,
                 .radius = std::abs(a.centre) * b.radius + (std::abs(b.centre) + b.radius) * a.radius,
-                .magnitude = a.magnitude * b.magnitude,
+                .magnitude = std::max(a.magnitude * b.magnitude, leastSubnormal(kF64)),
                 .grain = a.grain * b.grain,
                 .additions = (a.additions + 1) * (b.additions + 1) - 1,
                 .roundings = a.roundings + b.roundings + 1};

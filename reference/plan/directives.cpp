@@ -171,7 +171,18 @@ std::optional<std::string_view> directiveOf(std::string_view line) {
   const std::optional<size_t> end = endOfMarker(line);
   if (!end && endOfMisplacedMarker(line)) refuse("a directive needs a line to itself");
   if (!end) return std::nullopt;
-  return line.substr(*end, line.starts_with("//") ? std::string_view::npos : line.find("*/", *end) - *end);
+  const size_t close = line.starts_with("//") ? std::string_view::npos : line.find("*/", *end);
+  if (close != std::string_view::npos && endOfMisplacedMarker(line.substr(close + 2)))
+    refuse("a directive needs a line to itself");
+  return line.substr(*end, close - *end);
+}
+
+// Whether a line within a directive's comment reads like one more directive, without the marker.
+bool lacksMarker(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t*"), line.size()));
+  const std::string_view word = line.substr(0, line.find_first_of(kBlank));
+  return std::ranges::count(std::array{"options", "variant", "requires", "kernel", "launch", "arg"}, word) >
+         0;
 }
 
 // A glob may begin with some of the folders above the one that was given to the run.
@@ -232,8 +243,17 @@ void Directives::merge(const Directives& later) {
 Directives parseDirectives(std::string_view source, std::string_view path) {
   Parser parser;
   Directives directives;
+  bool isInDirectivesComment = false;
+  const auto select = [&](std::string_view line) {
+    const std::optional<std::string_view> directive = directiveOf(line);
+    if (!directive && isInDirectivesComment && lacksMarker(line))
+      refuse("each line of a directive starts with clverdict:");
+    isInDirectivesComment |= directive && !line.starts_with("//") && line.find_first_of("/*") == 0;
+    isInDirectivesComment &= line.find("*/") == std::string_view::npos;
+    return directive;
+  };
   forEachDirective(
-      source, path, directiveOf, [&](const Words& words) { parser.apply(words); },
+      source, path, select, [&](const Words& words) { parser.apply(words); },
       [&] { directives = parser.take(); });
   return directives;
 }

@@ -35,7 +35,7 @@ bool IncludeRule::allows(const std::string& path) const {
   return std::ranges::any_of(folders,
                              [&](const std::string& folder) { return isBelow(file, folder, false); }) ||
          (isNamedLikeHeader(file) && std::ranges::any_of(headerFolders, [&](const std::string& folder) {
-            return isBelow(file, folder, true);
+            return isBelow(file, folder, /*mayBeHidden=*/folder == "/");
           }));
 }
 

@@ -73,9 +73,8 @@ Explanation explainNothingPinned(const SearchSpace& space, const Attempt& attemp
 Explanation explainFinding(const SearchRequest& request, const machine::Finding& finding,
                            const NDRange& range) {
   const std::string kind(nameOf(finding.problem));
-  std::string diagnostic =
-      diagnose(request, finding.location, isUndefined(finding.problem) ? "error" : "warning",
-               kind + ": " + finding.message + inWorkItem(finding.workItem, range));
+  std::string diagnostic = diagnose(request, finding.location, finding.isUndefined() ? "error" : "warning",
+                                    kind + ": " + finding.message + inWorkItem(finding.workItem, range));
   if (finding.note) {
     diagnostic += diagnose(request, finding.note->location, "note",
                            finding.note->message + inWorkItem(finding.note->workItem, range));

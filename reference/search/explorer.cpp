@@ -60,7 +60,7 @@ void Explorer::rememberRefusal(const AttemptRef& attempt) {
   AttemptRef& slot = !finding                                   ? result_.tooLarge
                      : finding->problem == Problem::Unsupported ? result_.unsupported
                      : finding->problem == Problem::OutOfRoom   ? result_.outOfRoom
-                     : machine::isUndefined(finding->problem)   ? result_.undefined
+                     : finding->isUndefined()                   ? result_.undefined
                                                                 : result_.undecided;
   if (!slot || attempt->coverage > slot->coverage) slot = attempt;
   const auto place = std::find_if(refused_.begin(), refused_.end(),

@@ -294,7 +294,7 @@ class SequenceRunner {
 
   bool stopAt(const machine::Finding& finding, const Step& step, const NDRange& range) {
     result_.outlook = finding.problem == machine::Problem::Unsupported ? Plan::Outlook::Unsupported
-                      : machine::isUndefined(finding.problem)          ? Plan::Outlook::Undefined
+                      : finding.isUndefined()                          ? Plan::Outlook::Undefined
                                                                        : Plan::Outlook::Undetermined;
     result_.explanation = explainFinding(step.kernel->request, finding, range);
     result_.explanation.reason += ", " + placeOf(step);

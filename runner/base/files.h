@@ -32,7 +32,7 @@ class AppendedFile {
 // Appears whole at commit(), or not at all.
 class WholeFile {
  public:
-  static constexpr const char* kDraftSuffix = ".part";
+  static constexpr const char* kDraftSuffix = ".clverdict-draft";
 
   explicit WholeFile(const std::string& path) : path_(path), draft_(path + kDraftSuffix, 0) {}
   ~WholeFile();

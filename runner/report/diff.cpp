@@ -86,12 +86,16 @@ class Diff {
   Diff(const std::string& oldFolder, const std::string& newFolder)
       : old_(oldFolder, store::Reader::Programs::Leave), new_(newFolder, store::Reader::Programs::Leave) {
     makeSections();
-    while (const std::optional<Record> record = old_.next()) {
+    uint64_t results = 0;
+    for (; const std::optional<Record> record = old_.next(); ++results) {
       const Result& result = record->result;
       before_.insert(keyOf(result.device, result.id), Earlier::encode(result.outcome));
       if (result.outcome.timing)
         timingsBefore_.emplace(keyOf(result.device, result.id), *result.outcome.timing);
     }
+    // What the new run has lost shows as vanished, but this would hide a regression.
+    if (old_.run().finished && results < store::resultsWrittenTo(oldFolder, old_.run()))
+      throw std::runtime_error("the results.jsonl of " + oldFolder + " was cut short");
     while (const std::optional<Record> record = new_.next())
       compare(sectionOfNew_[record->result.device], record->result);
     before_.forEach([&](std::string_view key, std::string_view value) {

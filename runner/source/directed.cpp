@@ -17,6 +17,15 @@ Directives takeOwnDirectives(Program& program, const std::string& file) {
   return std::move(piglit.directives);
 }
 
+bool hasConditionsOrIncludes(std::string_view source) {
+  for (size_t at = source.find('#'); at != std::string_view::npos; at = source.find('#', at + 1)) {
+    const std::string_view word =
+        source.substr(std::min(source.find_first_not_of(" \t", at + 1), source.size()));
+    if (word.starts_with("if") || word.starts_with("include")) return true;
+  }
+  return false;
+}
+
 // Those that the user names, and not a source.
 void allowIncludeFolders(const std::vector<std::string>& options, IncludeRule& rule) {
   for (size_t i = 0; i < options.size(); ++i) {
@@ -44,8 +53,11 @@ Variants::Variants(Case input, const Directives& outside, std::vector<std::strin
     common_.hidesCases = true;
     return;
   }
+  // Only a condition can keep a kernel from one device or variant.
+  const bool hasConditions = hasConditionsOrIncludes(program.source);
   for (const auto& [kernel, specs] : directives.launches) {
-    if (!kernel.empty() && !spells(program.source, kernel)) common_.open->unspeltKernels.insert(kernel);
+    if (!kernel.empty() && !(hasConditions && spells(program.source, kernel)))
+      common_.open->unspeltKernels.insert(kernel);
   }
   directives.merge(outside);
   program.options = std::move(directives.options);
@@ -72,7 +84,9 @@ bool spells(const std::string& source, const std::string& name) {
     if ((at > 0 && isInWord(source[at - 1])) || isInWord(source[at + name.size()])) continue;
     const size_t start = source.rfind('\n', at) + 1;
     const std::string line = source.substr(start, at - start);
-    if (withoutDirectives(line) == line) return true;
+    const size_t next = source.find_first_not_of(" \t\r\n", at + name.size());
+    const bool isDeclarator = (next != std::string::npos && source[next] == '(') || line.ends_with('(');
+    if (isDeclarator && line.find("//") == std::string::npos && withoutDirectives(line) == line) return true;
   }
   return false;
 }

@@ -28,7 +28,7 @@ class Variants {
   std::vector<std::string> lastOptions_;
 };
 
-// Whether the name stands in the source as a whole word, outside its directives.
+// Whether the name stands in the source as a function's would, or as the first argument of a macro.
 bool spells(const std::string& source, const std::string& name);
 
 // Throws std::invalid_argument, with the path.

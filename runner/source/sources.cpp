@@ -158,7 +158,7 @@ std::optional<Source> Sources::next() {
       file_.origin == Origin::Named ? reportFailure(error.what()) : passOver(file_.name, error.what());
     } catch (const ReadError& error) {
       rows_.reset();
-      if (lastRow_ == 0 && isOfNoConcern(file_)) {
+      if (lastRow_ == 0 && isOfNoConcern(file_) && dynamic_cast<const BrokenDataset*>(&error) == nullptr) {
         passOver(file_.name, error.what());
         continue;
       }
@@ -258,8 +258,6 @@ void Sources::readRow() {
       ready_.push_back(problemCase(file_, {InputProblem::kNotAProgram, "the file has no rows"}));
     return;
   }
-  if (lastRow_ == 0 && row->problem && isOfNoConcern(file_))
-    throw NotADataset("it is no dataset with a column " + column_.name());
   lastRow_ = std::max(lastRow_, row->number);
   std::optional<Case> input = rowCases_.caseOf(std::move(*row), file_.name);
   if (input) {

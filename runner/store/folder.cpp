@@ -116,9 +116,12 @@ void Folder::requireRoomFor(const Run& run) const {
   for (const char* name : {kJournalFile, kRunFile, "/index.html", "/junit.xml"})
     files.push_back(path_ + name);
   if (getsMarkdown()) files.push_back(path_ + kMarkdownFile);
+  std::vector<std::string> inputs = run.options.paths;
+  // A new results.csv keeps the faults that the old one listed. A new failures.csv leaves them out.
+  if (!run.options.baseline.ends_with("results.csv")) inputs.push_back(run.options.baseline);
   std::erase_if(files, [&](const std::string& file) {
-    const bool isInput = std::ranges::any_of(
-        run.options.paths, [&](const std::string& input) { return isSameFolder(input, file); });
+    const bool isInput =
+        std::ranges::any_of(inputs, [&](const std::string& input) { return isSameFolder(input, file); });
     return !exists(file) || (std::ranges::count(own, file) > 0 && !isInput);
   });
   if (files.empty()) return;

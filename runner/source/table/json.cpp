@@ -78,6 +78,8 @@ class JsonReader : public RowReader {
   }
 
   [[noreturn]] void throwMissingColumn() const {
+    if (column_.findIn(fields_))
+      throw BrokenDataset("the file is cut short or damaged before its first whole row");
     if (!fields_.empty() || held_.empty()) column_.throwMissingFrom(fields_);
     column_.throwMissing((held_[0].number == 0 ? "" : "its first row ") + held_[0].problem->reason);
   }

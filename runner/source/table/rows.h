@@ -17,6 +17,11 @@ struct NotADataset : ReadError {
   using ReadError::ReadError;
 };
 
+// It is a dataset of kernels, however little of it can be read.
+struct BrokenDataset : ReadError {
+  using ReadError::ReadError;
+};
+
 // The column that holds the sources.
 class Column {
  public:

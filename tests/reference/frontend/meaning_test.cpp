@@ -22,7 +22,10 @@ TEST(Unmodelled, IsWhatMayChangeTheMeaning) {
        {"typedef long long big;", "#pragma pack(1)", "#pragma OPENCL SELECT_ROUNDING_MODE rtz",
         "typedef int t __attribute__((mode(HI)));",
         "__attribute__((noinline)) void f(void) {}\ntypedef __attribute__((address_space(3))) int t;",
-        "struct S { global int* restrict p; };"})
+        "struct S { global int* restrict p; };",
+        "void f(global int* s) { if (*s) goto end; global int* restrict p = s; *p = 1; end:; }",
+        "void f(global int* s) { switch (*s) { case 0:; global int* restrict p = s; *p = 1; case 1:; } }",
+        "void f(int** p) { *(float**)p = 0; }"})
     EXPECT_NE(factsOf(before).unmodelled, "") << before;
   EXPECT_NE(factsOf("", "1ULL << 3").unmodelled, "");
   for (const char* option : {"-UQ", "-ffast-math", "-Wp,-DQ"})
@@ -37,6 +40,10 @@ TEST(Unmodelled, IsNotAllThatADriverMayRefuse) {
     EXPECT_NE(facts.notPortable, "");
     EXPECT_EQ(facts.unmodelled, "");
   }
+}
+
+TEST(Extensions, DoNotExcuseAnUndeclaredVariable) {
+  EXPECT_EQ(factsOf("", "img_width").status, Status::Invalid);
 }
 
 TEST(Extensions, ThatWeLackAreUnsupportedOnlyWhereTheDeviceHasThem) {

@@ -15,7 +15,8 @@ TEST(Contraction, ReachesThroughAWideningAndANarrowing) {
   const std::string start = "float x = fin[0] * 2 * 1.3493538f;";
   const float fused = std::fma(-x, x, 1.0F), apart = 1 - x * x;
   ASSERT_NE(fused, apart);
-  for (const char* sum : {"1.0 - x * x", "1.0f - (float)((double)x * x)", "1.0f - (float)(double)(x * x)"}) {
+  for (const char* sum : {"1.0 - x * x", "1.0 + (double)(x * x) * -1", "1.0f - (float)((double)x * x)",
+                          "1.0f - (float)(double)(x * x)"}) {
     KernelRun run(start + "fout[0] = " + sum + ";");
     EXPECT_TRUE(run.allowsFloat(0, fused) && run.allowsFloat(0, apart)) << sum;
     EXPECT_FALSE(run.allowsFloat(0, std::nextafter(std::max(fused, apart), 1.0F))) << sum;
@@ -49,10 +50,10 @@ TEST(Flushing, ByOptionLeavesHalfAlone) {
   EXPECT_EQ(under("-cl-denorms-are-zero", body).exactInt(0), 3);
 }
 
-TEST(UnsafeMath, MayRegroupThroughMemoryAndConversions) {
-  for (const char* chain : {"fout[0] = fin[1] * 0.1f; fout[0] *= 3.3f;",
-                            "fout[0] = (float)(double)(fin[1] * 0.1f) * 3.3f;", "fout[0] = fin[1] * 1.03;"})
-    EXPECT_FALSE(under("-cl-fast-relaxed-math", chain).fout(0).isExact()) << chain;
+TEST(SignedZeros, MayComeThroughAnIntegerWhereTheyDoNotCount) {
+  const std::string roundTrip = "fout[0] = (int)-fin[0];";
+  EXPECT_TRUE(under("-cl-no-signed-zeros", roundTrip).allowsFloat(0, -0.0F));
+  EXPECT_FALSE(KernelRun(roundTrip).allowsFloat(0, -0.0F));
 }
 
 TEST(Waivers, EachFreesOnlyItsOwnRule) {

@@ -5,7 +5,7 @@ namespace clv::machine {
 namespace {
 
 // From -1 to 0, and any float.
-const std::string kUndecided = "int y = (int)(fin[5] / 5.5f) - 1; float x = native_sin(fin[0]);";
+const std::string kUndecided = "int y = (int)(fin[5] / 5.5f) - 1; float x = native_sin(1e9f * fin[0]);";
 
 TEST(Narrowing, AGuardMakesAnAccessDefined) {
   EXPECT_EQ(KernelRun(kUndecided + "out[0] = in[y];").outcome(), "out of bounds");

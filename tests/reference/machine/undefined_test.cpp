@@ -20,6 +20,24 @@ void check(const std::vector<Pair>& pairs) {
 const std::string kLocalFence = "barrier(CLK_LOCAL_MEM_FENCE);",
                   kGlobalFence = "barrier(CLK_GLOBAL_MEM_FENCE);";
 
+TEST(Undefined, AliasingThroughAStructsAssignmentButNotThroughAUnion) {
+  const std::string types = "struct P { int x, y; }; struct Q { float u, v; }; union U { int i; float f; };";
+  check({{"type-based aliasing",
+          "struct Q t = {1, 2}; out[0] = 1; *(global struct Q*)out = t;",
+          "struct P t = {1, 2}; out[0] = 1; *(global struct P*)out = t; out[2] = out[0];",
+          {},
+          types},
+         {"type-based aliasing",
+          "union U u; int* i = &u.i; float* f = &u.f; *i = 0; fout[0] = *f;",
+          "union U u; int* i = &u.i; float* f = &u.f; *i = 0; out[0] = u.i; u.f = 0; fout[0] = *f;",
+          {},
+          types}});
+}
+
+TEST(Undefined, IsNotTheOrderOfTwoAtomicsInOneExpression) {
+  EXPECT_EQ(KernelRun("out[1] = atomic_inc(out) + atomic_inc(out);").outcome(), "undecided");
+}
+
 TEST(Undefined, Accesses) {
   check({
       {"out of bounds", "out[in[0] - 1] = 1;", "out[in[1] - 1] = 1;"},

@@ -195,10 +195,33 @@ TEST(Arithmetic, UnsafeMathKeepsOnlyWhatNoGroupingChanges) {
   EXPECT_EQ(floatsOf(kF32, sum(3, -5, 100)), setOf({98}));
   EXPECT_EQ(sum(0x1p30, -0x1p29, 1), Lane::unknown(Cause::Reassociation));
   EXPECT_EQ(sum(0.1, 0.2, 0.3), Lane::unknown(Cause::Reassociation));
-  const Lane lone = on32(Add, f32(0.5), f32(0.25), unsafe);
-  EXPECT_EQ(floatsOf(kF32, lone), setOf({0.75}));
+  EXPECT_EQ(floatsOf(kF32, sum(0.5, 0.25, -3)), setOf({-2.25}));
+  const Lane lone = on32(Add, f32(0.1), f32(0.2), unsafe);
+  EXPECT_EQ(floatsOf(kF32, lone), setOf({0.1F + 0.2F}));
   EXPECT_EQ(floatCompare(kEqual, kF32, unsafe, lone, f32(0.5)), Lane::unknown(Cause::Reassociation));
-  EXPECT_EQ(on32(Div, f32(1), f32(3), unsafe), Lane::unknown(Cause::NoAccuracyBound));
+  EXPECT_EQ(on32(Div, f32(1), f32(3), unsafe), Lane::unknown(Cause::Reassociation));
+}
+
+TEST(Arithmetic, AFlushedDivisorDoesNotOpenTheRangeBetweenTheInfinities) {
+  const Lane quotient = on32(Div, f32(0x1p-20), f32(0x1p-130), kFlushing);
+  for (const auto& [lane, scale] :
+       {std::pair{quotient, 1.0}, std::pair{on32(Mul, quotient, f32(-2), kFlushing), -2.0}}) {
+    for (const double allowed : {0x1p110, kInf, -kInf})
+      EXPECT_TRUE(floatsOf(kF32, lane).contains(allowed * scale));
+    for (const double wrong : {0x1p109, 0x1p120, 1.0, -0x1p110})
+      EXPECT_FALSE(floatsOf(kF32, lane).contains(wrong * scale));
+  }
+}
+
+TEST(Pinned, ADoubleGetsAsManyUlpsAsAFloat) {
+  for (const Format format : {kF32, kF64}) {
+    const auto within = [&](double ulps) {
+      return isPinned(laneOf(format, FloatSet::between(format, 1.5, 1.5 + ulps * epsilonOf(format))),
+                      floatOfBits(format.bits));
+    };
+    EXPECT_TRUE(within(48000));
+    EXPECT_FALSE(within(50000));
+  }
 }
 
 TEST(Arithmetic, IntervalsStayTight) {

@@ -48,6 +48,25 @@ TEST(Search, OurOwnCapsMakeNoKernelUndefined) {
   EXPECT_EQ(planOf(kernel("global int* a", "a[0] = a[-1];")).outlook, Outlook::Undefined);
 }
 
+TEST(Search, WhatOnlyOurWiderSetsMakeUndefinedIsUndetermined) {
+  const std::string index = "int y = (int)(f * 3 / 3) - 1; ";
+  for (const char* read : {"a[x] = b[select(y, 0, y < 0)];", "if (all((int2)(y, 0) >= 0)) a[x] = b[y];"}) {
+    const std::string source =
+        "// clverdict: arg f values=1\n" + kernel("global int* a, global int* b, float f", index + read);
+    EXPECT_EQ(planOf(source).outlook, Outlook::Undetermined) << read;
+  }
+  EXPECT_EQ(planOf(kernel("global char* a", "a[x + 3000000000UL] = 1;")).outlook, Outlook::Skip);
+}
+
+TEST(Search, ShortensALoopUntilItsDoublesArePinned) {
+  const Plan plan = planOf(kernel("global double* a, global const double* b, int n", R"(
+    double u = b[x] + 5.1, v = 0.3;
+    for (int j = 0; j < 12 * n; ++j) { double t = u * 0.8 - v * 0.6; v = u * 0.6 + v * 0.8; u = t; }
+    a[x] = u;)"));
+  EXPECT_EQ(plan.outlook, Outlook::Pass);
+  EXPECT_GT(plan.checked, 0.9);
+}
+
 TEST(Search, ADivisionByZeroIsNeitherLaunchedNorUndefined) {
   for (const char* body : {"a[x] = x / (x - x);", "if (1 / 0) a[x] = 1;", "a[x] = INT_MIN / -1;",
                            "a[x] = (INT_MIN + 0 * x) % -1;"}) {
@@ -130,12 +149,12 @@ TEST(Search, FallsBackOnOneWorkItem) {
 
 TEST(Search, DoesNotPassWhenNothingIsChecked) {
   for (const char* body :
-       {"", "a[x] = a[x];", "a[x] = native_sin(a[x]);", "float u; a[x] = u;", "for (;;) a[x] = 1;"})
+       {"", "a[x] = a[x];", "a[x] = native_sin(1e30f + a[x]);", "float u; a[x] = u;", "for (;;) a[x] = 1;"})
     EXPECT_EQ(planOf(kernel("global float* a", body)).outlook, Outlook::Undetermined) << body;
 }
 
 TEST(Search, StillRunsALaunchWithNothingPinned) {
-  const Plan plan = planOf(kernel("global float* a", "a[x] = native_sin(a[x]);"));
+  const Plan plan = planOf(kernel("global float* a", "a[x] = native_sin(1e30f + a[x]);"));
   EXPECT_FALSE(plan.trials.empty());
   EXPECT_THAT(plan.reason, HasSubstr("line 2"));
 }
@@ -191,10 +210,12 @@ TEST(Search, RefusesASpecThatDoesNotFit) {
 TEST(Search, CountsEachStoredValueOnce) {
   const std::string specs = "// clverdict: launch global=4 local=4\n";
   EXPECT_EQ(
-      planOf(specs + kernel("global float4* a, global int* b", "a[x].x = native_sin(x); b[x] = x;")).checked,
+      planOf(specs + kernel("global float4* a, global int* b", "a[x].x = native_sin(1e30f + x); b[x] = x;"))
+          .checked,
       0.5);
   EXPECT_EQ(
-      planOf(specs + kernel("global float* a, global uchar* b", "a[x] = native_sin(x); b[x] = x;")).checked,
+      planOf(specs + kernel("global float* a, global uchar* b", "a[x] = native_sin(1e30f + x); b[x] = x;"))
+          .checked,
       0.5);
 }
 

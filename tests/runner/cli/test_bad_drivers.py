@@ -114,7 +114,7 @@ class BadDrivers(EndToEnd):
         self.assert_run(self.run_kernels(), 1, {"broken": "crash"})
 
     def test_a_kernel_with_nothing_pinned_can_still_fail(self) -> None:
-        self.write("a.cl", kernel(value="as_uint(native_sin((float)i))"))
+        self.write("a.cl", kernel(value="as_uint(native_sin(1e30f + i))"))
         self.assert_run(self.run_kernels(), 0, {"a/k": "undetermined"})
         self.use_shim("stray")
         self.assert_run(self.run_kernels(), 1, {"a/k": "fail"})

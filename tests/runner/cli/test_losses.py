@@ -2,6 +2,7 @@
 import json
 import os
 import shlex
+import shutil
 import zipfile
 
 from harness import CLVERDICT, OCLGRIND, POCL, EndToEnd, kernel
@@ -36,6 +37,18 @@ class OwnFiles(EndToEnd):
         names = ("oclgrind-21.10/failures.csv", "index.html", "sources.txt")
         self.put(*names)
         self.assert_refused(self.run_kernels(), *names)
+
+    def test_a_baseline_is_not_overwritten(self) -> None:
+        self.run_kernels()
+        (self.out / "failures.csv").write_text("b/k,Fail\n")
+        self.assertEqual(self.run_kernels("--baseline", self.out / "failures.csv").code, 2)
+        self.assertEqual((self.out / "failures.csv").read_text(), "b/k,Fail\n")
+
+    def test_diff_refuses_an_old_run_that_was_cut_short(self) -> None:
+        self.run_kernels()
+        old = shutil.copytree(self.out, self.folder / "old")
+        (old / "results.jsonl").write_text("")
+        self.assertEqual(self.clverdict("diff", old, self.out).code, 2)
 
     def test_an_input_is_not_overwritten(self) -> None:
         rows = json.dumps({"kernel_code": kernel()}) + "\n"
@@ -97,6 +110,11 @@ class Folders(EndToEnd):
             pictures.writestr("blank.bmp", bytes(200 << 20))
         self.assert_run(self.run_kernels(), 0, {"a/k": "pass"})
 
+    def test_a_dataset_is_not_passed_over_for_its_first_row(self) -> None:
+        self.write("cut.jsonl", '{"kernel_code": "kernel void k(')
+        self.write("gap.jsonl", '{"kernel_code": null}\n' + json.dumps({"kernel_code": kernel()}) + "\n")
+        self.assertEqual([result["verdict"] for result in self.run_kernels().results], ["error", "invalid", "pass"])
+
     def test_a_broken_kernel_file_or_shard_is_still_an_error(self) -> None:
         self.write("a.cl", kernel())
         self.write("rows.json", '[{"kernel_code": "kernel void')
@@ -125,6 +143,15 @@ class Directives(EndToEnd):
         self.assert_run(run, 2, {"a/k": "error", "b/k": "error", "c": "error", "d/k": "pass"})
         self.assertIn("names the kernel K, but the source has k", run["a/k"]["reason"])
         self.assertIn("c.cl:1: a directive needs a line to itself", run["c"]["reason"])
+
+    def test_a_directive_that_would_be_dropped_is_an_error(self) -> None:
+        launch = "\n// clverdict: launch global=2\n"
+        for name, start in enumerate(("// clverdict: kernel blur" + launch + "// blur() was renamed\n",
+                                      "// clverdict: kernel helper" + launch + "void helper(void) {}\n",
+                                      "/* clverdict: options -DX=1\n   launch global=2 */\n",
+                                      "/* clverdict: options -DX=1 */ /* clverdict: launch global=2 */\n")):
+            self.write(f"{name}.cl", start + kernel())
+        self.assertEqual([result["verdict"] for result in self.run_kernels().results], ["error"] * 4)
 
     def test_a_side_files_globs_match_as_people_write_them(self) -> None:
         file = self.write("blas/gemm.cl", NEEDS_N)

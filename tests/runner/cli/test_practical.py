@@ -1,0 +1,66 @@
+"""Relaxed math, native functions and filters pass within practical bounds, and get a warning outside them."""
+from harness import EndToEnd
+
+FAST = "// clverdict: options -cl-fast-relaxed-math\n"
+SAMPLED = """// clverdict: arg image format=rgba,float size=5,4 range=1,9
+// clverdict: arg at range=-1,2
+// clverdict: arg how sampler=linear,repeat,normalised
+kernel void k(global float4 *out, read_only image2d_t image, sampler_t how, global const float2 *at) {
+  out[get_global_id(0)] = read_imagef(image, how, at[get_global_id(0)]);
+}
+"""
+
+
+def storing(value):
+    return f"""kernel void k(global float *out, global int *ids, global const float *a, global const float *b) {{
+  size_t i = get_global_id(0);
+  out[i] = {value};
+  ids[i] = abs((int)i);
+}}
+"""
+
+
+def sampling_by(flags):
+    return (f"constant sampler_t other = CLK_NORMALIZED_COORDS_TRUE | {flags};\n"
+            "#define read_imagef(image, how, at) read_imagef(image, other, at)\n")
+
+
+class Practical(EndToEnd):
+    def assert_noticed(self, source, *preambles):
+        self.write("a.cl", source)
+        self.use_shim("none")
+        sound = self.run_kernels()
+        self.assert_run(sound, 0, {"a/k": "pass"})
+        self.assertIs(sound["a/k"]["practical"], True)
+        for preamble in preambles:
+            self.use_shim("none", preamble=preamble)
+            wrong = self.run_kernels()
+            self.assert_run(wrong, 0, {"a/k": "warn"})
+            self.assertIs(wrong["a/k"]["practical"], True)
+            self.assertEqual([excuse["kind"] for excuse in wrong.details[0]["excuses"]], ["practical"])
+
+    def test_a_native_function_that_is_one_percent_off(self) -> None:
+        self.assert_noticed(storing("native_exp(a[i])"), "#undef native_exp\n#define native_exp(x) (1.01f * exp(x))\n")
+
+    def test_a_relaxed_function_that_is_one_percent_off(self) -> None:
+        self.assert_noticed(FAST + storing("b[i] * log(a[i] * a[i] + 2)"),
+                            "#undef log\n#define log(x) (0.7f * log2(x))\n")
+
+    def test_a_dropped_term_of_a_relaxed_sum(self) -> None:
+        self.assert_noticed(FAST + storing("0.3f * a[i] + 0.7f * b[i] + 0.01f * fabs(a[i])"),
+                            "#undef fabs\n#define fabs(x) 0\n")
+
+    def test_a_sampler_that_ignores_its_filter_or_its_addressing(self) -> None:
+        self.assert_noticed(SAMPLED, sampling_by("CLK_ADDRESS_REPEAT | CLK_FILTER_NEAREST"),
+                            sampling_by("CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR"))
+
+    def test_a_rule_that_binds_is_still_a_fault_beside_a_practical_bound(self) -> None:
+        self.write("a.cl", storing("native_exp(a[i])"))
+        self.use_shim("none", preamble="#undef abs\n#define abs(x) 7\n")
+        run = self.run_kernels()
+        self.assert_run(run, 1, {"a/k": "fail"})
+        self.assertNotIn("practical", run["a/k"])
+
+    def test_a_kernel_with_binding_bounds_is_not_marked(self) -> None:
+        self.write("a.cl", storing("exp(a[i])"))
+        self.assertNotIn("practical", self.run_kernels()["a/k"])
