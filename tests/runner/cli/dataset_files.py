@@ -13,7 +13,7 @@ from harness import EndToEnd, Run, kernel
 Cells = Sequence[str | None]
 
 AWKWARD = '// "caf\u00e9", \U0001F642; a\tb | \\n\n\n' + kernel("b", "in[i] + 2")
-CELLS: Cells = [kernel("a"), AWKWARD, None, kernel("c")[:40], kernel("a"), None, kernel("d", "out[0]++")]
+CELLS: Cells = [kernel("a"), AWKWARD, None, kernel("c")[:40], kernel("a"), None, kernel("d", "out[-1]")]
 
 
 def hash_of(source: str) -> str:
@@ -23,7 +23,7 @@ def hash_of(source: str) -> str:
 # The fifth row repeats the first.
 EXPECTED = [(f"{hash_of(kernel('a'))}/a", 1, "pass"), (f"{hash_of(AWKWARD)}/b", 2, "pass"), (hash_of(""), 3, "invalid"),
             (hash_of(kernel("c")[:40]), 4, "invalid"), (hash_of("") + "~2", 6, "invalid"),
-            (f"{hash_of(kernel('d', 'out[0]++'))}/d", 7, "undefined")]
+            (f"{hash_of(kernel('d', 'out[-1]'))}/d", 7, "undefined")]
 IDS = [case for case, _, _ in EXPECTED]
 
 

@@ -164,7 +164,7 @@ class Resume(EndToEnd):
         self.out.mkdir()
         for name in "notes.txt", "index.html":
             (self.out / name).write_text("mine")
-        self.assertIn("index.html exists", self.start("--resume").stderr)
+        self.assertRegex(self.start("--resume").stderr, "in the way: .*index.html")
         self.assertEqual((self.out / "index.html").read_text(), "mine")
         self.assertEqual(self.start("--overwrite", "--filter", "d/*").code, 0)
         self.assertEqual((self.out / "notes.txt").read_text(), "mine")
