@@ -78,7 +78,7 @@ void forEachCorner(const Box& box, Visit visit) {
 }
 
 bool rounds(const Function& function) {
-  return function.precise != nullptr || function.accuracy.f64 != kCorrectlyRounded || function.divides;
+  return function.precise != nullptr || function.accuracy.f64 != kCorrectlyRounded || function.mayBeDerived;
 }
 
 // The table binds float from OpenCL C 2.0. For the rest it is the model of a practical bound.
@@ -94,10 +94,10 @@ Tolerance relaxedTolerance(const Function& function, const Context& context, con
   if (box.format == kF32 && context.mode.languageVersion < 200 && inFloat != kCorrectlyRounded) {
     // The option then lets a compiler call a native_ or half_ form instead, and no bound of 1.2 is looser.
     relaxed.ulps = std::max(relaxed.ulps, kHalfFormUlps);
-  } else if (box.format == kF64 && isListed) {
+  } else if (box.format == kF64 && function.accuracy.f64 != kCorrectlyRounded) {
     relaxed.ulps *= floatUlp;  // no worse than a float
-  } else if (box.format == kF64 && inFloat != kNoBound) {
-    relaxed.ulps = std::max(relaxed.ulps, inFloat);
+  } else if (box.format == kF64) {
+    relaxed.ulps = inFloat;
   } else if (box.format == kF16 && isListed) {
     relaxed = {strict.ulps + std::ceil(relaxed.ulps * floatUlp), 2 * relaxed.absolute};  // a float, rounded
   }
@@ -277,7 +277,7 @@ Lane joinDerivation(const Function& function, const Context& context, std::span<
   if (!derived.isFinite()) return Lane::unknown(Cause::NoAccuracyBound);
   FloatSet allowed = floatsOf(format, direct);
   allowed.add(derived);
-  return context.resultOf(allowed, false);
+  return context.resultOf(allowed, (direct.flags & Lane::kWithinBound) != 0);
 }
 
 }  // namespace

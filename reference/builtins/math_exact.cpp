@@ -201,6 +201,7 @@ constexpr Function kFract{.name = "fract",
                                 image.include(0);
                                 image.include(greatestBelowOne(box.format));
                               },
+                          .mayBeDerived = true,
                           .inputs = roundingInputs};
 
 constexpr Function kModf{.name = "modf",
@@ -221,12 +222,18 @@ constexpr Function kFrexp{.name = "frexp",
                                 image.include(std::copysign(0.5, box.x.lo));
                                 image.include(std::copysign(greatestBelowOne(box.format), box.x.lo));
                               },
+                          .mayBeDerived = true,
                           .inputs = exponentInputs};
 constexpr Function kExponentOfFrexp{
-    .shape = kToInt, .host = [](const Point& p) { return isEdge(p.x) ? 0 : std::logb(p.x) + 1; }};
+    .shape = kToInt,
+    .host = [](const Point& p) { return isEdge(p.x) ? 0 : std::logb(p.x) + 1; },
+    .mayBeDerived = true};
 
-constexpr Function kLogb{
-    .name = "logb", .host = viaLibm<std::logb>, .wholeResults = true, .inputs = exponentInputs};
+constexpr Function kLogb{.name = "logb",
+                         .host = viaLibm<std::logb>,
+                         .wholeResults = true,
+                         .mayBeDerived = true,
+                         .inputs = exponentInputs};
 
 // FP_ILOGB0 and FP_ILOGBNAN may each be INT_MIN instead, which follows INT_MAX in a wrapping range.
 constexpr Function kIlogb{.name = "ilogb",
@@ -237,6 +244,7 @@ constexpr Function kIlogb{.name = "ilogb",
                                 if (p.x == 0) image.include(-kGreatestInt - 1);
                                 if (std::isnan(p.x)) image.include(kGreatestInt + 1);
                               },
+                          .mayBeDerived = true,
                           .inputs = exponentInputs};
 
 constexpr Function kLdexp{.name = "ldexp",
@@ -297,20 +305,21 @@ constexpr Function kNextafter{.name = "nextafter",
                                     if (p.x == p.y && context.mode.waivers.has(Contested::NextAfterEqualZero))
                                       image.include(p.x);
                                   },
+                              .mayBeDerived = true,
                               .inputs = pairInputs};
 
 constexpr Function kFmod{.name = "fmod",
                          .shape = kBinary,
                          .host = [](const Point& p) { return std::fmod(p.x, p.y); },
                          .interior = fmodInterior,
-                         .divides = true,
+                         .mayBeDerived = true,
                          .inputs = remainderInputs};
 
 constexpr Function kRemainder{.name = "remainder",
                               .shape = kBinary,
                               .host = remainder,
                               .interior = remainderInterior,
-                              .divides = true,
+                              .mayBeDerived = true,
                               .inputs = remainderInputs};
 
 // At least seven bits of the quotient, and perhaps all that an int holds.
@@ -319,7 +328,7 @@ constexpr Function kQuotientOfRemquo{
     .host = [](const Point& p) { return quotientBits(p, 7); },
     .interior = quotientInterior,
     .alternatives = [](const Point& p, const Context&, Image& image) { image.include(quotientBits(p, 31)); },
-    .divides = true};
+    .mayBeDerived = true};
 
 // A product and a sum that are each rounded in either direction.
 Lane practicalMad(Format format, const Lane& product, const Lane& sum) {

@@ -106,7 +106,7 @@ struct Function {
   bool splitsAtOne = false;   // its domain or its edge cases change where the first argument is 1 or -1
   bool wholeResults = false;  // every finite result is a whole number
   bool selects = false;       // the result is one of the operands, chosen by comparing them
-  bool divides = false;       // exact, yet unsafe optimisations may put a division in its place
+  bool mayBeDerived = false;  // exact, yet unsafe math may put arithmetic in its place
   bool alwaysMayFlush = false;
   bool alwaysRelaxed = false;     // its practical tolerance is that of unsafe math, whatever the options
   bool roundedOnRequest = false;  // under -cl-fp32-correctly-rounded-divide-sqrt
