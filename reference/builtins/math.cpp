@@ -58,11 +58,11 @@ Builtin withPrefix(std::string_view prefix, Function function) {
   return builtin;
 }
 
-// The edge cases still bind, and subnormals may be flushed on any device.
+// The edge cases still bind, and subnormals may be flushed on any device. Unsafe math relaxes it with the
+// function that it stands for.
 Builtin halfForm(Function function, bool (*undefined)(const Point&)) {
   function.accuracy = {.f32 = kHalfFormUlps};
   function.undefined = undefined;
-  function.relaxed = {};
   function.alwaysMayFlush = true;
   function.roundedOnRequest = false;
   return withPrefix("half_", function);

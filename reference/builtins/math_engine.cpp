@@ -87,7 +87,7 @@ Tolerance relaxedTolerance(const Function& function, const Context& context, con
   const bool isListed = function.relaxed.tolerance != nullptr;
   Tolerance relaxed = isListed ? function.relaxed.tolerance(box, strict) : strict;
   if (!context.mode.practical) return relaxed;
-  if (relaxed.ulps == kNoBound && function.relaxed.beyond != nullptr) relaxed = function.relaxed.beyond(box);
+  if (function.relaxed.practical != nullptr) relaxed = function.relaxed.practical(box, relaxed);
 
   const double floatUlp = epsilonOf(kF32) / epsilonOf(box.format);
   const double inFloat = function.accuracy.f32;
@@ -97,7 +97,7 @@ Tolerance relaxedTolerance(const Function& function, const Context& context, con
   } else if (box.format == kF64 && function.accuracy.f64 != kCorrectlyRounded) {
     relaxed.ulps *= floatUlp;  // no worse than a float
   } else if (box.format == kF64) {
-    relaxed.ulps = inFloat;
+    relaxed.ulps = std::max(relaxed.ulps, inFloat);
   } else if (box.format == kF16 && isListed) {
     relaxed = {strict.ulps + std::ceil(relaxed.ulps * floatUlp), 2 * relaxed.absolute};  // a float, rounded
   }
@@ -254,6 +254,11 @@ Lane evaluateSets(const Function& function, const Context& context, std::span<co
     evaluation.allow(FloatSet::of(kNan));
     evaluation.allow(operands);
   }
+  // Unsafe math may compare subnormals as zeros, and then return one as it is.
+  const double leastOrdinary = leastNormal(context.format);
+  if (function.selects && context.mode.unsafeMath && operands.lo > -leastOrdinary &&
+      operands.hi < leastOrdinary)
+    evaluation.allow(operands);
   return evaluation.result(onePoint);
 }
 

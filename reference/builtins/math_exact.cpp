@@ -72,6 +72,20 @@ bool quotientJumps(const Box& box, double offset) {
   return quotients.hi > 0x1p50 || std::floor(quotients.lo + offset) != std::floor(quotients.hi + offset);
 }
 
+// x - y * trunc(x / y), or rint for a remainder. Its relaxed quotient may fall on either side of a jump
+// nearby.
+template <bool IsNearest>
+Tolerance practicalRemainder(const Box& box, Tolerance table) {
+  if (box.x.lo == 0 || box.y.lo == 0) return table;
+  const double slack = 8 * epsilonOf(box.format), offset = IsNearest ? 0.5 : 0;
+  const Span quotients = quotientsOf(box);
+  const bool isSettled = quotients.hi * slack < 1 && std::floor(quotients.lo * (1 - slack) + offset) ==
+                                                         std::floor(quotients.hi * (1 + slack) + offset);
+  const bool isDivisible = box.y.greatestMagnitude() < 1 / leastNormal(box.format);
+  return toleranceIf(isSettled && isDivisible,
+                     {.absolute = 2 * epsilonOf(box.format) * box.x.greatestMagnitude()});
+}
+
 void fmodInterior(const Box& box, Image& image) {
   if (!quotientJumps(box, 0)) return;
   const double belowDivisor = neighbour(box.format, box.y.greatestMagnitude(), 0);
@@ -312,6 +326,7 @@ constexpr Function kFmod{.name = "fmod",
                          .shape = kBinary,
                          .host = [](const Point& p) { return std::fmod(p.x, p.y); },
                          .interior = fmodInterior,
+                         .relaxed = {.practical = practicalRemainder<false>},
                          .mayBeDerived = true,
                          .inputs = remainderInputs};
 
@@ -319,6 +334,7 @@ constexpr Function kRemainder{.name = "remainder",
                               .shape = kBinary,
                               .host = remainder,
                               .interior = remainderInterior,
+                              .relaxed = {.practical = practicalRemainder<true>},
                               .mayBeDerived = true,
                               .inputs = remainderInputs};
 

@@ -74,8 +74,9 @@ struct Relaxed {
   Tolerance (*tolerance)(const Box&, Tolerance strict) = nullptr;
   // A listed identity, where that may be worse than the tolerance.
   Lane (*derivation)(const Term& x, const Term& y) = nullptr;
-  // A practical tolerance for float, outside the table's domain.
-  Tolerance (*beyond)(const Box&) = nullptr;
+  // Makes a practical tolerance of the table's, where that has none or one that the plain formula cannot
+  // meet.
+  Tolerance (*practical)(const Box&, Tolerance table) = nullptr;
 };
 
 // Within a Box, a function must be monotonic in each argument, unless `interior` makes up for it.

@@ -44,6 +44,14 @@ Tolerance relaxedPower(const Box& box, Tolerance /*strict*/) {
   return toleranceIf(box.x.lo > 0 || (box.x.lo < 0 && box.y.greatestMagnitude() <= 0x1p24), {kDerivedUlps});
 }
 
+// The root of a plain sum of squares.
+Tolerance practicalHypot(const Box& box, Tolerance table) {
+  const double least = std::max(box.x.leastMagnitude(), box.y.leastMagnitude());
+  const double greatest = std::max(box.x.greatestMagnitude(), box.y.greatestMagnitude());
+  const bool underflows = greatest > 0 && least * least < leastNormal(box.format) / epsilonOf(box.format);
+  return toleranceIf(!underflows && greatest * greatest < greatestFinite(box.format) / 4, table);
+}
+
 Lane powerByLogarithm(const Term& x, const Term& y) {
   const Context& context = x.context;
   const Lane magnitude = apply(kExp2, y * apply(kLog2, apply(kFabs, x))).lane;
@@ -137,6 +145,7 @@ constexpr Function kHypot{.name = "hypot",
                           .precise = viaMpfr<mpfr_hypot>,
                           .accuracy = {.f16 = 2, .f32 = 4, .f64 = 4, .embeddedF16 = 3},
                           .prescribed = atEitherEdge,
+                          .relaxed = {.practical = practicalHypot},
                           .inputs = hypotInputs};
 
 constexpr Function kPow{.name = "pow",

@@ -89,11 +89,16 @@ Tolerance relaxedHalfTurns(const Box& box, Tolerance /*strict*/) {
 }
 
 // An angle that is reduced in float is off by two roundings of its own size. half_sin ends where this does.
-Tolerance reducedInFloat(double radians) {
+Tolerance reducedInFloat(double radians, Tolerance table) {
+  if (table.ulps != kNoBound) return table;
   return toleranceIf(radians <= 0x1p16, {.absolute = 0x1p-11 + 2 * epsilonOf(kF32) * radians});
 }
-Tolerance beyondWave(const Box& box) { return reducedInFloat(box.x.greatestMagnitude()); }
-Tolerance beyondHalfTurns(const Box& box) { return reducedInFloat(pi * box.x.greatestMagnitude()); }
+Tolerance practicalWave(const Box& box, Tolerance table) {
+  return reducedInFloat(box.x.greatestMagnitude(), table);
+}
+Tolerance practicalHalfTurns(const Box& box, Tolerance table) {
+  return reducedInFloat(pi * box.x.greatestMagnitude(), table);
+}
 
 Tolerance relaxedInverse(const Box& /*box*/, Tolerance /*strict*/) { return {4096}; }
 
@@ -188,7 +193,7 @@ constexpr Function kSinpi{.name = "sinpi",
                           .accuracy = {.f16 = 2, .f32 = 4, .f64 = 4},
                           .prescribed = [](const Point& p) { return isWhole(p.x); },
                           .interior = sinpiInterior,
-                          .relaxed = {.tolerance = relaxedHalfTurns, .beyond = beyondHalfTurns},
+                          .relaxed = {.tolerance = relaxedHalfTurns, .practical = practicalHalfTurns},
                           .inputs = halfTurnInputs};
 
 constexpr Function kCospi{.name = "cospi",
@@ -197,7 +202,7 @@ constexpr Function kCospi{.name = "cospi",
                           .accuracy = {.f16 = 2, .f32 = 4, .f64 = 4},
                           .prescribed = [](const Point& p) { return p.x == 0 || isOdd(2 * p.x); },
                           .interior = cospiInterior,
-                          .relaxed = {.tolerance = relaxedHalfTurns, .beyond = beyondHalfTurns},
+                          .relaxed = {.tolerance = relaxedHalfTurns, .practical = practicalHalfTurns},
                           .inputs = halfTurnInputs};
 
 constexpr Function kTanpi{
@@ -293,7 +298,7 @@ constexpr Function kSin{.name = "sin",
                         .accuracy = {.f16 = 2, .f32 = 4, .f64 = 4},
                         .prescribed = atZero,
                         .interior = sinInterior,
-                        .relaxed = {.tolerance = relaxedWave, .beyond = beyondWave},
+                        .relaxed = {.tolerance = relaxedWave, .practical = practicalWave},
                         .inputs = radianInputs};
 
 constexpr Function kCos{.name = "cos",
@@ -302,7 +307,7 @@ constexpr Function kCos{.name = "cos",
                         .accuracy = {.f16 = 2, .f32 = 4, .f64 = 4},
                         .prescribed = atZero,
                         .interior = cosInterior,
-                        .relaxed = {.tolerance = relaxedWave, .beyond = beyondWave},
+                        .relaxed = {.tolerance = relaxedWave, .practical = practicalWave},
                         .inputs = radianInputs};
 
 constexpr Function kTan{

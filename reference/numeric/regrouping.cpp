@@ -109,6 +109,9 @@ Terms sumOf(Format format, const FloatMode& mode, const Terms& a, const Terms& b
 }
 
 Terms productOf(Format format, const FloatMode& mode, const Terms& a, const Terms& b) {
+  // In another order, a huge factor may take a part of the product to infinity.
+  if (std::max(a.magnitude, b.magnitude) > greatestTame(format))
+    return {.centre = a.centre * b.centre, .magnitude = kInfinity, .grain = 0, .roundings = 1};
   if (a.magnitude == 0 || b.magnitude == 0) return {};
   Terms product{.centre = a.centre * b.centre,
                 .radius = std::abs(a.centre) * b.radius + (std::abs(b.centre) + b.radius) * a.radius,
@@ -116,7 +119,6 @@ Terms productOf(Format format, const FloatMode& mode, const Terms& a, const Term
                 .grain = a.grain * b.grain,
                 .additions = (a.additions + 1) * (b.additions + 1) - 1,
                 .roundings = a.roundings + b.roundings + 1};
-  if (std::max(a.magnitude, b.magnitude) > greatestTame(format)) product.magnitude = kInfinity;
   // In another order, a tiny factor may take the whole product to zero.
   if (std::min({a.magnitude, b.magnitude, product.magnitude}) < leastTame(format))
     product.radius += product.magnitude + leastSubnormal(format);

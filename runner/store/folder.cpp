@@ -45,7 +45,9 @@ bool startHas(const std::string& file, std::string_view signature) {
 }
 
 // Even one that is damaged, or of a later format.
-bool holdsRun(const std::string& folder) { return startHas(folder + kRunFile, "\"clverdict_version\""); }
+bool holdsRun(const std::string& folder) {
+  return startHas(folder + kRunFile, "\"clverdict_version\"") || earlierRunIn(folder);
+}
 
 std::vector<std::string> statusFilesOf(const std::string& folder,
                                        const std::vector<std::string>& deviceFolders) {

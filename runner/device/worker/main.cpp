@@ -145,6 +145,7 @@ class Worker {
   void handle(const BatchRequest& request, Reply& /*reply*/) {
     if (!batches_) batches_.emplace(context_, queue_, program_, request.memory);
     batches_->advance(request);
+    if (request.workItems == 0) batches_.reset();  // the next series brings other memory
   }
 
   void handle(StageRequest& request, Reply& /*reply*/) {

@@ -132,6 +132,7 @@ TEST(Regrouping, AllowsForAnOrderThatLeavesTheRange) {
   };
   EXPECT_TRUE(floatsOf(kF32, productOf(1e-25, 1e18, 1e-25)).contains(0));
   EXPECT_TRUE(floatsOf(kF32, productOf(1e25, 1e-18, 1e25)).contains(kInfinity));
+  EXPECT_TRUE(floatsOf(kF32, productOf(0, 3e38, 2)).nan);
 
   const auto times = [](const Lane& x, double y) {
     return floatBinary(FloatOp::Mul, kF64, kRelaxed, x, Lane::exact(encode(kF64, y)));

@@ -76,8 +76,7 @@ class Privacy(EndToEnd):
     def test_a_driver_cannot_write_outside_its_own_folder(self) -> None:
         mark = self.private / "mark"
         self.write("a.cl", kernel())
-        self.show_drivers(POCL)
-        self.environment["POCL_EXTRA_BUILD_FLAGS"] = f"-dependency-file {mark} -MT target"
+        self.environment["OCLGRIND_LOG"] = str(mark)
         self.run_kernels()
         self.assertFalse(mark.exists())
         self.run_kernels("--no-sandbox")

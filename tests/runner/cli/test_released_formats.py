@@ -12,11 +12,13 @@ class ReleasedFormats(EndToEnd):
         super().setUp()
         self.use_shim("crash", match="doomed")
 
-    def assert_keeps(self, old, new, name, apart_from=()):
+    def assert_keeps(self, old, new, name, apart_from=(), changed=()):
         old_lines, new_lines = json_lines(old / name), json_lines(new / name)
         self.assertGreater(len(old_lines), 0)
         self.assertEqual(len(new_lines), len(old_lines))
         for old_line, new_line in zip(old_lines, new_lines):
+            if old_line["case"] in changed:
+                continue
             fields = [field for field in old_line if field not in apart_from]
             self.assertEqual({field: new_line.get(field) for field in fields},
                              {field: old_line[field] for field in fields})
@@ -46,8 +48,9 @@ class ReleasedFormats(EndToEnd):
 
     def test_a_replay_gives_the_same_results(self) -> None:
         self.assertEqual(self.clverdict("run", "--replay", RUN, "--out", self.out).code, 1)
-        self.assert_keeps(RUN, self.out, "results.jsonl")
-        self.assert_keeps(RUN, self.out, "cases.jsonl", apart_from=("seconds",))
+        native = ("undetermined/k",)  # it has a practical bound now
+        self.assert_keeps(RUN, self.out, "results.jsonl", changed=native)
+        self.assert_keeps(RUN, self.out, "cases.jsonl", apart_from=("seconds",), changed=native)
         self.assertEqual(self.clverdict("diff", RUN, self.out).code, 0)
 
     def test_a_replay_repeats_the_launches_of_each_kind_of_fault(self) -> None:

@@ -199,10 +199,10 @@ class Accuracy(EndToEnd):
 
     def test_a_known_error_shows_whether_or_not_it_is_allowed(self) -> None:
         # The ulp of the exact value may be half of the result's, so only the lower limit is sharp.
-        for ulps, verdict in [(1, "pass"), (40, "fail")]:
+        for ulps, verdicts in [(1, ["pass", "pass"]), (40, ["fail", "pass"]), (30000, ["fail", "warn"])]:
             self.use_shim(f"ulps:{ulps}")
             found = self.measure("common/radians.float2", "math/native_sqrt.float2")
-            self.assertEqual([each["verdict"] for each in found.values()].count(verdict), 1, found)
+            self.assertEqual(sorted(each["verdict"] for each in found.values()), verdicts, found)
             for each in found.values():
                 self.assertTrue(ulps + 0.4 < each["worst"] <= 2 * ulps + 1, each)
 

@@ -119,7 +119,7 @@ class Files(EndToEnd):
         self.clverdict("bench", r"--benchmark_filter=^throughput/(native_exp|fabs)\.float/", "--out", folder,
                        "--benchmark_min_time=0.001", "--chain", "4", f"--benchmark_out={benchmarks}")
         run = self.report(folder, benchmarks)
-        self.assert_run(run, 0, {"throughput/fabs.float": "pass", "throughput/native_exp.float": "undetermined"})
+        self.assert_run(run, 0, {"throughput/fabs.float": "pass", "throughput/native_exp.float": "pass"})
         self.assertIn("counted once: 2 of them", run.stderr)
 
     def test_a_second_figure_stands_apart(self) -> None:

@@ -161,16 +161,9 @@ TEST(Corpus, IdsAreDistinctAndQuickTouchesEverySubject) {
 }
 
 TEST(Corpus, AFilterSelectsByName) {
-  const std::vector<Batch> batches = corpus({.filters = {"*tgamma*"}});
+  const std::vector<Batch> batches = corpus({.filters = {"m*tgamma*"}});
   EXPECT_THAT(subjectsOf(batches), ElementsAre("math/tgamma"));
   EXPECT_EQ(batches.size(), 3U);  // half, float and double need different features
-}
-
-bool hasNoBound(const std::string& id) {
-  for (const char* part : {"/native_", "_linear_clamp", "_linear_repeat", "_linear_mirrored"}) {
-    if (id.find(part) != std::string::npos) return true;
-  }
-  return false;
 }
 
 // Without a device, and within the smallest work-group limit that we know: one case
@@ -191,9 +184,7 @@ TEST(Corpus, EachQuickCaseIsCheckable) {
                                           .profile = profile,
                                           .limits = {.maxGroupSize = 32, .subGroupSizes = {{32, 16}}},
                                           .specs = each.launches});
-      using enum Plan::Outlook;
-      EXPECT_TRUE(plan.outlook == Pass || (plan.outlook == Undetermined && hasNoBound(each.id)))
-          << each.id << ": " << plan.reason;
+      EXPECT_EQ(plan.outlook, Plan::Outlook::Pass) << each.id << ": " << plan.reason;
     }
   }
 }

@@ -66,12 +66,6 @@ bool mayDrift(const AllowedMemory& allowed) {
   return false;
 }
 
-bool hasNoBound(const std::string& name) {
-  return isOneOf(
-      name.substr(name.find('/') + 1),
-      "native_* lgamma* mad.half* mad.double* mix.half* mix.double* smoothstep.half* smoothstep.double*");
-}
-
 // Every subject, and a changing few of its overloads. CLVERDICT_EXHAUSTIVE takes them all.
 std::vector<Benchmark> sampleOf(const std::vector<Benchmark>& all, size_t oneIn) {
   if (std::getenv("CLVERDICT_EXHAUSTIVE") != nullptr) return all;
@@ -92,8 +86,9 @@ TEST(Chains, AreCheckedAndEndWhereTheyBegan) {
     EXPECT_EQ(shorter.trials.size() + longer.trials.size(), 2U)
         << shorter.reason << recipe.timed.program->source;
     if (shorter.trials.empty() || longer.trials.empty()) continue;
+    // A practical bound widens with each step.
+    if (shorter.practical) continue;
     EXPECT_TRUE(sameResults(shorter.trials[0], longer.trials[0]));
-    if (hasNoBound(benchmark.name)) continue;
     EXPECT_EQ(shorter.outlook, Plan::Outlook::Pass) << shorter.reason;
     EXPECT_GE(shorter.checked, 0.5);
     EXPECT_FALSE(mayDrift(shorter.trials[0].allowed.at(0)));
