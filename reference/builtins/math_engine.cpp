@@ -227,7 +227,7 @@ Lane evaluateSets(const Function& function, const Context& context, std::span<co
   if (const std::optional<Lane> lane = inherited(arguments)) return *lane;
   std::array<Spans, kMaxArity> spans;
   FloatSet operands;
-  bool signalling = false, onePoint = true;
+  bool signalling = false, onePoint = true, allMayBeZero = true;
   for (unsigned i = 0; i < kMaxArity; ++i) {
     if (i >= arguments.size()) {
       spans[i].add(0);
@@ -239,6 +239,7 @@ Lane evaluateSets(const Function& function, const Context& context, std::span<co
       spans[i] = floatSpans(context.format, *arguments[i], values, function.splitsAtOne && i == 0);
       signalling |= maySignal(context.format, *arguments[i], values);
       if (function.selects) operands.add(values);
+      allMayBeZero &= values.contains(0);
     }
     onePoint &= spans[i].isOneValue();
   }
@@ -255,10 +256,11 @@ Lane evaluateSets(const Function& function, const Context& context, std::span<co
     evaluation.allow(operands);
   }
   // Unsafe math may compare subnormals as zeros, and then return one as it is.
-  const double leastOrdinary = leastNormal(context.format);
-  if (function.selects && context.mode.unsafeMath && operands.lo > -leastOrdinary &&
-      operands.hi < leastOrdinary)
-    evaluation.allow(operands);
+  if (function.selects && context.mode.unsafeMath && allMayBeZero) {
+    const double greatest = leastNormal(context.format) - leastSubnormal(context.format);
+    evaluation.allow(FloatSet::between(context.format, std::max(operands.ends().lo, -greatest),
+                                       std::min(operands.ends().hi, greatest)));
+  }
   return evaluation.result(onePoint);
 }
 

@@ -166,6 +166,7 @@ class Resume(EndToEnd):
             (self.out / name).write_text("mine")
         self.assertRegex(self.start("--resume").stderr, "in the way: .*index.html")
         self.assertEqual((self.out / "index.html").read_text(), "mine")
+        (self.out / "index.html").unlink()
         self.assertEqual(self.start("--overwrite", "--filter", "d/*").code, 0)
         self.assertEqual((self.out / "notes.txt").read_text(), "mine")
 

@@ -76,15 +76,18 @@ class Privacy(EndToEnd):
     def test_a_driver_cannot_write_outside_its_own_folder(self) -> None:
         mark = self.private / "mark"
         self.write("a.cl", kernel())
-        self.environment["OCLGRIND_LOG"] = str(mark)
-        self.run_kernels()
-        self.assertFalse(mark.exists())
-        self.run_kernels("--no-sandbox")
-        self.assertTrue(mark.exists())
-        mark.unlink()
+        self.show_drivers(POCL)
+        self.environment.update(POCL_TRACING="text", POCL_TRACING_OPT=str(mark))
+
+        def traces_a_launch(*options):
+            mark.write_text("")
+            self.run_kernels(*options)
+            return "ndrange" in mark.read_text()
+
+        self.assertFalse(traces_a_launch())
+        self.assertTrue(traces_a_launch("--no-sandbox"))
         self.environment["CLVERDICT_SANDBOX_ALLOW"] = str(self.private)
-        self.run_kernels()
-        self.assertTrue(mark.exists())
+        self.assertTrue(traces_a_launch())
 
     def test_a_driver_that_is_not_installed_still_works(self) -> None:
         self.write("a.cl", kernel())
