@@ -98,9 +98,9 @@ void Narrowing::assume(uint32_t edge, const Execute& execute) {
 }
 
 void Narrowing::undo() {
-  for (auto change = changes_.rbegin(); change != changes_.rend(); ++change) {
-    if (Lane& lane = *registers_.out(change->operand); lane == change->after) lane = change->before;
-  }
+  std::for_each(changes_.rbegin(), changes_.rend(), [&](const auto& change) {
+    if (Lane& lane = *registers_.out(change.operand); lane == change.after) lane = change.before;
+  });
 }
 
 void Narrowing::assumeEdge(const Instruction& terminator, uint32_t edge) {

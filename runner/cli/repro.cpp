@@ -10,12 +10,12 @@
 #include "runner/base/process/interrupt.h"
 #include "runner/base/text.h"
 #include "runner/cli/commands.h"
+#include "runner/device/devices.h"
 #include "runner/model/wording.h"
 #include "runner/report/escape.h"
 #include "runner/report/tally.h"
 #include "runner/store/reader.h"
 #include "runner/tools/repro/repro.h"
-#include "runner/device/devices.h"
 
 namespace clv::cli {
 namespace {

@@ -90,8 +90,9 @@ std::optional<Reply> Cache::find(const std::string& name) const {
 }
 
 Cache::Key Cache::keyOf(frontend::CompileRequest source) const {
-  Key key{.place = process::encode(Request(frontend::CompileRequest{.path = std::exchange(source.path, ""),
-                                                    .includeRule = std::exchange(source.includeRule, {})}))};
+  Key key{
+      .place = process::encode(Request(frontend::CompileRequest{
+          .path = std::exchange(source.path, ""), .includeRule = std::exchange(source.includeRule, {})}))};
   const std::string encoded = process::encode(Request(std::move(source)));
   key.readsOwnPath = encoded.find("_FILE") != std::string::npos;  // __FILE__ and its kin
   Digest digest;

@@ -73,8 +73,8 @@ std::vector<std::string> ownFilesIn(const std::string& folder) {
   for (const std::string& file :
        statusFilesOf(folder, run ? deviceFoldersOf(*run) : std::vector<std::string>{"."}))
     files.push_back(file);
-  for (auto name = kStreamFiles.rbegin(); name != kStreamFiles.rend(); ++name)
-    files.push_back(folder + *name);
+  std::for_each(kStreamFiles.rbegin(), kStreamFiles.rend(),
+                [&](const auto& name) { files.push_back(folder + name); });
   for (const char* name : {kJournalFile, kRunFile}) files.push_back(folder + name);
   return files;
 }

@@ -92,6 +92,7 @@ class Shrinker {
     }
     evidence.plan.trials.resize(std::min<size_t>(evidence.plan.trials.size(), 1));
     std::vector<LaunchSpec> launches;
+    launches.reserve(evidence.plan.trials.size());
     for (PlannedTrial& planned : evidence.plan.trials)
       launches.push_back(planned.spec = spelledOut(evidence));
     evidence.tested.launches = std::move(launches);

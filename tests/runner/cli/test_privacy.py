@@ -38,7 +38,8 @@ class Privacy(EndToEnd):
                                                '#if 0\n#include "private/notes.txt"\n#endif',
                                                '#include "kernels/own.h"'), ["pass"] * 3)
         self.write(".git/hidden.h", SECRET)
-        refused = ('#include "kernels/.git/hidden.h"', '#include "private/keys.h"', f'#include "{self.private}/keys.h"', '#include "kernels/link.h"',
+        refused = ('#include "kernels/.git/hidden.h"', '#include "private/keys.h"',
+                   f'#include "{self.private}/keys.h"', '#include "kernels/link.h"',
                    '#include "kernels/notes.txt"', '// clverdict: options -Iprivate\n#include "keys.h"')
         self.assertEqual(self.verdicts_of_rows(*refused), ["skip"] * len(refused))
         again = self.clverdict("check", "--replay", self.out)

@@ -80,7 +80,8 @@ class Setup:
         if dataset and not dataset.is_dir():
             raise SetupError(f"the dataset {dataset} is not a folder")
         return Setup(root, build, lines[0], fields["driver"], fields["features"].split(), baseline.resolve(),
-                     known_faults(baseline), dataset, shlex.split(parameters.get("options", "")), "strict" in parameters)
+                     known_faults(baseline), dataset, shlex.split(parameters.get("options", "")),
+                     "strict" in parameters)
 
     def check_command(self) -> str:
         # To lit, a known fault that passes is an XPASS, so `check` must not fail for it.

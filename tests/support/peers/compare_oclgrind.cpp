@@ -42,7 +42,8 @@ std::string firstComplaint(const device::Answer& answer) {
 class Comparison {
  public:
   explicit Comparison(const Device& oclgrind)
-      : profile_(oclgrind.description.profile), driver_(oclgrind.library, oclgrind.description.index) {
+      : profile_(oclgrind.description.profile),
+        driver_(oclgrind.library, oclgrind.description.index, device::Threads::Few, std::nullopt) {
     profile_.asTypeKeepsBytes = true;
   }
 
