@@ -10,6 +10,7 @@
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
 #include "reference/numeric/lane_ops.h"
+#include "reference/numeric/regrouping.h"
 
 namespace clv::builtins {
 namespace {
@@ -91,7 +92,7 @@ void reduceMembers(const CollectiveCall& call, std::span<const Member> members, 
   for (const Member& member : members) {
     if (member.result == nullptr) continue;
     if (extent == Extent::Exclusive) *member.result = total->result();
-    total->add(*member.arguments[0]);
+    total->add(regroupedBits(bitsOf(call.signature.result.scalar), *member.arguments[0]));
     if (extent == Extent::Inclusive) *member.result = total->result();
   }
   if (extent == Extent::Exclusive || extent == Extent::Inclusive) return;

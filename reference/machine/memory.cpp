@@ -111,8 +111,8 @@ void Memory::write(ir::ObjectId id, uint64_t offset, Scalar type, Lane lane, boo
     if (!certain) lane = joinValues(type, old, lane);
   }
   // So that an output which cannot be pinned has a line to show.
-  if (!lane.isExact() && lane.kind != Kind::Pointer && lane.origin == 0 && target.comesFromHost())
-    lane.origin = location_;
+  const bool usesOrigin = lane.kind == Kind::Pointer || (lane.flags & Lane::kRegroupable) != 0;
+  if (!lane.isExact() && !usesOrigin && lane.origin == 0 && target.comesFromHost()) lane.origin = location_;
   const uint64_t pages = target.storage.pagesTouched();
   target.storage.store(offset, bytes, lane);
   addPages(target.storage.pagesTouched() - pages);

@@ -7,6 +7,7 @@
 
 #include "reference/numeric/float_set.h"
 #include "reference/numeric/int_set.h"
+#include "reference/numeric/regrouping.h"
 
 namespace clv {
 namespace {
@@ -237,6 +238,8 @@ Bounds<T> boundsOf(unsigned bits, const Lane& lane) {
   return bounds;
 }
 
+bool isPlain(const Lane& lane) { return lane.isExact() && (lane.flags & Lane::kRegroupable) == 0; }
+
 }  // namespace
 
 Bounds<uint64_t> unsignedBounds(unsigned bits, const Lane& lane) {
@@ -256,6 +259,8 @@ Lane intRange(unsigned bits, uint64_t first, uint64_t last) {
 }
 
 Lane intBinary(IntOp op, unsigned bits, const Lane& a, const Lane& b) {
+  if ((a.flags | b.flags) != 0 && (roundsWhenRegrouped(a) || roundsWhenRegrouped(b)))
+    return intBinary(op, bits, regroupedBits(bits, a), regroupedBits(bits, b));
   return a.isExact() && b.isExact() ? exactBinary(op, bits, a.bits, b.bits) : setBinary(op, bits, a, b);
 }
 
@@ -298,15 +303,17 @@ Lane intCompare(IntPredicate predicate, unsigned bits, const Lane& a, const Lane
 }
 
 Lane truncate(unsigned fromBits, unsigned toBits, const Lane& lane) {
-  return lane.isExact() ? Lane::exact(lane.bits & maskOf(toBits)) : resize(fromBits, toBits, false, lane);
+  return isPlain(lane) ? Lane::exact(lane.bits & maskOf(toBits))
+                       : resize(fromBits, toBits, false, regroupedBits(fromBits, lane));
 }
 
 Lane zeroExtend(unsigned fromBits, unsigned toBits, const Lane& lane) {
-  return lane.isExact() ? Lane::exact(lane.bits) : resize(fromBits, toBits, false, lane);
+  return isPlain(lane) ? Lane::exact(lane.bits)
+                       : resize(fromBits, toBits, false, regroupedBits(fromBits, lane));
 }
 
 Lane signExtend(unsigned fromBits, unsigned toBits, const Lane& lane) {
-  if (!lane.isExact()) return resize(fromBits, toBits, true, lane);
+  if (!isPlain(lane)) return resize(fromBits, toBits, true, regroupedBits(fromBits, lane));
   return Lane::exact(static_cast<uint64_t>(signExtend(lane.bits, fromBits)) & maskOf(toBits));
 }
 

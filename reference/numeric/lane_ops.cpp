@@ -104,6 +104,7 @@ Lane choose(Scalar type, const Lane& condition, const Lane& a, const Lane& b) {
 }
 
 Lane byteOf(const Lane& lane, unsigned bytes, unsigned index) {
+  if (roundsWhenRegrouped(lane)) return byteOf(regroupedBits(8 * bytes, lane), bytes, index);
   if (lane.isExact()) return Lane::exact(lane.bits >> (8 * index) & 0xff);
   if (isOpaque(lane)) return opaqueResult(lane);
   IntSet byte(8);

@@ -62,6 +62,13 @@ void keepCounts(const Terms& terms, Lane& lane) {
   lane.flags = (lane.flags & Lane::kWithinBound) | Lane::kRegroupable;
 }
 
+void addGroupings(Format format, const Lane& lane, FloatSet& set) {
+  if (const std::optional<Terms> terms = termsOf(format, lane)) {
+    const FloatInterval ends = boundsOf(format, *terms);
+    set.add(FloatSet::between(format, ends.lo, ends.hi));
+  }
+}
+
 }  // namespace
 
 bool Terms::isExactIn(Format format) const {
@@ -109,9 +116,10 @@ Terms sumOf(Format format, const FloatMode& mode, const Terms& a, const Terms& b
 }
 
 Terms productOf(Format format, const FloatMode& mode, const Terms& a, const Terms& b) {
-  // In another order, a huge factor may take a part of the product to infinity.
+  // In another order, a huge factor may take a part of the product to infinity. The count says so too, for a
+  // lane that has no room for the magnitude.
   if (std::max(a.magnitude, b.magnitude) > greatestTame(format))
-    return {.centre = a.centre * b.centre, .magnitude = kInfinity, .grain = 0, .roundings = 1};
+    return {.centre = a.centre * b.centre, .magnitude = kInfinity, .grain = 0, .roundings = kMostCounted};
   if (a.magnitude == 0 || b.magnitude == 0) return {};
   Terms product{.centre = a.centre * b.centre,
                 .radius = std::abs(a.centre) * b.radius + (std::abs(b.centre) + b.radius) * a.radius,
@@ -181,12 +189,16 @@ bool dependsOnGrouping(const Lane& lane) { return roundsWhenRegrouped(lane) && l
 FloatSet regroupedSet(Format format, const Lane& lane) {
   const bool isCentred = lane.kind == Kind::Floats && (lane.members & member::kCentred) != 0;
   FloatSet set = isCentred ? FloatSet{} : floatsOf(format, lane);
-  if (!isCentred && !dependsOnGrouping(lane)) return set;
-  if (const std::optional<Terms> terms = termsOf(format, lane)) {
-    const FloatInterval ends = boundsOf(format, *terms);
-    set.add(FloatSet::between(format, ends.lo, ends.hi));
-  }
+  if (isCentred || dependsOnGrouping(lane)) addGroupings(format, lane, set);
   return set;
+}
+
+Lane regroupedBits(unsigned bits, const Lane& lane) {
+  if (!roundsWhenRegrouped(lane)) return lane;
+  const Format format = formatOf(floatOfBits(bits));
+  FloatSet set = floatsOf(format, lane);
+  addGroupings(format, lane, set);
+  return laneOf(format, set);
 }
 
 Lane withoutTerms(Format format, const Lane& lane) {

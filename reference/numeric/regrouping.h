@@ -47,7 +47,10 @@ bool roundsWhenRegrouped(const Lane& lane);
 bool dependsOnGrouping(const Lane& lane);
 // What it may see.
 FloatSet regroupedSet(Format format, const Lane& lane);
-// The same set, where no compiler can see how it was made.
+// Bits cannot carry terms, yet a compiler may undo what is done to them, and then regroup. So they are those
+// of every grouping.
+Lane regroupedBits(unsigned bits, const Lane& lane);
+// The lane's own set, where no compiler can see how it was made.
 Lane withoutTerms(Format format, const Lane& lane);
 
 }  // namespace clv

@@ -8,7 +8,9 @@
 #include <random>
 #include <vector>
 
+#include <array>
 #include "reference/numeric/float_ops.h"
+#include "reference/numeric/int_ops.h"
 #include "reference/numeric/lane_ops.h"
 
 namespace clv::test {
@@ -123,6 +125,18 @@ TEST(Regrouping, CountsWhatCancels) {
   EXPECT_TRUE(isPinned(add(add(value(1e6), value(1e6)), value(0.1)), Scalar::F32));
 }
 
+TEST(Regrouping, ReachesThroughTheBitsOfAFloat) {
+  const Lane a = Lane::exact(encode(kF32, 0.3F)), b = Lane::exact(encode(kF32, 7.1F));
+  const Lane sum = floatBinary(FloatOp::Add, kF32, kRelaxed, a, b);
+  const std::array bytes{byteOf(sum, 4, 0), byteOf(sum, 4, 1), byteOf(sum, 4, 2), byteOf(sum, 4, 3)};
+  for (const Lane& same : {intBinary(IntOp::And, 32, sum, Lane::exact(0x7fffffff)), fromBytes(bytes),
+                           truncate(64, 32, zeroExtend(32, 64, sum))}) {
+    const FloatSet rest = floatsOf(kF32, floatBinary(FloatOp::Sub, kF32, kRelaxed, same, b));
+    EXPECT_TRUE(rest.contains(0.3F));
+    EXPECT_FALSE(rest.contains(0.3001F));
+  }
+}
+
 TEST(Regrouping, AllowsForAnOrderThatLeavesTheRange) {
   const auto productOf = [](double a, double b, double c) {
     const auto times = [](const Lane& x, double y) {
@@ -133,6 +147,7 @@ TEST(Regrouping, AllowsForAnOrderThatLeavesTheRange) {
   EXPECT_TRUE(floatsOf(kF32, productOf(1e-25, 1e18, 1e-25)).contains(0));
   EXPECT_TRUE(floatsOf(kF32, productOf(1e25, 1e-18, 1e25)).contains(kInfinity));
   EXPECT_TRUE(floatsOf(kF32, productOf(0, 3e38, 2)).nan);
+  EXPECT_TRUE(floatsOf(kF32, productOf(1e-45, 3e38, 2)).contains(kInfinity));
 
   const auto times = [](const Lane& x, double y) {
     return floatBinary(FloatOp::Mul, kF64, kRelaxed, x, Lane::exact(encode(kF64, y)));
