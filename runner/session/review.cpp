@@ -27,11 +27,18 @@ std::optional<WrongValues> faultUnder(const Review& review, Waivers waivers) {
   return wrong;
 }
 
+void excuseAsPractical(const Review& review, Outcome& fault) {
+  if (planAgain(review, review.prepared.request, Waivers::of(Contested::PracticalBound)))
+    return fault.excuse(Excuse::Kind::PracticalBound, Verdict::Warn);
+  fault.excuse(Excuse::Kind::ContestedRule, Verdict::Warn,
+               "a value to which the specification gives no bound steers a loop or an address");
+}
+
 void excuseAsWaived(const Review& review, Outcome& fault) {
   for (unsigned number = 0; number < kContestedRules; ++number) {
     const auto rule = static_cast<Contested>(number);
     if (faultUnder(review, Waivers::of(rule))) continue;
-    if (rule == Contested::PracticalBound) return fault.excuse(Excuse::Kind::PracticalBound, Verdict::Warn);
+    if (rule == Contested::PracticalBound) return excuseAsPractical(review, fault);
     return fault.excuse(Excuse::Kind::ContestedRule, Verdict::Warn, std::string(describe(rule)));
   }
   fault.excuse(Excuse::Kind::ContestedRule, Verdict::Warn, "it breaks only rules that do not bind");
