@@ -132,7 +132,19 @@ void measureUnrun(const SearchSpace& space, Attempt& attempt, const machine::Inv
   measureMemory(space, attempt);
 }
 
-size_t weighOutputs(Attempt& attempt) {
+bool callsRelaxedDoubleMath(const machine::PreparedKernel& prepared) {
+  const ir::Program& program = prepared.program;
+  const auto isDoubleMath = [&](const ir::Instruction& instruction) {
+    if (instruction.op != ir::Op::Builtin) return false;
+    const ir::BuiltinCall& call = program.builtinCalls[instruction.detail];
+    return call.builtin->section == builtins::Section::Math && call.signature.result.scalar == Scalar::F64;
+  };
+  return program.floats.unsafeMath && std::ranges::any_of(prepared.reachable, [&](uint32_t function) {
+           return std::ranges::any_of(program.functions[function].code, isDoubleMath);
+         });
+}
+
+size_t weighOutputs(Attempt& attempt, bool doublesAsFloats) {
   std::bitset<256> variety;
   for (size_t i = 0; i < attempt.contents.size(); ++i) {
     if (!attempt.contents[i]) continue;
@@ -140,7 +152,7 @@ size_t weighOutputs(Attempt& attempt) {
     forEachOutput(attempt.execution.memory[i], contents.layout(), [&](const machine::Output& output) {
       attempt.written += output.values;
       if (output.values == 0) return;
-      if (!isPinned(output.allowed, output.type)) {
+      if (!isPinned(output.allowed, output.type, doublesAsFloats)) {
         if (!attempt.firstLoose) attempt.firstLoose = output.allowed;
         return;
       }
@@ -204,7 +216,7 @@ Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t
   if (attempt.execution.memory.size() == space.parameters.size()) measureMemory(space, attempt);
   size_t variety = 0;
   if (attempt.isDefined()) {
-    variety = weighOutputs(attempt);
+    variety = weighOutputs(attempt, callsRelaxedDoubleMath(space.prepared));
   } else {
     attempt.execution.memory.clear();
   }

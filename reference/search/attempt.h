@@ -47,8 +47,11 @@ machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uin
 void measureMemory(const SearchSpace& space, Attempt& attempt);
 // The same without a run, for an attempt whose buffers all have a count.
 void measureUnrun(const SearchSpace& space, Attempt& attempt, const machine::Invocation& invocation);
+// Such a builtin is only as accurate as a float's. Held to a double's standard, its kernel would be pinned by
+// nothing but inputs that cancel it.
+bool callsRelaxedDoubleMath(const machine::PreparedKernel& prepared);
 // Returns about how many different values were changed.
-size_t weighOutputs(Attempt& attempt);
+size_t weighOutputs(Attempt& attempt, bool doublesAsFloats);
 
 // It has as many busy work-items as the kernel can tell apart, or enough.
 bool isWide(const SearchSpace& space, const Attempt& attempt);

@@ -105,7 +105,13 @@ Content Mutator::anyContent(size_t parameter, Direction direction) {
 }
 
 void Mutator::changeContent(size_t parameter, Direction direction) {
-  guess_.arguments[parameter].content = anyContent(parameter, direction);
+  setContent(parameter, anyContent(parameter, direction));
+}
+
+void Mutator::setContent(size_t parameter, const Content& content) {
+  // An image of one colour pins a filter best, and cannot tell a right sampler from a wrong one.
+  if (space_.parameters[parameter].kind == ir::ParameterKind::Image && content.lo == content.hi) return;
+  guess_.arguments[parameter].content = content;
 }
 
 bool Mutator::changeInput(Direction direction) {
@@ -121,7 +127,7 @@ bool Mutator::changeInput(Direction direction) {
     changeKnob(suspectKnobs_[chosen], direction);
   } else if (random_.percent(25)) {
     const Content content = anyContent(suspectContents_[chosen - suspectKnobs_.size()], direction);
-    for (size_t parameter : suspectContents_) guess_.arguments[parameter].content = content;
+    for (size_t parameter : suspectContents_) setContent(parameter, content);
   } else {
     changeContent(suspectContents_[chosen - suspectKnobs_.size()], direction);
   }
@@ -169,7 +175,7 @@ bool Mutator::changeAllFloats() {
   bool found = false;
   for (size_t i = 0; i < space_.parameters.size(); ++i) {
     if (!space_.use.parameters[i].read || !holdsFloats(space_, guess_, i)) continue;
-    guess_.arguments[i].content = content;
+    setContent(i, content);
     found = true;
   }
   return found;

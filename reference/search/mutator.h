@@ -37,6 +37,7 @@ class Mutator {
   bool resizeImages(std::optional<uint32_t> only, Direction direction);
   void changeKnob(size_t knob, Direction direction);
   void changeContent(size_t parameter, Direction direction);
+  void setContent(size_t parameter, const Content& content);
   void changeGroup(Direction direction);
   void changeGroupCount(Direction direction);
   void collapseRange();

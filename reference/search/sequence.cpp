@@ -323,7 +323,9 @@ class SequenceRunner {
       whole.contents.push_back(buffer.contents);
       whole.execution.memory.push_back(std::move(buffer.object));
     }
-    weighOutputs(whole);
+    weighOutputs(whole, std::ranges::any_of(kernels_, [](const StepKernel& kernel) {
+                   return callsRelaxedDoubleMath(kernel.prepared);
+                 }));
     result_.planned = std::move(planned);
     if (whole.passes()) return;
     result_.outlook = Plan::Outlook::Undetermined;

@@ -9,6 +9,12 @@ kernel void k(global float4 *out, read_only image2d_t image, sampler_t how, glob
   out[get_global_id(0)] = read_imagef(image, how, at[get_global_id(0)]);
 }
 """
+RESIZED = """kernel void k(read_only image2d_t image, write_only image2d_t out) {
+  const sampler_t how = CLK_NORMALIZED_COORDS_TRUE | CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE;
+  int2 p = (int2)(get_global_id(0), get_global_id(1));
+  write_imagef(out, p, read_imagef(image, how, (convert_float2(p) + 0.5f) / convert_float2(get_image_dim(out))));
+}
+"""
 
 
 def storing(value):
@@ -53,6 +59,15 @@ class Practical(EndToEnd):
     def test_a_sampler_that_ignores_its_filter_or_its_addressing(self) -> None:
         self.assert_noticed(SAMPLED, sampling_by("CLK_ADDRESS_REPEAT | CLK_FILTER_NEAREST"),
                             sampling_by("CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR"))
+
+    def test_an_image_of_our_own_has_more_than_one_colour(self) -> None:
+        self.assert_noticed(RESIZED, "#define read_imagef(image, how, at) read_imagef(image, (int2)(0))\n")
+
+    def test_a_relaxed_double_function_is_not_multiplied_by_zero(self) -> None:
+        self.assert_noticed(FAST + """kernel void k(global double *out, global const double *a, double t) {
+  size_t i = get_global_id(0);
+  out[i] = a[i] + t * sin(a[i]);
+}""", "#undef sin\n#define sin(x) 3\n")
 
     def test_a_rule_that_binds_is_still_a_fault_beside_a_practical_bound(self) -> None:
         self.write("a.cl", storing("native_exp(a[i])"))
