@@ -98,7 +98,7 @@ Shortcut shortcutFor(const ir::Instruction& instruction, bool watchesFloats, Sho
   const Lane &a = *registers.in(step.a), &b = *registers.in(step.b);
   Lane& result = *registers.out(step.result);
   const unsigned bits = step.operandBits;
-  const auto exact = [&] { return a.isExact() && b.isExact(); };
+  const auto exact = [&] { return a.isExact() && b.isExact() && (a.flags | b.flags) == 0; };
   const auto give = [&](uint64_t value) {
     result = Lane::exact(value & step.mask);
     return true;
@@ -142,8 +142,8 @@ Shortcut shortcutFor(const ir::Instruction& instruction, bool watchesFloats, Sho
     case LessOrEqual: return exact() && give(a.bits <= b.bits);
     case SignedLess: return exact() && give(signedA() < signedB());
     case SignedLessOrEqual: return exact() && give(signedA() <= signedB());
-    case Resize: return a.isExact() && give(a.bits);
-    case SignExtend: return a.isExact() && give(signedA());
+    case Resize: return exact() && give(a.bits);
+    case SignExtend: return exact() && give(signedA());
     case Offset: return offsetSinglePointer(step, a, b, result);
     // The float operations have fast paths of their own, and take any operand.
     case FloatBinary:

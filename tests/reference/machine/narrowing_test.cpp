@@ -5,10 +5,10 @@ namespace clv::machine {
 namespace {
 
 // From -1 to 0, and any float.
-const std::string kUndecided = "int y = (int)(fin[5] / 5.5f) - 1; float x = native_sin(1e9f * fin[0]);";
+const std::string kInexactValues = "int y = (int)(fin[5] / 5.5f) - 1; float x = native_sin(1e9f * fin[0]);";
 
 TEST(Narrowing, AGuardMakesAnAccessDefined) {
-  EXPECT_EQ(KernelRun(kUndecided + "out[0] = in[y];").outcome(), "out of bounds");
+  EXPECT_EQ(KernelRun(kInexactValues + "out[0] = in[y];").outcome(), "out of bounds");
   for (const char* guarded :
        {"out[0] = y >= 0 && y < 64 ? in[y] : 0;", "if (y < 0 || y > 63) return; out[0] = in[y];",
         "if ((uint)y < 64) out[0] = in[y];", "if (y != -1) out[0] = in[y];", "if (y + 1 > 0) out[0] = in[y];",
@@ -19,7 +19,7 @@ TEST(Narrowing, AGuardMakesAnAccessDefined) {
         "int a[1] = {y}; if (a[0] >= 0) out[0] = in[a[0]];", "switch (y) { case 0: out[0] = in[y]; }",
         "if (y) out[0] = 8 / y;", "if (y < 0) y = 0; out[0] = in[y];",
         "if (x >= 0 && x < 8) out[0] = in[(int)x];", "if (x >= 0.0 && x < 8.0) out[0] = in[(int)x];"})
-    EXPECT_EQ(KernelRun(kUndecided + guarded).outcome(), "defined") << guarded;
+    EXPECT_EQ(KernelRun(kInexactValues + guarded).outcome(), "defined") << guarded;
 }
 
 TEST(Narrowing, AGuardThatIsTooWeakDoesNot) {
@@ -28,7 +28,7 @@ TEST(Narrowing, AGuardThatIsTooWeakDoesNot) {
         "bool inside = y >= 0 && x > 0; if (!inside) out[0] = in[y];",
         "int a[1] = {y}; int old = a[0]; a[0] = -1 - y; if (old >= 0) out[0] = in[a[0]];",
         "if (!(x < 0) && !(x >= 8)) out[0] = in[(int)x];"})
-    EXPECT_NE(KernelRun(kUndecided + weak).outcome(), "defined") << weak;
+    EXPECT_NE(KernelRun(kInexactValues + weak).outcome(), "defined") << weak;
 }
 
 TEST(Narrowing, KeepsEveryValueOfEachSideAndOfWhatFollows) {
