@@ -58,6 +58,13 @@ TEST(PracticalBounds, HoldTheExactValueAndNoneThatIsOnePercentOff) {
   }
 }
 
+TEST(PracticalBounds, AllowForRegroupingThroughASignBit) {
+  KernelRun run = runOf({"as_float(as_uint(x + 700.1f) ^ 0x80000000) + 700.1f", -1.5, {kFast}});
+  EXPECT_TRUE(run.allowsFloat(0, -1.5F));
+  EXPECT_TRUE(run.allowsFloat(0, -1.50001F));
+  EXPECT_FALSE(run.allowsFloat(0, -1.51F));
+}
+
 TEST(PracticalBounds, NeverReplaceOneThatBinds) {
   const Example examples[]{{"x * 0.1f", 1.5F * 0.1F, {kFast}},
                            {"x * 3 + 0.25f - x", 3.25, {kFast}},
