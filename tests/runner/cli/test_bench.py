@@ -55,7 +55,7 @@ class Bench(EndToEnd):
                  "pattern/device_reduce.halving_add_int_32_by4": "elements",
                  "pattern/gemm.blocked_float_u4_16x2": "operations"}
         run = self.bench("--chain", "64", f"--benchmark_filter=^({'|'.join(units)})/")
-        self.assert_run(run, 0, {name: "undetermined" if "native" in name else "pass" for name in units})
+        self.assert_run(run, 0, dict.fromkeys(units, "pass"))
         rows = self.rows()
         for name, unit in units.items():
             with self.subTest(name):

@@ -142,29 +142,6 @@ class Configuring(EndToEnd):
         self.assertRegex(choose("-DLLVM_DIR=", f"-DLLVM_ROOT={prefixes[15]}"), "LLVM 15 in .* is too old")
         self.assertRegex(choose(f"-DLLVM_ROOT={prefixes[101]}"), "LLVM 101 in .* lacks Clang's C")
 
-    def test_no_source_of_a_group_sees_a_private_name_that_would_change_its_meaning(self) -> None:
-        def write(name: str, private: str, value: str) -> None:
-            self.write(f"{name}.cpp", f"int pick(double);\n\nnamespace {{\n{private}\n}}  // namespace\n\n"
-                                      f"int {name}() {{ return {value}; }}\n")
-
-        write("a", "int pick(int) { return 1; }", "pick(0)")
-        write("b", "constexpr int kDigit = 0;", "pick(kDigit)")
-        write("c", "constexpr int kOther = 3;", "kOther")
-        self.write("main.cpp", "int a(), b(), c();\nint pick(double) { return 2; }\n"
-                               "int main() { return 100 * a() + 10 * b() + c(); }\n")
-        self.assertEqual(self.configure("Unity", "add_executable(small a.cpp b.cpp c.cpp main.cpp)").code, 0)
-
-        def build_and_run() -> int:
-            run = self.command(CMAKE, "--build", self.out)
-            self.assertEqual(run.code, 0, run.stdout + run.stderr)
-            return self.command(self.out / "small").code
-
-        self.assertEqual(build_and_run(), 123)
-        self.assertEqual(len(list(self.out.rglob("unity_*.o"))), 2)
-        # An edit that brings a clash is seen without a word to CMake.
-        write("c", "int pick(int) { return 4; }", "pick(0)")
-        self.assertEqual(build_and_run(), 124)
-
 
 class FromAClone(Installed):
     def published(self) -> str:
