@@ -59,10 +59,10 @@ TEST(PracticalBounds, HoldTheExactValueAndNoneThatIsOnePercentOff) {
 }
 
 TEST(PracticalBounds, AllowForRegroupingThroughASignBit) {
-  KernelRun run = runOf({"as_float(as_uint(x + 700.1f) ^ 0x80000000) + 700.1f", -1.5, {kFast}});
+  KernelRun run = runOf({"as_float(as_uint(x + 0x1p26f) ^ 0x80000000) + 0x1p26f", -1.5, {kFast}});
+  EXPECT_TRUE(run.allowsFloat(0, 0));
   EXPECT_TRUE(run.allowsFloat(0, -1.5F));
-  EXPECT_TRUE(run.allowsFloat(0, -1.50001F));
-  EXPECT_FALSE(run.allowsFloat(0, -1.51F));
+  EXPECT_FALSE(run.allowsFloat(0, -1000));
 }
 
 TEST(PracticalBounds, NeverReplaceOneThatBinds) {
