@@ -53,7 +53,7 @@ class Reason {
 };
 
 // What Clang's code would hide.
-struct Hazard {
+struct Pitfall {
   ir::Op op;  // Undefined or Unspecified
   std::string message;
 };
@@ -94,7 +94,7 @@ struct Attempt {
   TraitsByKernel traits;
   std::map<std::string, ir::Kernel> kernels;    // by symbol
   std::map<std::string, Prototype> prototypes;  // of the functions without a body, by symbol
-  std::map<SourcePoint, Hazard> hazards;
+  std::map<SourcePoint, Pitfall> pitfalls;
   std::map<SourcePoint, bool> mayContract;          // of each float operator
   std::map<SourcePoint, Declaration> declarations;  // by their start
   std::map<SourcePoint, uint32_t> expressionAt;     // in Program::expressions

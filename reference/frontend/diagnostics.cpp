@@ -103,10 +103,10 @@ class DiagnosticWatcher : public clang::DiagnosticConsumer {
     if (allowsRefusal(diagnostic)) attempt_.notPortable.give(text, point.line);
     // Clang folds it to no value at all, but OpenCL C gives it an unspecified one.
     if (diagnostic.getID() == diag::warn_remainder_division_by_zero) {
-      attempt_.hazards.insert_or_assign(
-          point, Hazard{ir::Op::Unspecified, "the value of this division is unspecified"});
+      attempt_.pitfalls.insert_or_assign(
+          point, Pitfall{ir::Op::Unspecified, "the value of this division is unspecified"});
     } else if (hidesUndefinedBehaviour(diagnostic.getID())) {
-      attempt_.hazards.insert_or_assign(point, Hazard{ir::Op::Undefined, text});
+      attempt_.pitfalls.insert_or_assign(point, Pitfall{ir::Op::Undefined, text});
     }
   }
 

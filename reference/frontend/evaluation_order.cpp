@@ -218,9 +218,9 @@ class OrderChecker {
            ++a) {
         if (!conflict(*a, b)) continue;
         const std::string name = b.place[0] ? "'" + b.place[0]->getNameAsString() + "'" : "printf";
-        attempt_.hazards.emplace(pointOf(sources_, expression.getExprLoc()),
-                                 Hazard{ir::Op::Unspecified, "the order of two uses of " + name +
-                                                                 " is unspecified, and one changes it"});
+        attempt_.pitfalls.emplace(pointOf(sources_, expression.getExprLoc()),
+                                  Pitfall{ir::Op::Unspecified, "the order of two uses of " + name +
+                                                                   " is unspecified, and one changes it"});
         return;
       }
     }

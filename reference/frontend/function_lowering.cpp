@@ -288,7 +288,7 @@ class FunctionLowering {
   }
 
   Operand lowerPlaceholder(const Llvm& instruction) {
-    if (const auto found = preparation_.hazards.find(&instruction); found != preparation_.hazards.end()) {
+    if (const auto found = preparation_.pitfalls.find(&instruction); found != preparation_.pitfalls.end()) {
       out_.report(found->second.op, found->second.message);
       return ir::kNoOperand;
     }

@@ -89,7 +89,7 @@ void optimise(llvm::Module& module, Attempt& attempt) {
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function)))
       simplify(instruction);
   }
-  attempt.hazards.clear();
+  attempt.pitfalls.clear();
   attempt.expressionAt.clear();
 }
 

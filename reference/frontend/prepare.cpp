@@ -54,18 +54,18 @@ llvm::Instruction* instructionAt(const std::vector<llvm::Instruction*>& instruct
   return nearest;
 }
 
-void markHazards(llvm::Function& function, const std::map<SourcePoint, Hazard>& points,
-                 Preparation& preparation) {
+void markPitfalls(llvm::Function& function, const std::map<SourcePoint, Pitfall>& points,
+                  Preparation& preparation) {
   const llvm::DISubprogram* scope = function.getSubprogram();
   if (points.empty() || !scope) return;
   const std::vector<llvm::Instruction*> instructions = instructionsOf(function);
-  for (const auto& [point, hazard] : points) {
+  for (const auto& [point, pitfall] : points) {
     if (point.line < scope->getLine()) continue;
     if (llvm::Instruction* found = instructionAt(instructions, point)) {
       const llvm::DebugLoc location = llvm::DILocation::get(function.getContext(), point.line, point.column,
                                                             found->getDebugLoc()->getScope());
-      preparation.hazards[placeholder(llvm::Type::getInt1Ty(function.getContext()), found, location)] =
-          hazard;
+      preparation.pitfalls[placeholder(llvm::Type::getInt1Ty(function.getContext()), found, location)] =
+          pitfall;
     }
   }
 }
@@ -231,7 +231,7 @@ Preparation prepare(llvm::Function& function, const Attempt& attempt) {
   Preparation preparation;
   threadCleanups(function);
   llvm::EliminateUnreachableBlocks(function, nullptr, /*KeepOneInputPHIs=*/true);
-  markHazards(function, attempt.hazards, preparation);
+  markPitfalls(function, attempt.pitfalls, preparation);
   preparation.marks = markQualifiedVariables(function, attempt);
   recoverVectorSelects(function);
 

@@ -23,7 +23,7 @@ using VariableMarks = std::map<const llvm::Instruction*, VariableMark>;
 // Placeholders that LLVM's utilities cannot fold, as they would `undef`.
 struct Preparation {
   std::map<const llvm::Instruction*, Cause> voids;
-  std::map<const llvm::Instruction*, Hazard> hazards;
+  std::map<const llvm::Instruction*, Pitfall> pitfalls;
   VariableMarks marks;
   bool irreducible = false;
 };

@@ -134,9 +134,9 @@ class DirectiveWatcher : public clang::PPCallbacks {
     noteConstant(name);
     if (isOneOf(word,
                 {"__FILE__", "__FILE_NAME__", "__BASE_FILE__", "__DATE__", "__TIME__", "__TIMESTAMP__"})) {
-      attempt_.hazards.emplace(
+      attempt_.pitfalls.emplace(
           pointOf(sources_, name.getLocation()),
-          Hazard{ir::Op::Unspecified, "the value of " + std::string(word) + " is implementation-defined"});
+          Pitfall{ir::Op::Unspecified, "the value of " + std::string(word) + " is implementation-defined"});
     } else if (word.starts_with("__") || word.starts_with("cl_") || word.starts_with("FP_") ||
                dialect_.deviceMacros.contains(std::string(word))) {
       // The specification fixes the values of the header's other macros, apart from the CLK_ constants.

@@ -346,9 +346,9 @@ class SyntaxChecker {
         !b.Val.getInt().isAllOnes())
       return;
     if (operation.getLHS()->EvaluateAsInt(a, context_) && a.Val.getInt().isMinSignedValue()) {
-      attempt_.hazards.insert_or_assign(
+      attempt_.pitfalls.insert_or_assign(
           pointOf(sources_, operation.getExprLoc()),
-          Hazard{ir::Op::Unspecified, "the value of this division is unspecified"});
+          Pitfall{ir::Op::Unspecified, "the value of this division is unspecified"});
     }
   }
 
@@ -378,7 +378,7 @@ class SyntaxChecker {
     attempt_.failure.give("the device lacks " + feature, pointOf(sources_, location).line);
   }
   void unspecified(clang::SourceLocation location, const std::string& message) {
-    attempt_.hazards.emplace(pointOf(sources_, location), Hazard{ir::Op::Unspecified, message});
+    attempt_.pitfalls.emplace(pointOf(sources_, location), Pitfall{ir::Op::Unspecified, message});
   }
 
   const clang::ASTContext& context_;
