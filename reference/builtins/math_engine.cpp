@@ -86,18 +86,15 @@ Tolerance relaxedTolerance(const Function& function, const Context& context, con
                            Tolerance strict) {
   const bool isListed = function.relaxed.tolerance != nullptr;
   Tolerance relaxed = isListed ? function.relaxed.tolerance(box, strict) : strict;
+  if (context.mode.practical && function.relaxed.practical != nullptr)
+    relaxed = function.relaxed.practical(box, relaxed);
+  relaxed.ulps = std::max(relaxed.ulps, strict.ulps);  // a half_ or native_ form keeps its own bound
   if (!context.mode.practical) return relaxed;
-  if (function.relaxed.practical != nullptr) relaxed = function.relaxed.practical(box, relaxed);
 
   const double floatUlp = epsilonOf(kF32) / epsilonOf(box.format);
-  const double inFloat = function.accuracy.f32;
-  if (box.format == kF32 && context.mode.languageVersion < 200 && inFloat != kCorrectlyRounded) {
-    // The option then lets a compiler call a native_ or half_ form instead, and no bound of 1.2 is looser.
-    relaxed.ulps = std::max(relaxed.ulps, kHalfFormUlps);
-  } else if (box.format == kF64 && function.accuracy.f64 != kCorrectlyRounded) {
-    relaxed.ulps *= floatUlp;  // no worse than a float
-  } else if (box.format == kF64) {
-    relaxed.ulps = std::max(relaxed.ulps, inFloat);
+  if (box.format == kF64) {
+    relaxed.ulps = std::max(relaxed.ulps, function.accuracy.f32);
+    if (isListed) relaxed.absolute /= floatUlp;
   } else if (box.format == kF16 && isListed) {
     relaxed = {strict.ulps + std::ceil(relaxed.ulps * floatUlp), 2 * relaxed.absolute};  // a float, rounded
   }

@@ -1,5 +1,7 @@
 #include "reference/machine/atomics.h"
 
+#include <cmath>
+
 #include "reference/machine/pointers.h"
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
@@ -35,6 +37,13 @@ Lane combine(AtomicOp op, Scalar type, const Lane& old, const Lane& value) {
     case AtomicOp::Max: return choose(type, intCompare(less, bits, old, value), value, old);
     default: return value;
   }
+}
+
+// A float of an ordinary size that uses its last bits. A sum of such has other bits in most other orders.
+bool looksRounded(Scalar type, const Lane& lane) {
+  if (!lane.isExact()) return true;
+  const double magnitude = std::abs(decode(formatOf(type), lane.bits));
+  return magnitude > 0x1p-60 && magnitude < 0x1p60 && lane.bits % 4 != 0;
 }
 
 }  // namespace
@@ -102,6 +111,13 @@ void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& 
   for (int alternative = 0; alternative <= pointer.alternatives; ++alternative)
     attend({ir::objectOf(operands.address), pointer.offset + alternative * pointer.stride}, instruction,
            operands.scope, order);
+  const bool usesOldValue = (instruction.flags & ir::kResultUsed) != 0 || op == AtomicOp::CompareExchange;
+  dependsOnOrder |= (order.contended && usesOldValue) || order.mixed;
+  if (takesOneOrder_ && (usesOldValue || order.mixed)) {
+    roundsInOrder |=
+        order.contended && familyOf(op) == AtomicOp::Exchange && looksRounded(type.scalar, operands.value);
+    order = {};
+  }
   const Lane unordered = old.isVoid() ? old : Lane::unknown(Cause::AtomicOrder, instruction.location);
   const Lane seen = order.contended ? unordered : old;
 
@@ -112,7 +128,8 @@ void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& 
     if (isFloat(type.scalar) && mode.waivers.has(Contested::FloatCompareExchange))
       stored = join(Scalar::Bool, stored,
                     floatCompare(kEqual, formatOf(type.scalar), mode, seen, operands.expected));
-    if ((instruction.flags & ir::kWeak) != 0) stored = join(Scalar::Bool, stored, Lane::exact(0));
+    if ((instruction.flags & ir::kWeak) != 0 && !takesOneOrder_)
+      stored = join(Scalar::Bool, stored, Lane::exact(0));
     next = choose(type.scalar, stored, operands.value, old);
   }
   if (order.mixed) {

@@ -24,16 +24,19 @@ constexpr uint64_t kDeviceScope = 2;
 class Atomics {
  public:
   // `contended` holds the places where unordered atomics meet. It grows, and outlives one run.
-  Atomics(Memory& memory, const Timeline& timeline, std::set<Place>& contended)
-      : memory_(memory), timeline_(timeline), contended_(contended) {}
+  Atomics(Memory& memory, const Timeline& timeline, std::set<Place>& contended, bool takesOneOrder)
+      : memory_(memory), timeline_(timeline), contended_(contended), takesOneOrder_(takesOneOrder) {}
 
   void execute(const ir::Instruction& instruction, const AtomicOperands& operands, const FloatMode& mode,
                Lane* result);
 
   // An old value was handed out as exact at a place that then turned out to be contended.
-  bool needsAnotherRun() const { return needsAnotherRun_; }
+  bool needsAnotherRun() const { return needsAnotherRun_ && !takesOneOrder_; }
   // Atomics may have ordered other accesses, which the race checker cannot see.
   bool mayHaveSynchronised() const { return sawOrdering_ && !contended_.empty(); }
+
+  // As in Execution.
+  bool dependsOnOrder = false, roundsInOrder = false;
 
  private:
   // Atomics at one place that may happen in any order.
@@ -63,6 +66,7 @@ class Atomics {
   const Timeline& timeline_;
   std::set<Place>& contended_;
   std::map<Place, History> histories_;
+  bool takesOneOrder_;
   bool needsAnotherRun_ = false;
   bool sawOrdering_ = false;
 };

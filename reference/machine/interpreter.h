@@ -28,6 +28,17 @@ class Interpreter {
     uint32_t block = ir::kNoBlock;
   };
 
+  // One side of an undecided branch that is being followed, and the state in which it began.
+  struct OpenSide {
+    const ir::Instruction* branch = nullptr;
+    size_t depth = 0;
+    uint32_t edge = 0;
+    uint64_t memoryChanges = 0;
+    std::vector<Lane> registers;
+
+    friend bool operator==(const OpenSide&, const OpenSide&) = default;
+  };
+
   void runUntil(const Meeting& meeting);
   bool hasReached(const Meeting& meeting) const;
   void checkBudget() const {
@@ -44,6 +55,7 @@ class Interpreter {
   void takeEdge(uint32_t edge);
   void branch(const ir::Instruction& instruction);
   void fork(const Lane& condition, std::span<const uint32_t> edges);
+  OpenSide sideFromHere(uint32_t edge) const;
   void followBothSides(std::span<const uint32_t> edges, const Meeting& meeting);
   void call(const ir::Instruction& instruction);
   void leave(const ir::Instruction& instruction);
@@ -55,6 +67,7 @@ class Interpreter {
   Frame* frame_ = nullptr;
   Registers registers_;
   std::vector<Lane> phiValues_;
+  std::vector<OpenSide> openSides_;  // only when rules are waived
   uint64_t stretches_ = 0;
 };
 

@@ -30,6 +30,7 @@ std::vector<uint32_t> possibleEdges(const ir::SwitchTable& table, const Lane& va
 void Interpreter::selectFrame() {
   frame_ = &item_->workspace->frames.back();
   registers_ = Registers(state_.program, *item_);
+  if (state_.tracer) state_.tracer->select(*item_);
 }
 
 void Interpreter::pushFrame(const PreparedFunction& function) {
@@ -59,6 +60,7 @@ inline void Interpreter::enterBlock(uint32_t block) {
   const PreparedFunction& function = *frame_->function;
   const std::vector<ir::LaneCopy>& copies = function.code->edges[edge].copies;
   const Registers registers = registers_;
+  if (state_.tracer) state_.tracer->takeEdge(function.code->edges[edge]);
   if (function.copiesInterfere[edge] == 0) {
     for (const ir::LaneCopy copy : copies) *registers.out(copy.to) = *registers.in(copy.from);
   } else {
@@ -101,6 +103,11 @@ void Interpreter::runUntil(const Meeting& meeting) {
     const Instruction& instruction = *general->instruction;
     frame_->next += general - first + 1;
     state_.result.steps += general - first + 1 + instruction.type.lanes / 2;
+    Tracer* tracer = state_.tracer ? &*state_.tracer : nullptr;
+    if (tracer != nullptr) {
+      for (const ShortStep* step = first; step != general; ++step) tracer->follow(*step->instruction);
+      if (instruction.op == Op::Branch || instruction.op == Op::Switch) tracer->branch(instruction);
+    }
     switch (instruction.op) {
       case Op::Jump: takeEdge(instruction.detail); break;
       case Op::Branch:
@@ -111,7 +118,10 @@ void Interpreter::runUntil(const Meeting& meeting) {
         [[fallthrough]];
       case Op::Switch: branch(instruction); break;
       case Op::Load:
-      case Op::Store: loadOrStore(instruction); continue;
+      case Op::Store:
+        loadOrStore(instruction);
+        if (tracer != nullptr) tracer->follow(instruction);
+        continue;
       case Op::Return: leave(instruction); break;
       case Op::Call: call(instruction); continue;
       case Op::Barrier:
@@ -122,7 +132,10 @@ void Interpreter::runUntil(const Meeting& meeting) {
           stop(Problem::Undecided, "whether a barrier is reached may differ between drivers");
         item_->state = WorkItem::State::Waiting;
         return;
-      default: execute(instruction); continue;
+      default:
+        execute(instruction);
+        if (tracer != nullptr) tracer->follow(instruction);
+        continue;
     }
     if (hasReached(meeting)) return;
   }
@@ -144,17 +157,35 @@ void Interpreter::fork(const Lane& condition, std::span<const uint32_t> edges) {
   const uint32_t join = frame_->function->code->blocks[frame_->block].join;
   if (condition.isVoid() || join == ir::kNoBlock || state_.memory.forkDepth() >= kMaxOpenForks)
     stopAtInexact(condition, "a branch");
-  followBothSides(edges, {item_->workspace->frames.size(), join});
+  // A side that comes back to where it began, with nothing changed, has no other results to add. Such a loop
+  // may never end, so this serves only to review a launch that has run.
+  std::vector<uint32_t> fresh(edges.begin(), edges.end());
+  if (!openSides_.empty()) {
+    std::erase_if(fresh,
+                  [&](uint32_t edge) { return std::ranges::count(openSides_, sideFromHere(edge)) > 0; });
+    if (fresh.empty()) stopAtInexact(condition, "a branch");
+    state_.result.mayNotEnd |= fresh.size() < edges.size();
+  }
+  followBothSides(fresh, {item_->workspace->frames.size(), join});
   enterBlock(join);
 }
 
+Interpreter::OpenSide Interpreter::sideFromHere(uint32_t edge) const {
+  const Lane* first = registers_.out(0);
+  return {&frame_->current(), item_->workspace->frames.size(), edge, state_.memory.forkedChanges(),
+          std::vector(first, first + frame_->function->code->registers.size())};
+}
+
 void Interpreter::followBothSides(std::span<const uint32_t> edges, const Meeting& meeting) {
+  const bool isReview = state_.program.floats.waivers != Waivers{};
   const auto follow = [&](uint32_t edge) {
+    if (isReview) openSides_.push_back(sideFromHere(edge));
     Narrowing narrowing(state_, *frame_, registers_);
     narrowing.assume(edge, [&](const Instruction& instruction) { execute(instruction); });
     takeEdge(edge);
     if (!hasReached(meeting)) runUntil(meeting);
     narrowing.undo();
+    if (isReview) openSides_.pop_back();
   };
   if (edges.size() == 1) return follow(edges[0]);
 
@@ -190,6 +221,7 @@ void Interpreter::call(const Instruction& instruction) {
     requireDefinedArgument(caller.in(operands[i]), parameters[i].type.lanes);
   checkBudget();  // a tree of calls can be exponential without a single loop
 
+  if (state_.tracer) state_.tracer->call(instruction, callee);
   pushFrame(callee);
   for (size_t i = 0; i < parameters.size(); ++i) {
     Lane* parameter = registers_.out(parameters[i].first);
@@ -207,6 +239,7 @@ void Interpreter::leave(const Instruction& instruction) {
     stop(Problem::Undecided, "the two sides of a branch that drivers may take either way never meet");
   for (size_t i = 0; i < ended.function->code->variables.size(); ++i)
     state_.memory.end(workspace.firstVariable + ended.function->firstVariable + i);
+  if (state_.tracer) state_.tracer->leave(instruction);
   workspace.frames.pop_back();
   if (workspace.frames.empty()) {
     workspace.restrictScopes.resize(ended.restrictScopes);

@@ -15,6 +15,7 @@
 #include "reference/machine/race_checker.h"
 #include "reference/machine/restrict_checker.h"
 #include "reference/machine/timeline.h"
+#include "reference/machine/tracer.h"
 
 namespace clv::machine {
 
@@ -29,16 +30,19 @@ struct LaunchState {
       : kernel(prepared),
         program(prepared.program),
         invocation(launch),
-        races(timeline),
+        races(timeline, memory, !program.floats.waivers.has(Contested::TolerableRace)),
         aliasing(program.aliasClasses, timeline),
         order(program),
-        atomics(memory, timeline, hindsight.contended),
+        atomics(memory, timeline, hindsight.contended, launch.order.has_value()),
         choices(kernel, hindsight.compared) {
     memory.observe(races);
     if (program.aliasClasses.size() > 2) memory.observe(aliasing);  // one is char, which goes with any other
     if (kernel.hasPromises) memory.observe(promises);
     if (kernel.hasUnorderedAccesses) memory.observe(order);
     result.reachedBlocks.resize(kernel.blocks);
+    if (!launch.isTraced) return;
+    result.trace = std::make_shared<Trace>(kernel.instructions, objectOfArgument(0));
+    memory.observe(tracer.emplace(program, *result.trace));
   }
 
   // The running work-item's, or null between work-items.
@@ -66,6 +70,7 @@ struct LaunchState {
   OrderChecker order;
   Atomics atomics;
   FoldedChoices choices;
+  std::optional<Tracer> tracer;
   std::vector<Lane> pointers;  // by parameter: what it gets if it is a pointer or an image
   Execution result;
 };

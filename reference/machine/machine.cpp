@@ -50,6 +50,10 @@ void run(LaunchState& state) {
 }
 
 Execution collect(LaunchState& state) {
+  state.result.dependsOnOrder = state.atomics.dependsOnOrder;
+  state.result.roundsInOrder = state.atomics.roundsInOrder;
+  state.result.sameValueRace = std::move(state.races.sameValueRace);
+  state.result.localFenceRace = std::move(state.races.localFenceRace);
   for (ir::ObjectId id = 0; id < state.objectOfArgument(0); ++id) {
     Object& object = state.memory.object(id);
     state.result.changesProgramVariables |= object.space == ir::Space::Global && object.written;

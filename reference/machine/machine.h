@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "reference/machine/finding.h"
 #include "reference/machine/object.h"
 #include "reference/machine/prepared_kernel.h"
+#include "reference/machine/trace.h"
 #include "reference/program/range.h"
 #include "reference/program/view.h"
 
@@ -39,6 +41,10 @@ struct Invocation {
   uint64_t bufferAlignment = 128;
   uint64_t stepBudget = 10'000'000;
   std::span<Object> earlierVariables;  // Execution::variables of the launch before, if any
+  bool isTraced = false;
+  // Atomics then give what they do in this one order of the work-items, and the result holds for no other. 0
+  // is the order of their ids, 1 its reverse, and the rest are mixed.
+  std::optional<uint32_t> order;
 };
 
 struct Execution {
@@ -49,6 +55,11 @@ struct Execution {
   std::vector<builtins::Printed> printed;
   bool changesProgramVariables = false;
   bool usesPracticalBounds = false;
+  bool mayNotEnd = false;       // under a waiver: what it leaves behind holds only if its loops end
+  bool dependsOnOrder = false;  // an atomic gave a value that another order of the work-items may change
+  bool roundsInOrder = false;   // under Invocation::order: what atomics exchanged looks like a rounded float
+  std::optional<Finding> sameValueRace, localFenceRace;  // the first of each kind that was borne
+  std::shared_ptr<Trace> trace;
 
   std::vector<bool> reachedBlocks;  // for certain; by PreparedFunction::firstBlock
   uint64_t steps = 0;

@@ -109,6 +109,7 @@ void Memory::write(ir::ObjectId id, uint64_t offset, Scalar type, Lane lane, boo
     const Lane old = read(id, offset, bytes);
     if (undoable) undoLog_.push_back({id, static_cast<uint32_t>(offset), type, old});
     if (!certain) lane = joinValues(type, old, lane);
+    forkedChanges_ += undoable && lane != old ? 1 : 0;
   }
   // So that an output which cannot be pinned has a line to show.
   const bool usesOrigin = lane.kind == Kind::Pointer || (lane.flags & Lane::kRegroupable) != 0;
@@ -143,6 +144,7 @@ void Memory::store(const Lane& address, ValueType type, const AccessStyle& style
   for (unsigned alternative = 0; alternative < alternatives; ++alternative) {
     Access access = check(address, alternative, bytes * type.lanes, true, style);
     access.lanes = type.lanes;
+    access.stored = value;
     for (unsigned i = 0; i < type.lanes && (type.lanes > 1 || style.aliasClass == 0); ++i) {
       if (read(access.id, access.offset + i * bytes, bytes) == value[i]) access.unchangedLanes |= 1U << i;
     }
@@ -153,6 +155,15 @@ void Memory::store(const Lane& address, ValueType type, const AccessStyle& style
       write(access.id, offset + i * bytes, type.scalar, value[i], alternatives == 1);
     }
   }
+}
+
+bool Memory::changesNothing(const Access& access) {
+  const unsigned bytes = access.bytes / access.lanes;
+  for (unsigned i = 0; access.stored != nullptr && i < access.lanes; ++i) {
+    const Lane old = read(access.id, access.offset + i * bytes, bytes);
+    if (!old.isExact() || !access.stored[i].isExact() || old.bits != access.stored[i].bits) return false;
+  }
+  return access.stored != nullptr;
 }
 
 void Memory::require(const Lane& address, uint64_t bytes, uint64_t alignment) {

@@ -27,6 +27,7 @@ class Memory {
   Object& object(ir::ObjectId id) { return *objects_[id]; }
   ir::ObjectId objectCount() const { return static_cast<ir::ObjectId>(objects_.size()); }
   void observe(Observer& observer) { observers_.push_back(&observer); }
+  void stopObserving(Observer& observer) { std::erase(observers_, &observer); }
   // The source location of the accesses that follow.
   void setLocation(LocationId location) { location_ = location; }
 
@@ -36,6 +37,9 @@ class Memory {
   void copy(const Lane& to, const Lane& from, uint64_t bytes, uint64_t alignment);
   void fill(const Lane& to, uint64_t bytes, const Lane& byte);
   std::string loadString(const Lane& address);
+
+  // For an observer of a store: whether the place holds those very values already.
+  bool changesNothing(const Access& access);
 
   // Stops unless so many bytes could be accessed there.
   void require(const Lane& address, uint64_t bytes, uint64_t alignment);
@@ -54,6 +58,9 @@ class Memory {
   void switchToSecondSide();
   void joinFork();
   unsigned forkDepth() const { return static_cast<unsigned>(forks_.size()); }
+
+  // How many stores within them have changed a value.
+  uint64_t forkedChanges() const { return forkedChanges_; }
 
   // The work since the last call, beyond the step that every instruction costs.
   uint64_t takeSteps() { return std::exchange(steps_, 0); }
@@ -92,6 +99,7 @@ class Memory {
   std::vector<Change> undoLog_;
   uint64_t steps_ = 0;
   uint64_t births_ = 0;
+  uint64_t forkedChanges_ = 0;
   uint64_t hostAccesses_ = 0;
   uint64_t pagesTouched_ = 0;
 };

@@ -22,7 +22,8 @@ struct Access {
   uint8_t restrictScope;
   LocationId location;
   uint8_t lanes = 1;
-  uint16_t unchangedLanes = 0;  // of a store that may alias anything: those that keep their value
+  uint16_t unchangedLanes = 0;   // of a store that may alias anything: those that keep their value
+  const Lane* stored = nullptr;  // by a plain store
 
   bool writes() const { return kind == AccessKind::Write || kind == AccessKind::AtomicWrite; }
 };

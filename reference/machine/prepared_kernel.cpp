@@ -82,13 +82,14 @@ PreparedKernel::PreparedKernel(const ir::Program& source, const ir::Kernel& entr
   mayFoldChoices = machine::mayFoldChoices(program, reachable);
   for (uint32_t index : reachable) {
     const ir::Function& code = program.functions[index];
-    functions[index] = {&code, index, registers, blocks, variables};
+    functions[index] = {&code, index, registers, blocks, variables, instructions};
     functions[index].waits = waiting[index];
     functions[index].shortSteps = shortStepsOf(code, mayFoldChoices);
     functions[index].definitions = findDefinitions(code);
     functions[index].copiesInterfere = findInterferingCopies(code);
     registers += code.registers.size();
     blocks += code.blocks.size();
+    instructions += code.code.size();
     variables += code.variables.size();
     for (const ir::Variable& variable : code.variables) privateBytes += variable.size;
     for (const ir::FunctionParameter& parameter : code.parameters)

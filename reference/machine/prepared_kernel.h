@@ -21,7 +21,7 @@ struct LoopStep {
 struct PreparedFunction {
   const ir::Function* code = nullptr;  // null if the kernel cannot call it
   uint32_t index = 0;
-  uint32_t firstRegister = 0, firstBlock = 0, firstVariable = 0;
+  uint32_t firstRegister = 0, firstBlock = 0, firstVariable = 0, firstInstruction = 0;
   bool waits = false;  // as for a kernel
   // Both are empty in a function where no work-item waits.
   std::vector<LoopStep> loopSteps;                 // by edge
@@ -41,7 +41,7 @@ struct PreparedKernel {
   const ir::Kernel& kernel;
   std::vector<PreparedFunction> functions;  // as Program::functions
   std::vector<uint32_t> reachable;
-  uint32_t registers = 0, blocks = 0, variables = 0, loops = 0;
+  uint32_t registers = 0, blocks = 0, variables = 0, instructions = 0, loops = 0;
   uint64_t privateBytes = 0;
   bool waits = false;  // at a barrier, a collective or an async copy
   // What it gives the checkers to do.

@@ -44,7 +44,9 @@ void RaceChecker::onAccess(const Access& access) {
 
 void RaceChecker::visit(Page& page, unsigned granule, const Access& access) {
   Granule& plain = page.plain[granule];
-  check(plain.write, "write", access);
+  // The first store stays the one to conflict with, since the second may be followed by another value.
+  const bool repeats = storesSameValue(plain.write, access);
+  if (!repeats) check(plain.write, "write", access);
   if (access.object.image && !access.writes() &&
       !timeline_.isVisibleInImage(plain.write.slice, access.object))
     throw findingAt(access, Problem::ImageMisuse, " follows the work-item's own write with no image fence");
@@ -63,32 +65,55 @@ void RaceChecker::visit(Page& page, unsigned granule, const Access& access) {
     }
   }
   if (access.writes()) {
-    plain.write = {timeline_.now(), access.location};
+    if (!repeats) plain.write = {timeline_.now(), access.location};
   } else {
     record(plain.reads, access);
   }
 }
 
-inline void RaceChecker::check(const Stamp& earlier, const char* what, const Access& access) const {
-  if (!timeline_.happensBeforeNow(earlier.slice, access.object)) report(earlier, what, access);
+inline bool RaceChecker::isOrdered(SliceId slice, const Access& access) const {
+  return timeline_.happensBeforeNow(slice, access.object) ||
+         (isTolerant_ && !access.object.image && timeline_.isBehindLocalFence(slice));
 }
 
-void RaceChecker::report(const Stamp& earlier, const char* what, const Access& access) const {
+inline bool RaceChecker::storesSameValue(const Stamp& earlier, const Access& access) {
+  if (access.kind != AccessKind::Write || isOrdered(earlier.slice, access) || !isTolerant_ ||
+      !timeline_.workItemOf(earlier.slice) || !memory_.changesNothing(access))
+    return false;
+  if (!sameValueRace) {
+    sameValueRace = raceWith(earlier, "write", access);
+    sameValueRace->message += " of the same value";
+  }
+  return true;
+}
+
+inline void RaceChecker::check(const Stamp& earlier, const char* what, const Access& access) {
+  if (!timeline_.happensBeforeNow(earlier.slice, access.object)) bearOrReport(earlier, what, access);
+}
+
+void RaceChecker::bearOrReport(const Stamp& earlier, const char* what, const Access& access) {
+  if (!isOrdered(earlier.slice, access)) throw raceWith(earlier, what, access);
+  if (localFenceRace) return;
+  localFenceRace = raceWith(earlier, what, access);
+  localFenceRace->message += ", since the barrier between them lacks CLK_GLOBAL_MEM_FENCE";
+}
+
+Finding RaceChecker::raceWith(const Stamp& earlier, const char* what, const Access& access) const {
   const std::optional<GlobalId> other = timeline_.workItemOf(earlier.slice);
   const std::string actor = !other                                   ? "an async copy"
                             : timeline_.isInThisGroup(earlier.slice) ? "another work-item"
                                                                      : "another work-group";
   Finding finding = findingAt(access, Problem::Race, " conflicts with " + actor + "'s " + what);
   finding.note = Note{std::string("no barrier orders it with this ") + what, earlier.location, other};
-  throw Finding(std::move(finding));
+  finding.location = access.location;
+  return finding;
 }
 
 inline void RaceChecker::record(Witnesses& witnesses, const Access& access) const {
   const Stamp stamp{timeline_.now(), access.location};
-  if (timeline_.happensBeforeNow(witnesses[0].slice, access.object)) {
+  if (isOrdered(witnesses[0].slice, access)) {
     witnesses[0] = stamp;
-  } else if (!timeline_.isInThisSubGroup(witnesses[0].slice) ||
-             timeline_.happensBeforeNow(witnesses[1].slice, access.object)) {
+  } else if (!timeline_.isInThisSubGroup(witnesses[0].slice) || isOrdered(witnesses[1].slice, access)) {
     witnesses[1] = stamp;
   }
 }

@@ -1,8 +1,12 @@
 // Finds conflicting accesses that no barrier orders, whichever of them happened to run first.
+//
+// Two kinds are common in shipped code, and are noted without ending the launch: two stores of one value, and
+// global memory that a group shares across a barrier with only the local flag.
 #pragma once
 
 #include <vector>
 
+#include "reference/machine/memory.h"
 #include "reference/machine/observer.h"
 #include "reference/machine/timeline.h"
 
@@ -10,9 +14,12 @@ namespace clv::machine {
 
 class RaceChecker : public Observer {
  public:
-  explicit RaceChecker(const Timeline& timeline) : timeline_(timeline) {}
+  RaceChecker(const Timeline& timeline, Memory& memory, bool isTolerant)
+      : timeline_(timeline), memory_(memory), isTolerant_(isTolerant) {}
   void onAccess(const Access& access) override;
   void onReset(ir::ObjectId id) override;
+
+  std::optional<Finding> sameValueRace, localFenceRace;
 
  private:
   struct Stamp {
@@ -37,11 +44,16 @@ class RaceChecker : public Observer {
 
   static void splitIntoBytes(Page& page);
   void visit(Page& page, unsigned granule, const Access& access);
-  void check(const Stamp& earlier, const char* what, const Access& access) const;
-  [[noreturn]] void report(const Stamp& earlier, const char* what, const Access& access) const;
+  bool storesSameValue(const Stamp& earlier, const Access& access);
+  bool isOrdered(SliceId slice, const Access& access) const;
+  void check(const Stamp& earlier, const char* what, const Access& access);
+  void bearOrReport(const Stamp& earlier, const char* what, const Access& access);
+  Finding raceWith(const Stamp& earlier, const char* what, const Access& access) const;
   void record(Witnesses& witnesses, const Access& access) const;
 
   const Timeline& timeline_;
+  Memory& memory_;
+  bool isTolerant_;
   std::vector<PageTable<Page>> shadows_;  // by object
 };
 

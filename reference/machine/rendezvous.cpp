@@ -1,8 +1,8 @@
 #include "reference/machine/rendezvous.h"
 
 #include <algorithm>
-
 #include <set>
+
 #include "reference/machine/interpreter.h"
 #include "reference/machine/pointers.h"
 #include "reference/machine/queries.h"
@@ -87,9 +87,13 @@ void Rendezvous::meet(std::span<WorkItem> members, const WorkItem& leader) {
     case Op::AsyncCopy: copyAsync(members, instruction); break;
     default: waitForEvents(members, instruction);
   }
+  std::vector<const WorkItem*> released;
   for (WorkItem& member : members) {
-    if (isWaiting(member) && &member.frame().current() == &instruction) member.state = WorkItem::State::Ready;
+    if (!isWaiting(member) || &member.frame().current() != &instruction) continue;
+    member.state = WorkItem::State::Ready;
+    released.push_back(&member);
   }
+  if (state_.tracer) state_.tracer->meet(released);
 }
 
 Lane Rendezvous::uniform(std::span<WorkItem> members, ir::Operand operand, const char* what) const {

@@ -6,6 +6,15 @@ namespace clv::machine {
 namespace {
 
 constexpr uint64_t kMaxLiveRegisters = 16'000'000;
+// Later groups seldom do anything new.
+constexpr uint64_t kMostTracedSteps = 1'000'000;
+
+// Which of `count` takes its turn at `position`. Each factor is a prime beyond any count.
+uint64_t turnOf(uint64_t position, uint64_t count, uint32_t order) {
+  if (order <= 1) return order == 0 ? position : count - 1 - position;
+  constexpr std::array<uint64_t, 2> kFactors{2'654'435'761, 3'266'489'917};
+  return ((position + order) % count * kFactors[order % 2] + count / order) % count;
+}
 
 }  // namespace
 
@@ -14,7 +23,11 @@ void Scheduler::run() {
   const uint64_t groups = range.groups(0) * range.groups(1) * range.groups(2);
   for (uint64_t linear = 0; linear < groups; ++linear) {
     GroupShape shape;
-    uint64_t rest = linear;
+    if (state_.tracer && state_.result.steps > kMostTracedSteps) {
+      state_.memory.stopObserving(*state_.tracer);
+      state_.tracer.reset();
+    }
+    uint64_t rest = turnOf(linear, groups, state_.invocation.order.value_or(0));
     for (unsigned d = 0; d < 3; ++d) {
       shape.id[d] = rest % range.groups(d);
       rest /= range.groups(d);
@@ -50,7 +63,8 @@ void Scheduler::runGroup(const GroupShape& shape) {
   }
 
   for (size_t unfinished = members.size(); unfinished > 0;) {
-    for (WorkItem& item : members) {
+    for (size_t position = 0; position < members.size(); ++position) {
+      WorkItem& item = members[turnOf(position, members.size(), state_.invocation.order.value_or(0))];
       if (item.state != WorkItem::State::Ready) continue;
       if (item.workspace == nullptr) start(item);
       interpreter_.resume(item);

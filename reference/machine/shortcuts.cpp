@@ -98,7 +98,7 @@ Shortcut shortcutFor(const ir::Instruction& instruction, bool watchesFloats, Sho
   const Lane &a = *registers.in(step.a), &b = *registers.in(step.b);
   Lane& result = *registers.out(step.result);
   const unsigned bits = step.operandBits;
-  const auto exact = [&] { return a.isExact() && b.isExact() && (a.flags | b.flags) == 0; };
+  const auto exact = [&] { return a.isPlain() && b.isPlain(); };
   const auto give = [&](uint64_t value) {
     result = Lane::exact(value & step.mask);
     return true;

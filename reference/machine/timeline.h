@@ -34,6 +34,9 @@ class Timeline {
   bool isVisibleInImage(SliceId write, const Object& image) const;
   // Ordered before the present slice by more than program order.
   bool isFencedOff(SliceId slice, const Object& object) const;
+  bool isBehindLocalFence(SliceId slice) const {
+    return isInThisGroup(slice) && slice <= groupFences_[0] && slices_[slice].actor < kFinishedCopy;
+  }
   bool isInThisGroup(SliceId slice) const { return slice >= groupStart_; }
   bool isInThisSubGroup(SliceId slice) const {
     return isInThisGroup(slice) && slices_[slice].subGroup == slices_.back().subGroup;

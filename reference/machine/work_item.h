@@ -8,6 +8,7 @@
 #include "reference/machine/finding.h"
 #include "reference/machine/prepared_kernel.h"
 #include "reference/machine/restrict_checker.h"
+#include "reference/machine/trace.h"
 #include "reference/program/pointer.h"
 
 namespace clv::machine {
@@ -34,6 +35,13 @@ struct GroupShape {
   uint64_t workItems() const { return size[0] * size[1] * size[2]; }
 };
 
+// A branch whose sides have not met again, with those around it.
+struct Decision {
+  size_t depth = 0;  // of its frame
+  uint32_t join = 0;
+  Source source = 0;
+};
+
 // The registers and private variables of a work-item. When it finishes, the next one takes them over.
 struct Workspace {
   std::vector<Lane> registers;
@@ -41,6 +49,9 @@ struct Workspace {
   ir::ObjectId firstVariable = 0;  // then the rest of them, and the copies of struct arguments
   std::vector<Frame> frames;
   RestrictScopes restrictScopes;
+  // The tracer's.
+  std::vector<Source> sources;  // by register
+  std::vector<Decision> decisions;
 };
 
 struct WorkItem {

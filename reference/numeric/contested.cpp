@@ -14,6 +14,9 @@ std::string_view describe(Contested rule) {
       return "a number that only rounds into a type's range may count as out of range";
     case Contested::FloatCompareExchange:
       return "a compare-exchange may compare floats by value or by their bits";
+    case Contested::TolerableRace:
+      return "the kernel has a data race, though of a kind that drivers usually bear";
+    case Contested::UsualOrder: return "no order of its atomics that was tried gives this result";
     case Contested::PracticalBound:
       return "the specification gives no bound here, but a practical one is exceeded";
     case Contested::RestrictAcrossBarrier: break;

@@ -16,6 +16,8 @@ enum class Contested : uint8_t {
   RoundedIntoRange,
   FloatCompareExchange,
   RestrictAcrossBarrier,
+  TolerableRace,
+  UsualOrder,
   PracticalBound,
 };
 constexpr unsigned kContestedRules = static_cast<unsigned>(Contested::PracticalBound) + 1;

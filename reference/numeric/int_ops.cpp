@@ -238,8 +238,6 @@ Bounds<T> boundsOf(unsigned bits, const Lane& lane) {
   return bounds;
 }
 
-bool isPlain(const Lane& lane) { return lane.isExact() && (lane.flags & Lane::kRegroupable) == 0; }
-
 }  // namespace
 
 Bounds<uint64_t> unsignedBounds(unsigned bits, const Lane& lane) {
@@ -259,7 +257,8 @@ Lane intRange(unsigned bits, uint64_t first, uint64_t last) {
 }
 
 Lane intBinary(IntOp op, unsigned bits, const Lane& a, const Lane& b) {
-  if ((a.flags | b.flags) != 0 && (roundsWhenRegrouped(a) || roundsWhenRegrouped(b)))
+  if (a.isPlain() && b.isPlain()) return exactBinary(op, bits, a.bits, b.bits);
+  if (roundsWhenRegrouped(a) || roundsWhenRegrouped(b))
     return intBinary(op, bits, regroupedBits(bits, a), regroupedBits(bits, b));
   return a.isExact() && b.isExact() ? exactBinary(op, bits, a.bits, b.bits) : setBinary(op, bits, a, b);
 }
@@ -303,17 +302,17 @@ Lane intCompare(IntPredicate predicate, unsigned bits, const Lane& a, const Lane
 }
 
 Lane truncate(unsigned fromBits, unsigned toBits, const Lane& lane) {
-  return isPlain(lane) ? Lane::exact(lane.bits & maskOf(toBits))
-                       : resize(fromBits, toBits, false, regroupedBits(fromBits, lane));
+  return lane.isPlain() ? Lane::exact(lane.bits & maskOf(toBits))
+                        : resize(fromBits, toBits, false, regroupedBits(fromBits, lane));
 }
 
 Lane zeroExtend(unsigned fromBits, unsigned toBits, const Lane& lane) {
-  return isPlain(lane) ? Lane::exact(lane.bits)
-                       : resize(fromBits, toBits, false, regroupedBits(fromBits, lane));
+  return lane.isPlain() ? Lane::exact(lane.bits)
+                        : resize(fromBits, toBits, false, regroupedBits(fromBits, lane));
 }
 
 Lane signExtend(unsigned fromBits, unsigned toBits, const Lane& lane) {
-  if (!isPlain(lane)) return resize(fromBits, toBits, true, regroupedBits(fromBits, lane));
+  if (!lane.isPlain()) return resize(fromBits, toBits, true, regroupedBits(fromBits, lane));
   return Lane::exact(static_cast<uint64_t>(signExtend(lane.bits, fromBits)) & maskOf(toBits));
 }
 

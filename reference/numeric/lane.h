@@ -112,6 +112,8 @@ class Lane {
   }
 
   constexpr bool isExact() const { return kind == Kind::Exact; }
+  // Exact, and its bits are all that an integer operation can see.
+  constexpr bool isPlain() const { return isExact() && (flags & kRegroupable) == 0; }
   constexpr bool isVoid() const { return kind == Kind::Void; }
 
   constexpr PatternRange patterns() const { return {bits, second_}; }

@@ -122,6 +122,7 @@ std::string formatContent(const Content& content) {
 }
 
 std::string formatArgument(const ArgumentSpec& spec) {
+  if (spec.isNull) return " null";
   std::string text;
   if (!spec.buffer.empty()) text += " buffer=" + spec.buffer;
   if (spec.count) text += fmt::format(" count={}", *spec.count);
@@ -140,7 +141,11 @@ std::string formatArgument(const ArgumentSpec& spec) {
 
 void syntax::applyToArgument(const std::string& word, ArgumentSpec& spec) {
   const Setting setting(word);
-  if (setting.key == "count") {
+  if (spec.isNull || (word == "null" && spec != ArgumentSpec{}))
+    refuse("a null argument takes no other setting");
+  if (word == "null") {
+    spec.isNull = true;
+  } else if (setting.key == "count") {
     setting.expect(1, 1, "ELEMENTS");
     spec.count = setting.number<uint64_t>(0, 0);
   } else if (setting.key == "buffer") {
@@ -174,6 +179,10 @@ LaunchSpec syntax::parseLaunch(const Words& words) {
       {"global", &spec.global}, {"local", &spec.local}, {"offset", &spec.offset}};
   size_t dimensions = 0;
   for (const std::string& word : words) {
+    if (word == "local=null") {
+      spec.localIsNull = true;
+      continue;
+    }
     const Setting setting(word);
     std::vector<uint64_t>& range = *valueNamed(ranges, setting.key, "a range");
     range = setting.sizes(&range == &spec.offset ? 0 : 1);
@@ -181,6 +190,8 @@ LaunchSpec syntax::parseLaunch(const Words& words) {
       refuse("the ranges differ in their number of dimensions");
     dimensions = range.size();
   }
+  if (spec.localIsNull && !spec.local.empty()) refuse("the local size is given twice");
+  if (spec.localIsNull) spec.local.assign(spec.global.size(), 1);
   return spec;
 }
 
@@ -206,7 +217,10 @@ std::string formatSpec(const LaunchSpec& spec) {
   const Names<const std::vector<uint64_t>*> ranges{
       {"global", &spec.global}, {"local", &spec.local}, {"offset", &spec.offset}};
   for (const auto& [name, range] : ranges) {
-    if (!range->empty()) text += fmt::format(" {}={}", name, fmt::join(*range, ","));
+    if (range == &spec.local && spec.localIsNull) {
+      text += " local=null";
+    } else if (!range->empty())
+      text += fmt::format(" {}={}", name, fmt::join(*range, ","));
   }
   text += '\n';
   for (const auto& [name, buffer] : spec.buffers)

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 #include <fnmatch.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 #include <utility>
 
-#include <strings.h>
-#include <set>
 #include "reference/plan/directive_syntax.h"
 #include "reference/plan/repeats.h"
 
@@ -94,7 +94,8 @@ class Parser {
     if (!sequence_) refuse("a step belongs to a sequence; write sequence NAME first");
     if (words.empty() || !isName(words[0], "_$")) refuse("write step KERNEL global=... local=...");
     LaunchSpec spec = parseLaunch(Words(words.begin() + 1, words.end()));
-    if (spec.global.empty() || spec.local.empty()) refuse("a step needs both global and local");
+    if (spec.global.empty() || spec.local.empty() || spec.localIsNull)
+      refuse("a step needs both global and local, as numbers");
     if (sequence_->steps.size() == kMostSteps)
       refuse(fmt::format("a sequence may have {} steps", kMostSteps));
     spec.name = words[0];
@@ -121,6 +122,7 @@ class Parser {
     ArgumentSpec& spec = currentLaunch().arguments[words[0]];
     for (size_t i = 1; i < words.size(); ++i) applyToArgument(words[i], spec);
     if (!sequence_ && !spec.buffer.empty()) refuse("only the steps of a sequence share buffers");
+    if (sequence_ && spec.isNull) refuse("only a launch takes a null argument");
   }
 
   LaunchSpec& currentLaunch() {

@@ -46,6 +46,7 @@ struct ArgumentSpec {
   std::optional<std::array<uint32_t, 3>> imageSize;
   std::optional<uint32_t> sampler;
   std::string buffer;  // in a step: the sequence's buffer that it takes, if not that of its own name
+  bool isNull = false;
 
   friend bool operator==(const ArgumentSpec&, const ArgumentSpec&) = default;
 };
@@ -58,6 +59,8 @@ struct LaunchSpec {
   std::string name;  // of a sequence, or of a step's kernel
   std::map<std::string, ArgumentSpec> buffers;
   std::vector<LaunchSpec> steps;
+
+  bool localIsNull = false;  // the driver chooses it. `local` then has a 1 for each dimension of `global`
 
   bool isSequence() const { return !steps.empty(); }
 

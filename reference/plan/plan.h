@@ -7,6 +7,7 @@
 
 #include "reference/builtins/printf.h"
 #include "reference/numeric/lane.h"
+#include "reference/plan/hazard.h"
 #include "reference/plan/launch_spec.h"
 #include "reference/plan/trial.h"
 #include "reference/program/signature.h"
@@ -30,15 +31,19 @@ struct AllowedMemory {
   Bytes exact;         // the whole object, apart from what `loose` covers; empty if nothing is written
   std::vector<LooseValue> loose;   // by offset, disjoint
   std::vector<ByteRange> written;  // by offset, disjoint; all else must keep its initial contents
+  // Sorted. If there are any, `loose` has as many values that depend on the order of atomics, and those are
+  // these.
+  std::vector<uint64_t> permuted;
 };
 
 struct PlannedTrial {
   Trial trial;
   std::vector<AllowedMemory> allowed;  // one for each of trial.memory
   std::vector<builtins::Printed> printed;
-  LaunchSpec spec;     // fixes this very trial
-  uint64_t steps = 0;  // what the reference spent, as a measure for time limits
-  // To bound a plan's memory, it has only the two fields above. A plan for its spec alone has the rest.
+  LaunchSpec spec;         // fixes this very trial
+  uint64_t steps = 0;      // what the reference spent, as a measure for time limits
+  bool mayNotEnd = false;  // under a waiver, a loop may go on for ever
+  // To bound a plan's memory, it has only its spec and steps. A plan for its spec alone has the rest.
   bool isDeferred = false;
 };
 
@@ -55,7 +60,9 @@ struct Plan {
   uint64_t workItems = 0;
   double coverage = 0;
   double checked = 0;
+  double observed = 0;
   bool practical = false;
+  std::vector<Hazard> hazards;
   std::string inputsHash;  // of the trials, which the planner's worker adds
 };
 

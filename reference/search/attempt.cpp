@@ -1,15 +1,13 @@
 #include "reference/search/attempt.h"
 
 #include <algorithm>
-#include <bitset>
 #include <cmath>
 #include <cstring>
 
-#include "reference/machine/outputs.h"
-#include "reference/numeric/lane_ops.h"
 #include "reference/program/layouts.h"
 #include "reference/search/coverage.h"
-#include "reference/search/random.h"
+#include "reference/search/schedules.h"
+#include "reference/search/weighing.h"
 
 namespace clv::search {
 namespace {
@@ -41,7 +39,8 @@ machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uin
   machine::Invocation invocation{.range = range,
                                  .asTypeKeepsBytes = request.profile.asTypeKeepsBytes,
                                  .bufferAlignment = request.profile.bufferAlignment,
-                                 .stepBudget = stepBudget};
+                                 .stepBudget = stepBudget,
+                                 .isTraced = true};
   const auto subGroup = request.limits.subGroupSizes.find(range.local[0]);
   if (request.profile.linearSubGroups && range.groupSize() == range.local[0] &&
       range.global[0] % range.local[0] == 0 && subGroup != request.limits.subGroupSizes.end())
@@ -54,7 +53,7 @@ machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uin
     const ArgumentSpec& spec = attempt.setup.arguments[i];
     machine::Argument& argument = invocation.arguments.emplace_back();
     machine::MemoryObject& object = invocation.memory.emplace_back();
-    argument.view = View::whole(i);
+    argument.view = spec.isNull ? View::null() : View::whole(i);
     if (spec.content && !attempt.contents[i])
       attempt.contents[i] =
           std::make_shared<const Contents>(*spec.content, layoutOf(parameter, spec), request.seed, i);
@@ -132,52 +131,6 @@ void measureUnrun(const SearchSpace& space, Attempt& attempt, const machine::Inv
   measureMemory(space, attempt);
 }
 
-bool callsRelaxedDoubleMath(const machine::PreparedKernel& prepared) {
-  const ir::Program& program = prepared.program;
-  const auto isDoubleMath = [&](const ir::Instruction& instruction) {
-    if (instruction.op != ir::Op::Builtin) return false;
-    const ir::BuiltinCall& call = program.builtinCalls[instruction.detail];
-    return call.builtin->section == builtins::Section::Math && call.signature.result.scalar == Scalar::F64;
-  };
-  return program.floats.unsafeMath && std::ranges::any_of(prepared.reachable, [&](uint32_t function) {
-           return std::ranges::any_of(program.functions[function].code, isDoubleMath);
-         });
-}
-
-size_t weighOutputs(Attempt& attempt, bool doublesAsFloats) {
-  std::bitset<256> variety;
-  for (size_t i = 0; i < attempt.contents.size(); ++i) {
-    if (!attempt.contents[i]) continue;
-    const Contents& contents = *attempt.contents[i];
-    forEachOutput(attempt.execution.memory[i], contents.layout(), [&](const machine::Output& output) {
-      attempt.written += output.values;
-      if (output.values == 0) return;
-      if (!isPinned(output.allowed, output.type, doublesAsFloats)) {
-        if (!attempt.firstLoose) attempt.firstLoose = output.allowed;
-        return;
-      }
-      attempt.pinned += output.values;
-      // The score tells no more than this many apart.
-      if (attempt.changed >= 256) return;
-      std::array<uint8_t, 8> before{};
-      contents.fill(output.offset, std::span(before).first(bytesOf(output.type)));
-      if (allows(output.allowed, output.type, std::bit_cast<uint64_t>(before))) return;
-      ++attempt.changed;
-      variety.set(mixBits(output.allowed.bits, 0) % variety.size());
-    });
-  }
-  for (const builtins::Printed& printed : attempt.execution.printed) {
-    const bool hasText = std::any_of(printed.pieces.begin(), printed.pieces.end(),
-                                     [](const auto& piece) { return !piece.text.empty(); });
-    if (!hasText) continue;
-    attempt.written += 1;
-    if (!builtins::isPinned(printed)) continue;
-    attempt.pinned += 1;
-    variety.set(attempt.changed++ % variety.size());
-  }
-  return variety.count();
-}
-
 namespace {
 
 // From 0 at one to 1 at `full`, in whole doublings, so that no host's logarithm has a say.
@@ -192,12 +145,15 @@ double scoreOf(const SearchSpace& space, const Attempt& attempt, size_t variety)
     return 0.5 * attempt.coverage + 0.4 * doublings(execution.finishedWorkItems + 1, 128);
   const double width =
       isWide(space, attempt) ? 1 : 0.6 * doublings(execution.activeWorkItems, kManyWorkItems);
-  if (!attempt.passes()) return 1 + 0.5 * attempt.coverage + 0.1 * width + (attempt.written > 0 ? 0.3 : 0);
+  if (!attempt.passes())
+    return 1 + 0.5 * attempt.coverage + 0.1 * width + (attempt.written > 0 ? 0.3 : 0) +
+           0.3 * attempt.observed;
   const NDRange& range = attempt.setup.range;
   uint64_t bytes = 0;
   for (uint64_t size : attempt.bytes) bytes += size;
   const double cost = static_cast<double>(execution.steps) / 2e7 + static_cast<double>(bytes) / 1e8;
-  return 3 + 1.2 * width + 1.5 * attempt.checked() + attempt.coverage + 0.4 * doublings(variety, 32) +
+  return 3 + 1.2 * width + 1.5 * attempt.checked() + 0.5 * attempt.coverage + 1.2 * attempt.observed +
+         0.4 * doublings(variety, 32) - (execution.sameValueRace ? 0.5 : 0) +
          (range.workItems() > range.groupSize() ? 0.05 : 0) +
          (space.prepared.waits ? 0.4 : 0.05) * doublings(range.groupSize(), 32) - std::min(cost, 0.5);
 }
@@ -211,16 +167,25 @@ bool isWide(const SearchSpace& space, const Attempt& attempt) {
 
 Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t stepBudget) {
   Attempt attempt{.guess = std::move(guess), .setup = std::move(setup)};
-  attempt.execution = machine::execute(space.prepared, invocationOf(space, attempt, stepBudget));
+  const machine::Invocation invocation = invocationOf(space, attempt, stepBudget);
+  attempt.execution = machine::execute(space.prepared, invocation);
+  if (attempt.setup.localIsNull) {
+    requireSameInEveryGroup(space, invocation, attempt);
+  } else if (attempt.execution.dependsOnOrder) {
+    compareOrders(space, invocation, attempt);
+  }
   attempt.coverage = coverageOf(space.prepared, attempt.execution.reachedBlocks);
   if (attempt.execution.memory.size() == space.parameters.size()) measureMemory(space, attempt);
   size_t variety = 0;
   if (attempt.isDefined()) {
-    variety = weighOutputs(attempt, callsRelaxedDoubleMath(space.prepared));
+    const Weight weight = weighOutputs(attempt);
+    variety = weight.variety;
+    observeOperations(space.use, weight.sources, attempt);
   } else {
     attempt.execution.memory.clear();
   }
   attempt.execution.variables.clear();
+  attempt.execution.trace.reset();
   attempt.score = scoreOf(space, attempt, variety);
   return attempt;
 }

@@ -28,14 +28,25 @@ struct Attempt {
   std::vector<uint64_t> bytes;  // that each buffer or image needs, without its guard zone
   std::string shortage;         // of a resource of the device, if the launch would not fit
 
+  std::vector<std::vector<uint64_t>> permuted;  // by argument, as in AllowedMemory; may be empty
+
   double written = 0, pinned = 0;  // values
   uint64_t changed = 0;            // pinned values that differ from what was there
+  bool changesComputed = false;    // one of those is no mere constant or copy
   std::optional<Lane> firstLoose;  // a value that is not pinned
-  double coverage = 0;
+  std::optional<Lane> firstUninitialised;
+  std::string uninitialisedIn;
+  // By instruction: kObserved if it reached a pinned value, and the facets (machine/trace.h) that it showed.
+  static constexpr uint8_t kObserved = 128;
+  std::vector<uint8_t> shown;
+  const Operation* unchecked = nullptr;  // the first that makes a value, and is not observed
+  double coverage = 0, observed = 0;
   double score = 0;
 
   bool isDefined() const { return !execution.finding && shortage.empty(); }
-  bool passes() const { return isDefined() && changed > 0; }
+  bool checksWork() const { return changesComputed || unchecked == nullptr; }
+  bool passes() const { return isDefined() && changed > 0 && checksWork(); }
+  bool hasRace() const { return execution.sameValueRace || execution.localFenceRace; }
   double checked() const { return written == 0 ? 0 : pinned / written; }
 };
 
@@ -47,11 +58,6 @@ machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uin
 void measureMemory(const SearchSpace& space, Attempt& attempt);
 // The same without a run, for an attempt whose buffers all have a count.
 void measureUnrun(const SearchSpace& space, Attempt& attempt, const machine::Invocation& invocation);
-// Such a builtin is only as accurate as a float's. Held to a double's standard, its kernel would be pinned by
-// nothing but inputs that cancel it.
-bool callsRelaxedDoubleMath(const machine::PreparedKernel& prepared);
-// Returns about how many different values were changed.
-size_t weighOutputs(Attempt& attempt, bool doublesAsFloats);
 
 // It has as many busy work-items as the kernel can tell apart, or enough.
 bool isWide(const SearchSpace& space, const Attempt& attempt);

@@ -5,22 +5,29 @@
 #include <map>
 #include <vector>
 
-#include "reference/machine/prepared_kernel.h"
+#include "reference/search/attempt.h"
 
 namespace clv::search {
 
 // Of one launch, cheaply enough for each that the search tries. `reached` is as Execution::reachedBlocks.
 double coverageOf(const machine::PreparedKernel& kernel, const std::vector<bool>& reached);
 
-// Of several, which may be of different kernels.
+// Of several, which may be of different kernels. It also has the operations that they observed.
 class Coverage {
  public:
-  void add(const machine::PreparedKernel& kernel, const std::vector<bool>& reached);
+  void add(const SearchSpace& space, const Attempt& attempt);
   void add(const Coverage& other);
-  double share() const;
+  double ofBlocks() const { return shareOf(blocks_); }
+  double ofOperations() const { return shareOf(operations_); }
 
  private:
-  std::map<std::pair<uint32_t, size_t>, bool> blocks_;  // those that count, by function and index
+  // By function, with one for each block or operation that counts.
+  using Marks = std::map<uint32_t, std::vector<bool>>;
+
+  static void merge(const Marks& from, Marks& into);
+  static double shareOf(const Marks& marks);
+
+  Marks blocks_, operations_;
 };
 
 }  // namespace clv::search

@@ -87,7 +87,11 @@ Explanation explainFinding(const SearchRequest& request, const machine::Finding&
 Explanation explainNothingPinned(const SearchRequest& request, const Attempt& attempt) {
   std::string kind = "no output", detail = "the kernel writes nothing";
   LocationId location = 0;
-  if (attempt.firstLoose) {
+  if (attempt.changed > 0 && attempt.unchecked != nullptr) {
+    kind = "nothing computed is pinned";
+    detail = "only constants and copies are checked, and not this result";
+    location = attempt.unchecked->instruction->location;
+  } else if (attempt.firstLoose) {
     const Lane& lane = *attempt.firstLoose;
     kind = "nothing pinned";
     detail = lane.kind == Kind::Unknown || lane.isVoid() ? describe(lane.cause) : "the bounds grew too wide";

@@ -14,25 +14,21 @@ using machine::Problem;
 constexpr uint64_t kProbeSteps = 1'000'000, kLaunchSteps = 12'000'000;
 // Steps for a whole search: until something passes, to improve on that, and to reach more blocks.
 constexpr uint64_t kRescueSteps = 16'000'000, kImproveSteps = 5'000'000, kCoverSteps = 2'000'000;
+// And to see each comparison go every way.
+constexpr uint64_t kFacetSteps = 500'000;
 constexpr uint64_t kStepsToStart = 1000;
-constexpr size_t kRescueGuesses = 500, kImproveGuesses = 250, kCoverGuesses = 200;
-constexpr size_t kMaxTrials = 12, kMaxRefused = 6;
-
-size_t countNew(const std::vector<bool>& reached, const std::vector<bool>& known) {
-  size_t count = 0;
-  for (size_t block = 0; block < reached.size(); ++block) count += reached[block] && !known[block] ? 1 : 0;
-  return count;
-}
-
-void addBlocks(std::vector<bool>& known, const std::vector<bool>& reached) {
-  for (size_t block = 0; block < reached.size(); ++block) known[block] = known[block] || reached[block];
-}
+constexpr size_t kRescueGuesses = 500, kImproveGuesses = 250, kCoverGuesses = 200, kFacetGuesses = 50;
+constexpr size_t kMaxRefused = 6;
 
 }  // namespace
 
 AttemptRef Explorer::tryGuess(Guess guess, uint64_t stepBudget) {
-  ++guesses_;
   Setup setup = space_.resolve(guess);
+  return trySetup(std::move(guess), std::move(setup), stepBudget);
+}
+
+AttemptRef Explorer::trySetup(Guess guess, Setup setup, uint64_t stepBudget) {
+  ++guesses_;
   if (stepBudget < kLaunchSteps && std::find(tried_.begin(), tried_.end(), setup) != tried_.end())
     return nullptr;
   tried_.push_back(setup);
@@ -70,17 +66,24 @@ void Explorer::rememberRefusal(const AttemptRef& attempt) {
 }
 
 void Explorer::remember(const AttemptRef& attempt) {
+  if (attempt->setup.localIsNull && best_ && !best_->setup.localIsNull) return;  // it only repeats another
+  hazards_.add(*attempt);
   if (!attempt->isDefined()) return rememberRefusal(attempt);
   const bool isBest = !best_ || attempt->score > best_->score;
   if (isBest) best_ = attempt;
-  if (!isBest && countNew(attempt->execution.reachedBlocks, reached_) == 0) return;
+  if (!attempt->hasRace() && (!bestWithoutRace_ || attempt->score > bestWithoutRace_->score))
+    bestWithoutRace_ = attempt;
+  // A race that the best launch avoids is most likely our own doing.
+  if (!isBest && ((attempt->execution.sameValueRace && !best_->hasRace()) || showing_.newsIn(*attempt) == 0))
+    return;
   covering_.push_back(attempt);
-  addBlocks(reached_, attempt->execution.reachedBlocks);
+  showing_.add(*attempt);
 }
 
 bool Explorer::isGood() const {
   if (!best_) return false;
-  return !space_.use.hasOutput() || (best_->passes() && isWide(space_, *best_) && best_->checked() >= 0.97);
+  return !space_.use.hasOutput() || (best_->passes() && isWide(space_, *best_) && best_->checked() >= 0.97 &&
+                                     (!best_->execution.sameValueRace || guesses_ > kImproveGuesses / 4));
 }
 
 bool Explorer::mayGoOn(uint64_t steps, size_t attempts) const {
@@ -131,7 +134,8 @@ void Explorer::improveBest() {
       followUp(wider, 3);
     } else {
       const AttemptRef parent = passes || random_.percent(50) ? best_ : random_.pick(covering_);
-      const std::vector<Opening> open = passes || parent->written > 0 ? std::vector<Opening>{} : openings();
+      const std::vector<Opening> open =
+          passes || (parent->written > 0 && parent->checksWork()) ? std::vector<Opening>{} : openings();
       const bool steer = !open.empty() && random_.percent(60);
       followUp(tryFrom(parent, steer ? mutator_.steer(*parent, random_.pick(open).condition)
                                      : mutator_.sharpen(*parent)),
@@ -145,10 +149,10 @@ std::vector<Explorer::Opening> Explorer::openings() const {
   for (uint32_t index : space_.prepared.reachable) {
     const machine::PreparedFunction& function = space_.prepared.functions[index];
     for (uint32_t block = 0; block < function.code->blocks.size(); ++block) {
-      if (!reached_[function.firstBlock + block]) continue;
+      if (!showing_.blocks[function.firstBlock + block]) continue;
       for (uint32_t edge : ir::edgesFrom(*function.code, block)) {
         const uint32_t target = function.code->edges[edge].block;
-        if (reached_[function.firstBlock + target] || !function.code->blocks[target].countsForCoverage)
+        if (showing_.blocks[function.firstBlock + target] || !function.code->blocks[target].countsForCoverage)
           continue;
         found.push_back({function.firstBlock + block,
                          space_.use.flow.of(index, ir::codeOf(*function.code, block).back().a)});
@@ -172,64 +176,62 @@ void Explorer::extendCoverage() {
     }
     const bool fromBest = best_->execution.reachedBlocks[opening.block] && random_.percent(60);
     const AttemptRef parent = fromBest ? best_ : random_.pick(parents);
-    const size_t known = covering_.size();
+    const std::vector<bool> known = showing_.blocks;
     AttemptRef attempt = tryFrom(parent, mutator_.steer(*parent, opening.condition));
-    if (attempt && countNew(attempt->execution.reachedBlocks, reached_) > 0) followUp(std::move(attempt), 4);
-    if (covering_.size() == known) continue;
+    if (attempt && showing_.newBlocksIn(*attempt) > 0) followUp(std::move(attempt), 4);
+    if (showing_.blocks == known) continue;
     open = openings();
     guesses = std::max(guesses, guesses_ + std::min(kCoverGuesses, 40 * open.size()));
   }
 }
 
-void Explorer::chooseForCoverage() {
-  std::vector<bool> covered = best_->execution.reachedBlocks;
-  while (result_.chosen.size() < kMaxTrials) {
-    const auto merit = [&](const AttemptRef& attempt) {
-      const double weight = attempt->written == 0 ? 1 : 0.2 + attempt->checked();
-      return static_cast<double>(countNew(attempt->execution.reachedBlocks, covered)) * weight;
-    };
-    const AttemptRef next = *std::max_element(covering_.begin(), covering_.end(),
-                                              [&](auto& a, auto& b) { return merit(a) < merit(b); });
-    if (merit(next) == 0) return;
-    result_.chosen.push_back(next);
-    addBlocks(covered, next->execution.reachedBlocks);
-  }
-}
-
-void Explorer::chooseOtherData() {
-  const AttemptRef base = best_;
-  const auto choose = [&](const AttemptRef& attempt) {
-    if (!attempt || !attempt->passes()) return false;
-    result_.chosen.push_back(attempt);
-    return true;
+// Comparisons that have yet to go one way or to tie, and operations that have yet to reach a pinned value.
+void Explorer::seekFacets() {
+  const auto isWanted = [&](const Operation& operation) {
+    const uint8_t shown = showing_.shown[operation.index];
+    const bool compares =
+        operation.instruction->op == ir::Op::IntCompare || operation.instruction->op == ir::Op::FloatCompare;
+    return (shown & Attempt::kObserved) == 0 ||
+           (compares && (shown & machine::facet::kRelations) != machine::facet::kRelations);
   };
-  if (base->execution.steps > kLaunchSteps / 4) return;
-  const AttemptRef wide = tryFrom(base, withWideData(space_, base->guess));
-  if (wide && wide->checked() >= 0.9 * base->checked()) choose(wide);
-  // A launch with a handful of results sees few edge values, so it is repeated with others.
-  const unsigned rounds = base->written < 32 && base->execution.steps < kProbeSteps / 10 ? 6 : 1;
-  for (unsigned round = 0; round < rounds; ++round) {
-    for (EdgeScope scope : {EdgeScope::Everything, EdgeScope::AllButSizes, EdgeScope::Floats}) {
-      if (choose(tryFrom(base, withEdgeValues(space_, base->guess, scope, round)))) break;
-    }
+  std::vector<const Operation*> wanted;
+  for (const Operation& operation : space_.use.operations) {
+    if (isWanted(operation)) wanted.push_back(&operation);
+  }
+  const uint64_t steps = steps_ + std::max(kFacetSteps, std::min(3 * best_->execution.steps, kCoverSteps));
+  const size_t guesses = guesses_ + std::min(kFacetGuesses, 10 * wanted.size());
+  while (!wanted.empty() && mayGoOn(steps, guesses)) {
+    const Operation& operation = *random_.pick(wanted);
+    const AttemptRef parent = random_.percent(60) ? best_ : random_.pick(covering_);
+    followUp(tryFrom(parent, mutator_.steer(
+                                 *parent, space_.use.flow.into(operation.function, *operation.instruction))),
+             1);
+    std::erase_if(wanted, [&](const Operation* each) { return !isWanted(*each); });
   }
 }
 
-Exploration Explorer::findBestLaunch() {
+Exploration Explorer::findBestLaunch(bool mayLeaveGroup) {
   tryFirstGuesses();
   improveBest();
-  if (best_) result_.chosen = {best_};
+  if (!best_) return result_;
+  if (mayLeaveGroup) leaveGroupToDriver(best_);
+  result_.chosen = {best_};
+  result_.chosen.insert(result_.chosen.end(), unlike_.begin(), unlike_.end());
+  result_.hazards = hazards_.hazardsBeside(*best_);
   return result_;
 }
 
 Exploration Explorer::findLaunches() {
-  findBestLaunch();
+  findBestLaunch(false);
   if (!best_ || !space_.use.hasOutput()) return result_;
   extendCoverage();
-  result_.chosen = {best_};
-  chooseForCoverage();
-  chooseOtherData();
-  return result_;
+  if (const AttemptRef base = best_; base->execution.steps <= kLaunchSteps / 4) {
+    varyData(base);
+    varyShape(base);
+    varySizes(base);
+    seekFacets();
+  }
+  return choose();
 }
 
 }  // namespace clv::search

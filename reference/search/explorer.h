@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "reference/search/attempt.h"
+#include "reference/search/hazards.h"
 #include "reference/search/mutator.h"
+#include "reference/search/showing.h"
 
 namespace clv::search {
 
@@ -16,6 +18,7 @@ struct Exploration {
   std::vector<AttemptRef> chosen;  // all defined, the best first
   // The most telling of the launches that were not defined, by kind.
   AttemptRef undefined, undecided, unsupported, tooLarge, outOfRoom;
+  std::vector<Hazard> hazards;
 };
 
 class Explorer {
@@ -24,10 +27,13 @@ class Explorer {
       : space_(space),
         random_(space.request.seed),
         mutator_(space, random_),
-        reached_(space.prepared.blocks) {}
+        showing_(space.prepared),
+        hazards_(space) {}
 
-  Exploration findBestLaunch();
-  // The best launch, then others that reach new blocks or have other data.
+  // With `mayLeaveGroup`, it is followed by itself with a null local size, if that is open and makes no
+  // difference.
+  Exploration findBestLaunch(bool mayLeaveGroup);
+  // The best launch, then others that show more or are unlike it.
   Exploration findLaunches();
 
  private:
@@ -38,6 +44,7 @@ class Explorer {
 
   // Null if the same launch has been tried.
   AttemptRef tryGuess(Guess guess, uint64_t stepBudget);
+  AttemptRef trySetup(Guess guess, Setup setup, uint64_t stepBudget);
   AttemptRef tryFrom(const AttemptRef& parent, Guess guess);
   void remember(const AttemptRef& attempt);
   void rememberRefusal(const AttemptRef& attempt);
@@ -49,8 +56,14 @@ class Explorer {
   void followUp(AttemptRef attempt, unsigned repairs);
   void extendCoverage();
   std::vector<Opening> openings() const;
-  void chooseForCoverage();
-  void chooseOtherData();
+  void seekFacets();
+  // The first of these that passes, and pins nearly as much as `base`.
+  AttemptRef firstGood(const AttemptRef& base, const std::vector<Guess>& guesses);
+  void varyShape(const AttemptRef& base);
+  void varySizes(const AttemptRef& base);
+  void varyData(const AttemptRef& base);
+  void leaveGroupToDriver(const AttemptRef& base);
+  Exploration choose();
 
   const SearchSpace& space_;
   Random random_;
@@ -61,8 +74,11 @@ class Explorer {
 
   AttemptRef best_;                   // of the defined ones
   std::vector<AttemptRef> refused_;   // the most promising, the best first
-  std::vector<AttemptRef> covering_;  // defined ones that reached a new block, or were the best
-  std::vector<bool> reached_;         // by any of those
+  AttemptRef bestWithoutRace_;        // in which a wrong value is a fault
+  std::vector<AttemptRef> covering_;  // defined ones that showed something new, or were the best
+  Showing showing_;                   // of all those
+  std::vector<AttemptRef> unlike_;    // worth running, whatever the trace says
+  HazardWatch hazards_;
   Exploration result_;
 };
 

@@ -17,7 +17,7 @@ enum class Sizes : uint8_t {
   Equal,   // one value for all
   Ones,
 };
-enum class Shape : uint8_t { Usual, Large, OneGroup, Line, Singles, OneItem };
+enum class Shape : uint8_t { Usual, Tiled, Large, OneGroup, Line, Singles, OneItem };
 
 constexpr std::array<double, 12> kPrimes{3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41};
 
@@ -43,6 +43,7 @@ void setRange(const SearchSpace& space, Shape shape, Guess& guess) {
     const bool onlyGroupId = asks(use.ids.groupIds) && !asks(use.ids.globalIds | use.ids.localIds);
     const bool onlyLocalId = asks(use.ids.localIds) && !asks(use.ids.globalIds | use.ids.groupIds);
     guess.local[d] = onlyGroupId || shape == Shape::Singles ? 1 : side;
+    if (shape == Shape::Tiled && asks(use.ids.localIds) && use.tile[d] != 0) guess.local[d] = use.tile[d];
     if (space.request.kernel.requiredGroupSize) guess.local[d] = (*space.request.kernel.requiredGroupSize)[d];
     if (onlyLocalId || shape == Shape::OneGroup) continue;
     guess.groups[d] =
@@ -88,19 +89,9 @@ Number sizeFor(const KernelUse& use, const InputUse& input, Sizes sizes, size_t 
     return pitch;
   }
   if (isOffset) return {distinct ? 1.0 + static_cast<double>(position % 3) : 0};
+  if (input.tile > 0 && input.bounds.loop) return {2 * input.tile + (distinct ? 1 : 0)};
   if (input.divides) return {sizes == Sizes::Ragged ? 12.0 + static_cast<double>(position % 4) : 16};
   return {distinct ? 4.0 + static_cast<double>(position % 4) : 8};
-}
-
-ImageFormat pickFormat(const SearchSpace& space, size_t parameter, unsigned channelBytes) {
-  const std::vector<ImageFormat> formats = space.imageFormatsFor(parameter);
-  const auto merit = [&](const ImageFormat& format) {
-    return std::tuple(format.order == ChannelOrder::RGBA, bytesOf(format.scalar()) == channelBytes,
-                      format.type == ChannelType::UnormInt8);
-  };
-  const auto best =
-      std::max_element(formats.begin(), formats.end(), [&](auto& a, auto& b) { return merit(a) < merit(b); });
-  return best == formats.end() ? ImageFormat{} : *best;
 }
 
 Content usualContent(const SearchSpace& space, const Guess& guess, size_t index, bool positive) {
@@ -152,9 +143,18 @@ Guess guessOf(const SearchSpace& space, Sizes sizes, Shape shape, bool positive)
   return guess;
 }
 
-bool isData(const InputUse& use) { return !use.isSize(); }
-
 }  // namespace
+
+ImageFormat pickFormat(const SearchSpace& space, size_t parameter, unsigned channelBytes) {
+  const std::vector<ImageFormat> formats = space.imageFormatsFor(parameter);
+  const auto merit = [&](const ImageFormat& format) {
+    return std::tuple(format.order == ChannelOrder::RGBA, bytesOf(format.scalar()) == channelBytes,
+                      format.type == ChannelType::UnormInt8);
+  };
+  const auto best =
+      std::max_element(formats.begin(), formats.end(), [&](auto& a, auto& b) { return merit(a) < merit(b); });
+  return best == formats.end() ? ImageFormat{} : *best;
+}
 
 bool holdsFloats(const SearchSpace& space, const Guess& guess, size_t parameter) {
   if (space.parameters[parameter].kind == ir::ParameterKind::Image)
@@ -169,47 +169,17 @@ void setUsualRange(const SearchSpace& space, Guess& guess) { setRange(space, Sha
 std::vector<Guess> firstGuesses(const SearchSpace& space) {
   using enum Sizes;
   using enum Shape;
-  return {guessOf(space, Ragged, Usual, false), guessOf(space, Tidy, Usual, true),
-          guessOf(space, Spread, Usual, true),  guessOf(space, Bytes, Usual, true),
-          guessOf(space, Tidy, OneGroup, true), guessOf(space, Tidy, Large, true),
-          guessOf(space, Ones, Usual, true),    guessOf(space, Equal, Usual, true),
-          guessOf(space, Tidy, Line, true),     guessOf(space, Tidy, Singles, true),
-          guessOf(space, Tidy, OneItem, false), guessOf(space, Equal, OneItem, true),
-          guessOf(space, Ones, OneItem, true)};
-}
-
-Guess withWideData(const SearchSpace& space, Guess guess) {
-  for (size_t i = 0; i < space.parameters.size(); ++i) {
-    const ParameterUse& use = space.use.parameters[i];
-    if (space.parameters[i].kind == ir::ParameterKind::Image)
-      guess.arguments[i].imageFormat = pickFormat(space, i, 1);
-    if (use.read && isData(use.contents)) guess.arguments[i].content = {Mode::Bits, -100, 100};
-  }
-  for (size_t k = 0; k < guess.knobs.size(); ++k) {
-    const Knob& knob = space.use.knobs[k];
-    if (isData(knob.use) && !knob.use.steers) guess.knobs[k].reset();
-  }
-  return guess;
-}
-
-Guess withEdgeValues(const SearchSpace& space, Guess guess, EdgeScope scope, unsigned round) {
-  for (size_t i = 0; i < space.parameters.size(); ++i) {
-    const ParameterUse& use = space.use.parameters[i];
-    const bool floats = holdsFloats(space, guess, i);
-    const bool isValue = space.parameters[i].kind == ir::ParameterKind::Value;
-    if (!use.read || (scope != EdgeScope::Everything && !isData(use.contents))) continue;
-    if (scope == EdgeScope::Floats && !floats) continue;
-    // One NaN in a value would be in every result, and hide the rest.
-    if (isValue && round == 0) continue;
-    Content& content = guess.arguments[i].content;
-    const bool ranged = content.mode == Mode::Range && content.lo < content.hi;
-    content = {Mode::Edges, ranged ? content.lo : -4, (ranged ? content.hi : 4) + round};
-    for (size_t k = 0; k < guess.knobs.size(); ++k) {
-      const Knob& knob = space.use.knobs[k];
-      if (knob.input.parameter == i && isData(knob.use) && round > 0) guess.knobs[k].reset();
-    }
-  }
-  return guess;
+  std::vector guesses{guessOf(space, Ragged, Usual, false), guessOf(space, Tidy, Usual, true),
+                      guessOf(space, Spread, Usual, true),  guessOf(space, Bytes, Usual, true),
+                      guessOf(space, Tidy, OneGroup, true), guessOf(space, Tidy, Large, true),
+                      guessOf(space, Ones, Usual, true),    guessOf(space, Equal, Usual, true),
+                      guessOf(space, Tidy, Line, true),     guessOf(space, Tidy, Singles, true),
+                      guessOf(space, Tidy, OneItem, false), guessOf(space, Equal, OneItem, true),
+                      guessOf(space, Ones, OneItem, true)};
+  // The group that the source was written for.
+  if (Guess tiled = guessOf(space, Ragged, Tiled, false); tiled.local != guesses.front().local)
+    guesses.insert(guesses.begin(), {std::move(tiled), guessOf(space, Tidy, Tiled, true)});
+  return guesses;
 }
 
 }  // namespace clv::search

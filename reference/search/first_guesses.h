@@ -13,11 +13,8 @@ std::vector<Guess> firstGuesses(const SearchSpace& space);
 // The range that the first of them has.
 void setUsualRange(const SearchSpace& space, Guess& guess);
 
-// `guess` with other data and the same sizes: any bit pattern, then edge values in ever fewer arguments.
-Guess withWideData(const SearchSpace& space, Guess guess);
-enum class EdgeScope : uint8_t { Everything, AllButSizes, Floats };
-Guess withEdgeValues(const SearchSpace& space, Guess guess, EdgeScope scope, unsigned round);
-
+// Of those that the device has for an image argument, the nearest to four channels of this size.
+ImageFormat pickFormat(const SearchSpace& space, size_t parameter, unsigned channelBytes);
 bool holdsFloats(const SearchSpace& space, const Guess& guess, size_t parameter);
 
 }  // namespace clv::search

@@ -29,6 +29,9 @@ void checkRangeSpec(const LaunchSpec& spec, const ir::Kernel& kernel) {
     if (dimensions > 3 || (!sizes->empty() && sizes->size() != dimensions))
       throw std::invalid_argument("global, local and offset need the same number of dimensions, 1 to 3");
   }
+  if (spec.localIsNull && kernel.requiredGroupSize)
+    throw std::invalid_argument(
+        "a kernel with a reqd_work_group_size cannot leave its local size to the driver");
   for (size_t d = 0; d < 3; ++d) {
     const uint64_t global = d < spec.global.size() ? spec.global[d] : 1;
     uint64_t local = d < spec.local.size() ? spec.local[d] : 1;
@@ -85,6 +88,7 @@ SearchSpace::SearchSpace(const SearchRequest& searchRequest, const machine::Prep
     const bool isBuffer = parameter.kind == ir::ParameterKind::Buffer;
     const bool isSampler = parameter.kind == ir::ParameterKind::Sampler;
     const bool fits =
+        (!argument.isNull || (isBuffer && parameter.space != ir::Space::Local)) &&
         (isBuffer || !argument.count) && (isSampler || !argument.sampler) &&
         (parameter.kind == ir::ParameterKind::Image || !(argument.imageFormat || argument.imageSize)) &&
         !(argument.content && (isSampler || parameter.space == ir::Space::Local));
@@ -95,9 +99,9 @@ SearchSpace::SearchSpace(const SearchRequest& searchRequest, const machine::Prep
 }
 
 bool SearchSpace::leavesNothingOpen() const {
-  if (spec_.global.empty() || (spec_.local.empty() && !request.kernel.requiredGroupSize)) return false;
+  if (!fixesRange() || !fixesGroup()) return false;
   for (size_t i = 0; i < parameters.size(); ++i) {
-    if (use.parameters[i].read && !fixed_[i].content) return false;
+    if (use.parameters[i].read && !fixed_[i].content && !fixed_[i].isNull) return false;
     if (parameters[i].kind == ir::ParameterKind::Image && !fixed_[i].imageSize) return false;
   }
   return true;
@@ -197,7 +201,9 @@ ArgumentSpec SearchSpace::resolveArgument(const Guess& guess, const NDRange& ran
   const ir::Parameter& parameter = parameters[index];
   const ArgumentGuess& guessed = guess.arguments[index];
   ArgumentSpec argument = fixed_[index];
-  if (parameter.kind == ir::ParameterKind::Sampler) {
+  if (argument.isNull || (guessed.isNull && argument == ArgumentSpec{})) {
+    argument.isNull = true;
+  } else if (parameter.kind == ir::ParameterKind::Sampler) {
     argument.sampler = argument.sampler.value_or(guessed.sampler);
   } else if (parameter.kind == ir::ParameterKind::Image) {
     argument.imageFormat = argument.imageFormat.value_or(guessed.imageFormat);
@@ -219,12 +225,13 @@ Setup SearchSpace::resolve(const Guess& guess) const {
   Setup setup{rangeOf(guess)};
   for (size_t i = 0; i < parameters.size(); ++i)
     setup.arguments.push_back(resolveArgument(guess, setup.range, i));
+  if (spec_.localIsNull) setup.leaveGroupToDriver();
   return setup;
 }
 
 LaunchSpec SearchSpace::specOf(const Setup& setup) const {
   const NDRange& range = setup.range;
-  LaunchSpec spec;
+  LaunchSpec spec{.localIsNull = setup.localIsNull};
   spec.global.assign(range.global.begin(), range.global.begin() + range.dimensions);
   spec.local.assign(range.local.begin(), range.local.begin() + range.dimensions);
   if (range.offset != std::array<uint64_t, 3>{})

@@ -32,6 +32,7 @@ struct ArgumentGuess {
   ImageFormat imageFormat;
   std::array<Number, 3> imageSize{{{1}, {1}, {1}}};
   uint32_t sampler = sampler::kClampToEdge | sampler::kNearest;
+  bool isNull = false;
 };
 
 struct Guess {
@@ -45,7 +46,12 @@ struct Guess {
 struct Setup {
   NDRange range;
   std::vector<ArgumentSpec> arguments;
+  bool localIsNull = false;  // the range then has groups of one
 
+  void leaveGroupToDriver() {
+    localIsNull = true;
+    range.local = {1, 1, 1};
+  }
   friend bool operator==(const Setup&, const Setup&) = default;
 };
 
@@ -61,6 +67,9 @@ class SearchSpace {
   LaunchSpec specOf(const Setup& setup) const;
   bool leavesNothingOpen() const;
   bool fixesRange() const { return !spec_.global.empty(); }
+  bool fixesGroup() const {
+    return !spec_.local.empty() || spec_.localIsNull || request.kernel.requiredGroupSize;
+  }
   const ArgumentSpec& fixed(size_t parameter) const { return fixed_[parameter]; }
   // The formats that the device has for an image argument, and that suit the way it is read or written.
   std::vector<ImageFormat> imageFormatsFor(size_t parameter) const;

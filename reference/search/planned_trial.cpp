@@ -86,7 +86,9 @@ AllowedMemory allowedIn(machine::Object& object, const ir::Layout& layout, const
 }
 
 Launch launchOf(const SearchSpace& space, const Attempt& attempt) {
-  Launch launch{.kernel = space.request.kernel.name, .range = attempt.setup.range};
+  Launch launch{.kernel = space.request.kernel.name,
+                .range = attempt.setup.range,
+                .localIsNull = attempt.setup.localIsNull};
   for (size_t i = 0; i < space.parameters.size(); ++i) {
     const ir::Parameter& parameter = space.parameters[i];
     Argument& argument = launch.arguments.emplace_back();
@@ -98,6 +100,7 @@ Launch launchOf(const SearchSpace& space, const Attempt& attempt) {
       argument = {.kind = Argument::Kind::Local, .number = attempt.bytes[i]};
     } else {
       argument.kind = Argument::Kind::Memory;
+      if (attempt.setup.arguments[i].isNull) argument.view = View::null();
     }
   }
   return launch;
@@ -108,7 +111,7 @@ Trial trialOf(const SearchSpace& space, const Attempt& attempt) {
               .needsFreshProgram = attempt.execution.changesProgramVariables};
   for (size_t i = 0; i < space.parameters.size(); ++i) {
     Argument& argument = trial.launches.front().arguments[i];
-    if (argument.kind != Argument::Kind::Memory) continue;
+    if (argument.kind != Argument::Kind::Memory || argument.view.isNull()) continue;
     argument.view = View::whole(trial.memory.size());
     const std::optional<ImageDescription> image = imageOf(space.parameters[i], attempt.setup.arguments[i]);
     const uint64_t size = attempt.bytes[i] + (image ? 0 : kGuardBytes);
@@ -121,12 +124,14 @@ PlannedTrial planTrial(const SearchSpace& space, Attempt& attempt) {
   PlannedTrial planned{.trial = trialOf(space, attempt),
                        .printed = attempt.execution.printed,
                        .spec = space.specOf(attempt.setup),
-                       .steps = attempt.execution.steps};
+                       .steps = attempt.execution.steps,
+                       .mayNotEnd = attempt.execution.mayNotEnd};
   const std::vector<Argument>& arguments = planned.trial.launches.front().arguments;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (arguments[i].kind != Argument::Kind::Memory) continue;
+    if (arguments[i].kind != Argument::Kind::Memory || arguments[i].view.isNull()) continue;
     planned.allowed.push_back(allowedIn(attempt.execution.memory[i], attempt.contents[i]->layout(),
                                         planned.trial.memory[arguments[i].view.object].contents));
+    if (!attempt.permuted.empty()) planned.allowed.back().permuted = attempt.permuted[i];
   }
   return planned;
 }

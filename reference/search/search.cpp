@@ -16,16 +16,6 @@ namespace {
 
 using Outlook = Plan::Outlook;
 
-// A kernel that passes only with its work-items kept apart may well lack a barrier.
-Explanation explainLoneWorkItems(const SearchSpace& space, const Exploration& exploration) {
-  const AttemptRef& refused = exploration.undefined;
-  if (!refused || refused->execution.finding->problem != machine::Problem::Race ||
-      refused->setup.range.groupSize() == 1 || exploration.chosen.front()->setup.range.groupSize() > 1)
-    return {};
-  return {"", "warning: judged in groups of one work-item; a larger group was undefined\n" +
-                  explainFinding(space, *refused).diagnostic};
-}
-
 class PlanBuilder {
  public:
   explicit PlanBuilder(const SearchRequest& request) : onTrial_(request.onTrial) {}
@@ -35,6 +25,9 @@ class PlanBuilder {
     if (run.planned) {
       addTrial(std::move(*run.planned), run.whole);
       coverage_.add(run.coverage);
+      addHazards(hazardsIn(request.program, run.whole));
+    } else if (run.outlook == Outlook::Undefined) {
+      addHazards({hazardOf(request.program, *run.whole.execution.finding)});
     }
     conclude(run.outlook, std::move(run.explanation));
   }
@@ -42,13 +35,14 @@ class PlanBuilder {
   void add(const SearchSpace& space, const Exploration& exploration) {
     for (const AttemptRef& attempt : exploration.chosen) {
       addTrial(planTrial(space, *attempt), *attempt);
-      coverage_.add(space.prepared, attempt->execution.reachedBlocks);
+      coverage_.add(space, *attempt);
     }
+    addHazards(exploration.hazards);
     const bool passes = !exploration.chosen.empty() && exploration.chosen.front()->passes();
     if (exploration.unsupported) {
       conclude(Outlook::Unsupported, explainFinding(space, *exploration.unsupported));
     } else if (passes) {
-      conclude(Outlook::Pass, explainLoneWorkItems(space, exploration));
+      conclude(Outlook::Pass, {});
     } else if (!exploration.chosen.empty()) {
       concludeNothingPinned(space, exploration);
     } else if (exploration.tooLarge) {
@@ -59,6 +53,8 @@ class PlanBuilder {
       conclude(Outlook::Skip, explainFinding(space, *exploration.outOfRoom));
     } else {
       conclude(Outlook::Undefined, explainFinding(space, *exploration.undefined));
+      if (!space.request.specs.empty())
+        addHazards({hazardOf(space.request.program, *exploration.undefined->execution.finding)});
     }
   }
 
@@ -80,12 +76,22 @@ class PlanBuilder {
   bool hasTrial() const { return !plan_.trials.empty(); }
 
   Plan finish() {
-    plan_.coverage = plan_.trials.empty() ? 0 : coverage_.share();
+    plan_.coverage = plan_.trials.empty() ? 0 : coverage_.ofBlocks();
+    plan_.observed = plan_.trials.empty() ? 0 : coverage_.ofOperations();
     plan_.checked = written_ == 0 ? 0 : pinned_ / written_;
     return std::move(plan_);
   }
 
  private:
+  void addHazards(const std::vector<Hazard>& hazards) {
+    for (const Hazard& hazard : hazards) {
+      const auto isAlike = [&](const Hazard& known) {
+        return known.kind == hazard.kind && known.line == hazard.line;
+      };
+      if (std::ranges::none_of(plan_.hazards, isAlike)) plan_.hazards.push_back(hazard);
+    }
+  }
+
   void addTrial(PlannedTrial planned, const Attempt& attempt) {
     if (onTrial_) onTrial_(planned);
     plan_.trials.push_back(std::move(planned));
@@ -102,7 +108,7 @@ class PlanBuilder {
     const AttemptRef& refused = exploration.undecided   ? exploration.undecided
                                 : exploration.undefined ? exploration.undefined
                                                         : exploration.outOfRoom;
-    if (!best.firstLoose && refused) {
+    if (!best.firstLoose && best.changed == 0 && refused) {
       const Explanation cause = explainFinding(space, *refused);
       const std::string start = "no output from any defined launch; otherwise ";
       explanation = {start + cause.reason, cause.diagnostic,
@@ -143,7 +149,7 @@ Plan buildPlan(const SearchRequest& request, std::optional<Growth> growth) {
       continue;
     }
     Explorer explorer(space);
-    Exploration found = request.specs.empty() ? explorer.findLaunches() : explorer.findBestLaunch();
+    Exploration found = request.specs.empty() ? explorer.findLaunches() : explorer.findBestLaunch(!growth);
     if (growth && !found.chosen.empty()) found.chosen = {grow(space, found.chosen.front(), *growth)};
     builder.add(space, found);
     if (growth && builder.hasTrial()) break;

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <functional>
 #include "reference/plan/kernel_limits.h"
 #include "reference/plan/launch_spec.h"
 #include "reference/plan/plan.h"

@@ -10,6 +10,7 @@
 #include "reference/search/planned_trial.h"
 #include "reference/search/random.h"
 #include "reference/search/shortage.h"
+#include "reference/search/weighing.h"
 
 namespace clv::search {
 namespace {
@@ -250,15 +251,23 @@ class SequenceRunner {
     if (!addLaunch(step, space, attempt)) return false;
 
     machine::Execution& execution = attempt.execution;
+    // What a step leaves pinned counts as observed, since following it through later steps would cost too
+    // much.
+    observeOperations(space.use, weighOutputs(attempt).sources, attempt);
+    result_.whole.changesComputed |= attempt.changesComputed;
+    if (result_.whole.unchecked == nullptr) result_.whole.unchecked = attempt.unchecked;
+    if (!total.sameValueRace) total.sameValueRace = execution.sameValueRace;
+    if (!total.localFenceRace) total.localFenceRace = execution.localFenceRace;
     for (const auto& [buffer, object] : objects)
       buffers_[buffer].object = std::move(execution.memory[object]);
     trial_.needsFreshProgram |= execution.changesProgramVariables;
     total.variables = std::move(execution.variables);
     total.printed.insert(total.printed.end(), execution.printed.begin(), execution.printed.end());
     total.steps += execution.steps;
+    total.mayNotEnd |= execution.mayNotEnd;
     total.usesPracticalBounds |= execution.usesPracticalBounds;
     total.activeWorkItems = std::max(total.activeWorkItems, execution.activeWorkItems);
-    result_.coverage.add(kernel.prepared, execution.reachedBlocks);
+    result_.coverage.add(space, attempt);
     return true;
   }
 
@@ -296,6 +305,7 @@ class SequenceRunner {
     result_.outlook = finding.problem == machine::Problem::Unsupported ? Plan::Outlook::Unsupported
                       : finding.isUndefined()                          ? Plan::Outlook::Undefined
                                                                        : Plan::Outlook::Undetermined;
+    result_.whole.execution.finding = finding;
     result_.explanation = explainFinding(step.kernel->request, finding, range);
     result_.explanation.reason += ", " + placeOf(step);
     result_.explanation.diagnostic +=
@@ -323,9 +333,8 @@ class SequenceRunner {
       whole.contents.push_back(buffer.contents);
       whole.execution.memory.push_back(std::move(buffer.object));
     }
-    weighOutputs(whole, std::ranges::any_of(kernels_, [](const StepKernel& kernel) {
-                   return callsRelaxedDoubleMath(kernel.prepared);
-                 }));
+    planned.mayNotEnd = whole.execution.mayNotEnd;
+    weighOutputs(whole);
     result_.planned = std::move(planned);
     if (whole.passes()) return;
     result_.outlook = Plan::Outlook::Undetermined;

@@ -23,6 +23,7 @@ Plan stagedPlan(PlannedTrial planned) {
 // What a directive has yet to say of an argument, or null.
 const char* missingSetting(const ir::Parameter& parameter, const ArgumentSpec& spec, bool isRead) {
   if (parameter.kind == ir::ParameterKind::Sampler) return spec.sampler ? nullptr : "sampler=";
+  if (spec.isNull) return nullptr;
   if (parameter.kind == ir::ParameterKind::Buffer && spec.count.value_or(0) == 0) return "count=";
   if (parameter.kind == ir::ParameterKind::Image && !(spec.imageFormat && spec.imageSize))
     return "format= and size=";

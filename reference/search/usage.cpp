@@ -1,12 +1,14 @@
 #include "reference/search/usage.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
 #include "reference/program/layouts.h"
 #include "reference/program/pointer.h"
+#include "reference/search/operations.h"
 
 namespace clv::search {
 namespace {
@@ -15,6 +17,7 @@ using ir::Instruction;
 using ir::Op;
 
 constexpr size_t kMaxConstants = 48;
+constexpr uint64_t kLargestTile = 1024;
 
 class Scanner {
  public:
@@ -41,6 +44,7 @@ class Scanner {
   void noteConstant(const Flow& flow, double value);
   void noteComparison(ir::Operand operand, ir::Operand other, Scalar type);
   void noteProduct(ir::Operand a, ir::Operand b);
+  void noteTile(IntOp op, ir::Operand operand, ir::Operand other);
   void scanBuiltin(const Instruction& instruction);
   void scanImageAccess(const Instruction& instruction);
   void scanQuery(const Instruction& instruction);
@@ -67,6 +71,9 @@ void Scanner::noteComparison(ir::Operand operand, ir::Operand other, Scalar type
   }
   const Lane& constant = program_.constants[other & ~ir::kConstantBit];
   if (!constant.isExact()) return;
+  if (constant.bits == 0 && flow.offset == 0) {
+    for (const uint32_t index : use_.flow.parametersOf(flow)) use_.parameters[index].isTestedForNull = true;
+  }
   noteConstant(flow, isFloat(type) ? decode(formatOf(type), constant.bits)
                                    : static_cast<double>(signExtend(constant.bits, bitsOf(type))));
   // A loop that counts down from an input.
@@ -77,6 +84,23 @@ void Scanner::noteComparison(ir::Operand operand, ir::Operand other, Scalar type
 void Scanner::noteProduct(ir::Operand a, ir::Operand b) {
   if (!of(a).variation.any()) mark(of(a), {.multiplies = of(b).variation});
   if (!of(b).variation.any()) mark(of(b), {.multiplies = of(a).variation});
+}
+
+void Scanner::noteTile(IntOp op, ir::Operand operand, ir::Operand other) {
+  if ((other & ir::kConstantBit) == 0) return;
+  const uint64_t constant = program_.constants[other & ~ir::kConstantBit].bits;
+  const bool shifts = op == IntOp::Shl || op == IntOp::LShr || op == IntOp::AShr;
+  const uint64_t size = shifts ? uint64_t{1} << std::min<uint64_t>(constant, 32) : constant;
+  const Flow flow = of(operand);
+  if (size < 2 || size > kLargestTile) return;
+  const Variation& varies = flow.variation;
+  if (op != IntOp::Mul && op != IntOp::Shl) {
+    if (!varies.any()) mark(flow, {.tile = static_cast<double>(size)});
+  } else if (std::has_single_bit(varies.groupIds) && (varies.globalIds | varies.localIds) == 0 &&
+             !varies.loop) {
+    uint64_t& tile = use_.tile[std::countr_zero(varies.groupIds)];
+    if (tile == 0) tile = size;
+  }
 }
 
 void Scanner::scanBuiltin(const Instruction& instruction) {
@@ -100,7 +124,10 @@ void Scanner::scanImageAccess(const Instruction& instruction) {
 void Scanner::scanQuery(const Instruction& instruction) {
   use_.ids.add(of(instruction.result).variation);
   use_.dimensions |= dimensionsAsked(program_, instruction);
-  use_.usesSubGroups |= static_cast<ir::Query>(instruction.variant) >= ir::Query::SubGroupSize;
+  const auto query = static_cast<ir::Query>(instruction.variant);
+  use_.usesSubGroups |= query >= ir::Query::SubGroupSize;
+  use_.knowsItsGroup |=
+      query >= ir::Query::LocalSize && query != ir::Query::GlobalOffset && query != ir::Query::GlobalLinearId;
 }
 
 void Scanner::scan(const Instruction& instruction) {
@@ -123,6 +150,10 @@ void Scanner::scan(const Instruction& instruction) {
     case Op::IntBinary: {
       const auto op = static_cast<IntOp>(instruction.variant);
       if (op == IntOp::Mul) noteProduct(instruction.a, instruction.b);
+      if (op == IntOp::Mul) noteTile(op, instruction.b, instruction.a);
+      if (op == IntOp::Mul || op == IntOp::UDiv || op == IntOp::SDiv || op == IntOp::Shl ||
+          op == IntOp::LShr || op == IntOp::AShr)
+        noteTile(op, instruction.a, instruction.b);
       if (op >= IntOp::UDiv && op <= IntOp::SRem)
         mark(of(instruction.b, instruction.type.lanes), {.divides = true});
       return;
@@ -133,6 +164,7 @@ void Scanner::scan(const Instruction& instruction) {
     case Op::Copy:
     case Op::Fill: return markWritten(instruction.a);
     case Op::AsyncCopy:
+      use_.knowsItsGroup = true;
       for (size_t i = 2; i < 5; ++i)
         mark(of(function.lists[instruction.detail][i]), {.indexes = true, .divides = true});
       return markWritten(function.lists[instruction.detail][0]);
@@ -143,6 +175,7 @@ void Scanner::scan(const Instruction& instruction) {
       use_.usesSubGroups |= instruction.variant == static_cast<uint8_t>(builtins::Scope::SubGroup);
       return;
     case Op::Collective:
+      use_.knowsItsGroup = true;
       use_.usesSubGroups |=
           program_.collectiveCalls[instruction.detail].collective->scope == builtins::Scope::SubGroup;
       return;
@@ -176,13 +209,17 @@ void InputUse::add(const InputUse& other) {
   indexes |= other.indexes;
   steers |= other.steers;
   divides |= other.divides;
+  tile = std::max(tile, other.tile);
   bounds.add(other.bounds);
   multiplies.add(other.multiplies);
   if (constants.size() < kMaxConstants) constants.insert(other.constants.begin(), other.constants.end());
 }
 
 KernelUse::KernelUse(const machine::PreparedKernel& kernel)
-    : flow(kernel), parameters(kernel.kernel.parameters.size()), cooperates(kernel.waits) {
+    : flow(kernel),
+      parameters(kernel.kernel.parameters.size()),
+      cooperates(kernel.waits),
+      operations(operationsOf(kernel)) {
   Scanner scanner(kernel, *this);
   for (uint32_t function : kernel.reachable) scanner.scan(function);
   findKnobs(kernel.kernel, scanner.inputs(), *this);
@@ -190,9 +227,11 @@ KernelUse::KernelUse(const machine::PreparedKernel& kernel)
     const ir::Parameter& parameter = kernel.kernel.parameters[i];
     const bool hostReads = parameter.kind == ir::ParameterKind::Image || parameter.space == ir::Space::Global;
     storesToHost |= hostReads && parameters[i].written;
+    knowsItsGroup |= parameter.kind == ir::ParameterKind::Buffer && parameter.space == ir::Space::Local;
   }
   for (const ir::Variable& variable : kernel.program.variables) {
     const uint64_t length = variable.size / variable.alignment;
+    knowsItsGroup |= variable.space == ir::Space::Local;
     if (variable.space == ir::Space::Local && length > 1) sizeHints.insert(length);
   }
 }

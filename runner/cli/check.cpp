@@ -19,7 +19,8 @@ int check(const Options& options) {
       tally.add(record);
       std::cout << report::lineOf(outcome, record.result.id) << '\n';
       std::cout << "  on " << text::printableLine(run.devices[record.result.device].name);
-      std::cout << (outcome.measures ? ": " + report::lineOf(*outcome.measures) : "") << '\n';
+      std::cout << (outcome.measures ? ": " + report::lineOf(*outcome.measures) : "") << '\n'
+                << report::hazardLinesOf(outcome);
       if (outcome.verdict != Verdict::Pass || outcome.flaky) std::cout << report::detailsOf(outcome);
     }
     std::cout.flush();

@@ -73,6 +73,7 @@ void printOutcome(const Outcome& outcome, const std::string& id) {
   const bool checkable = outcome.verdict == Verdict::Pass;
   std::cout << (checkable ? id + ": checkable" : report::lineOf(outcome, id)) << '\n';
   if (outcome.measures) std::cout << "  " << report::lineOf(*outcome.measures) << '\n';
+  std::cout << report::hazardLinesOf(outcome);
   printBlock(outcome.details.diagnostic);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <stdexcept>
 
 #include "reference/numeric/float_set.h"
@@ -36,6 +37,7 @@ class ObjectJudge {
       offset = loose.offset + bytesOf(loose.type);
     }
     compareExact(offset, seen_.size());
+    if (!allowed_.permuted.empty()) comparePermuted();
   }
 
  private:
@@ -45,6 +47,19 @@ class ObjectJudge {
     if (place.offset != loose.offset || bytesOf(place.type) != bytesOf(loose.type))
       place = partOf(place, loose.offset, loose.type);
     keep(place, loose.allowed);
+  }
+
+  // A value that is left over is set against one that is missing.
+  void comparePermuted() {
+    std::multiset<uint64_t> missing(allowed_.permuted.begin(), allowed_.permuted.end());
+    std::vector<const LooseValue*> leftOver;
+    for (const LooseValue& loose : allowed_.loose) {
+      if (loose.allowed.cause != Cause::AtomicOrder) continue;
+      if (missing.extract(bitsAt(seen_, loose.offset, loose.type)).empty()) leftOver.push_back(&loose);
+    }
+    for (auto due = missing.begin(); const LooseValue* loose : leftOver) {
+      if (due != missing.end()) compareLoose({loose->offset, loose->type, Lane::exact(*due++)});
+    }
   }
 
   void compareExact(uint64_t begin, uint64_t end) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "reference/frontend/traits.h"
+#include "reference/plan/hazard.h"
 #include "reference/plan/launch_spec.h"
 #include "runner/model/figures.h"
 #include "runner/model/verdict.h"
@@ -22,7 +23,8 @@ struct Measures {
   uint64_t workItems = 0;
   double coverage = 0;
   double checked = 0;
-  bool practical = false;  // the verdict rests on a practical bound
+  std::optional<double> observed;  // the first release did not measure it
+  bool practical = false;          // the verdict rests on a practical bound
 };
 
 // What does not fit in one line.
@@ -61,6 +63,7 @@ struct Outcome {
   std::optional<Words> stored;  // of one that was read from a folder, which keeps them
 
   std::optional<Measures> measures;  // if it was launched
+  std::vector<Hazard> hazards;
   Details details;
   Trace trace;
   std::optional<Accuracy> accuracy;

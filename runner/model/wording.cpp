@@ -1,5 +1,7 @@
 #include "runner/model/wording.h"
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "reference/numeric/contested.h"
@@ -86,6 +88,10 @@ std::vector<std::string> mismatchesOf(const Outcome& outcome) {
     for (const WrongValue& each : wrong->first) lines.push_back(lineOf(each));
   }
   return lines;
+}
+
+std::string describe(const Hazard& hazard) {
+  return fmt::format("{} at line {}: {}", hazard.kind, hazard.line, hazard.message);
 }
 
 std::string describe(const Excuse& excuse) {

@@ -17,6 +17,7 @@ std::vector<std::string> mismatchesOf(const Outcome& outcome);
 
 // Without what the driver did.
 std::string describe(const Excuse& excuse);
+std::string describe(const Hazard& hazard);
 
 // Completes "while ...".
 std::string_view describe(Phase phase);

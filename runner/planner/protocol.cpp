@@ -25,18 +25,19 @@ CLVERDICT_FIELDS(clv::frontend::OutlineRequest, source, kernel, kind)
 CLVERDICT_FIELDS(clv::frontend::RewriteRequest, source, rewrite)
 
 CLVERDICT_FIELDS(clv::Content, mode, lo, hi, values, builtin, parameter, parameterTypes)
-CLVERDICT_FIELDS(clv::ArgumentSpec, content, count, imageFormat, imageSize, sampler, buffer)
-CLVERDICT_FIELDS(clv::LaunchSpec, global, local, offset, arguments, name, buffers, steps)
+CLVERDICT_FIELDS(clv::ArgumentSpec, content, count, imageFormat, imageSize, sampler, buffer, isNull)
+CLVERDICT_FIELDS(clv::LaunchSpec, global, local, offset, arguments, name, buffers, steps, localIsNull)
 
 CLVERDICT_FIELDS(clv::ir::Field, offset, scalar, count, name, isPointer)
 CLVERDICT_FIELDS(clv::ir::Layout, typeName, size, alignment, fields)
 CLVERDICT_FIELDS(clv::ir::Parameter, name, kind, layout, space, isConst, imageKind, imageAccess, depthImage)
 CLVERDICT_FIELDS(clv::builtins::PrintedPiece, text, literal, type, value)
 CLVERDICT_FIELDS(clv::builtins::Printed, pieces, workItem)
-CLVERDICT_FIELDS(clv::AllowedMemory, name, element, exact, loose, written)
-CLVERDICT_FIELDS(clv::PlannedTrial, trial, allowed, printed, spec, steps, isDeferred)
+CLVERDICT_FIELDS(clv::AllowedMemory, name, element, exact, loose, written, permuted)
+CLVERDICT_FIELDS(clv::PlannedTrial, trial, allowed, printed, spec, steps, mayNotEnd, isDeferred)
+CLVERDICT_FIELDS(clv::Hazard, kind, line, message)
 CLVERDICT_FIELDS(clv::Plan, outlook, reason, heading, diagnostic, trials, workItems, coverage, checked,
-                 practical, inputsHash)
+                 observed, practical, hazards, inputsHash)
 
 CLVERDICT_FIELDS(clv::planner::Reading, facts, instructions, squaredMathLanes, requiredGroupSizes,
                  excessiveMemory, floats, hasLocalVariables, lookups)

@@ -173,6 +173,7 @@ Status Expectations::statusOf(const Result& result) const {
   if (status == Status::Missing) return status;  // nothing excuses a failure of our own
   if (isDriverFault(result.outcome.verdict) && baseline.expects(result.id, status))
     return Status::ExpectedFail;
+  if (strict && !result.outcome.hazards.empty() && status < Status::Warn) status = Status::Warn;
   if (status == Status::Warn && strict && baseline.expectsWarning(result.id)) return Status::ExpectedFail;
   if (status == Status::Pass && baseline.lists(result.id) && !allowImprovements)
     status = Status::UnexpectedImprovement;

@@ -107,6 +107,8 @@ std::string deviceSection(const Device& device, const Summary& summary) {
   section += "\n### Faults\n\n" + groupTable(summary.faults, "Likely cause", kFaultRows);
   if (summary.verdicts[static_cast<size_t>(Verdict::Warn)] > 0)
     section += "\n### Warnings\n\n" + groupTable(summary.warnings, "Why it is no fault", kFaultRows);
+  if (!summary.hazards.commonestFirst().empty())
+    section += "\n### Hazards in the kernels\n\n" + groupTable(summary.hazards, "Kind", kFaultRows);
   if (summary.measured > 0) section += "\n### Accuracy\n\n" + accuracyTable(summary);
   if (!summary.sweeps.empty()) section += "\n### Sweeps\n\n" + sweepTable(summary);
   return section + "\n### Not checked\n\n" + groupTable(summary.unchecked, "Why", kUncheckedRows);

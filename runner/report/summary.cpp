@@ -31,6 +31,7 @@ void Summary::add(const Entry& entry) {
   if (result.outcome.sweep)
     sweeps.push_back({.id = result.id,
                       .outcome = {.verdict = verdict, .accuracy = accuracy, .sweep = result.outcome.sweep}});
+  for (const Hazard& hazard : result.outcome.hazards) hazards.add(hazard.kind, result.id);
   if (!isDriverFault(verdict)) {
     if (verdict == Verdict::Warn) return warnings.add(entry.cause, result.id);
     if (verdict != Verdict::Pass) unchecked.add(std::string(nameOf(verdict)) + ": " + entry.cause, result.id);

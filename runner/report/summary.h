@@ -29,7 +29,7 @@ class Groups {
 struct Summary {
   std::array<uint64_t, kVerdictNames.size()> verdicts{};
   uint64_t cases = 0, knownFaults = 0, measured = 0;
-  Groups faults, warnings, unchecked;
+  Groups faults, warnings, hazards, unchecked;
   // The worst of each builtin and scalar type that is beyond its bound.
   std::map<std::string, Accuracy> beyondBound;
   std::vector<Result> sweeps;  // without their details; there are few builtins and types

@@ -26,9 +26,17 @@ std::string lineOf(const Outcome& outcome, const std::string& id) {
 }
 
 std::string lineOf(const Measures& measures) {
-  return fmt::format("work_items {}, coverage {:.2f}, checked {:.2f}{}", measures.workItems,
+  return fmt::format("work_items {}, coverage {:.2f}, checked {:.2f}{}{}", measures.workItems,
                      measures.coverage, measures.checked,
+                     measures.observed ? fmt::format(", observed {:.2f}", *measures.observed) : "",
                      measures.practical ? ", against practical bounds" : "");
+}
+
+std::string hazardLinesOf(const Outcome& outcome) {
+  std::string lines;
+  for (const Hazard& hazard : outcome.hazards)
+    lines += "  hazard: " + text::printableLine(describe(hazard)) + "\n";
+  return lines;
 }
 
 std::string detailsOf(const Outcome& outcome) {

@@ -13,6 +13,7 @@ namespace clv::report {
 std::string lineOf(const Outcome& outcome, const std::string& id);
 // `work_items 256, coverage 1.00, checked 1.00`
 std::string lineOf(const Measures& measures);
+std::string hazardLinesOf(const Outcome& outcome);
 // The details that there are, each under a heading, safe to print.
 std::string detailsOf(const Outcome& outcome);
 

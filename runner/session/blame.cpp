@@ -80,7 +80,7 @@ std::optional<Outcome> mistakeInDirectives(const Case& given, const frontend::So
 }
 
 Outcome outcomeOf(const Plan& plan) {
-  Outcome outcome{.details = {.diagnostic = plan.diagnostic}};
+  Outcome outcome{.hazards = plan.hazards, .details = {.diagnostic = plan.diagnostic}};
   if (!plan.reason.empty()) outcome.why = Finding{plan.reason, plan.heading};
   switch (plan.outlook) {
     case Plan::Outlook::Pass: outcome.verdict = Verdict::Pass; break;
@@ -90,7 +90,7 @@ Outcome outcomeOf(const Plan& plan) {
     case Plan::Outlook::Unsupported: outcome.verdict = Verdict::Unsupported; break;
   }
   if (!plan.trials.empty()) {
-    outcome.measures = {plan.workItems, plan.coverage, plan.checked, plan.practical};
+    outcome.measures = {plan.workItems, plan.coverage, plan.checked, plan.observed, plan.practical};
   } else if (outcome.verdict == Verdict::Pass) {
     return {Verdict::Error, Finding{"the reference promised a pass without a launch"}};
   }

@@ -18,9 +18,10 @@ std::optional<PlannedTrial> planAgain(const Review& review, const frontend::Comp
 }
 
 // What is still wrong under these waivers. Nothing if they excuse whatever the driver did.
-std::optional<WrongValues> faultUnder(const Review& review, Waivers waivers) {
+std::optional<WrongValues> faultUnder(const Review& review, const Outcome& fault, Waivers waivers) {
   std::optional<PlannedTrial> lenient = planAgain(review, review.prepared.request, waivers);
   if (!lenient || !judge::fitToTrial(*lenient, review.planned.trial)) return std::nullopt;
+  if (fault.verdict == Verdict::Timeout && lenient->mayNotEnd) return std::nullopt;
   if (!review.evidence) return WrongValues{};
   WrongValues wrong = judge::findWrongValues(*lenient, review.evidence->memory, review.evidence->printed);
   if (wrong.count == 0) return std::nullopt;
@@ -28,7 +29,8 @@ std::optional<WrongValues> faultUnder(const Review& review, Waivers waivers) {
 }
 
 void excuseAsPractical(const Review& review, Outcome& fault) {
-  if (planAgain(review, review.prepared.request, Waivers::of(Contested::PracticalBound)))
+  if (fault.verdict != Verdict::Timeout &&
+      planAgain(review, review.prepared.request, Waivers::of(Contested::PracticalBound)))
     return fault.excuse(Excuse::Kind::PracticalBound, Verdict::Warn);
   fault.excuse(Excuse::Kind::ContestedRule, Verdict::Warn,
                "a value to which the specification gives no bound steers a loop or an address");
@@ -37,7 +39,7 @@ void excuseAsPractical(const Review& review, Outcome& fault) {
 void excuseAsWaived(const Review& review, Outcome& fault) {
   for (unsigned number = 0; number < kContestedRules; ++number) {
     const auto rule = static_cast<Contested>(number);
-    if (faultUnder(review, Waivers::of(rule))) continue;
+    if (faultUnder(review, fault, Waivers::of(rule))) continue;
     if (rule == Contested::PracticalBound) return excuseAsPractical(review, fault);
     return fault.excuse(Excuse::Kind::ContestedRule, Verdict::Warn, std::string(describe(rule)));
   }
@@ -62,7 +64,7 @@ Outcome Review::of(Outcome fault) const {
     fault.excuse(Excuse::Kind::Unmodelled, Verdict::Warn, construct);
     return fault;
   }
-  std::optional<WrongValues> binding = faultUnder(*this, Waivers::all());
+  std::optional<WrongValues> binding = faultUnder(*this, fault, Waivers::all());
   if (!binding) {
     excuseAsWaived(*this, fault);
   } else if (asksOptimiser && optimiserChangesResult(*this)) {

@@ -154,6 +154,7 @@ Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, co
             : runTrial(prepared, request, planned, hooks);
     if (!trouble) continue;
     trouble->details.launch = planned.spec;
+    trouble->hazards = outcome.hazards;
     if (outcome.measures && (trouble->isFault() || trouble->verdict == Verdict::Warn)) {
       trouble->measures = outcome.measures;
       trouble->measures->practical = trouble->has(Excuse::Kind::PracticalBound);

@@ -370,8 +370,12 @@ std::string formatResult(const Record& record, const std::string& device) {
     json["work_items"] = outcome.measures->workItems;
     json["coverage"] = toFourPlaces(outcome.measures->coverage);
     json["checked"] = toFourPlaces(outcome.measures->checked);
+    if (outcome.measures->observed) json["observed"] = toFourPlaces(*outcome.measures->observed);
     if (outcome.measures->practical) json["practical"] = true;
   }
+  for (const Hazard& hazard : outcome.hazards)
+    json["hazards"].push_back(
+        {{"kind", hazard.kind}, {"line", hazard.line}, {"message", text::printableLine(hazard.message)}});
   if (outcome.flaky) json["flaky"] = true;
   return jsonText(json) + "\n";
 }
@@ -440,7 +444,11 @@ StoredCase parseResult(const std::string& line) {
       take(json, "coverage", outcome.measures->coverage);
       take(json, "checked", outcome.measures->checked);
       take(json, "practical", outcome.measures->practical);
+      if (json.contains("observed")) outcome.measures->observed = json["observed"].get<double>();
     }
+    for (const Json& hazard : json.value("hazards", Json::array()))
+      outcome.hazards.push_back({hazard.at("kind").get<std::string>(), hazard.at("line").get<uint32_t>(),
+                                 hazard.at("message").get<std::string>()});
     return row;
   });
 }

@@ -151,10 +151,13 @@ Facts factsOfCase(const Record& record) {
               {"Seed", std::to_string(record.seed)},
               {"Build options",
                options.empty() && record.program ? text::join(record.program->options, " ") : options}};
+  for (const Hazard& hazard : outcome.hazards) facts.emplace_back("Hazard", describe(hazard));
   if (!outcome.measures) return facts;
   facts.emplace_back("Work-items", std::to_string(outcome.measures->workItems));
   facts.emplace_back("Blocks reached", fmt::format("{:.3g}%", 100 * outcome.measures->coverage));
   facts.emplace_back("Values pinned", fmt::format("{:.3g}%", 100 * outcome.measures->checked));
+  if (outcome.measures->observed)
+    facts.emplace_back("Operations observed", fmt::format("{:.3g}%", 100 * *outcome.measures->observed));
   if (outcome.measures->practical)
     facts.emplace_back("Bounds", "practical ones, where the specification gives none");
   return facts;

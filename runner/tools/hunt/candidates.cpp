@@ -58,7 +58,7 @@ unsigned dimensionsIn(const std::string& source) {
 }
 
 void varyRange(LaunchSpec& spec, const KernelFacts& kernel, Random& random) {
-  if (!spec.global.empty() || (kernel.hasFixedGroups && spec.local.empty())) return;
+  if (!spec.global.empty() || spec.localIsNull || (kernel.hasFixedGroups && spec.local.empty())) return;
   const size_t fixed = std::max(spec.local.size(), spec.offset.size());
   const size_t dimensions = fixed > 0 ? fixed : kernel.dimensions;
   for (size_t d = spec.local.size(); d < dimensions; ++d) {
@@ -80,7 +80,7 @@ void varyContents(LaunchSpec& spec, const KernelFacts& kernel, Random& random) {
     const std::string position = std::to_string(i);
     const bool byPosition = parameter.name.empty() || spec.arguments.contains(position);
     ArgumentSpec& argument = spec.arguments[byPosition ? position : parameter.name];
-    if (!argument.content) argument.content = content;
+    if (!argument.content && !argument.isNull) argument.content = content;
   }
 }
 

@@ -84,7 +84,8 @@ LaunchSpec spelledOut(const Evidence& evidence) {
 LaunchSpec refitted(const LaunchSpec& spec, const std::vector<ir::Parameter>& before,
                     const std::vector<ir::Parameter>& after) {
   if (spec.isSequence()) return spec;
-  LaunchSpec fitted{spec.global, spec.local, spec.offset};
+  LaunchSpec fitted{
+      .global = spec.global, .local = spec.local, .offset = spec.offset, .localIsNull = spec.localIsNull};
   for (const ir::Parameter& parameter : after) {
     const auto found = spec.arguments.find(parameter.name);
     if (found == spec.arguments.end()) continue;

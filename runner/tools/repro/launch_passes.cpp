@@ -224,6 +224,8 @@ void shrinkRanges(Reducer& reducer) {
   attemptChange(reducer, [](LaunchSpec& spec) {
     for (auto& [name, argument] : spec.arguments) argument.count.reset();
   });
+  if (launchOf(reducer).localIsNull)
+    attemptChange(reducer, [](LaunchSpec& spec) { spec.localIsNull = false; });
   keepGuiltyWorkItem(reducer);
   attemptChange(reducer, [](LaunchSpec& spec) { spec.offset.clear(); });
   for (size_t d = launchOf(reducer).global.size(); d-- > 0;) {

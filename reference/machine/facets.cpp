@@ -1,0 +1,72 @@
+#include "reference/machine/facets.h"
+
+#include <bit>
+
+#include "reference/numeric/int_ops.h"
+
+namespace clv::machine {
+namespace {
+
+// One member stands for a set.
+double typicalValue(Scalar type, const Lane& lane) {
+  if (lane.kind == Kind::Floats) return lane.interval().lo;
+  if (lane.kind == Kind::Pointer) return 1;
+  return isFloat(type) ? decode(formatOf(type), lane.bits)
+                       : static_cast<double>(signExtend(lane.bits, bitsOf(type)));
+}
+
+uint8_t relationOf(double a, double b) {
+  return a < b ? facet::kLess : a > b ? facet::kGreater : a == b ? facet::kEqual : 0;
+}
+
+uint8_t facetsOfIntegers(const ir::Instruction& instruction, const Lane& a, const Lane& b,
+                         const Lane& result) {
+  const unsigned bits = bitsOf(instruction.type.scalar);
+  if (!a.isExact() || !b.isExact() || !result.isExact()) return 0;
+  const int64_t value = signExtend(result.bits, bits);
+  const bool isHigh = bits >= 32 && (value < 0 ? ~value : value) >> (bits / 2 + 4) != 0;
+  return ((a.bits & signBitOf(bits)) != 0 ? facet::kSignBit : 0) | (isHigh ? facet::kHighHalf : 0) |
+         (a.bits != 0 && b.bits != 0 ? facet::kTelling : 0);
+}
+
+uint8_t facetsOfCall(const builtins::Signature& signature, const std::vector<ir::Operand>& operands,
+                     const Registers& registers) {
+  const auto argument = [&](size_t i) {
+    return typicalValue(signature.parameters[i].scalar, *registers.in(operands[i]));
+  };
+  const double first = argument(0);
+  return (first < 0 ? facet::kSignBit : 0) | (first != 0 ? facet::kTelling : 0) |
+         (operands.size() > 1 ? relationOf(first, argument(1)) : 0);
+}
+
+}  // namespace
+
+uint8_t facetsOf(const ir::Program& program, const ir::Function& function, const ir::Instruction& instruction,
+                 const Registers& registers) {
+  const auto operand = [&](ir::Operand which) -> const Lane& { return *registers.in(which); };
+  switch (instruction.op) {
+    case ir::Op::IntCompare:
+    case ir::Op::FloatCompare: {
+      const double a = typicalValue(instruction.from.scalar, operand(instruction.a));
+      const double b = typicalValue(instruction.from.scalar, operand(instruction.b));
+      const bool signsDiffer = (a < 0) != (b < 0);
+      const bool isUnsigned = instruction.op == ir::Op::IntCompare &&
+                              static_cast<IntPredicate>(instruction.variant) < IntPredicate::SLt;
+      return (signsDiffer && isUnsigned ? relationOf(b, a) : relationOf(a, b)) |
+             (signsDiffer ? facet::kSignBit : 0);
+    }
+    case ir::Op::IntBinary:
+      return facetsOfIntegers(instruction, operand(instruction.a), operand(instruction.b),
+                              operand(instruction.result));
+    case ir::Op::FloatBinary:
+      return operand(instruction.a).bits != 0 && operand(instruction.b).bits != 0 ? facet::kTelling : 0;
+    case ir::Op::Convert:
+      return typicalValue(instruction.from.scalar, operand(instruction.a)) < 0 ? facet::kSignBit : 0;
+    case ir::Op::Builtin:
+      return facetsOfCall(program.builtinCalls[instruction.detail].signature, function.lists[instruction.a],
+                          registers);
+    default: return 0;
+  }
+}
+
+}  // namespace clv::machine

@@ -1,0 +1,66 @@
+#include "reference/machine/trace.h"
+
+#include <algorithm>
+
+namespace clv::machine {
+namespace {
+
+constexpr size_t kFirstSlots = 256, kMostNodes = 1 << 20;
+
+}  // namespace
+
+Trace::Trace(uint32_t instructions, ir::ObjectId firstArgument)
+    : facets(instructions), firstArgument_(firstArgument), slots_(kFirstSlots) {}
+
+inline uint32_t& Trace::slotFor(const Node& node) {
+  const uint64_t hash =
+      (uint64_t{node.a} << 32 | node.b) * 0x9e3779b97f4a7c15 + node.instruction * 0xc2b2ae3d27d4eb4f;
+  for (size_t slot = hash >> 40;; ++slot) {
+    uint32_t& number = slots_[slot & (slots_.size() - 1)];
+    if (number == 0 || nodes_[number] == node) return number;
+  }
+}
+
+uint32_t Trace::nodeOf(uint32_t instruction, uint32_t a, uint32_t b) {
+  const Node node{instruction, std::min(a, b), std::max(a, b)};
+  uint32_t& slot = slotFor(node);
+  if (slot != 0) return slot;
+  // What is lost from here on can only make a launch seem to show less.
+  if (nodes_.size() == kMostNodes) return node.b;
+  const auto number = slot = static_cast<uint32_t>(nodes_.size());
+  nodes_.push_back(node);
+  if (2 * nodes_.size() > slots_.size()) {
+    slots_.assign(4 * slots_.size(), 0);
+    for (uint32_t each = 1; each < nodes_.size(); ++each) slotFor(nodes_[each]) = each;
+  }
+  return number;
+}
+
+Trace::Granule* Trace::find(ir::ObjectId object, uint64_t offset) const {
+  auto* page = object < shadows_.size() ? shadows_[object].find(offset) : nullptr;
+  return page != nullptr ? &(*page)[offset % kPageBytes / kGranuleBytes] : nullptr;
+}
+
+Trace::Granule& Trace::at(ir::ObjectId object, uint64_t offset) {
+  if (object >= shadows_.size()) shadows_.resize(object + 1);
+  return shadows_[object].at(offset)[offset % kPageBytes / kGranuleBytes];
+}
+
+Source Trace::sourceOf(const Object& object, uint64_t offset) const {
+  const Granule* granule = object.argument ? find(firstArgument_ + *object.argument, offset) : nullptr;
+  return granule != nullptr ? granule->source : 0;
+}
+
+std::vector<bool> Trace::operationsBehind(const std::vector<Source>& sources) const {
+  std::vector<bool> isBehind(nodes_.size()), operations(facets.size());
+  for (const Source source : sources) isBehind[source >> 1] = true;
+  for (size_t number = nodes_.size(); number-- > 1;) {
+    if (!isBehind[number]) continue;
+    const Node& node = nodes_[number];
+    isBehind[node.a] = isBehind[node.b] = true;
+    if (node.instruction != kUnion) operations[node.instruction] = true;
+  }
+  return operations;
+}
+
+}  // namespace clv::machine

@@ -1,0 +1,78 @@
+// Which operations each value of a launch came from.
+//
+// The sources form a graph. A node is an operation on two earlier nodes, or just their union. Equal nodes are
+// made once, so work-items that take the same path share all of theirs, and the graph stays about as large as
+// the work of one of them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "reference/machine/object.h"
+#include "reference/machine/page_table.h"
+#include "reference/program/pointer.h"
+
+namespace clv::machine {
+
+// Twice a node's number, plus 1 if the value itself was computed: it is no mere copy or constant, whatever
+// decided its address or its path. 0 is a value that no operation has touched.
+using Source = uint32_t;
+constexpr bool isComputed(Source source) { return (source & 1) != 0; }
+constexpr Source asDecision(Source source) { return source & ~Source{1}; }
+
+// What the operands of an instruction have been. Each is a way in which a wrong translation may differ.
+namespace facet {
+constexpr uint8_t kLess = 1, kEqual = 2, kGreater = 4, kRelations = 7;
+constexpr uint8_t kSignBit = 8;    // it mattered whether the operands are signed
+constexpr uint8_t kHighHalf = 16;  // of the result
+constexpr uint8_t kTelling =
+    32;  // no operand was 0; for a barrier, a value passed from one work-item to another
+}  // namespace facet
+
+class Trace {
+ public:
+  static constexpr unsigned kGranuleBytes = 4;
+  struct Granule {
+    Source source = 0;
+    uint32_t writer = 0;  // 1 + its number
+  };
+
+  Trace(uint32_t instructions, ir::ObjectId firstArgument);
+
+  // `instruction` counts from PreparedFunction::firstInstruction.
+  Source apply(uint32_t instruction, Source a, Source b) {
+    return nodeOf(instruction, a >> 1, b >> 1) << 1 | ((a | b) & 1);
+  }
+  Source unite(Source a, Source b) {
+    const bool isOneNode = asDecision(a) == asDecision(b) || a <= 1 || b <= 1;
+    return isOneNode ? a | b : apply(kUnion, a, b);
+  }
+
+  Granule* find(ir::ObjectId object, uint64_t offset) const;
+  Granule& at(ir::ObjectId object, uint64_t offset);
+  // For an object of the Execution.
+  Source sourceOf(const Object& object, uint64_t offset) const;
+  // By instruction: whether any of these came from it.
+  std::vector<bool> operationsBehind(const std::vector<Source>& sources) const;
+
+  std::vector<uint8_t> facets;  // by instruction
+  std::vector<Source> printed;  // as Execution::printed
+
+ private:
+  static constexpr uint32_t kUnion = ~uint32_t{0};
+  struct Node {
+    uint32_t instruction = kUnion, a = 0, b = 0;
+    friend bool operator==(const Node&, const Node&) = default;
+  };
+
+  uint32_t nodeOf(uint32_t instruction, uint32_t a, uint32_t b);
+  uint32_t& slotFor(const Node& node);
+
+  ir::ObjectId firstArgument_;
+  std::vector<Node> nodes_{Node{}};
+  std::vector<uint32_t> slots_;  // an open hash table of their numbers
+  std::vector<PageTable<std::array<Granule, kPageBytes / kGranuleBytes>>> shadows_;  // by object
+};
+
+}  // namespace clv::machine
