@@ -69,4 +69,9 @@ uint8_t facetsOf(const ir::Program& program, const ir::Function& function, const
   }
 }
 
+double gapOf(const ir::Instruction& comparison, const Registers& registers) {
+  return typicalValue(comparison.from.scalar, *registers.in(comparison.b)) -
+         typicalValue(comparison.from.scalar, *registers.in(comparison.a));
+}
+
 }  // namespace clv::machine

@@ -10,4 +10,7 @@ namespace clv::machine {
 uint8_t facetsOf(const ir::Program& program, const ir::Function& function, const ir::Instruction& instruction,
                  const Registers& registers);
 
+// For a comparison, likewise: its second operand less its first.
+double gapOf(const ir::Instruction& comparison, const Registers& registers);
+
 }  // namespace clv::machine

@@ -1,6 +1,7 @@
 #include "reference/machine/trace.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace clv::machine {
 namespace {
@@ -10,7 +11,7 @@ constexpr size_t kFirstSlots = 256, kMostNodes = 1 << 20;
 }  // namespace
 
 Trace::Trace(uint32_t instructions, ir::ObjectId firstArgument)
-    : facets(instructions), firstArgument_(firstArgument), slots_(kFirstSlots) {}
+    : facets(instructions), gaps(instructions, INFINITY), firstArgument_(firstArgument), slots_(kFirstSlots) {}
 
 inline uint32_t& Trace::slotFor(const Node& node) {
   const uint64_t hash =

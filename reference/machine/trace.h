@@ -57,6 +57,8 @@ class Trace {
   std::vector<bool> operationsBehind(const std::vector<Source>& sources) const;
 
   std::vector<uint8_t> facets;  // by instruction
+  // By instruction, for a comparison: the second operand less the first, where they came closest.
+  std::vector<float> gaps;
   std::vector<Source> printed;  // as Execution::printed
 
  private:

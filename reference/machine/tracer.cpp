@@ -69,8 +69,7 @@ Source Tracer::operandsOfLane(const Instruction& instruction, unsigned lane) {
 
 inline void Tracer::compute(const Instruction& instruction) {
   const uint32_t index = indexOf(instruction);
-  const bool isBinary = instruction.op == Op::IntBinary || instruction.op == Op::FloatBinary ||
-                        instruction.op == Op::IntCompare || instruction.op == Op::FloatCompare;
+  const bool isBinary = ir::isArithmetic(instruction.op) || ir::isComparison(instruction.op);
   for (unsigned lane = 0; lane < instruction.type.lanes; ++lane) {
     Source a = isBinary ? in(instruction.a + lane) : operandsOfLane(instruction, lane);
     Source b = isBinary ? in(instruction.b + lane) : 0;
@@ -82,6 +81,10 @@ inline void Tracer::compute(const Instruction& instruction) {
     sources_[instruction.result + lane] = trace_.apply(index, a, b) | 1;
   }
   trace_.facets[index] |= facetsOf(program_, *function_->code, instruction, registers_);
+  if (ir::isComparison(instruction.op)) {
+    const double gap = gapOf(instruction, registers_);
+    if (std::abs(gap) < std::abs(trace_.gaps[index])) trace_.gaps[index] = static_cast<float>(gap);
+  }
   if (instruction.op != Op::Builtin) return;
   if (const std::optional<ValueType> second =
           program_.builtinCalls[instruction.detail].signature.secondResult)

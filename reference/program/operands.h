@@ -12,6 +12,9 @@ constexpr bool isOperation(Op op) {
          op == Atomic || op == Collective || op == ImageRead;
 }
 
+constexpr bool isComparison(Op op) { return op == Op::IntCompare || op == Op::FloatCompare; }
+constexpr bool isArithmetic(Op op) { return op == Op::IntBinary || op == Op::FloatBinary; }
+
 // Calls visit(operand, lanes) for each value that goes into its result, or that it stores, returns or prints.
 // Addresses and coordinates are not among them.
 template <typename Visit>

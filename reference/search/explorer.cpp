@@ -4,6 +4,7 @@
 
 #include "reference/program/control_flow.h"
 #include "reference/search/first_guesses.h"
+#include "reference/program/operands.h"
 
 namespace clv::search {
 namespace {
@@ -100,7 +101,11 @@ void Explorer::tryFirstGuesses() {
   for (const Guess& guess : guesses) {
     const bool single = space_.rangeOf(guess).workItems() == 1 && space_.use.ids.byWorkItem();
     if (isGood() || (single && best_ && best_->passes())) return;
-    const AttemptRef attempt = tryGuess(guess, steps_ < kImproveSteps / 2 ? kProbeSteps : kProbeSteps / 4);
+    // Where the range is fixed, no later guess is cheaper but by giving up its groups.
+    const uint64_t budget = steps_ == 0 && space_.fixesRange() ? kLaunchSteps
+                            : steps_ < kImproveSteps / 2       ? kProbeSteps
+                                                               : kProbeSteps / 4;
+    const AttemptRef attempt = tryGuess(guess, budget);
     if (attempt && attempt->execution.finding && attempt->execution.finding->problem == Problem::OutOfSteps)
       cheapestTooLong = attempt;
   }
@@ -185,14 +190,14 @@ void Explorer::extendCoverage() {
   }
 }
 
-// Comparisons that have yet to go one way or to tie, and operations that have yet to reach a pinned value.
+// Operations that have yet to reach a pinned value, comparisons that have yet to go one way or to tie, and arithmetic that has always had a 0.
 void Explorer::seekFacets() {
   const auto isWanted = [&](const Operation& operation) {
     const uint8_t shown = showing_.shown[operation.index];
-    const bool compares =
-        operation.instruction->op == ir::Op::IntCompare || operation.instruction->op == ir::Op::FloatCompare;
-    return (shown & Attempt::kObserved) == 0 ||
-           (compares && (shown & machine::facet::kRelations) != machine::facet::kRelations);
+    const ir::Op op = operation.instruction->op;
+    const uint8_t due = Attempt::kObserved | (ir::isComparison(op) ? machine::facet::kRelations : 0) |
+                        (ir::isArithmetic(op) ? machine::facet::kTelling : 0);
+    return (shown & due) != due;
   };
   std::vector<const Operation*> wanted;
   for (const Operation& operation : space_.use.operations) {
@@ -203,9 +208,7 @@ void Explorer::seekFacets() {
   while (!wanted.empty() && mayGoOn(steps, guesses)) {
     const Operation& operation = *random_.pick(wanted);
     const AttemptRef parent = random_.percent(60) ? best_ : random_.pick(covering_);
-    followUp(tryFrom(parent, mutator_.steer(
-                                 *parent, space_.use.flow.into(operation.function, *operation.instruction))),
-             1);
+    followUp(tryFrom(parent, mutator_.provoke(*parent, operation)), 2);
     std::erase_if(wanted, [&](const Operation* each) { return !isWanted(*each); });
   }
 }

@@ -161,6 +161,23 @@ bool Mutator::changeAllKnobs(Direction direction) {
   return true;
 }
 
+// It takes the operand to rise in step with a knob or an id that flows into it, as most do.
+bool Mutator::raiseBy(double amount, const Flow& operand) {
+  const std::vector<Input>& inputs = space_.use.flow.inputs();
+  std::vector<size_t> knobs = suspectKnobs_;
+  std::erase_if(knobs, [&](size_t k) {
+    return !guess_.knobs[k] || !operand.inputs[std::ranges::find(inputs, space_.use.knobs[k].input) - inputs.begin()];
+  });
+  if (!knobs.empty()) {
+    guess_.knobs[random_.pick(knobs)]->plus += amount;
+    return true;
+  }
+  constexpr double kLargestOffset = 1 << 16;
+  if (operand.variation.globalIds == 0 || amount < 1 || amount > kLargestOffset) return false;
+  guess_.offset[std::countr_zero(operand.variation.globalIds)] += static_cast<uint64_t>(amount);
+  return true;
+}
+
 bool Mutator::alignKnobs() {
   const double unit = random_.pick({4.0, 16.0, 16.0, 64.0});
   for (size_t k : suspectKnobs_) {

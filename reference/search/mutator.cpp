@@ -2,8 +2,10 @@
 #include "reference/search/mutator.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "reference/search/first_guesses.h"
+#include "reference/program/operands.h"
 
 namespace clv::search {
 
@@ -163,6 +165,26 @@ Guess Mutator::steer(const Attempt& attempt, const Flow& condition) {
     shiftRange();
   }
   return guess_;
+}
+
+Guess Mutator::provoke(const Attempt& attempt, const Operation& operation) {
+  const ir::Instruction& instruction = *operation.instruction;
+  const DataFlow& flow = space_.use.flow;
+  const Flow operands = flow.into(operation.function, instruction);
+  begin(attempt, operands);
+  const double gap = attempt.gaps[operation.index];
+  if (std::isfinite(gap) && random_.percent(75)) {
+    // Just far enough for a tie, or a little beyond it.
+    const double side = gap == 0 ? random_.pick({-1.0, 1.0}) : std::copysign(1.0, gap);
+    const double amount = gap + side * (gap == 0 || operands.variation.any() ? 2 : random_.pick({0.0, 1.0}));
+    std::array moves{std::pair(amount, instruction.a), std::pair(-amount, instruction.b)};
+    if (random_.percent(operands.inputs.any() ? 50 : 0)) std::swap(moves[0], moves[1]);
+    for (const auto& [by, operand] : moves) {
+      if (raiseBy(by, flow.of(operation.function, operand))) return guess_;
+    }
+  }
+  if (ir::isArithmetic(instruction.op) && random_.percent(50) && changeInput(Direction::Up)) return guess_;
+  return steer(attempt, operands);
 }
 
 }  // namespace clv::search

@@ -21,6 +21,8 @@ class Mutator {
   Guess sharpen(const Attempt& attempt);
   // So that a branch on `condition` may go another way.
   Guess steer(const Attempt& attempt, const Flow& condition);
+  // So that an operation may show what it has not yet: a tie or the other side, or operands other than 0.
+  Guess provoke(const Attempt& attempt, const Operation& operation);
 
  private:
   enum class Direction : uint8_t { Any, Up, Down };
@@ -32,6 +34,7 @@ class Mutator {
   // Each returns whether the kernel has such a thing to change.
   bool changeInput(Direction direction);
   bool changeAllKnobs(Direction direction);
+  bool raiseBy(double amount, const Flow& operand);
   bool alignKnobs();
   bool changeAllFloats();
   bool resizeImages(std::optional<uint32_t> only, Direction direction);

@@ -84,6 +84,7 @@ void observeOperations(const KernelUse& use, const std::vector<machine::Source>&
   const machine::Trace& trace = *attempt.execution.trace;
   const std::vector<bool> observed = trace.operationsBehind(sources);
   attempt.shown = trace.facets;
+  attempt.gaps = trace.gaps;
   size_t count = 0;
   for (const Operation& operation : use.operations) {
     uint8_t& shown = attempt.shown[operation.index];
