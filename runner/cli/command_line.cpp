@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <charconv>
+#include <utility>
 
 #include "runner/base/process/sandbox.h"
 #include "runner/report/tally.h"
@@ -21,7 +22,9 @@ CLI::Validator within(T least, T most, const std::string& expected) {
     T value{};
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
     const bool read = error == std::errc{} && end == word.data() + word.size();
-    return read && value >= least && value <= most ? "" : word + " is not " + expected;
+    return read && value >= least && value <= most
+               ? ""
+               : (word.empty() ? "an empty value" : word) + " is not " + expected;
   };
   return {complaint, ""};
 }
@@ -43,6 +46,33 @@ std::string linesOf(const std::vector<Example>& examples) {
   std::string lines = "Examples:";
   for (const Example& example : examples) lines += "\n  # " + example.purpose + "\n  " + example.command;
   return lines;
+}
+
+// The words as CLI11 takes them, the last first. It would give `--name=` the next word as its value.
+std::vector<std::string> wordsFor(CLI::App& app, int argc, char** argv) {
+  const CLI::App* command = &app;
+  const auto takesValue = [&](const std::string& name) {
+    const CLI::Option* option = name.starts_with('-') ? command->get_option_no_throw(name) : nullptr;
+    return option != nullptr && option->get_items_expected_max() > 0;
+  };
+  std::vector<std::string> words;
+  bool isValue = false, optionsHaveEnded = false;
+  for (int i = 1; i < argc; ++i) {
+    const std::string word = words.emplace_back(argv[i]);
+    if (std::exchange(isValue, false) || optionsHaveEnded) continue;
+    if (command == &app) {
+      for (const CLI::App* named :
+           app.get_subcommands([&](CLI::App* each) { return each->check_name(word); }))
+        command = named;
+    } else if (word.starts_with("--") && word.ends_with('=') && takesValue(word.substr(0, word.size() - 1))) {
+      words.back().pop_back();
+      words.emplace_back();
+    } else {
+      isValue = takesValue(word);
+      optionsHaveEnded = word == "--";
+    }
+  }
+  return {words.rbegin(), words.rend()};
 }
 
 }  // namespace
@@ -97,7 +127,7 @@ int dispatch(const std::vector<std::unique_ptr<Command>>& commands, int argc, ch
   app.footer(linesOf(firstExamples) + "\n\n" + kExitCodes);
 
   try {
-    app.parse(argc, argv);
+    app.parse(wordsFor(app, argc, argv));
     if (hasNoSandbox) process::liftSandboxes();
     for (const std::unique_ptr<Command>& command : commands) {
       CLI::App& own = *app.get_subcommand(command->help().name);

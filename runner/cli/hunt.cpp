@@ -51,6 +51,7 @@ class HuntCommand final : public Command {
 
   int execute(const Parser& parser) override {
     request_.start = Clock::now();
+    if (out_.empty()) throwUsageError("--out needs a folder");
     for (const std::string name : {"--column", "-D", "-I", "--directives"}) {
       if (options_.paths.empty() && parser.given(name)) throwUsageError(name + " needs a PATH");
     }

@@ -8,8 +8,13 @@ namespace clv::cli {
 
 std::vector<std::string> Options::buildOptions() const {
   std::vector<std::string> words = text::splitOptions(text::join(rawBuildOptions, " "));
-  for (const std::string& macro : macros) words.push_back("-D" + macro);
-  for (const std::string& folder : includeFolders) words.push_back("-I" + folder);
+  // A bare -D or -I would take the next word.
+  for (const std::string& macro : macros) {
+    if (!macro.empty()) words.push_back("-D" + macro);
+  }
+  for (const std::string& folder : includeFolders) {
+    if (!folder.empty()) words.push_back("-I" + folder);
+  }
   return words;
 }
 

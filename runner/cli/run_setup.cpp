@@ -13,6 +13,12 @@
 namespace clv::cli {
 namespace {
 
+// An empty path names nothing, as for --baseline.
+std::vector<std::string> namedIn(std::vector<std::string> paths) {
+  std::erase(paths, "");
+  return paths;
+}
+
 source::ReplayRequest replayRequestOf(const Options& options) {
   return {options.replay, options.failedOnly, options.settings.selection, options.shard, options.strict};
 }
@@ -57,8 +63,8 @@ store::RunOptions runOptionsOf(const Options& options) {
                              .choice = options.choice,
                              .buildOptions = options.buildOptions(),
                              .baseline = options.baseline,
-                             .skips = options.skips,
-                             .flakes = options.flakes,
+                             .skips = namedIn(options.skips),
+                             .flakes = namedIn(options.flakes),
                              .allowImprovements = options.allowImprovements,
                              .strict = options.strict,
                              .replay = options.replay,
