@@ -12,6 +12,7 @@
 #include "runner/report/tally.h"
 #include "runner/report/terminal.h"
 #include "runner/session/blame.h"
+#include "runner/session/selected_cases.h"
 #include "runner/source/batches.h"
 
 namespace clv::cli {
@@ -22,8 +23,8 @@ frontend::CompileRequest requestFor(const Program& program) {
   return {program.path, program.source, program.options, kProfile, {}, program.includeRule};
 }
 
-// The cases that `given` stands for, each settled if its source cannot be launched.
-std::vector<Case> read(Case given, planner::Planner& planner) {
+// The selected cases that `given` stands for, each settled if its source cannot be launched.
+std::vector<Case> read(Case given, const Selection& selection, planner::Planner& planner) {
   frontend::SourceFacts facts;
   try {
     if (!given.settled) {
@@ -34,7 +35,10 @@ std::vector<Case> read(Case given, planner::Planner& planner) {
   } catch (const planner::Failure& failure) {
     given.settled = session::outcomeOf(failure);
   }
-  return casesOf(given, facts.kernelNames);
+  const frontend::CompileRequest source =
+      given.settled ? frontend::CompileRequest{} : requestFor(*given.program);
+  return session::selectedCases(casesOf(given, facts.kernelNames), selection,
+                                given.settled ? nullptr : &source, planner);
 }
 
 // Calls `visit` with each selected case; a generated one has not been read. Throws if there is none.
@@ -45,8 +49,10 @@ void forEachCase(const Options& options, planner::Planner& planner, Visit visit)
   bool any = options.shard.count > 1;  // a shard may be empty
   while (const std::optional<Batch> batch = batches.next()) {
     process::throwIfInterrupted();
-    for (const Case& each : batch->front().open ? read(batch->front(), planner) : *batch) {
-      if (!each.isSelectedBy(options.settings.selection)) continue;
+    const Selection& selection = options.settings.selection;
+    for (const Case& each : batch->front().open
+                                ? read(batch->front(), selection, planner)
+                                : session::selectedCases(*batch, selection, nullptr, planner)) {
       any = true;
       visit(each);
     }
@@ -84,7 +90,7 @@ void printTrial(const PlannedTrial& planned, size_t valuesShown) {
 
 // Returns the verdict that the case would get from a driver that is right.
 Verdict explainCase(const Case& given, uint64_t seed, size_t valuesShown, planner::Planner& planner) {
-  const Case each = given.isGenerated() ? read(given, planner).front() : given;
+  const Case each = given.isGenerated() ? read(given, {}, planner).front() : given;
   const auto shown = [&](const Outcome& outcome) {
     printOutcome(outcome, each.id);
     return outcome.verdict;

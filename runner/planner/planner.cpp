@@ -125,6 +125,11 @@ Plan Planner::grow(const frontend::CompileRequest& source, const GrowRequest& re
   return ask(request, "growing a launch", kSearchSeconds).plan;
 }
 
+void Planner::check(const frontend::CompileRequest& source, const PlanRequest& request) {
+  hold(source);
+  ask(CheckRequest{request}, "checking directives", kSearchSeconds);
+}
+
 frontend::Outline Planner::outline(const frontend::OutlineRequest& request) {
   confineFor(request.source);
   return ask(request, "looking for cuts", kCompileSeconds).outline;

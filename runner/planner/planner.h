@@ -41,6 +41,8 @@ class Planner {
   // Likewise, as search::stagePlan() and search::growPlan(). These plans are too large for the cache.
   Plan stage(const frontend::CompileRequest& source, const PlanRequest& request);
   Plan grow(const frontend::CompileRequest& source, const GrowRequest& request);
+  // Likewise. Throws the Failure that plan() would for specs that do not fit, and runs nothing.
+  void check(const frontend::CompileRequest& source, const PlanRequest& request);
   // Sets the worker to a plan that is likely to be asked for next, and returns at once. Throws no Failure.
   void foresee(const frontend::CompileRequest& source, const PlanRequest& request);
 

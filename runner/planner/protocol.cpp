@@ -43,6 +43,7 @@ CLVERDICT_FIELDS(clv::planner::Reading, facts, instructions, squaredMathLanes, r
 CLVERDICT_FIELDS(clv::planner::PlanRequest, kernel, limits, seed, specs, mostFixedSteps, mostBytes, waivers)
 CLVERDICT_FIELDS(clv::planner::ParametersRequest, kernel)
 CLVERDICT_FIELDS(clv::planner::StageRequest, plan)
+CLVERDICT_FIELDS(clv::planner::CheckRequest, plan)
 CLVERDICT_FIELDS(clv::planner::GrowRequest, plan, lengthensLoops)
 CLVERDICT_FIELDS(clv::planner::Reply, error, clangVersion, reading, plan, parameters, outline, rewritten,
                  traits, build, files)

@@ -57,9 +57,14 @@ struct GrowRequest {
   bool lengthensLoops = true;
 };
 
+// Likewise, for search::checkSpecs().
+struct CheckRequest {
+  PlanRequest plan;
+};
+
 using Request = std::variant<VersionRequest, frontend::CompileRequest, PlanRequest, ParametersRequest,
                              frontend::OutlineRequest, frontend::RewriteRequest, StageRequest, GrowRequest,
-                             frontend::SurveyRequest>;
+                             frontend::SurveyRequest, CheckRequest>;
 
 struct Reply {
   std::string error;

@@ -8,6 +8,7 @@
 #include "runner/base/text.h"
 #include "runner/device/probes.h"
 #include "runner/session/batch_run.h"
+#include "runner/session/selected_cases.h"
 
 namespace clv::session {
 namespace {
@@ -115,9 +116,13 @@ Session::Opened Session::open(const Batch& batch, const Selection& selection) {
     for (Case& each : casesOf(given, kernels)) {
       if (opened.prepared) each.program = opened.prepared->isForbidden() ? nullptr : opened.prepared->program;
       if (mistake) each.settled = mistake;
-      if (each.isSelectedBy(selection)) opened.cases.push_back(std::move(each));
+      opened.cases.push_back(std::move(each));
     }
   }
+  // A replay's launches are ours, and no directives.
+  const bool hasDirectives = batch.front().open && opened.prepared && !opened.prepared->settled;
+  opened.cases = selectedCases(std::move(opened.cases), selection,
+                               hasDirectives ? &opened.prepared->request : nullptr, planner_);
   return opened;
 }
 

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "reference/search/shortage.h"
+#include "reference/search/spec_check.h"
 #include "reference/search/timed_plans.h"
 #include "runner/base/process/serve.h"
 #include "runner/base/process/wire.h"
@@ -131,6 +132,8 @@ class Worker {
     reply.plan =
         withInputsHash(search::growPlan(searchFor(request.plan), {.lengthensLoops = request.lengthensLoops}));
   }
+
+  void handle(const CheckRequest& request, Reply& /*reply*/) { search::checkSpecs(searchFor(request.plan)); }
 
   void handle(const ParametersRequest& request, Reply& reply) const {
     reply.parameters = kernelNamed(request.kernel).parameters;
