@@ -1,6 +1,7 @@
 #include "runner/source/directed.h"
 
 #include <cctype>
+#include <filesystem>
 #include "runner/source/files/bytes.h"
 #include "runner/source/files/source_text.h"
 #include "runner/source/input_problem.h"
@@ -35,9 +36,19 @@ void allowIncludeFolders(const std::vector<std::string>& options, IncludeRule& r
   }
 }
 
+void startIncludeFoldersAt(const std::filesystem::path& folder, std::vector<std::string>& options) {
+  for (size_t i = 0; i < options.size(); ++i) {
+    if (!options[i].starts_with("-I")) continue;
+    const bool isApart = options[i] == "-I" && i + 1 < options.size();
+    std::string& word = options[isApart ? ++i : i];
+    word = isApart ? (folder / word).string() : "-I" + (folder / word.substr(2)).string();
+  }
+}
+
 }  // namespace
 
-Variants::Variants(Case input, const Directives& outside, std::vector<std::string> options)
+Variants::Variants(Case input, const Directives& outside, std::vector<std::string> options,
+                   const std::string& ownFolder)
     : common_(std::move(input)), lastOptions_(std::move(options)) {
   if (!common_.program) return;
   Program& program = common_.editProgram();
@@ -53,6 +64,8 @@ Variants::Variants(Case input, const Directives& outside, std::vector<std::strin
     common_.hidesCases = true;
     return;
   }
+  startIncludeFoldersAt(ownFolder, directives.options);
+  for (Variant& variant : directives.variants) startIncludeFoldersAt(ownFolder, variant.options);
   // Only a condition can keep a kernel from one device or variant.
   const bool hasConditions = hasConditionsOrIncludes(program.source);
   for (const auto& [kernel, specs] : directives.launches) {

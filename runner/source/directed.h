@@ -14,8 +14,9 @@ namespace clv::source {
 class Variants {
  public:
   // The source's own directives come first, then those from `outside`, and `options` last. A bad directive
-  // settles the case.
-  Variants(Case input, const Directives& outside, std::vector<std::string> options = {});
+  // settles the case. The source's own relative `-I` folders start at `ownFolder`.
+  Variants(Case input, const Directives& outside, std::vector<std::string> options = {},
+           const std::string& ownFolder = "");
 
   size_t size() const { return std::max<size_t>(variants_.size(), 1); }
   Case operator[](size_t index) const;

@@ -10,7 +10,9 @@
 namespace clv::source {
 
 struct Inputs::Supply {
-  explicit Supply(const InputRequest& request) : sources(request), sideFile(request.sideFile) {
+  explicit Supply(const InputRequest& request)
+      : sideFile(request.sideFile),
+        sources(request, [this](const Source& source) { sideFile.noteLeftOut(source); }) {
     if (request.sampleSize > 0) sample = drawSample(sources, request);
   }
 
@@ -22,8 +24,8 @@ struct Inputs::Supply {
     return source;
   }
 
-  Sources sources;
   SideFileUse sideFile;
+  Sources sources;
   DistinctIds ids{sources};
   std::optional<std::deque<Source>> sample;
   std::optional<Variants> variants;  // of the last source
@@ -41,14 +43,14 @@ std::optional<Case> Inputs::next() {
   if (!variants || supply_->variantsTaken == variants->size()) {
     std::optional<Source> source = supply_->next();
     if (!source) {
-      // A filter or a sample leaves files unread.
-      if (std::exchange(supply_->hasEnded, true) || supply_->sample || !request_.selection.filters.empty())
-        return std::nullopt;
+      // A sample leaves files unread.
+      if (std::exchange(supply_->hasEnded, true) || supply_->sample) return std::nullopt;
       for (const std::string& line : supply_->sideFile.unusedParts()) request_.onNotice(line);
       return std::nullopt;
     }
     const Directives outside = supply_->sideFile.directivesFor(*source);
-    supply_->ids.apply(variants.emplace(std::move(source->input), outside, request_.options));
+    supply_->ids.apply(
+        variants.emplace(std::move(source->input), outside, request_.options, source->rowFolder));
     supply_->variantsTaken = 0;
   }
   return (*variants)[supply_->variantsTaken++];

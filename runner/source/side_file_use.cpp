@@ -5,18 +5,27 @@
 
 namespace clv::source {
 
+void SideFileUse::note(const SideFile::Section& section, const Source& source, bool maySpellAny) {
+  std::set<std::string>& seen = kernelsSeen_[&section];
+  for (const auto& [kernel, specs] : section.directives.launches) {
+    const bool needsNoName = kernel.empty() || specs.front().isSequence();
+    if (needsNoName || maySpellAny || (source.input.program && spells(source.input.program->source, kernel)))
+      seen.insert(kernel);
+  }
+}
+
 Directives SideFileUse::directivesFor(const Source& source) {
   Directives all;
   for (const SideFile::Section* section : sideFile_.sectionsFor(source.relative, source.root)) {
     all.merge(section->directives);
-    std::set<std::string>& seen = kernelsSeen_[section];
-    for (const auto& [kernel, specs] : section->directives.launches) {
-      const bool needsNoName = kernel.empty() || specs.front().isSequence();
-      if (needsNoName || (source.input.program && spells(source.input.program->source, kernel)))
-        seen.insert(kernel);
-    }
+    note(*section, source, false);
   }
   return all;
+}
+
+void SideFileUse::noteLeftOut(const Source& source) {
+  for (const SideFile::Section* section : sideFile_.sectionsFor(source.relative, source.root))
+    note(*section, source, !source.input.program);
 }
 
 std::vector<std::string> SideFileUse::unusedParts() const {

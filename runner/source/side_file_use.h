@@ -16,10 +16,14 @@ class SideFileUse {
   explicit SideFileUse(const SideFile& sideFile) : sideFile_(sideFile) {}
 
   Directives directivesFor(const Source& source);
+  // For a source that is not run. If it has no program, it may spell any kernel.
+  void noteLeftOut(const Source& source);
   // After the last source, a line each.
   std::vector<std::string> unusedParts() const;
 
  private:
+  void note(const SideFile::Section& section, const Source& source, bool maySpellAny);
+
   const SideFile& sideFile_;
   std::map<const SideFile::Section*, std::set<std::string>>
       kernelsSeen_;  // for each section that has matched

@@ -53,11 +53,14 @@ double estimateRows(const std::string& path, const Column& column) {
 
 }  // namespace
 
-Sources::Sources(const InputRequest& request)
-    : request_(request), column_(request.column), rowCases_(request.column) {
+Sources::Sources(const InputRequest& request, OnLeftOut onLeftOut)
+    : request_(request),
+      onLeftOut_(std::move(onLeftOut)),
+      column_(request.column),
+      rowCases_(request.column) {
   std::set<std::string> places;
   for (const InputRequest::Root& root : request.roots) addRoot(root, places);
-  std::erase_if(pending_, [&](const InputFile& file) { return isUnwanted(file); });
+  std::erase_if(pending_, [&](const InputFile& file) { return leavesOut(file); });
   requireSomethingReadable();
 }
 
@@ -110,6 +113,19 @@ void Sources::giveId(InputFile& file) {
 bool Sources::isUnwanted(const InputFile& file) const {
   return formatOfName(file.relative) == Format::Kernel && file.problem.empty() &&
          !request_.selection.mayMatchUnder(file.id) && !hasKin(file.id);
+}
+
+bool Sources::leavesOut(const InputFile& file) const {
+  if (!isUnwanted(file)) return false;
+  if (request_.sideFile.sectionsFor(file.relative, file.root).empty()) return true;
+  Source source{{}, file.relative, file.root};
+  try {
+    setSource(source.input, file.path, readUpTo(*openFile(file.path, column_).bytes, kSourceLimit));
+  } catch (const ReadError&) {
+    // It is not selected, so that is no loss.
+  }
+  onLeftOut_(source);
+  return true;
 }
 
 bool Sources::hasKin(const std::string& id) const {
@@ -167,6 +183,7 @@ std::optional<Source> Sources::next() {
     }
   }
   Source source{std::move(ready_.front()), file_.relative, file_.root};
+  if (rows_ && source.input.program) source.rowFolder = fs::path(source.input.program->path).parent_path();
   ready_.pop_front();
   return source;
 }
@@ -182,6 +199,7 @@ void Sources::open() {
     rows_ = openRows(std::move(opened), column_);
   } else if (opened.format == Format::Template) {
     for (Case& input : generateCases(file_, request_.selection)) ready_.push_back(std::move(input));
+    if (!request_.selection.filters.empty()) onLeftOut_({{}, file_.relative, file_.root});
   } else if (opened.format == Format::Archive) {
     readArchive(std::move(opened));
   } else if (opened.format == Format::Kernel || file_.origin == Origin::Named) {
@@ -244,7 +262,7 @@ void Sources::readArchive(OpenFile archive) {
     if (!isRoot) member.relative = file_.relative + "/" + member.relative;
     giveId(member);
   }
-  std::erase_if(members, [&](const InputFile& member) { return isUnwanted(member); });
+  std::erase_if(members, [&](const InputFile& member) { return leavesOut(member); });
   if (!whole.problem.empty()) members.push_back(std::move(whole));
   pending_.insert(pending_.begin(), members.begin(), members.end());
 }
@@ -264,10 +282,7 @@ void Sources::readRow() {
     // A kernel's file may be named by its hash too.
     const std::string hash = input->id;
     for (int copy = 2; hasFile(input->id); ++copy) input->id = copyId(hash, copy);
-    // A row is a stranger's, and has no files of its own but the headers that came with its dataset.
-    if (input->program)
-      input->editProgram().includeRule = {
-          {}, {file_.origin == Origin::InArchive ? file_.unpackedIn : file_.root}};
+    if (input->program) placeRow(input->editProgram());
   }
   if (!input) {
     ++repeatedRows_;
@@ -275,7 +290,18 @@ void Sources::readRow() {
     reportLoss(std::move(*input));
   } else if (request_.selection.mayMatchUnder(input->id)) {
     ready_.push_back(std::move(*input));
+  } else {
+    onLeftOut_({std::move(*input), file_.relative, file_.root});
   }
+}
+
+// A row is a stranger's, and has no files of its own but the headers that came with its dataset.
+void Sources::placeRow(Program& program) {
+  program.includeRule = {{}, {file_.origin == Origin::InArchive ? file_.unpackedIn : file_.root}};
+  // Any other row reads the same in every dataset.
+  if (program.source.find("include") == std::string::npos) return;
+  program.path = fs::path(file_.path).replace_filename(program.path);
+  if (lastArchive_) keptArchives_.push_back(std::move(lastArchive_));
 }
 
 // For a file that cannot be read: whether it merely lies among the kernels, as a project's settings do.

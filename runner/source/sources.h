@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -21,12 +22,17 @@ namespace clv::source {
 struct Source {
   Case input;
   std::string relative, root;  // of its file, for the side file's globs
+  std::string rowFolder;       // of a row that may include files: where its relative paths start
 };
 
 class Sources {
  public:
+  // Sees what the selection leaves out, if the side file applies to it. The program is null if it is not
+  // known.
+  using OnLeftOut = std::function<void(const Source&)>;
+
   // Throws std::runtime_error for a root that is missing or empty, and if no file at all can be read.
-  explicit Sources(const InputRequest& request);
+  Sources(const InputRequest& request, OnLeftOut onLeftOut);
 
   std::optional<Source> next();
   uint64_t estimateSize() const;
@@ -49,18 +55,22 @@ class Sources {
   void giveId(InputFile& file);
   // Whether the selection can have none of its cases, and none whose id depends on it.
   bool isUnwanted(const InputFile& file) const;
+  // The same, and tells of one that is.
+  bool leavesOut(const InputFile& file) const;
   void requireSomethingReadable() const;
 
   void open();
   void readKernel(Reader& text);
   void readArchive(OpenFile archive);
   void readRow();
+  void placeRow(Program& program);
   bool isOfNoConcern(const InputFile& file) const;
   void reportFailure(const std::string& reason);
   void reportLoss(Case input);
   void passOver(const std::string& name, const std::string& why) const;
 
   const InputRequest& request_;
+  OnLeftOut onLeftOut_;
   Column column_;
   std::deque<InputFile> pending_;
   std::set<std::string> ids_;

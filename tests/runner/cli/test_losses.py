@@ -169,6 +169,41 @@ class Directives(EndToEnd):
         side.write_text("files k*.cl\noptions -DN=1\nfiles *.cl\nkernel blur\nlaunch global=4\n")
         self.assertRegex(self.run_kernels("--directives", side).stderr, "k\\*.cl` matches no file\n.*the kernel blur")
 
+    def test_a_filter_changes_no_notice_about_a_side_file(self) -> None:
+        self.write("a.cl", kernel())
+        self.write("b.cl", kernel("sharpen"))
+        self.write("rows.jsonl", json.dumps({"kernel_code": kernel("row")}) + "\n")
+        side = self.folder / "side.txt"
+        side.write_text("files c.cl\noptions -DN=1\nfiles rows.jsonl\nkernel row\nlaunch global=4\n"
+                        "files *.cl\nkernel blur\nlaunch global=4\nkernel sharpen\nlaunch global=4\n")
+        for options in ((), ("--filter", "a/k")):
+            notices = self.clverdict("run", self.kernels, "--list", "--directives", side, *options).stderr
+            self.assertRegex(notices, r"\A.*`files c.cl` matches no file\n.*names the kernel blur.*\n\Z")
+
+    def test_a_filter_hides_no_mistake_in_the_launches_of_a_file_that_it_takes(self) -> None:
+        for lines, case in ((("kernel other", "arg nothing values=1"), "a/other"),
+                            (("kernel other", "arg in values=1.5"), "a/other"),
+                            (("kernel other", "launch global=5 local=2"), "a/other"),
+                            (("sequence both", "step other global=4 local=4"), "a/both"),
+                            (("kernel other", "arg in values=1"), None)):
+            with self.subTest(lines=lines):
+                self.write("a.cl", "".join(f"// clverdict: {line}\n" for line in lines) + kernel() + kernel("other"))
+                self.write("b.cl", "// clverdict: arg nothing values=1\n" + kernel("third"))
+                mistakes = {case: "error"} if case else {}
+                self.assert_run(self.run_kernels("--filter", "*/k"), 2 if case else 0, {"a/k": "pass"} | mistakes)
+                explained = self.clverdict("explain", self.kernels, "--filter", "*/k")
+                self.assertEqual("bad option or directive" in explained.stdout, bool(case))
+
+    def test_an_empty_value_does_not_take_the_next_word(self) -> None:
+        self.write("a.cl", NEEDS_N)
+        for words in (("--build-options=",), ("--build-options", ""), ("--directives=",), ("--baseline=",),
+                      ("--device=",), ("--label=",), ("--skips=",), ("-D", ""), ("-I", "")):
+            with self.subTest(words=words):
+                self.assert_run(self.run_kernels(*words, "-DN=1"), 0, {"a/k": "pass"})
+        run = self.run_kernels("--seed=", "1")
+        self.assertEqual(run.code, 2)
+        self.assertIn("--seed: an empty value is not a whole number", run.stderr)
+
 
 class Memory(EndToEnd):
     def test_variants_are_made_one_at_a_time(self) -> None:

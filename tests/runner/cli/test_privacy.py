@@ -5,7 +5,7 @@ import shutil
 import tarfile
 import unittest
 
-from harness import POCL, SHIM, EndToEnd, kernel
+from harness import CLVERDICT, POCL, SHIM, EndToEnd, kernel
 
 SECRET = "hunter2_is_the_password"
 HAS_LANDLOCK = ctypes.CDLL(None).syscall(444, None, 0, 1) > 0
@@ -34,19 +34,34 @@ class Privacy(EndToEnd):
         self.write("own.h", "")
         self.write("notes.txt", SECRET)
         (self.kernels / "link.h").symlink_to(self.private / "keys.h")
-        self.assertEqual(self.verdicts_of_rows('// #include "private/notes.txt"',
-                                               '#if 0\n#include "private/notes.txt"\n#endif',
-                                               '#include "kernels/own.h"'), ["pass"] * 3)
+        self.assertEqual(self.verdicts_of_rows('// #include "../private/notes.txt"',
+                                               '#if 0\n#include "../private/notes.txt"\n#endif',
+                                               '#include "own.h"'), ["pass"] * 3)
         self.write(".git/hidden.h", SECRET)
-        refused = ('#include "kernels/.git/hidden.h"', '#include "private/keys.h"',
-                   f'#include "{self.private}/keys.h"', '#include "kernels/link.h"',
-                   '#include "kernels/notes.txt"', '// clverdict: options -Iprivate\n#include "keys.h"')
+        refused = ('#include ".git/hidden.h"', '#include "../private/keys.h"',
+                   f'#include "{self.private}/keys.h"', '#include "link.h"',
+                   '#include "notes.txt"', '// clverdict: options -I../private\n#include "keys.h"')
         self.assertEqual(self.verdicts_of_rows(*refused), ["skip"] * len(refused))
         again = self.clverdict("check", "--replay", self.out)
         self.assertEqual(again.stdout.count(": skip: it includes a file outside"), len(refused))
 
         (self.private / "table.txt").write_text("")
         self.assertEqual(self.verdicts_of_rows('#include "table.txt"', options=("-I", self.private)), ["pass"])
+
+    def test_a_row_includes_from_its_datasets_folder_whatever_the_current_one(self) -> None:
+        self.write("set/inc/n.h", "#define N 1\n")
+        starts = ('#include "inc/n.h"', '// clverdict: options -I inc\n#include "n.h"')
+        rows = self.write("set/rows.jsonl", "".join(
+            json.dumps({"kernel_code": f"{start}\n{kernel(value='in[i] + N')}"}) + "\n" for start in starts))
+        with tarfile.open(self.folder / "all.tar", "w") as archive:
+            archive.add(self.kernels, "k")
+        self.write("inc/n.h", "#error the current folder's\n")
+        for folder, path in ((self.folder, rows), (self.kernels, "."), (rows.parent, rows.name),
+                             (self.private, "../kernels/set"), (self.kernels, "../all.tar")):
+            with self.subTest(folder=folder, path=path):
+                run = self.command("env", "-C", folder, CLVERDICT, "run", path, "--out", self.out, "--overwrite")
+                self.assertEqual([result["verdict"] for result in run.results], ["pass"] * 2)
+                self.assertEqual(self.clverdict("check", "--replay", self.out).code, 0)
 
     def test_an_archive_includes_only_its_own_files(self) -> None:
         self.write("inc/table.txt", "")
