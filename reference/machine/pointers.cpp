@@ -115,9 +115,11 @@ Lane joinValues(Scalar type, const Lane& a, const Lane& b) {
   if (a == b) return a;
   if (!isPointer(a) || !isPointer(b)) return join(type, a, b);
   const Pointer x = ir::pointerOf(a), y = ir::pointerOf(b);
-  if (ir::objectOf(a) != ir::objectOf(b) || x.offset == Pointer::kWild || y.offset == Pointer::kWild)
+  if (ir::objectOf(a) != ir::objectOf(b) || x.life != y.life || x.offset == Pointer::kWild ||
+      y.offset == Pointer::kWild)
     return Lane::unknown(Cause::WideSet);
   Pointer both = x;
+  if (x.restrictScope != y.restrictScope) both.restrictScope = Pointer::kEitherScope;
   both.begin = std::min(x.begin, y.begin);
   both.end = std::max(x.end, y.end);
   const int64_t first = std::min(x.offset, y.offset);

@@ -1,19 +1,41 @@
 #include "reference/machine/restrict_checker.h"
 
 #include <algorithm>
-#include <limits>
 
 namespace clv::machine {
 namespace {
 
-constexpr uint8_t kThroughPointer = 1, kOtherwise = 2, kChanged = 4;
+constexpr uint8_t kThroughPointer = 1, kOtherwise = 2, kChanged = 4, kEitherWay = 8;
 constexpr uint8_t kBroken = kThroughPointer | kOtherwise | kChanged;
+constexpr size_t kEitherScope = ir::Pointer::kEitherScope;
 
-// The innermost scope, `limit` or below, that a pointer of `scope` is based on.
+// The innermost scope, `limit` or below, that a pointer of `scope` is based on; or kEitherScope.
 size_t ancestorUpTo(const RestrictScopes& scopes, size_t scope, size_t limit) {
-  if (scope > scopes.size()) return 0;
-  while (scope > limit) scope = scopes[scope - 1].basedOn;
+  if (scope > scopes.size() && scope != kEitherScope) return 0;
+  while (scope > limit && scope != kEitherScope) scope = scopes[scope - 1].basedOn;
   return scope;
+}
+
+bool maySpanBarriers(const RestrictScopes& scopes, size_t scope) {
+  for (scope = ancestorUpTo(scopes, scope, scopes.size()); scope > 0; scope = scopes[scope - 1].basedOn) {
+    if (scope == kEitherScope) return std::ranges::any_of(scopes, &RestrictScope::spansBarriers);
+    if (scopes[scope - 1].spansBarriers) return true;
+  }
+  return false;
+}
+
+void addUsage(uint8_t& usage, uint8_t how, const Access& access) {
+  const bool isFirst = usage == 0;
+  usage |= how;
+  if (usage == kBroken) {
+    throw findingAt(access, Problem::Restrict,
+                    ", which is changed, and reached both through a restrict pointer and otherwise");
+  }
+  if (!isFirst && (usage & kEitherWay) != 0 && (usage & kChanged) != 0) {
+    throw findingAt(access, Problem::Undecided,
+                    ", which is changed, and reached through a pointer that only some drivers base on a "
+                    "restrict one");
+  }
 }
 
 void setScope(Lane& lane, size_t scope) {
@@ -23,8 +45,8 @@ void setScope(Lane& lane, size_t scope) {
 }
 
 void pushScope(RestrictScopes& scopes, RestrictScope scope) {
-  if (scopes.size() == std::numeric_limits<uint8_t>::max())
-    stop(Problem::Unsupported, "more than 255 restrict pointers at once");
+  if (scopes.size() + 1 == kEitherScope)
+    stop(Problem::Unsupported, "more than 254 restrict pointers at once");
   scopes.push_back(std::move(scope));
 }
 
@@ -75,10 +97,8 @@ void RestrictChecker::checkSharing(const RestrictScopes& scopes, const Access& a
   if (!access.object.isShared() || access.kind == AccessKind::AtomicRead ||
       access.kind == AccessKind::AtomicWrite)
     return;
-  uint8_t how = access.writes() ? kChanged : 0;
-  for (size_t scope = ancestorUpTo(scopes, access.restrictScope, scopes.size()); scope > 0;
-       scope = scopes[scope - 1].basedOn)
-    how |= scopes[scope - 1].spansBarriers ? kThroughPointer : 0;
+  const uint8_t how = (access.writes() ? kChanged : 0) |
+                      (maySpanBarriers(scopes, access.restrictScope) ? kThroughPointer : 0);
   const std::optional<GlobalId> user = timeline_->workItemOf(timeline_->now());
   for (uint64_t i = 0; i < access.bytes; ++i) {
     Sharing& byte =
@@ -96,17 +116,14 @@ void RestrictChecker::onAccess(const Access& access) {
   for (size_t scope = 1; scope <= scopes.size(); ++scope) {
     RestrictScope& open = scopes[scope - 1];
     if (open.object != access.id) continue;
-    const bool based = ancestorUpTo(scopes, access.restrictScope, scope) == scope;
-    const uint8_t how = (based ? kThroughPointer : kOtherwise) | (access.writes() ? kChanged : 0);
+    const size_t base = ancestorUpTo(scopes, access.restrictScope, scope);
+    const uint8_t way = base == kEitherScope ? kEitherWay : base == scope ? kThroughPointer : kOtherwise;
+    const uint8_t how = way | (access.writes() ? kChanged : 0);
     for (uint64_t i = 0; i < access.bytes; ++i) {
       const int64_t at = access.offset + static_cast<int64_t>(i);
       uint8_t& usage =
           scope <= kernelUsage_.size() ? kernelUsage_[scope - 1].at(at)[at % kPageBytes] : open.usage[at];
-      usage |= how;
-      if (usage == kBroken) {
-        throw findingAt(access, Problem::Restrict,
-                        ", which is changed, and reached both through a restrict pointer and otherwise");
-      }
+      addUsage(usage, how, access);
     }
   }
 }

@@ -16,6 +16,8 @@ struct Pointer {
   // GiB.
   static constexpr int32_t kWild = std::numeric_limits<int32_t>::min();
   static constexpr int32_t kFar = std::numeric_limits<int32_t>::max();
+  // The restrictScope of a join of pointers that are based on different ones.
+  static constexpr uint8_t kEitherScope = std::numeric_limits<uint8_t>::max();
 
   int32_t offset = 0;
   // The array or member that the pointer was derived from.
