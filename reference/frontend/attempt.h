@@ -58,14 +58,10 @@ struct Pitfall {
   std::string message;
 };
 
-// A statement that declares private variables.
-struct Declaration {
-  struct Variable {
-    std::string name;
-    bool isConst = false, isRestrict = false;
-  };
-  std::vector<Variable> variables;
-  SourcePoint end;
+// One that is `restrict`, or has const parts that a cast could reach.
+struct QualifiedVariable {
+  uint32_t constBytes = 0;  // in Program::constBytes
+  bool isRestrict = false, isParameter = false;
 };
 
 struct Attempt {
@@ -95,9 +91,11 @@ struct Attempt {
   std::map<std::string, ir::Kernel> kernels;    // by symbol
   std::map<std::string, Prototype> prototypes;  // of the functions without a body, by symbol
   std::map<SourcePoint, Pitfall> pitfalls;
-  std::map<SourcePoint, bool> mayContract;          // of each float operator
-  std::map<SourcePoint, Declaration> declarations;  // by their start
-  std::map<SourcePoint, uint32_t> expressionAt;     // in Program::expressions
+  std::map<SourcePoint, bool> mayContract;  // of each float operator
+  std::vector<QualifiedVariable> qualifiedVariables;
+  // In Program::expressions. The variables that they change stay in memory, where the machine sees each
+  // access.
+  std::set<uint32_t> watchedStores;
 
   ir::Program program;
 };

@@ -27,10 +27,11 @@ std::optional<uint64_t> ProgramBuilder::exactValue(Operand operand) const {
   return lane.isExact() ? std::optional(lane.bits) : std::nullopt;
 }
 
-LocationId ProgramBuilder::location(std::string_view file, uint32_t line, uint32_t column) {
-  const auto [known, isNew] = locations_.try_emplace({line, column, std::string(file)},
+LocationId ProgramBuilder::location(std::string_view file, uint32_t line, uint32_t column,
+                                    uint32_t expression) {
+  const auto [known, isNew] = locations_.try_emplace({line, column, expression, std::string(file)},
                                                      static_cast<LocationId>(program_.locations.size()));
-  if (isNew) program_.locations.push_back({std::string(file), line, column});
+  if (isNew) program_.locations.push_back({std::string(file), line, column, expression});
   return known->second;
 }
 

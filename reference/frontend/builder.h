@@ -35,7 +35,7 @@ class ProgramBuilder {
   ir::Operand integer(uint64_t value) { return constant(Lane::exact(value)); }
   std::optional<uint64_t> exactValue(ir::Operand operand) const;
 
-  LocationId location(std::string_view file, uint32_t line, uint32_t column);
+  LocationId location(std::string_view file, uint32_t line, uint32_t column, uint32_t expression = 0);
   uint32_t message(const std::string& text);
   // Of a scalar.
   uint16_t aliasClass(std::string_view typeName);
@@ -44,7 +44,7 @@ class ProgramBuilder {
  private:
   ir::Program& program_;
   std::map<uint64_t, ir::Operand> exactConstants_;
-  std::map<std::tuple<uint32_t, uint32_t, std::string>, LocationId> locations_;
+  std::map<std::tuple<uint32_t, uint32_t, uint32_t, std::string>, LocationId> locations_;
 };
 
 struct MemoryAccess {

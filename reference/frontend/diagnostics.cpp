@@ -18,8 +18,7 @@ namespace {
 namespace diag = clang::diag;
 
 bool hidesUndefinedBehaviour(unsigned id) {
-  return id == diag::warn_unsequenced_mod_mod || id == diag::warn_unsequenced_mod_use ||
-         id == diag::warn_integer_constant_overflow ||
+  return id == diag::warn_integer_constant_overflow ||
          id == diag::warn_impcast_literal_float_to_integer_out_of_range ||
          id == diag::warn_impcast_float_to_integer_out_of_range;
 }
@@ -106,7 +105,9 @@ class DiagnosticWatcher : public clang::DiagnosticConsumer {
       attempt_.pitfalls.insert_or_assign(
           point, Pitfall{ir::Op::Unspecified, "the value of this division is unspecified"});
     } else if (hidesUndefinedBehaviour(diagnostic.getID())) {
-      attempt_.pitfalls.insert_or_assign(point, Pitfall{ir::Op::Undefined, text});
+      // The mark stands for a macro's whole expansion, of which this part may never be reached.
+      const ir::Op op = diagnostic.getLocation().isMacroID() ? ir::Op::Unspecified : ir::Op::Undefined;
+      attempt_.pitfalls.insert_or_assign(point, Pitfall{op, text});
     }
   }
 

@@ -127,7 +127,8 @@ class FunctionLowering {
 
   void lowerOrReport(const Llvm& instruction) {
     if (const llvm::DILocation* at = instruction.getDebugLoc().get(); at && at->getLine() != 0)
-      out_.setLocation(shared_.location(at->getFilename(), at->getLine(), at->getColumn()));
+      out_.setLocation(
+          shared_.location(at->getFilename(), at->getLine(), at->getColumn(), expressionOf(instruction)));
     try {
       const Operand result = instruction.isTerminator() ? lowerTerminator(instruction) : lower(instruction);
       if (result != ir::kNoOperand) operands_[&instruction] = result;
@@ -281,9 +282,8 @@ class FunctionLowering {
 
   Operand lowerMark(const Llvm& placeholder, const VariableMark& mark) {
     if (mark.op == Op::Restrict) return apply(placeholder, {.op = mark.op, .detail = mark.number});
-    const uint32_t detail =
-        mark.op == Op::SealVariable ? variables_.lookup(placeholder.getOperand(0)) : mark.number;
-    out_.effect({.op = mark.op, .type = kNoValue, .detail = detail});
+    const Operand address = mark.op == Op::Seal ? operand(placeholder.getOperand(0)) : ir::kNoOperand;
+    out_.effect({.op = mark.op, .type = kNoValue, .a = address, .detail = mark.number});
     return ir::kNoOperand;
   }
 

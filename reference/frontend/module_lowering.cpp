@@ -6,6 +6,7 @@
 
 #include <llvm/IR/Metadata.h>
 #include "reference/frontend/lowered_builtins.h"
+#include "reference/frontend/prepare.h"
 #include "reference/frontend/stages.h"
 #include "reference/numeric/float_set.h"
 #include "reference/program/pointer.h"
@@ -169,7 +170,8 @@ uint32_t ModuleLowering::variable(const llvm::GlobalVariable& global) {
                        .space = space,
                        .size = layout_.getTypeAllocSize(global.getValueType()),
                        .alignment = global.getAlign().valueOrOne().value(),
-                       .readOnly = global.isConstant() || space == ir::Space::Constant});
+                       .readOnly = global.isConstant() || space == ir::Space::Constant,
+                       .constBytes = constBytesOf(global, attempt_)});
   if (space == ir::Space::Local) return index;
   std::vector<ir::InitialValue> initial;
   try {
@@ -251,11 +253,6 @@ void lowerModule(llvm::Module& module, const Dialect& dialect, Attempt& attempt)
     kernel.uniformGroups =
         dialect.version < 200 || dialect.options.uniformGroups || !dialect.profile.nonUniformGroups;
     program.kernels.push_back(std::move(kernel));
-  }
-  for (ir::Location& location : program.locations) {
-    const auto node =
-        attempt.expressionAt.find(SourcePoint::at(location.file, location.line, location.column));
-    if (node != attempt.expressionAt.end()) location.expression = node->second;
   }
 }
 

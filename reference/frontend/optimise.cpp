@@ -90,7 +90,6 @@ void optimise(llvm::Module& module, Attempt& attempt) {
       simplify(instruction);
   }
   attempt.pitfalls.clear();
-  attempt.expressionAt.clear();
 }
 
 }  // namespace clv::frontend

@@ -197,11 +197,20 @@ void markValueless(llvm::AllocaInst& variable, llvm::Instruction* entry, Prepara
   storeVoid(entry, someUse, cause);
 }
 
-void promoteVariables(llvm::Function& function, llvm::DominatorTree& dominators, Preparation& preparation) {
+bool isWatched(const llvm::AllocaInst& variable, const Attempt& attempt) {
+  return llvm::any_of(variable.users(), [&](const llvm::User* user) {
+    const auto* store = dyn_cast<llvm::StoreInst>(user);
+    return store && attempt.watchedStores.contains(expressionOf(*store));
+  });
+}
+
+void promoteVariables(llvm::Function& function, llvm::DominatorTree& dominators, const Attempt& attempt,
+                      Preparation& preparation) {
   std::vector<llvm::AllocaInst*> variables;
   for (llvm::Instruction& instruction : function.getEntryBlock()) {
     auto* variable = dyn_cast<llvm::AllocaInst>(&instruction);
-    if (variable && !variable->getAllocatedType()->isAggregateType() && llvm::isAllocaPromotable(variable))
+    if (variable && !variable->getAllocatedType()->isAggregateType() && llvm::isAllocaPromotable(variable) &&
+        !isWatched(*variable, attempt))
       variables.push_back(variable);
   }
   for (llvm::AllocaInst* variable : variables) markValueless(*variable, variable->getNextNode(), preparation);
@@ -227,17 +236,22 @@ SourcePoint pointOf(const llvm::Instruction& instruction) {
   return SourcePoint::at(location->getFilename(), location->getLine(), location->getColumn());
 }
 
+uint32_t expressionOf(const llvm::Instruction& instruction) {
+  const llvm::DILocation* location = instruction.getDebugLoc().get();
+  return location ? location->getDiscriminator() : 0;
+}
+
 Preparation prepare(llvm::Function& function, const Attempt& attempt) {
   Preparation preparation;
   threadCleanups(function);
   llvm::EliminateUnreachableBlocks(function, nullptr, /*KeepOneInputPHIs=*/true);
-  markPitfalls(function, attempt.pitfalls, preparation);
   preparation.marks = markQualifiedVariables(function, attempt);
+  markPitfalls(function, attempt.pitfalls, preparation);
   recoverVectorSelects(function);
 
   llvm::DominatorTree dominators(function);
   preparation.irreducible = isIrreducible(function, dominators);
-  promoteVariables(function, dominators, preparation);
+  promoteVariables(function, dominators, attempt, preparation);
   for (llvm::BasicBlock& block : llvm::make_early_inc_range(function))
     llvm::MergeBlockIntoPredecessor(&block);
   expandConstantExpressions(function);

@@ -4,6 +4,7 @@
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
@@ -12,11 +13,34 @@
 #include "reference/frontend/environment.h"
 #include "reference/frontend/run_action.h"
 #include "reference/frontend/stages.h"
+#include "reference/frontend/tree_marks.h"
 #include "reference/frontend/versions.h"
 #include "reference/frontend/watched_files.h"
 
 namespace clv::frontend {
 namespace {
+
+// Sees each declaration before the code generator does.
+class TreeMarker : public clang::ASTConsumer {
+ public:
+  TreeMarker(Attempt& attempt, ExpressionTags& tags, TreeRepairs& repairs)
+      : attempt_(attempt), tags_(tags), repairs_(repairs) {}
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef declarations) override {
+    for (clang::Decl* declaration : declarations) {
+      if (declaration->getASTContext().getDiagnostics().hasErrorOccurred()) break;
+      annotateQualifiedVariables(*declaration, attempt_, repairs_);
+      auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+      if (function && function->doesThisDeclarationHaveABody()) tags_.attach(*function, repairs_);
+    }
+    return true;
+  }
+
+ private:
+  Attempt& attempt_;
+  ExpressionTags& tags_;
+  TreeRepairs& repairs_;
+};
 
 class LoweringAction : public clang::ASTFrontendAction {
  public:
@@ -31,19 +55,26 @@ class LoweringAction : public clang::ASTFrontendAction {
         compiler.getDiagnostics(), file, &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
         compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), llvmContext_));
     generator_ = generator.get();
-    return generator;
+    // The marks would hold the optimiser back.
+    if (optimises_) return generator;
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<TreeMarker>(attempt_, tags_, repairs_));
+    consumers.push_back(std::move(generator));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
   void ExecuteAction() override {
     files_.beginSource(!getCompilerInstance().getHeaderSearchOpts().UserEntries.empty());
     clang::ASTFrontendAction::ExecuteAction();
+    for (const auto& repair : llvm::reverse(repairs_)) repair();
     clang::ASTContext& context = getCompilerInstance().getASTContext();
     listKernels(context);
     attempt_.traits = findTraits(context);
     if (attempt_.failure) return;
     checkSyntaxTree(context, dialect_, attempt_);
     if (attempt_.failure) return;
-    checkEvaluationOrder(context, attempt_);
+    checkEvaluationOrder(context, tags_, attempt_);
+    tags_.resolve(*generator_->GetModule(), context.getSourceManager());
     removeAdditions(*generator_->GetModule());
     describeFunctions();
     translateDeviceConstants(*generator_->GetModule(), dialect_, attempt_);
@@ -78,6 +109,8 @@ class LoweringAction : public clang::ASTFrontendAction {
   Attempt& attempt_;
   WatchedFiles& files_;
   bool optimises_;
+  ExpressionTags tags_;
+  TreeRepairs repairs_;
   llvm::LLVMContext llvmContext_;
   clang::CodeGenerator* generator_ = nullptr;  // the compiler owns it
 };

@@ -21,6 +21,8 @@ class Module;
 
 namespace clv::frontend {
 
+class ExpressionTags;
+
 SourcePoint pointOf(const clang::SourceManager& sources, clang::SourceLocation location);
 // False for the prelude, the command line and Clang's own macros.
 bool isSpelledByUser(const clang::SourceManager& sources, clang::SourceLocation location);
@@ -31,7 +33,7 @@ void watchPreprocessor(clang::Preprocessor& preprocessor, const Dialect& dialect
 // Notes what is not portable, what needs a feature though Clang takes it, and where contraction is off.
 void checkSyntaxTree(clang::ASTContext& context, const Dialect& dialect, Attempt& attempt);
 // Notes each expression whose outcome may depend on the order in which its operands are evaluated.
-void checkEvaluationOrder(clang::ASTContext& context, Attempt& attempt);
+void checkEvaluationOrder(clang::ASTContext& context, ExpressionTags& tags, Attempt& attempt);
 
 TraitsByKernel findTraits(const clang::ASTContext& context);
 

@@ -123,20 +123,6 @@ class SyntaxChecker {
       lack(attribute->getLocation(), "sub-groups of " + std::to_string(attribute->getSubGroupSize()));
   }
 
-  void noteVariables(const clang::DeclStmt& statement) {
-    // All of a macro has one location, so the end of an initialiser cannot be found there.
-    const bool hasExtent = statement.getBeginLoc().isFileID() && statement.getEndLoc().isFileID();
-    Declaration& noted = attempt_.declarations[pointOf(sources_, statement.getBeginLoc())];
-    noted.end = pointOf(sources_, statement.getEndLoc());
-    for (const clang::Decl* declaration : statement.decls()) {
-      const auto* variable = dyn_cast<clang::VarDecl>(declaration);
-      if (!variable) continue;
-      const QualType type = variable->getType();
-      noted.variables.push_back({variable->getNameAsString(), hasExtent && type.isConstant(context_),
-                                 type->isPointerType() && type.isRestrictQualified()});
-    }
-  }
-
   void checkFunction(const clang::FunctionDecl& function) {
     if (!function.doesThisDeclarationHaveABody()) return;
     checkSubGroupSize(function);
@@ -191,7 +177,6 @@ class SyntaxChecker {
   void check(const clang::Stmt& statement) {
     if (const auto* declarations = dyn_cast<clang::DeclStmt>(&statement)) {
       for (const clang::Decl* declaration : declarations->decls()) check(*declaration);
-      noteVariables(*declarations);
     }
     if (const auto* expression = dyn_cast<clang::Expr>(&statement)) checkExpression(*expression);
     const unsigned opensBlock = llvm::isa<clang::CompoundStmt>(statement) ? 1 : 0;

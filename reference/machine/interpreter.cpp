@@ -138,7 +138,11 @@ void Interpreter::accessMemory(const Instruction& instruction) {
     }
     case Op::StartVariable: *registers_.out(instruction.result) = memory.startVariable(variable); break;
     case Op::EndVariable: memory.end(variable); break;
-    case Op::SealVariable: memory.object(variable).readOnly = true; break;
+    case Op::Seal:
+      // A jump past a declaration may leave its variable without an address.
+      if (const Lane address = in(instruction.a); address.kind == Kind::Pointer)
+        memory.object(ir::objectOf(address)).seal(state_.program.constBytes[instruction.detail]);
+      break;
     case Op::Restrict:
       *registers_.out(instruction.result) = in(instruction.a);
       assignRestrictVariable(item_->workspace->restrictScopes, {frame_->function->index, instruction.detail},

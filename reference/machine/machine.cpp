@@ -22,6 +22,7 @@ void addProgramVariables(LaunchState& state) {
                   .alignment = variable.alignment,
                   .readOnly = variable.readOnly || variable.space == ir::Space::Constant,
                   .storage = Storage(zeros, variable.location)};
+    object.seal(state.program.constBytes[variable.constBytes]);
     for (const ir::InitialValue& initial : variable.initial)
       object.storage.store(initial.offset, bytesOf(initial.type), initial.value);
     state.result.steps += variable.initial.size() / 4;

@@ -40,7 +40,8 @@ unsigned alternativesOf(const Lane& address) {
                     ", outside the array or member at offsets " + std::to_string(pointer.begin) + " to " +
                         std::to_string(pointer.end));
   }
-  if (access.writes() && object.readOnly) throw findingAt(access, Problem::WriteToConstant, "");
+  if (access.writes() && !object.isWritable(access.offset, access.bytes))
+    throw findingAt(access, Problem::WriteToConstant, "");
   std::string complaint = " needs an alignment of " + std::to_string(alignment);
   if (object.alignment < alignment) complaint += ", and the object has " + std::to_string(object.alignment);
   throw findingAt(access, Problem::Misaligned, complaint);
@@ -66,7 +67,8 @@ ir::ObjectId Memory::add(Object object) {
   const bool inside = offset >= 0 && offset >= pointer.begin && bytes <= target.size && end <= target.size &&
                       static_cast<int64_t>(end) <= pointer.end;
   const bool aligned = ((offset | target.alignment) & (style.alignment - 1)) == 0;
-  if (!inside || !aligned || !target.live || pointer.life != target.life || (writes && target.readOnly))
+  if (!inside || !aligned || !target.live || pointer.life != target.life ||
+      (writes && !target.isWritable(offset, bytes)))
     refuse(access, address, style.alignment);
   return access;
 }
@@ -239,7 +241,7 @@ Lane Memory::startVariable(ir::ObjectId id) {
   Object& target = object(id);
   // The other side of an undecided branch may still use its pointers.
   if (!target.live || forkDepth() <= target.forkDepth) ++target.life;
-  target.readOnly = false;
+  target.constBytes = nullptr;
   start(id);
   return ir::pointerLane(id, {.life = target.life});
 }

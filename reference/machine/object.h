@@ -7,7 +7,7 @@
 
 #include "reference/machine/storage.h"
 #include "reference/numeric/image_description.h"
-#include "reference/program/signature.h"
+#include "reference/program/program.h"
 #include "reference/program/view.h"
 
 namespace clv::machine {
@@ -30,7 +30,15 @@ struct Object {
   unsigned forkDepth = 0;  // how many undecided branches were open when its life began
   uint64_t bornAt = 0;     // Memory::births() when it did
   uint8_t life = 0;        // as Pointer::life
+  const ir::ConstBytes* constBytes = nullptr;
 
+  void seal(const ir::ConstBytes& bytes) { constBytes = bytes.empty() ? nullptr : &bytes; }
+  bool isWritable(uint64_t offset, uint64_t bytes) const {
+    for (uint64_t i = 0; constBytes != nullptr && i < bytes; ++i) {
+      if ((*constBytes)[(offset + i) % constBytes->size()]) return false;
+    }
+    return !readOnly;
+  }
   bool isShared() const { return space == ir::Space::Global || space == ir::Space::Local; }
   bool comesFromHost() const { return view && (space == ir::Space::Global || space == ir::Space::Constant); }
 };

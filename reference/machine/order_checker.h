@@ -28,6 +28,8 @@ class OrderChecker : public Observer {
   struct Use {
     uint32_t node = 0;
     bool writes = false, inCall = false;
+    bool isExact = true;  // it means all of `bytes`
+    uint8_t bytes = 0;    // of one word, a bit each
 
     friend bool operator==(const Use&, const Use&) = default;
   };
@@ -35,11 +37,12 @@ class OrderChecker : public Observer {
   struct Evaluation {
     uint32_t root = 0;
     uint64_t stretch = 0;
-    std::map<std::pair<ir::ObjectId, int64_t>, std::vector<Use>> uses;
+    std::map<std::pair<ir::ObjectId, int64_t>, std::vector<Use>> uses;  // by word
   };
 
-  bool areUnordered(const Use& earlier, const Use& later) const;
-  void add(Evaluation& evaluation, const Use& use, const Access& access) const;
+  ir::Expression::Order orderOf(const Use& earlier, const Use& later) const;
+  void add(std::vector<Use>& uses, const Use& use, const Access& access) const;
+  void add(Evaluation& evaluation, uint32_t node, bool inCall, const Access& access) const;
 
   const ir::Program& program_;
   const Workspace* workspace_ = nullptr;

@@ -19,8 +19,7 @@ void requireNoPromise(std::span<const Frame> frames, std::string_view effect) {
 }
 
 void PromiseChecker::onAccess(const Access& access) {
-  const bool neverChanges = access.object.readOnly && access.object.space != ir::Space::Private;
-  if (workspace_ == nullptr || neverChanges) return;
+  if (workspace_ == nullptr || access.object.readOnly) return;
   for (const Frame& frame : workspace_->frames) {
     const ir::Function& function = *frame.function->code;
     const bool isRuledOut = function.purity == ir::Purity::UsesNothing ||

@@ -44,7 +44,7 @@ enum class Op : uint8_t {
   Fill,           // c bytes (of type `from`) at a with the byte b
   StartVariable,  // detail: Function::variables. It becomes live and uninitialised; result: its address
   EndVariable,    // detail: Function::variables. Return ends those that are still live
-  SealVariable,   // detail: Function::variables. It is const, and has been initialised
+  Seal,           // detail: Program::constBytes, which the variable at a has from now on
   // The pointer a, as the value of a `restrict` variable. detail numbers those of the function.
   Restrict,
   EndRestrict,    // detail as for Restrict

@@ -21,17 +21,25 @@ struct Location {
 
 // A node of a full expression that changes memory in one of its operands.
 struct Expression {
-  enum class Kind : uint8_t {
-    Plain,       // it has at most one operand
-    Sequenced,   // each operand is complete before the next
-    Unordered,   // its operands may run in any order
-    Call,        // likewise, and they are complete before it
-    Assignment,  // likewise, and its store follows only their values
+  enum class Order : uint8_t {
+    Sequenced,      // each operand is complete before the next
+    Indeterminate,  // likewise, but in any order
+    Unsequenced,
   };
+  static constexpr uint16_t kAllLanes = 0xFFFF, kUnknownLanes = 0;
+
   uint32_t parent = 0;  // a lower index, or 0 for a root
   uint32_t root = 0;
-  Kind kind = Kind::Plain;
+  uint32_t chain = 0;  // the outermost `=` that stores its very value, as in `a = b = c`; or else itself
+  Order operands = Order::Sequenced;
+  bool endsInSequencePoint = false;
+  bool modifies = false;       // it is an assignment, `++` or `--`, of no struct
+  bool isStruct = false;       // Clang then makes the store of `chain` here
+  uint16_t lanes = kAllLanes;  // those that it means, where Clang reaches them through the whole vector
 };
+
+// Which bytes of a variable are const. The pattern repeats, as in an array.
+using ConstBytes = std::vector<bool>;
 
 // A type under which memory is accessed: a scalar, or a member of a struct.
 struct AliasClass {
@@ -78,6 +86,7 @@ struct Variable {
   uint64_t alignment = 1;
   LocationId location = 0;
   bool readOnly = false;
+  uint32_t constBytes = 0;  // in Program::constBytes; a private variable gets them from Op::Seal
   // Global and constant variables are zero apart from this; private and local ones have no value.
   std::vector<InitialValue> initial;
 };
@@ -129,6 +138,7 @@ struct Program {
   std::vector<PrintfCall> printfCalls;
   std::vector<std::string> messages;
   std::vector<AliasClass> aliasClasses{{"char"}};  // by the variant of Load and Store
+  std::vector<ConstBytes> constBytes{ConstBytes{}};
   std::vector<Expression> expressions{Expression{}};
   std::vector<Location> locations{Location{}};
   FloatMode floats;  // the device's, with the build options applied

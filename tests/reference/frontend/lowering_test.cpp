@@ -119,7 +119,6 @@ std::string withCounter(const std::string& body) {
 
 TEST(Undefined, WhatClangHidesIsMarkedOnItsLine) {
   for (const auto& [body, message] : std::vector<std::pair<std::string, std::string>>{
-           {"i[0] = x++ + x++;", "unsequenced"},
            {"i[0] = INT_MAX + 1;", "overflow"},
            {"i[0] = sizeof(bool);", "implementation-defined"},
            {"i[0] = as_int(NAN);", "bits of a NaN"},
@@ -132,11 +131,19 @@ TEST(Undefined, WhatClangHidesIsMarkedOnItsLine) {
            {"i[0] = __FILE_NAME__[x];", "implementation-defined"},
        }) {
     const Lowered lowered(withCounter(body));
-    const bool undefined = message == "unsequenced" || message == "overflow";
+    const bool undefined = message == "overflow";
     const Instruction marker = lowered.only(undefined ? Op::Undefined : Op::Unspecified);
     EXPECT_THAT(lowered.program.messages.at(marker.detail), HasSubstr(message));
     EXPECT_EQ(lowered.line(marker.location), 3U) << body;
   }
+}
+
+TEST(Undefined, AConstCompoundLiteralIsUnmodelledOnceItsAddressIsTaken) {
+  const auto unmodelledIn = [](const std::string& body) {
+    return compile({"test.cl", withCounter(body), {}, everyFeatureProfile()}).facts.unmodelled;
+  };
+  EXPECT_THAT(unmodelledIn("*(int*)&(const S){1, 2}.b = 3;"), HasSubstr("compound literal"));
+  EXPECT_EQ(unmodelledIn("x = (const S){1, 2}.b + bump(&(S){1, 2});"), "");
 }
 
 TEST(Undefined, OrderedOrIndependentOperandsAreNot) {

@@ -158,6 +158,134 @@ TEST(Undefined, OrderOfEvaluation) {
   });
 }
 
+TEST(Undefined, UnsequencedUsesOfAVariable) {
+  const auto pair = [](const std::string& undefined, const std::string& defined) {
+    const std::string start = "int i = in[1], j = 0, *p = &j, *q = &j; ";
+    return Pair{"undefined operation", start + undefined, start + defined};
+  };
+  check({
+      pair("out[0] = i++ + i++;", "out[0] = i++ + j++;"),
+      pair("out[i] = i++;", "out[j] = i++;"),
+      pair("i = i++;", "i = (i++, 1);"),
+      pair("i = (0, i++);", "i = i++ && 1;"),
+      pair("i = in[1] ? i++ : 0;", "i = i++ ? 2 : 3;"),
+      pair("i = (i = 1) + 1;", "i = abs(i = 1) + 1;"),
+      pair("i ^= j ^= i ^= j;", "i ^= j, j ^= i, i ^= j;"),
+      pair("*p ^= *q ^= 1;", "out[in[1]] = out[1] = *p = *q = 1;"),
+      pair("out[0] = (in[1] ? i++ : 0) + i;", "out[0] = (in[0] ? i++ : 0) + i;"),
+      pair("long sum = *p + (*q)++;", "long sum = *p + i++;"),
+      pair("out[0] = (*(i ? p : q))++ + *(i ? q : p);", "out[0] = (*(i ? p : q))++ + *(i ? &i : p);"),
+      pair("out[0] = ((global char*)out)[5]++ + out[1];", "out[0] = ((global char*)out)[8]++ + out[1];"),
+      pair("out[1] = out[out[0]++];", "out[2] = out[out[1]++];"),
+  });
+  EXPECT_EQ(KernelRun("int i = 0, a[2] = {i++, i++}; out[0] = a[0];").outcome(), "undecided");
+}
+
+TEST(Undefined, UnsequencedUsesOfLanes) {
+  const auto pair = [](const std::string& undefined, const std::string& defined) {
+    const std::string start = "int4 v = in[1]; int3 w = 0; global int4* p = (global int4*)fout; ";
+    return Pair{"undefined operation", start + undefined, start + defined};
+  };
+  check({
+      pair("out[0] = v.x++ + v.x++;", "out[0] = v.x++ + v.y++;"),
+      pair("out[0] = v.s2++ + v.hi.x;", "out[0] = v.s2++ + (v.hi).y + v.lo.x;"),
+      pair("*p = v.x++ + v;", "p->xy = v.x++ + v.zw;"),
+      pair("v.x = v.x++;", "v.x = v.y++; v.x = v.y = v.z; v.xy = v.yx; v += v.x;"),
+      pair("out[0] = w.z++ + w.z;", "out[0] = w.z++ + w.y;"),
+      pair("out[0] = p->x++ + p[in[0]].x;", "out[0] = p->x++ + p[in[0]].y + (*p).z++ + p[in[1]].x;"),
+      pair("out[0] = p->y++ + ((global int*)p)[1];", "out[0] = p->y++ + ((global int*)p)[0];"),
+      pair("v = v > 0 ? v++ : 0;", "v = in[1] ? v + 1 : v++;"),
+  });
+  EXPECT_EQ(KernelRun("int2 v = 1; out[0] = v[in[0]]++ + v[in[1]]++;").outcome(), "undecided");
+}
+
+TEST(Undefined, UnsequencedUsesWithinAMacro) {
+  const auto pair = [](const std::string& undefined, const std::string& defined) {
+    const std::string start = "int i = in[1], a[4] = {0}, *p = a, *q = a; int2 v = 0; ";
+    return Pair{"undefined operation",
+                start + undefined,
+                start + defined,
+                {},
+                "#define TWICE(a) ((a) + (a))\n#define MAX(a, b) ((a) > (b) ? (a) : (b))\n"
+                "#define ADD(a, b) a + b\n#define WHEN(c, a) (c ? a : 0)\n#define ALL(...) __VA_ARGS__\n"};
+  };
+  check({
+      pair("out[0] = TWICE(i++);", "out[0] = MAX(i++, 0);"),
+      pair("out[0] = TWICE(a[i++ & 3]);", "out[0] = MAX(a[i++ & 3], -1);"),
+      pair("out[0] = TWICE((*p)++);", "out[0] = MAX((*p)++, -1) + q[1];"),
+      pair("out[0] = ADD(p[0]++, q[in[0]]);", "out[0] = ADD(p[0]++, q[in[1]]);"),
+      pair("out[0] = TWICE(v.x++);", "out[0] = ADD(v.x++, v.y++);"),
+      pair("out[0] = WHEN(in[1], TWICE(i++));", "out[0] = WHEN(in[0], TWICE(i++));"),
+      pair("ALL(p[0]++; out[0] = p[0]++ + q[0];)",
+           "ALL(out[0] = p[0]++ + q[1]; out[1] = q[0]++ + p[1]; int r = p[0];)"),
+      pair("out[0] = TWICE(({ i++; }));", "out[0] = ({ i++; i++; }) + ({ int t = a[0]; t++; t; });"),
+  });
+}
+
+TEST(Undefined, IsNotAnOverflowThatAMacroNeverReaches) {
+  EXPECT_EQ(KernelRun("out[0] = GUARDED(in[0]);", {}, "#define GUARDED(c) (c ? INT_MAX + 1 : 0)\n").outcome(),
+            "undecided");
+}
+
+TEST(Undefined, IsNotTheAssignmentOfAStructThatItsOwnIndexReads) {
+  const std::string start = "struct S { int k, m; } a[2] = {0}, b = {0}; int n[1] = {0}; ";
+  for (const char* body :
+       {"a[a[0].k] = a[++n[0]];", "a[a[0].k] = b = a[++n[0]];", "out[0] = (b = a[n[0]++]).k + a[1].m;",
+        "out[0] = (n[0]++ ? a[0] : b).k + a[1].m;", "out[0] = (struct S){n[0]++, 2}.k + b.k;"})
+    EXPECT_EQ(KernelRun(start + body).outcome(), "defined") << body;
+}
+
+TEST(Undefined, WritesToConstParametersAndMembers) {
+  const auto pair = [](const std::string& undefined, const std::string& defined) {
+    return Pair{
+        "write to a constant",
+        undefined,
+        defined,
+        {},
+        "#define ALL(...) __VA_ARGS__\n"
+        "typedef struct { int n; const int m; } S; typedef struct { S s[2]; const char c[2]; int n; } T;"
+        "typedef struct { int a, b; } P; S shared = {1, 2};"
+        "int set(const int p, int q, int i) { *(i ? (int*)&p : &q) = 5; return p + q; }"
+        "int setS(S s, int i) { ((int*)&s)[i] = 5; return s.n + s.m; }"
+        "int setP(const P p, int i) { if (i) ((P*)&p)->b = 5; return p.b; }"
+        "S make(int i) { S s = {i, i}; return s; } P makeP(int i) { const P p = {i, i}; return p; }"};
+  };
+  check({
+      pair("out[0] = set(1, 2, in[1]);", "for (int i = 0; i < 2; ++i) out[i] = set(i, 2, in[0]);"),
+      pair("S s = {1, 2}; out[0] = setS(s, in[1]);",
+           "S s = {1, 2}; for (int i = 0; i < 2; ++i) out[i] = setS(s, in[0]);"),
+      pair("P p = {1, 2}; out[0] = setP(p, in[1]);", "P p = makeP(1); out[0] = setP(p, in[0]); p.b = 3;"),
+      pair("S s = {in[1], 3}; *(int*)&s.m = 5;",
+           "S s = {in[1], 3}, t = s, u = make(2); s.n = t.n = u.n = 5;"),
+      pair("S a[3] = {0}; *(int*)&a[in[2]].m = 5;", "S a[3] = {make(1), make(2)}; a[in[2]].n = 5;"),
+      pair("T t = {0}; *(int*)&t.s[in[1]].m = 5;", "T t = {0}; t.s[in[1]].n = t.n = 5;"),
+      pair("T t = {0}; ((char*)t.c)[1] = 5;", "union { const int c; int n; } u = {1}; u.n = 2;"),
+      pair("S s = {1, 2}; *(P*)&s = makeP(1);", "for (int i = 0; i < 2; ++i) { S s = make(i); s.n++; }"),
+      pair("ALL(const int c = in[1]; *(int*)&c = 5;)",
+           "ALL(const int c = in[1], d[2] = {c, *&c}; out[0] = d[1];)"),
+      pair("const int c; *(int*)&c = 5;", "S s = {1, 2}, *p = &s, t = {p->n++, 2};"),
+      pair("int i = 0; again:; const int c = i; *(int*)&c = 5;",
+           "int i = 0; again:; const int c[1] = {i}; if (++i < 3) goto again;"),
+      pair("*(global int*)&shared.m = 5;", "shared.n = 5;"),
+      pair("local S s[2]; *(local int*)&s[1].m = 5;", "local S s[2]; s[1].n = 5;"),
+  });
+}
+
+TEST(Undefined, IsNotDecidedByOneSideOfAChoiceBetweenARestrictPointerAndAnother) {
+  const std::string start = kUndecided + "global int* restrict p = out;";
+  for (const std::string choice : {"(u == 1 ? p : out)", "(u == 1 ? out : p)"}) {
+    EXPECT_EQ(KernelRun(start + "*p = 1; fout[0] = *" + choice + ";").outcome(), "undecided") << choice;
+    EXPECT_EQ(KernelRun(start + "fout[0] = *" + choice + "; *out = 1;").outcome(), "undecided") << choice;
+    EXPECT_EQ(KernelRun(start + "fout[0] = *p + *" + choice + "; " + choice + "[1] = 1;").outcome(),
+              "defined")
+        << choice;
+  }
+  // Each side is valid: `p` reaches only the first element, and `out` the second.
+  EXPECT_NE(KernelRun(start + "fout[0] = *(u == 1 ? p : out + 1); out[1] = 1;").outcome(), "broken restrict");
+  EXPECT_NE(KernelRun(start + "fout[0] = *(u == 1 ? out + 1 : p); out[1] = *p = 1;").outcome(),
+            "broken restrict");
+}
+
 TEST(Undefined, WaitingForDifferentEvents) {
   check({{"divergent barrier",
           "local int t[2]; event_t e[2]; for (int i = 0; i < 2; ++i) e[i] = async_work_group_copy(t + i, in, "
