@@ -48,6 +48,7 @@ struct LaunchState {
   // The running work-item's, or null between work-items.
   void watch(Workspace* workspace) {
     restricts.watch(workspace != nullptr ? &workspace->restrictScopes : nullptr);
+    races.watch(workspace);
     promises.watch(workspace);
     order.watch(workspace);
   }

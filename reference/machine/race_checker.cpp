@@ -106,6 +106,9 @@ Finding RaceChecker::raceWith(const Stamp& earlier, const char* what, const Acce
   Finding finding = findingAt(access, Problem::Race, " conflicts with " + actor + "'s " + what);
   finding.note = Note{std::string("no barrier orders it with this ") + what, earlier.location, other};
   finding.location = access.location;
+  if (workspace_ == nullptr || workspace_->frames.empty()) return finding;
+  finding.function = workspace_->frames.back().function->index;
+  finding.instruction = workspace_->frames.back().next - 1;
   return finding;
 }
 

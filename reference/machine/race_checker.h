@@ -9,6 +9,7 @@
 #include "reference/machine/memory.h"
 #include "reference/machine/observer.h"
 #include "reference/machine/timeline.h"
+#include "reference/machine/work_item.h"
 
 namespace clv::machine {
 
@@ -18,6 +19,8 @@ class RaceChecker : public Observer {
       : timeline_(timeline), memory_(memory), isTolerant_(isTolerant) {}
   void onAccess(const Access& access) override;
   void onReset(ir::ObjectId id) override;
+
+  void watch(const Workspace* workspace) { workspace_ = workspace; }
 
   std::optional<Finding> sameValueRace, localFenceRace;
 
@@ -53,6 +56,7 @@ class RaceChecker : public Observer {
 
   const Timeline& timeline_;
   Memory& memory_;
+  const Workspace* workspace_ = nullptr;
   bool isTolerant_;
   std::vector<PageTable<Page>> shadows_;  // by object
 };

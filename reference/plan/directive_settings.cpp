@@ -219,8 +219,9 @@ std::string formatSpec(const LaunchSpec& spec) {
   for (const auto& [name, range] : ranges) {
     if (range == &spec.local && spec.localIsNull) {
       text += " local=null";
-    } else if (!range->empty())
+    } else if (!range->empty()) {
       text += fmt::format(" {}={}", name, fmt::join(*range, ","));
+    }
   }
   text += '\n';
   for (const auto& [name, buffer] : spec.buffers)

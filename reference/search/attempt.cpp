@@ -154,7 +154,7 @@ double scoreOf(const SearchSpace& space, const Attempt& attempt, size_t variety)
   const double cost = static_cast<double>(execution.steps) / 2e7 + static_cast<double>(bytes) / 1e8;
   return 3 + 1.2 * width + 1.5 * attempt.checked() + 0.5 * attempt.coverage + 1.2 * attempt.observed +
          0.4 * doublings(variety, 32) - (execution.sameValueRace ? 0.5 : 0) +
-         (range.workItems() > range.groupSize() ? 0.05 : 0) +
+         (range.workItems() > range.groupSize() && space.use.ids.byWorkItem() ? 0.05 : 0) +
          (space.prepared.waits ? 0.4 : 0.05) * doublings(range.groupSize(), 32) - std::min(cost, 0.5);
 }
 

@@ -36,6 +36,7 @@ struct Attempt {
   std::optional<Lane> firstLoose;  // a value that is not pinned
   std::optional<Lane> firstUninitialised;
   std::string uninitialisedIn;
+  bool leavesLocalGaps = false;  // it sets a part of some local array, and uses more
   // By instruction: kObserved if it reached a pinned value, and the facets (machine/trace.h) that it showed.
   static constexpr uint8_t kObserved = 128;
   std::vector<uint8_t> shown;

@@ -5,6 +5,7 @@
 #include "reference/program/control_flow.h"
 #include "reference/search/first_guesses.h"
 #include "reference/program/operands.h"
+#include "reference/search/variations.h"
 
 namespace clv::search {
 namespace {
@@ -113,6 +114,17 @@ void Explorer::tryFirstGuesses() {
     tryGuess(cheapestTooLong->guess, space_.fixesRange() ? kFixedSteps : kLaunchSteps);
 }
 
+// Local memory that stays partly unwritten says that the source was written for another group.
+void Explorer::tryOtherGroups() {
+  if (!best_ || !best_->leavesLocalGaps || !best_->firstUninitialised || space_.fixesGroup()) return;
+  const AttemptRef base = best_;
+  const uint64_t steps = steps_ + kImproveSteps;
+  for (const Guess& guess : withOtherGroups(space_, base->guess)) {
+    if (!best_->firstUninitialised || steps_ > steps) return;
+    tryFrom(base, guess);
+  }
+}
+
 // One change often uncovers the next complaint.
 void Explorer::followUp(AttemptRef attempt, unsigned repairs) {
   for (; attempt && !attempt->isDefined() && repairs > 0; --repairs) {
@@ -126,13 +138,15 @@ void Explorer::improveBest() {
   while (!isGood() && !space_.leavesNothingOpen()) {
     const bool passes = best_ && best_->passes();
     // With every block reached and every work-item busy, only other data could pin more, and that shows soon.
-    const bool explored = best_ && best_->written > 0 && best_->coverage == 1 && isWide(space_, *best_);
+    const bool explored = best_ && best_->written > 0 && best_->coverage == 1 && isWide(space_, *best_) && !best_->execution.sameValueRace && (best_->changed == 0 || best_->checksWork());
     if (explored && !mayGoOn(spent + kImproveSteps / 4, kImproveGuesses / 2)) return;
     if (!mayGoOn(spent + (passes ? kImproveSteps : kRescueSteps), passes ? kImproveGuesses : kRescueGuesses))
       return;
     const bool narrow = passes && !isWide(space_, *best_);
     if (!refused_.empty() && (!best_ || random_.percent(passes && !narrow ? 10 : 40))) {
       followUp(random_.pick(refused_), 4);
+    } else if (best_->execution.sameValueRace && random_.percent(60)) {
+      followUp(tryFrom(AttemptRef(best_), mutator_.repair(*best_)), 2);
     } else if (narrow && (best_->checked() >= 0.97 || random_.percent(60))) {
       const AttemptRef parent = best_, wider = tryFrom(parent, mutator_.widen(*parent));
       if (wider && wider->isDefined() && wider != best_) followUp(tryFrom(wider, mutator_.widen(*wider)), 1);
@@ -213,19 +227,19 @@ void Explorer::seekFacets() {
   }
 }
 
-Exploration Explorer::findBestLaunch(bool mayLeaveGroup) {
+Exploration Explorer::findBestLaunch() {
   tryFirstGuesses();
+  tryOtherGroups();
+  if (best_ && best_->changed > 0 && !best_->checksWork()) firstGood(best_, withWideData(space_, best_->guess));
   improveBest();
   if (!best_) return result_;
-  if (mayLeaveGroup) leaveGroupToDriver(best_);
   result_.chosen = {best_};
-  result_.chosen.insert(result_.chosen.end(), unlike_.begin(), unlike_.end());
   result_.hazards = hazards_.hazardsBeside(*best_);
   return result_;
 }
 
 Exploration Explorer::findLaunches() {
-  findBestLaunch(false);
+  findBestLaunch();
   if (!best_ || !space_.use.hasOutput()) return result_;
   extendCoverage();
   if (const AttemptRef base = best_; base->execution.steps <= kLaunchSteps / 4) {

@@ -30,9 +30,7 @@ class Explorer {
         showing_(space.prepared),
         hazards_(space) {}
 
-  // With `mayLeaveGroup`, it is followed by itself with a null local size, if that is open and makes no
-  // difference.
-  Exploration findBestLaunch(bool mayLeaveGroup);
+  Exploration findBestLaunch();
   // The best launch, then others that show more or are unlike it.
   Exploration findLaunches();
 
@@ -52,6 +50,7 @@ class Explorer {
   bool mayGoOn(uint64_t steps, size_t attempts) const;
 
   void tryFirstGuesses();
+  void tryOtherGroups();
   void improveBest();
   void followUp(AttemptRef attempt, unsigned repairs);
   void extendCoverage();

@@ -30,7 +30,7 @@ void Explorer::leaveGroupToDriver(const AttemptRef& base) {
     return;
   Setup setup = base->setup;
   setup.leaveGroupToDriver();
-  const AttemptRef attempt = trySetup(base->guess, setup, 2 * base->execution.steps + kCheapSteps);
+  const AttemptRef attempt = trySetup(base->guess, setup, 4 * base->execution.steps + kCheapSteps);
   if (attempt && attempt->passes() && !attempt->hasRace()) unlike_.push_back(attempt);
 }
 

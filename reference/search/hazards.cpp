@@ -13,6 +13,11 @@ uint32_t lineOf(const ir::Program& program, LocationId location) {
   return location < program.locations.size() ? program.locations[location].line : 0;
 }
 
+Hazard uninitialisedOutputOf(const ir::Program& program, const Attempt& attempt) {
+  return {"uninitialised output", lineOf(program, attempt.firstUninitialised->origin),
+          "a value that nothing has set reaches `" + attempt.uninitialisedIn + "`"};
+}
+
 }  // namespace
 
 Hazard hazardOf(const ir::Program& program, const machine::Finding& finding) {
@@ -28,11 +33,35 @@ std::vector<Hazard> hazardsIn(const ir::Program& program, const Attempt& attempt
   for (const auto* race : {&attempt.execution.sameValueRace, &attempt.execution.localFenceRace}) {
     if (*race) hazards.push_back(hazardOf(program, **race));
   }
-  if (attempt.firstUninitialised) {
-    hazards.push_back({"uninitialised output", lineOf(program, attempt.firstUninitialised->origin),
-                       "a value that nothing has set reaches `" + attempt.uninitialisedIn + "`"});
-  }
+  if (attempt.firstUninitialised) hazards.push_back(uninitialisedOutputOf(program, attempt));
   return hazards;
+}
+
+// Nobody launches work-items that the kernel cannot tell apart.
+bool HazardWatch::isPlausible(const NDRange& range) const {
+  const Variation& ids = space_.use.ids;
+  for (unsigned d = 0; d < range.dimensions && !space_.fixesRange(); ++d) {
+    const auto asks = [&](uint8_t mask) { return ((mask | ids.globalIds) >> d & 1) != 0; };
+    if (range.local[d] > 1 && !asks(ids.localIds) && !space_.fixesGroup()) return false;
+    if (range.groups(d) > 1 && !asks(ids.groupIds)) return false;
+  }
+  return true;
+}
+
+// Whether the address of an access there depends on an argument that we chose.
+bool HazardWatch::hangsOnInputs(LocationId access) const {
+  const std::vector<Input>& inputs = space_.use.flow.inputs();
+  for (const uint32_t function : space_.prepared.reachable) {
+    for (const ir::Instruction& instruction : space_.request.program.functions[function].code) {
+      if (instruction.location != access) continue;
+      const bool isPlain = instruction.op == ir::Op::Load || instruction.op == ir::Op::Store || instruction.op == ir::Op::Atomic;
+      const Flow flow = isPlain ? space_.use.flow.of(function, instruction.a) : space_.use.flow.into(function, instruction);
+      for (size_t i = 0; i < inputs.size() && instruction.op >= ir::Op::Load; ++i) {
+        if (flow.inputs[i] && !space_.fixed(inputs[i].parameter).content) return true;
+      }
+    }
+  }
+  return false;
 }
 
 // It has several work-items wherever the kernel tells them apart: in a group, and in groups.
@@ -46,15 +75,16 @@ bool HazardWatch::isParallel(const Attempt& attempt) const {
 
 void HazardWatch::add(const Attempt& attempt) {
   const machine::Execution& execution = attempt.execution;
-  if (attempt.isDefined()) {
-    if (!localFenceRace_) localFenceRace_ = execution.localFenceRace;
-    if (!isParallel(attempt) || execution.sameValueRace) return;
+  if (attempt.isDefined() && isParallel(attempt) && !execution.sameValueRace) {
     for (size_t block = 0; block < reachedInParallel_.size(); ++block)
       reachedInParallel_[block] = reachedInParallel_[block] || execution.reachedBlocks[block];
-    return;
   }
-  const std::optional<machine::Finding>& finding = execution.finding;
-  if (!finding || !finding->isUndefined() || !finding->workItem || suspects_.size() == kMostSuspects) return;
+  // Few kernels are written for a global offset.
+  const NDRange& range = attempt.setup.range;
+  if (!isPlausible(range) || (range.offset != decltype(range.offset){} && !space_.fixesRange())) return;
+  if (attempt.isDefined() && !localFenceRace_) localFenceRace_ = execution.localFenceRace;
+  const std::optional<machine::Finding>& finding = attempt.isDefined() ? execution.sameValueRace : execution.finding;
+  if (!finding || !finding->isUndefined() || suspects_.size() == kMostSuspects) return;
   const auto isAlike = [&](const Suspect& each) {
     return each.finding.problem == finding->problem && each.finding.location == finding->location;
   };
@@ -67,9 +97,7 @@ bool HazardWatch::isReal(const Suspect& suspect, const Attempt& best) const {
   const machine::Finding& finding = suspect.finding;
   // The same range is defined once a size is a multiple of the group, or all the data agree.
   if (finding.problem == Problem::Divergence && suspect.range == best.setup.range) return true;
-  const ir::Instruction& instruction =
-      space_.request.program.functions[finding.function].code[finding.instruction];
-  if (finding.problem == Problem::Race && space_.use.flow.into(finding.function, instruction).inputs.any())
+  if (finding.problem == Problem::Race && (hangsOnInputs(finding.location) || (finding.note && hangsOnInputs(finding.note->location))))
     return false;
   for (size_t block = 0; block < reachedInParallel_.size(); ++block) {
     if (suspect.reachedBlocks[block] && !reachedInParallel_[block]) return true;
@@ -82,9 +110,14 @@ std::vector<Hazard> HazardWatch::hazardsBeside(const Attempt& best) const {
   std::vector<Hazard> hazards;
   // Launches that are undefined in several places mostly have one bug.
   const auto real = std::ranges::find_if(suspects_, [&](const Suspect& each) { return isReal(each, best); });
-  if (real != suspects_.end()) hazards.push_back(hazardOf(program, real->finding));
-  if (localFenceRace_) hazards.push_back(hazardOf(program, *localFenceRace_));
-  std::ranges::move(hazardsIn(program, best), std::back_inserter(hazards));
+  if (best.execution.sameValueRace && isPlausible(best.setup.range)) {
+    hazards.push_back(hazardOf(program, *best.execution.sameValueRace));
+  } else if (real != suspects_.end()) {
+    hazards.push_back(hazardOf(program, real->finding));
+  }
+  if (const auto& race = localFenceRace_ ? localFenceRace_ : best.execution.localFenceRace) hazards.push_back(hazardOf(program, *race));
+  if (best.firstUninitialised && (!best.leavesLocalGaps || space_.fixesGroup()))
+    hazards.push_back(uninitialisedOutputOf(program, best));
   return hazards;
 }
 

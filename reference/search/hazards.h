@@ -27,6 +27,8 @@ class HazardWatch {
     std::vector<bool> reachedBlocks;
   };
 
+  bool isPlausible(const NDRange& range) const;
+  bool hangsOnInputs(LocationId access) const;
   bool isParallel(const Attempt& attempt) const;
   bool isReal(const Suspect& suspect, const Attempt& best) const;
 
@@ -37,7 +39,7 @@ class HazardWatch {
 };
 
 Hazard hazardOf(const ir::Program& program, const machine::Finding& finding);
-// Those that a launch shows by itself: the races that were borne, and uninitialised values in its outputs.
+// Those of a launch that the user pinned: the races that were borne, and uninitialised values in its outputs.
 std::vector<Hazard> hazardsIn(const ir::Program& program, const Attempt& attempt);
 
 }  // namespace clv::search

@@ -13,7 +13,7 @@ class Mutator {
  public:
   Mutator(const SearchSpace& space, Random& random) : space_(space), random_(random) {}
 
-  // For a launch that the machine or the device's limits refused.
+  // For a launch that the machine or the device's limits refused, or that has two stores of one value.
   Guess repair(const Attempt& attempt);
   // For a defined launch that has few busy work-items.
   Guess widen(const Attempt& attempt);

@@ -77,12 +77,36 @@ std::vector<Guess> withOddGroups(const SearchSpace& space, const Guess& guess) {
   return {withOffset(space, odd), odd, withOffset(space, even), even, withOffset(space, guess)};
 }
 
+std::vector<Guess> withOtherGroups(const SearchSpace& space, const Guess& guess) {
+  using Sides = std::array<uint64_t, 3>;
+  const Variation& ids = space.use.ids;
+  std::vector<Sides> groups;
+  if ((ids.localIds & 3) == 3) groups = {{32, 8, 1}, {16, 16, 1}, {32, 4, 1}, {16, 4, 1}, {16, 8, 1}, {32, 16, 1}, {32, 32, 1}, {64, 4, 1}};
+  for (auto hint = space.use.sizeHints.rbegin(); hint != space.use.sizeHints.rend(); ++hint) {
+    for (unsigned d = 0; d < guess.dimensions && *hint <= space.request.limits.maxGroupSize; ++d) {
+      if (((ids.localIds | ids.globalIds) >> d & 1) != 0) groups.emplace_back(Sides{1, 1, 1})[d] = *hint;
+    }
+  }
+  std::vector<Guess> guesses;
+  for (const Sides& sides : groups) {
+    Guess& other = guesses.emplace_back(guess);
+    other.local = sides;
+    // An id that indexes local memory may be a global one.
+    for (unsigned d = 0; d < 3; ++d) other.groups[d] = sides[d] > 1 && ids.localIds == 0 ? 1 : std::min<uint64_t>(guess.groups[d], 2);
+  }
+  return guesses;
+}
+
 std::vector<Guess> withLargerSizes(const SearchSpace& space, const Guess& guess) {
   const NDRange range = space.rangeOf(guess);
   std::vector<Guess> guesses;
   for (const auto& [remainder, growsLoops] :
        {std::pair{1.0, true}, std::pair{0.0, true}, std::pair{1.0, false}}) {
     Guess& larger = guesses.emplace_back(guess);
+    // A longer loop over an image reaches further.
+    for (ArgumentGuess& argument : larger.arguments) {
+      for (Number& side : argument.imageSize) side.plus += growsLoops && remainder > 0 ? 23 : 0;
+    }
     for (size_t k = 0; k < guess.knobs.size(); ++k) {
       if (!isSizeKnob(space, guess, k)) continue;
       const InputUse& use = space.use.knobs[k].use;

@@ -67,6 +67,13 @@ class Scales {
   std::vector<machine::Source> sources_;
 };
 
+bool isPartlySet(machine::Object& object) {
+  if (object.space != ir::Space::Local) return false;
+  uint64_t bytes = 0;
+  object.storage.forEachWritten([&](uint64_t /*offset*/, const machine::Piece& piece) { bytes += piece.lane.isVoid() ? 0 : piece.bytes; });
+  return bytes > 0 && bytes < object.extent;
+}
+
 }  // namespace
 
 Weight weighOutputs(Attempt& attempt) {
@@ -77,6 +84,7 @@ Weight weighOutputs(Attempt& attempt) {
                   [&](const machine::Output& output) { scales.add(i, output); });
   }
   for (size_t i = 0; i < attempt.execution.printed.size(); ++i) scales.add(i, attempt.execution.printed[i]);
+  attempt.leavesLocalGaps = attempt.firstUninitialised && (std::ranges::any_of(attempt.execution.variables, isPartlySet) || std::ranges::any_of(attempt.execution.memory, isPartlySet));
   return scales.take();
 }
 

@@ -148,7 +148,7 @@ int conclude(const report::Tally& tally) {
   for (const std::string& trouble : tally.troubles()) std::cerr << "clverdict: " << trouble << '\n';
   if (tally.newFaults() > 0) std::cerr << "clverdict: new driver faults: " << tally.newFaults() << '\n';
   if (tally.strictWarnings() > 0)
-    std::cerr << "clverdict: new warnings, under --strict: " << tally.strictWarnings() << '\n';
+    std::cerr << "clverdict: new warnings or hazards, under --strict: " << tally.strictWarnings() << '\n';
   if (tally.improvements() > 0) {
     std::cerr << "clverdict: known faults that now pass: " << tally.improvements()
               << "; take them out of the baseline, or add --allow-improvements\n";

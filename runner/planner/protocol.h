@@ -38,6 +38,7 @@ struct PlanRequest {
   uint64_t mostFixedSteps = UINT64_MAX;
   uint64_t mostBytes = UINT64_MAX;  // of memory objects, after which further trials are deferred
   Waivers waivers;
+  bool variesSpecs = false;  // as in search::SearchRequest
 };
 
 // For PlanRequest::mostBytes.

@@ -60,9 +60,12 @@ std::string JunitWriter::bodyOf(const Entry& entry) const {
   const Outcome& outcome = entry.record.result.outcome;
   const Details& details = outcome.details;
   const std::string rerun = rerunArguments(run_, entry.record);
+  std::string hazards;
+  for (const Hazard& hazard : outcome.hazards) hazards += describe(hazard) + "\n";
   const Facts sections{
       {"Likely cause", isDriverFault(outcome.verdict) ? entry.cause : ""},
       {"Wrong values", text::join(mismatchesOf(outcome), "\n")},
+      {"Hazards in the kernel", hazards},
       {"Run it again", rerun.empty() ? "" : "clverdict check --replay " + shellWord(folder_) + " " + rerun},
       {"Launch", text::abridged(details.launch ? formatSpec(*details.launch) : "", kLogLimit)},
       {"Build log", text::abridged(details.buildLog, kLogLimit)},
@@ -95,7 +98,7 @@ void JunitWriter::add(const Entry& entry) {
                           bodyOf(entry));
   } else if (skipped) {
     content = "<skipped" + attribute("message", messageOf(entry)) + "/>";
-  } else if (verdict == Verdict::Warn) {
+  } else if (verdict == Verdict::Warn || !record.result.outcome.hazards.empty()) {
     content = "<system-out>" + bodyOf(entry) + "</system-out>";
   } else if (record.result.outcome.flaky) {
     content = "<system-out>flaky: " + xmlText(reasonOf(record.result.outcome)) + "</system-out>";

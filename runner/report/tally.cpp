@@ -36,6 +36,7 @@ void Tally::add(const Record& record) {
   ++column.verdicts[static_cast<size_t>(outcome.verdict)];
   ++column.statuses[static_cast<size_t>(record.status)];
   if (outcome.flaky) ++column.flaky;
+  if (!outcome.hazards.empty()) ++column.withHazards;
   if (outcome.measures || outcome.timing || outcome.isFault() || outcome.verdict == Verdict::Warn)
     ++column.judged;
 }
@@ -84,6 +85,7 @@ std::string Tally::table() const {
   for (size_t i = 0; i < kVerdictNames.size(); ++i)
     addRow(kVerdictNames[i], true, [i](const Column& column) { return column.verdicts[i]; });
   addRow("total", true, [](const Column& column) { return column.cases; });
+  addRow("with hazards", false, [](const Column& column) { return column.withHazards; });
   addRow("flaky", false, [](const Column& column) { return column.flaky; });
   addRow("known flakes", false, [](const Column& column) { return column.count(Status::KnownFlake); });
   addRow("known faults", false, [](const Column& column) { return column.count(Status::ExpectedFail); });

@@ -36,7 +36,7 @@ class Tally {
     std::string name;
     std::array<uint64_t, kVerdictNames.size()> verdicts{};
     std::array<uint64_t, kStatusNames.size()> statuses{};
-    uint64_t cases = 0, judged = 0, flaky = 0;
+    uint64_t cases = 0, judged = 0, flaky = 0, withHazards = 0;
 
     uint64_t count(Status status) const { return statuses[static_cast<size_t>(status)]; }
     uint64_t newFaults() const;

@@ -42,7 +42,7 @@ planner::PlanRequest CaseRun::planRequestFor(const Case& each, const KernelLimit
           .limits = limits,
           .seed = seedOf(each),
           .specs = each.launches,
-          .mostBytes = planner::kBytesInHand};
+          .mostBytes = planner::kBytesInHand, .variesSpecs = true};
 }
 
 void CaseRun::foresee(const PreparedProgram& prepared, const Case& each) {
@@ -58,6 +58,7 @@ Plan CaseRun::findPlan(const PreparedProgram& prepared, const Case& each, const 
   if (!missesEarlierLaunches(each, plan)) return plan;
   // Another device's limits lead the search elsewhere.
   request.specs = each.earlier->trials;
+  request.variesSpecs = false;
   return session_.planner().plan(prepared.request, request);
 }
 

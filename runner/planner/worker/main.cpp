@@ -107,7 +107,8 @@ class Worker {
             request.specs,
             source_.path,
             source_.source,
-            request.mostFixedSteps};
+            request.mostFixedSteps,
+            request.variesSpecs};
   }
 
   void handle(const PlanRequest& request, Reply& reply) {

@@ -44,7 +44,8 @@ class KernelRun {
 
   // The name of the problem, or "defined".
   std::string outcome() const {
-    return execution.finding ? std::string(nameOf(execution.finding->problem)) : "defined";
+    if (execution.finding) return std::string(nameOf(execution.finding->problem));
+    return execution.sameValueRace || execution.localFenceRace ? "data race" : "defined";
   }
   Lane out(uint64_t index) { return execution.memory[0].storage.load(index * 4, 4); }
   Lane fout(uint64_t index) { return execution.memory[1].storage.load(index * 4, 4); }

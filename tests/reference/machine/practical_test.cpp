@@ -78,6 +78,21 @@ TEST(PracticalBounds, NeverReplaceOneThatBinds) {
   }
 }
 
+TEST(PracticalBounds, OfABuiltinAreTheTablesInUlpsOfItsOwnType) {
+  KernelRun single = runOf({"exp(x)", 0, {kFast}});
+  EXPECT_FALSE(single.allowsFloat(0, static_cast<float>(std::exp(1.5) * (1 + 2e-6))));
+  KernelRun wide = runOf({"(exp((double)x) - 4.4816890703380645) * 1e12", 0, {kFast}});
+  EXPECT_TRUE(wide.allowsFloat(0, 0));
+  EXPECT_FALSE(wide.allowsFloat(0, 1));
+}
+
+TEST(PracticalBounds, WhenWaivedLeaveWhatALoopDoesNotTouch) {
+  KernelRun run("out[0] = 7; float s = 0; for (float t = 0.05f; t < 1; t += 0.1f) s += fin[1]; fout[0] = s;", {}, "", {kFast}, Waivers::all());
+  EXPECT_EQ(run.exactInt(0), 7);
+  EXPECT_TRUE(run.execution.mayNotEnd);
+  EXPECT_TRUE(run.allowsFloat(0, 1e9F));
+}
+
 TEST(PracticalBounds, EndWithTheirDomain) {
   for (const char* value : {"native_sin(x * 1e9f)", "native_log(-x)", "native_divide(x, 1e38f)"})
     EXPECT_EQ(runOf({value}).fout(0).kind, Kind::Unknown) << value;

@@ -52,12 +52,23 @@ TEST(Directives, ASpecPrintsBackAsItself) {
   EXPECT_EQ(parseDirectives(formatSpec(spec), "").specsFor("k"), std::vector{spec}) << formatSpec(spec);
 }
 
+TEST(Directives, ALocalSizeAndABufferMayBeNull) {
+  const std::string text = "// clverdict: launch global=6,4 local=null\n// clverdict: arg bias null\n";
+  const LaunchSpec spec = parseDirectives(text, "").specsFor("k").at(0);
+  EXPECT_TRUE(spec.localIsNull);
+  EXPECT_TRUE(spec.arguments.at("bias").isNull);
+  EXPECT_EQ(formatSpec(spec), text);
+}
+
 TEST(Directives, AnErrorNamesItsLine) {
   for (const std::string line : {"",
                                  "lunch",
                                  "launch global=0",
                                  "launch global=4,4 local=4",
                                  "launch size=4",
+"launch local=4 local=null",
+"arg x null count=4",
+"arg x count=4 null",
                                  "launch global=1,2,3,4",
                                  "arg",
                                  "arg x count=-1",

@@ -1,29 +1,8 @@
 // What the launch search works out unaided, and what it does with specs.
-#include "reference/search/search.h"
-
-#include <gmock/gmock.h>
-
-#include "reference/frontend/compile.h"
-#include "reference/plan/directives.h"
+#include "tests/reference/search/plans.h"
 
 namespace clv::search {
 namespace {
-
-using Outlook = Plan::Outlook;
-using testing::HasSubstr;
-
-Plan planOf(const std::string& source, uint64_t seed = 0, const KernelLimits& limits = {}) {
-  const Profile profile = everyFeatureProfile();
-  const frontend::Compilation compilation =
-      frontend::compile({"test.cl", source, parseDirectives(source, "test.cl").options, profile});
-  if (compilation.program.kernels.empty()) throw std::runtime_error(compilation.facts.diagnostics);
-  return findPlan({compilation.program, compilation.program.kernels.front(), profile, limits, seed,
-                   parseDirectives(source, "test.cl").specsFor("k"), "test.cl", source});
-}
-
-std::string kernel(const std::string& parameters, const std::string& body) {
-  return "kernel void k(" + parameters + ") { int x = get_global_id(0);\n" + body + "\n}\n";
-}
 
 TEST(Search, SkipsAGlobalVariableThatNoAllocationCouldHold) {
   const auto outlookWith = [](const std::string& size) {
@@ -262,16 +241,6 @@ TEST(Search, LetsAChoiceBetweenFloatsFoldOnlyAsTheOptionsAllow) {
   EXPECT_EQ(looseValues("", "1e-40", "v < 1 ? v : 1"), 0U);
   EXPECT_EQ(looseValues("-cl-no-signed-zeros", "#ffc00000", "v < 0 ? -v : v"), 1U);
   EXPECT_EQ(looseValues("", "#ffc00000", "v < 0 ? -v : v"), 0U);
-}
-
-TEST(Search, WarnsOfARaceThatItEscapedWithLoneWorkItems) {
-  const auto diagnosticWith = [](const std::string& between) {
-    return planOf(kernel("global int* a, local int* t", "int l = get_local_id(0); t[l] = x;" + between +
-                                                            "a[x] = t[(l + 1) % get_local_size(0)];"))
-        .diagnostic;
-  };
-  EXPECT_THAT(diagnosticWith(""), HasSubstr("data race"));
-  EXPECT_EQ(diagnosticWith("barrier(CLK_LOCAL_MEM_FENCE);"), "");
 }
 
 TEST(Search, LeavesPaddingFreeAndGuardsTheEnd) {

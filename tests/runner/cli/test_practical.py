@@ -76,6 +76,28 @@ class Practical(EndToEnd):
         self.assert_run(run, 1, {"a/k": "fail"})
         self.assertNotIn("practical", run["a/k"])
 
+    def test_so_is_one_beside_a_loop_that_such_a_value_steers(self) -> None:
+        self.write("a.cl", FAST + """kernel void k(global float *out, global int *ids, global const float *a) {
+  size_t i = get_global_id(0);
+  ids[i] = abs((int)i);
+  float sum = 0;
+  for (float t = 0.05f; t < 1.0f; t += 0.1f) sum += fabs(a[i]);
+  out[i] = sum;
+}""")
+        self.use_shim("none", preamble="#undef abs\n#define abs(x) 7\n")
+        self.assert_run(self.run_kernels(), 1, {"a/k": "fail"})
+        self.use_shim("none", preamble="#undef fabs\n#define fabs(x) 7\n")
+        self.assert_run(self.run_kernels(), 0, {"a/k": "warn"})
+        self.use_shim("hang")
+        self.assert_run(self.run_kernels("--timeout", "0.3"), 0, {"a/k": "warn"})
+
+    def test_a_copied_lane_does_not_carry_a_pass(self) -> None:
+        self.write("a.cl", FAST + """kernel void k(global float4 *out, global const float4 *a) {
+  float4 p = a[get_global_id(0)];
+  out[get_global_id(0)] = (float4)((sqrt(fabs(p.xyz)) + 1) * 1e20f, p.w);
+}""")
+        self.assertEqual(self.run_kernels().verdicts, {"a/k": "undetermined"})
+
     def test_a_kernel_with_binding_bounds_is_not_marked(self) -> None:
         self.write("a.cl", storing("exp(a[i])"))
         self.assertNotIn("practical", self.run_kernels()["a/k"])

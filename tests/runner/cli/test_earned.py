@@ -1,0 +1,112 @@
+"""A kernel passes on a sound driver, and not on one that gets its central operation wrong."""
+import json
+import sys
+
+from harness import BUILD, CLVERDICT, OCLGRIND, POCL, ROOT, EndToEnd, kernel
+
+FLOAT_ADD = """void add_to(volatile global float *cell, float amount) {
+  volatile global uint *bits = (volatile global uint *)cell;
+  uint seen;
+  do seen = atomic_or(bits, 0u);
+  while (atomic_cmpxchg(bits, seen, as_uint(OP(as_float(seen), amount))) != seen);
+}
+"""
+
+
+def source(parameters, body):
+    return f"kernel void k({parameters}) {{\n  int i = get_global_id(0);\n  {body}\n}}\n"
+
+
+class Earned(EndToEnd):
+    def assert_caught(self, text, right, wrong, verdict="fail"):
+        """The text calls OP(a, b), which the driver is made to get wrong."""
+        self.write("a.cl", f"#ifndef OP\n#define OP(a, b) ({right})\n#endif\n{text}")
+        self.use_shim("none")
+        self.assert_run(self.run_kernels(), 0, {"a/k": "pass"})
+        self.use_shim("none", preamble=f"#define OP(a, b) ({wrong})\n")
+        run = self.run_kernels()
+        self.assertEqual(run.verdicts, {"a/k": verdict})
+        return run
+
+    def test_a_tie(self):
+        self.assert_caught(source("global int *out, global const float *in, float t", "out[i] = OP(in[i], t);"),
+                           "a > b", "a >= b")
+
+    def test_a_negative_size(self):
+        self.assert_caught(source("global int *out, int n", "if (OP(i, n)) out[i] = i;"), "a < b", "(uint)a < b")
+
+    def test_a_second_round_of_a_stride(self):
+        self.assert_caught(source("global float *out, global const float *in, uint n",
+                                  "for (uint j = i; j < n; OP(j, get_global_size(0))) out[j] = in[j];"),
+                           "a += b", "a -= b")
+
+    def test_the_high_half_of_a_product(self):
+        self.assert_caught(source("global long *out, global const long *x, global const long *y",
+                                  "out[i] = OP(x[i], y[i]);"), "a * b", "(int)(a * b)")
+
+    def test_a_null_buffer(self):
+        run = self.assert_caught(source("global int *out, global const int *bias",
+                                        "out[i] = bias ? bias[i] & 1023 : OP(i, 7);"), "a + b", "a - b")
+        self.assertIn("arg bias null", run.details[0]["launch"])
+
+    def test_a_loop_over_blocks_under_relaxed_math(self):
+        self.assert_caught("// clverdict: options -cl-fast-relaxed-math\n" + source(
+            "global const float *x, global const float *y, global float *out, int n", """float sum = 0;
+  for (int j = 0; j < n / 256; ++j) sum = (OP(x[i * n + j * 256], y[j * 256]) + sum) * 0.7f;
+  out[i] = sum;"""), "a * b", "0", "warn")
+
+    def test_tickets(self):
+        self.assert_caught("// clverdict: arg count values=0\n" + source(
+            "global const uint *in, global uint *kept, global uint *count",
+            "if (in[i] & 1) kept[OP(count, 0)] = in[i];"), "atomic_inc(a)", "atomic_inc(a) * 0", "warn")
+
+    def test_a_float_sum_by_compare_exchange(self):
+        self.assert_caught(FLOAT_ADD + source("global float *sums", "add_to(sums + i % 4, 1.0f);"),
+                           "a + b", "b", "warn")
+
+    def test_a_local_size_that_the_driver_picks(self):
+        self.write("a.cl", "// clverdict: launch global=96 local=null\n" + kernel())
+        self.show_drivers(POCL)
+        self.assert_run(self.run_kernels(), 0, {"a/k": "pass"})
+        self.assertIn("launch global=96 local=null", self.clverdict("explain", self.kernels).stdout)
+
+    def test_the_benchmark_counts_mutants_and_lists_those_that_survive(self):
+        self.write("a.cl", kernel(value="in[i] * 3 + (0 | 2)"))
+        self.write("b.cl", "kernel void k() {}\n")
+        self.show_drivers(OCLGRIND)
+        done = self.command(sys.executable, ROOT / "scripts/mutants", self.kernels, "--out", self.out, "--rounds", "5",
+                            "--program", CLVERDICT, "--layer", BUILD / "tests/libclverdict_mutants.so")
+        self.assertIn("caught 4 of 5 mutants of 1 files", done.stdout, done.stderr)
+        self.assertRegex((self.out / "survivors.tsv").read_text(), r"^logic\t.*a\.cl\t3\t\|\t\^\n$")
+
+
+class Hazards(EndToEnd):
+    SHARED_TILE = "// clverdict: launch global=64 local=64\n" + source(
+        "global const int *in, global int *out", """local int tile[48];
+  tile[min(i, 47)] = in[min(i, 47)];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[i] = abs(tile[47 - min(i, 47)]);""")
+
+    def test_one_is_named_everywhere_and_fails_only_a_strict_run(self):
+        self.write("a.cl", self.SHARED_TILE)
+        run = self.run_kernels()
+        self.assert_run(run, 0, {"a/k": "pass"})
+        (hazard,) = run["a/k"]["hazards"]
+        self.assertEqual((hazard["kind"], hazard["line"]), ("data race", 5))
+        self.assertRegex(run.stdout, r"with hazards +1")
+        self.assertIn("data race at line 5", (self.out / "junit.xml").read_text())
+        for command in "check", "explain":
+            self.assertIn("hazard: data race at line 5", self.clverdict(command, self.kernels).stdout)
+        merged = self.folder / "merged"
+        self.assertEqual(self.clverdict("report", self.out, "--out", merged).code, 0)
+        self.assertRegex((merged / "report.md").read_text(), r"Hazards in the kernels(.|\n)*data race")
+        self.assertEqual(json.loads((merged / "results.jsonl").read_text())["hazards"], [hazard])
+        self.assert_run(self.run_kernels("--strict"), 1, {"a/k": "pass"})
+
+    def test_a_launch_with_a_race_is_at_worst_a_warning(self):
+        self.write("a.cl", self.SHARED_TILE)
+        self.use_shim("none", preamble="#undef abs\n#define abs(x) 7\n")
+        run = self.run_kernels()
+        self.assert_run(run, 0, {"a/k": "warn"})
+        self.assertIn("data race", run["a/k"]["reason"])
+        self.assertEqual(len(run["a/k"]["hazards"]), 1)
