@@ -92,7 +92,10 @@ Tolerance relaxedTolerance(const Function& function, const Context& context, con
   if (!context.mode.practical) return relaxed;
 
   const double floatUlp = epsilonOf(kF32) / epsilonOf(box.format);
-  if (box.format == kF64) {
+  if (box.format == kF32 && context.mode.languageVersion < 200 && function.relaxed.hasNativeForm) {
+    // No table binds, so the native_ form is a legal translation, and is held to one bound under both names.
+    relaxed.ulps = std::max(relaxed.ulps, kHalfFormUlps);
+  } else if (box.format == kF64) {
     relaxed.ulps = std::max(relaxed.ulps, function.accuracy.f32);
     if (isListed) relaxed.absolute /= floatUlp;
   } else if (box.format == kF16 && isListed) {

@@ -264,7 +264,7 @@ constexpr Function kExp{.name = "exp",
                         .precise = viaMpfr<mpfr_exp>,
                         .accuracy = kExponentialAccuracy,
                         .prescribed = atEdge,
-                        .relaxed = {relaxedExp},
+                        .relaxed = {.tolerance = relaxedExp, .hasNativeForm = true},
                         .inputs = naturalExponentialInputs};
 
 constexpr Function kExp2{.name = "exp2",
@@ -272,7 +272,7 @@ constexpr Function kExp2{.name = "exp2",
                          .precise = viaMpfr<mpfr_exp2>,
                          .accuracy = kExponentialAccuracy,
                          .prescribed = atEdge,
-                         .relaxed = {relaxedExp},
+                         .relaxed = {.tolerance = relaxedExp, .hasNativeForm = true},
                          .inputs = [](Inputs& inputs) { addExponentialInputs(inputs, 1); }};
 
 constexpr Function kExp10{
@@ -289,7 +289,7 @@ constexpr Function kLog{.name = "log",
                         .precise = viaMpfr<mpfr_log>,
                         .accuracy = kExponentialAccuracy,
                         .prescribed = atEdgeOrOne,
-                        .relaxed = {relaxedLog},
+                        .relaxed = {.tolerance = relaxedLog, .hasNativeForm = true},
                         .inputs = logarithmInputs};
 
 constexpr Function kLog2{.name = "log2",
@@ -297,7 +297,7 @@ constexpr Function kLog2{.name = "log2",
                          .precise = viaMpfr<mpfr_log2>,
                          .accuracy = kExponentialAccuracy,
                          .prescribed = atEdgeOrOne,
-                         .relaxed = {relaxedLog},
+                         .relaxed = {.tolerance = relaxedLog, .hasNativeForm = true},
                          .inputs = logarithmInputs};
 
 constexpr Function kLog10{.name = "log10",
@@ -305,7 +305,7 @@ constexpr Function kLog10{.name = "log10",
                           .precise = viaMpfr<mpfr_log10>,
                           .accuracy = kExponentialAccuracy,
                           .prescribed = atEdgeOrOne,
-                          .relaxed = {relaxedLog},
+                          .relaxed = {.tolerance = relaxedLog, .hasNativeForm = true},
                           .inputs = logarithmInputs};
 
 std::vector<Builtin> exponentialFamily() {

@@ -77,6 +77,7 @@ struct Relaxed {
   // Makes a practical tolerance of the table's, where that has none or one that the plain formula cannot
   // meet.
   Tolerance (*practical)(const Box&, Tolerance table) = nullptr;
+  bool hasNativeForm = false;  // to which the table gives a tighter bound than that form has
 };
 
 // Within a Box, a function must be monotonic in each argument, unless `interior` makes up for it.

@@ -187,6 +187,7 @@ constexpr Function kSqrt{.name = "sqrt",
                          .precise = viaMpfr<mpfr_sqrt>,
                          .accuracy = {.f16 = 1.5, .f32 = 3, .f64 = kCorrectlyRounded, .embeddedF32 = 4},
                          .prescribed = atEdge,
+                         .relaxed = {.hasNativeForm = true},
                          .roundedOnRequest = true,
                          .inputs = rootInputs};
 
@@ -195,6 +196,7 @@ constexpr Function kRsqrt{.name = "rsqrt",
                           .precise = viaMpfr<mpfr_rec_sqrt>,
                           .accuracy = {.f16 = 1, .f32 = 2, .f64 = 2, .embeddedF32 = 4},
                           .prescribed = atZero,
+                          .relaxed = {.hasNativeForm = true},
                           .inputs = rootInputs};
 
 constexpr Function kPowr{.name = "powr",

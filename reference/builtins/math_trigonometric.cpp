@@ -292,23 +292,25 @@ constexpr Function kAtan2pi{.name = "atan2pi",
 
 }  // namespace
 
-constexpr Function kSin{.name = "sin",
-                        .host = viaLibm<std::sin>,
-                        .precise = viaMpfr<mpfr_sin>,
-                        .accuracy = {.f16 = 2, .f32 = 4, .f64 = 4},
-                        .prescribed = atZero,
-                        .interior = sinInterior,
-                        .relaxed = {.tolerance = relaxedWave, .practical = practicalWave},
-                        .inputs = radianInputs};
+constexpr Function kSin{
+    .name = "sin",
+    .host = viaLibm<std::sin>,
+    .precise = viaMpfr<mpfr_sin>,
+    .accuracy = {.f16 = 2, .f32 = 4, .f64 = 4},
+    .prescribed = atZero,
+    .interior = sinInterior,
+    .relaxed = {.tolerance = relaxedWave, .practical = practicalWave, .hasNativeForm = true},
+    .inputs = radianInputs};
 
-constexpr Function kCos{.name = "cos",
-                        .host = viaLibm<std::cos>,
-                        .precise = viaMpfr<mpfr_cos>,
-                        .accuracy = {.f16 = 2, .f32 = 4, .f64 = 4},
-                        .prescribed = atZero,
-                        .interior = cosInterior,
-                        .relaxed = {.tolerance = relaxedWave, .practical = practicalWave},
-                        .inputs = radianInputs};
+constexpr Function kCos{
+    .name = "cos",
+    .host = viaLibm<std::cos>,
+    .precise = viaMpfr<mpfr_cos>,
+    .accuracy = {.f16 = 2, .f32 = 4, .f64 = 4},
+    .prescribed = atZero,
+    .interior = cosInterior,
+    .relaxed = {.tolerance = relaxedWave, .practical = practicalWave, .hasNativeForm = true},
+    .inputs = radianInputs};
 
 constexpr Function kTan{
     .name = "tan",

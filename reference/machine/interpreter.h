@@ -55,6 +55,7 @@ class Interpreter {
   void takeEdge(uint32_t edge);
   void branch(const ir::Instruction& instruction);
   void fork(const Lane& condition, std::span<const uint32_t> edges);
+  std::vector<uint32_t> edgesWithNews(std::span<const uint32_t> edges);
   OpenSide sideFromHere(uint32_t edge) const;
   void followBothSides(std::span<const uint32_t> edges, const Meeting& meeting);
   void call(const ir::Instruction& instruction);
@@ -67,7 +68,7 @@ class Interpreter {
   Frame* frame_ = nullptr;
   Registers registers_;
   std::vector<Lane> phiValues_;
-  std::vector<OpenSide> openSides_;  // only when rules are waived
+  std::vector<OpenSide> openSides_;  // of the deepest forks only
   uint64_t stretches_ = 0;
 };
 

@@ -13,7 +13,7 @@ namespace {
 using ir::Instruction;
 using ir::Op;
 
-constexpr unsigned kMaxOpenForks = 48;
+constexpr unsigned kMaxOpenForks = 48, kForksToSettle = 8;
 
 std::vector<uint32_t> possibleEdges(const ir::SwitchTable& table, const Lane& value, Scalar type) {
   const Bounds<uint64_t> bounds = unsignedBounds(bitsOf(type), value);
@@ -155,19 +155,36 @@ void Interpreter::branch(const Instruction& instruction) {
 
 void Interpreter::fork(const Lane& condition, std::span<const uint32_t> edges) {
   const uint32_t join = frame_->function->code->blocks[frame_->block].join;
-  if (condition.isVoid() || join == ir::kNoBlock || state_.memory.forkDepth() >= kMaxOpenForks)
+  const unsigned depth = state_.memory.forkDepth();
+  const bool isReview = state_.program.floats.waivers != Waivers{};
+  if (condition.isVoid() || join == ir::kNoBlock || depth >= kMaxOpenForks + (isReview ? kForksToSettle : 0))
     stopAtInexact(condition, "a branch");
-  // A side that comes back to where it began, with nothing changed, has no other results to add. Such a loop
-  // may never end, so this serves only to review a launch that has run.
-  std::vector<uint32_t> fresh(edges.begin(), edges.end());
-  if (!openSides_.empty()) {
-    std::erase_if(fresh,
-                  [&](uint32_t edge) { return std::ranges::count(openSides_, sideFromHere(edge)) > 0; });
+  const Meeting meeting{item_->workspace->frames.size(), join};
+  if (depth < kMaxOpenForks) {
+    followBothSides(edges, meeting);
+  } else {
+    const std::vector<uint32_t> fresh = edgesWithNews(edges);
     if (fresh.empty()) stopAtInexact(condition, "a branch");
-    state_.result.mayNotEnd |= fresh.size() < edges.size();
+    followBothSides(fresh, meeting);
   }
-  followBothSides(fresh, {item_->workspace->frames.size(), join});
   enterBlock(join);
+}
+
+// For a loop whose end cannot be decided. What changes from one round to the next becomes unknown, and then a
+// side that comes back to the state in which it began has no other results to add. Such a loop may never end,
+// so this serves only to review a launch that has run.
+std::vector<uint32_t> Interpreter::edgesWithNews(std::span<const uint32_t> edges) {
+  const ir::Instruction& branch = frame_->current();
+  const auto last = std::ranges::find(openSides_.rbegin(), openSides_.rend(), &branch, &OpenSide::branch);
+  for (size_t i = 0; last != openSides_.rend() && i < last->registers.size(); ++i) {
+    if (Lane& lane = *registers_.out(i); lane != last->registers[i] && !lane.isVoid())
+      lane = Lane::unknown(Cause::WideSet, branch.location);
+  }
+  std::vector<uint32_t> fresh(edges.begin(), edges.end());
+  state_.result.mayNotEnd |= std::erase_if(fresh, [&](uint32_t edge) {
+                               return std::ranges::count(openSides_, sideFromHere(edge)) > 0;
+                             }) > 0;
+  return fresh;
 }
 
 Interpreter::OpenSide Interpreter::sideFromHere(uint32_t edge) const {
@@ -177,15 +194,15 @@ Interpreter::OpenSide Interpreter::sideFromHere(uint32_t edge) const {
 }
 
 void Interpreter::followBothSides(std::span<const uint32_t> edges, const Meeting& meeting) {
-  const bool isReview = state_.program.floats.waivers != Waivers{};
+  const bool isSettling = state_.memory.forkDepth() >= kMaxOpenForks;
   const auto follow = [&](uint32_t edge) {
-    if (isReview) openSides_.push_back(sideFromHere(edge));
+    if (isSettling) openSides_.push_back(sideFromHere(edge));
     Narrowing narrowing(state_, *frame_, registers_);
     narrowing.assume(edge, [&](const Instruction& instruction) { execute(instruction); });
     takeEdge(edge);
     if (!hasReached(meeting)) runUntil(meeting);
     narrowing.undo();
-    if (isReview) openSides_.pop_back();
+    if (isSettling) openSides_.pop_back();
   };
   if (edges.size() == 1) return follow(edges[0]);
 

@@ -11,7 +11,10 @@ constexpr size_t kFirstSlots = 256, kMostNodes = 1 << 20;
 }  // namespace
 
 Trace::Trace(uint32_t instructions, ir::ObjectId firstArgument)
-    : facets(instructions), gaps(instructions, INFINITY), firstArgument_(firstArgument), slots_(kFirstSlots) {}
+    : facets(instructions),
+      gaps(instructions, INFINITY),
+      firstArgument_(firstArgument),
+      slots_(kFirstSlots) {}
 
 inline uint32_t& Trace::slotFor(const Node& node) {
   const uint64_t hash =
@@ -37,19 +40,22 @@ uint32_t Trace::nodeOf(uint32_t instruction, uint32_t a, uint32_t b) {
   return number;
 }
 
-Trace::Granule* Trace::find(ir::ObjectId object, uint64_t offset) const {
-  auto* page = object < shadows_.size() ? shadows_[object].find(offset) : nullptr;
-  return page != nullptr ? &(*page)[offset % kPageBytes / kGranuleBytes] : nullptr;
+std::span<const Trace::Cell> Trace::find(ir::ObjectId object, uint64_t offset, uint64_t bytes) const {
+  const auto* page = object < shadows_.size() ? shadows_[object].find(offset) : nullptr;
+  if (page == nullptr) return {};
+  return {page->data() + offset % kPageBytes, std::min(bytes, kPageBytes - offset % kPageBytes)};
 }
 
-Trace::Granule& Trace::at(ir::ObjectId object, uint64_t offset) {
+std::span<Trace::Cell> Trace::at(ir::ObjectId object, uint64_t offset, uint64_t bytes) {
   if (object >= shadows_.size()) shadows_.resize(object + 1);
-  return shadows_[object].at(offset)[offset % kPageBytes / kGranuleBytes];
+  return {shadows_[object].at(offset).data() + offset % kPageBytes,
+          std::min(bytes, kPageBytes - offset % kPageBytes)};
 }
 
 Source Trace::sourceOf(const Object& object, uint64_t offset) const {
-  const Granule* granule = object.argument ? find(firstArgument_ + *object.argument, offset) : nullptr;
-  return granule != nullptr ? granule->source : 0;
+  if (!object.argument) return 0;
+  const std::span<const Cell> cells = find(firstArgument_ + *object.argument, offset, 1);
+  return cells.empty() ? 0 : cells.front().source;
 }
 
 std::vector<bool> Trace::operationsBehind(const std::vector<Source>& sources) const {

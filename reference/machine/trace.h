@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <span>
 #include "reference/machine/object.h"
 #include "reference/machine/page_table.h"
 #include "reference/program/pointer.h"
@@ -32,8 +33,8 @@ constexpr uint8_t kTelling =
 
 class Trace {
  public:
-  static constexpr unsigned kGranuleBytes = 4;
-  struct Granule {
+  // What is known of one byte of memory.
+  struct Cell {
     Source source = 0;
     uint32_t writer = 0;  // 1 + its number
   };
@@ -49,8 +50,9 @@ class Trace {
     return isOneNode ? a | b : apply(kUnion, a, b);
   }
 
-  Granule* find(ir::ObjectId object, uint64_t offset) const;
-  Granule& at(ir::ObjectId object, uint64_t offset);
+  // Both end with their page, which only a scalar of a packed struct crosses. The first may be empty.
+  std::span<const Cell> find(ir::ObjectId object, uint64_t offset, uint64_t bytes) const;
+  std::span<Cell> at(ir::ObjectId object, uint64_t offset, uint64_t bytes);
   // For an object of the Execution.
   Source sourceOf(const Object& object, uint64_t offset) const;
   // By instruction: whether any of these came from it.
@@ -73,8 +75,8 @@ class Trace {
 
   ir::ObjectId firstArgument_;
   std::vector<Node> nodes_{Node{}};
-  std::vector<uint32_t> slots_;  // an open hash table of their numbers
-  std::vector<PageTable<std::array<Granule, kPageBytes / kGranuleBytes>>> shadows_;  // by object
+  std::vector<uint32_t> slots_;                                   // an open hash table of their numbers
+  std::vector<PageTable<std::array<Cell, kPageBytes>>> shadows_;  // by object
 };
 
 }  // namespace clv::machine

@@ -1,5 +1,6 @@
 #include "reference/machine/tracer.h"
 
+#include <cmath>
 #include "reference/machine/facets.h"
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
@@ -73,10 +74,9 @@ inline void Tracer::compute(const Instruction& instruction) {
   for (unsigned lane = 0; lane < instruction.type.lanes; ++lane) {
     Source a = isBinary ? in(instruction.a + lane) : operandsOfLane(instruction, lane);
     Source b = isBinary ? in(instruction.b + lane) : 0;
-    if (isAbsorbing(instruction) && isExactZero(*registers_.in(instruction.a + lane))) {
-      b = 0;
-    } else if (isAbsorbing(instruction) && isExactZero(*registers_.in(instruction.b + lane))) {
-      a = 0;
+    if (isAbsorbing(instruction)) {
+      if (isExactZero(*registers_.in(instruction.a + lane))) b = 0;
+      if (isExactZero(*registers_.in(instruction.b + lane))) a = 0;
     }
     sources_[instruction.result + lane] = trace_.apply(index, a, b) | 1;
   }
@@ -92,14 +92,16 @@ inline void Tracer::compute(const Instruction& instruction) {
 }
 
 // From each place that the instruction has read, at `offset` from its start.
-Source Tracer::read(uint64_t offset) {
+Source Tracer::read(uint64_t offset, uint64_t bytes) {
   Source all = 0;
   for (const Touch& touch : touches_) {
-    const Trace::Granule* granule =
-        touch.writes ? nullptr : trace_.find(touch.object, touch.offset + offset % touch.bytes);
-    if (granule == nullptr) continue;
-    all = trace_.unite(all, granule->source);
-    if (lastBarrier_ && granule->writer != 0 && granule->writer != item_->number + 1)
+    if (touch.writes) continue;
+    const std::span<const Trace::Cell> cells =
+        trace_.find(touch.object, touch.offset + offset % touch.bytes, std::min(bytes, touch.bytes));
+    for (Source last = 0; const Trace::Cell& cell : cells) {
+      if (std::exchange(last, cell.source) != cell.source) all = trace_.unite(all, cell.source);
+    }
+    if (lastBarrier_ && !cells.empty() && cells[0].writer != 0 && cells[0].writer != item_->number + 1)
       trace_.facets[*lastBarrier_] |= facet::kTelling;
   }
   return all;
@@ -107,19 +109,15 @@ Source Tracer::read(uint64_t offset) {
 
 void Tracer::write(uint64_t offset, uint64_t bytes, Source source) {
   for (const Touch& touch : touches_) {
-    for (uint64_t at = offset; touch.writes && at < std::min(offset + bytes, touch.bytes);
-         at += Trace::kGranuleBytes) {
-      Trace::Granule& granule = trace_.at(touch.object, touch.offset + at);
-      granule = {bytes < Trace::kGranuleBytes ? trace_.unite(granule.source, source) : source,
-                 item_->number + 1};
-    }
+    if (touch.writes && offset < touch.bytes)
+      std::ranges::fill(trace_.at(touch.object, touch.offset + offset, bytes),
+                        Trace::Cell{source, item_->number + 1});
   }
 }
 
 void Tracer::copy(Source decision) {
-  for (uint64_t offset = 0; !touches_.empty() && offset < touches_.back().bytes;
-       offset += Trace::kGranuleBytes)
-    write(offset, Trace::kGranuleBytes, trace_.unite(read(offset), decision));
+  for (uint64_t offset = 0; !touches_.empty() && offset < touches_.back().bytes; ++offset)
+    write(offset, 1, trace_.unite(read(offset, 1), decision));
 }
 
 void Tracer::access(const Instruction& instruction) {
@@ -129,10 +127,11 @@ void Tracer::access(const Instruction& instruction) {
   switch (instruction.op) {
     case Op::Load:
       for (unsigned i = 0; i < lanes; ++i)
-        sources_[instruction.result + i] = trace_.unite(read(i * bytes), place);
+        sources_[instruction.result + i] = trace_.unite(read(i * bytes, bytes), place);
       return;
     case Op::ImageRead:
-      std::fill_n(sources_ + instruction.result, lanes, trace_.apply(indexOf(instruction), read(0), place));
+      std::fill_n(sources_ + instruction.result, lanes,
+                  trace_.apply(indexOf(instruction), read(0, kPageBytes), place));
       return;
     case Op::Store:
     case Op::ImageWrite: {
@@ -145,7 +144,7 @@ void Tracer::access(const Instruction& instruction) {
     case Op::Atomic: {
       const Source operands = trace_.unite(allOperandsOf(instruction), trace_.unite(place, control()));
       const Source own = trace_.apply(indexOf(instruction), operands, 0) | 1,
-                   all = trace_.unite(own, read(0));
+                   all = trace_.unite(own, read(0, bytes));
       write(0, bytes, all);
       if (instruction.result != ir::kNoOperand) std::fill_n(sources_ + instruction.result, lanes, all);
       return;

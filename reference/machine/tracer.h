@@ -47,7 +47,7 @@ class Tracer : public Observer {
 
   void compute(const ir::Instruction& instruction);
   Source operandsOfLane(const ir::Instruction& instruction, unsigned lane);
-  Source read(uint64_t offset);
+  Source read(uint64_t offset, uint64_t bytes);
   void write(uint64_t offset, uint64_t bytes, Source source);
   void access(const ir::Instruction& instruction);
   void copy(Source decision);

@@ -32,15 +32,16 @@ struct Attempt {
 
   double written = 0, pinned = 0;  // values
   uint64_t changed = 0;            // pinned values that differ from what was there
-  bool changesComputed = false;    // one of those is no mere constant or copy
+  // One of those is no mere constant or copy, or the kernel computes little but where its copies go.
+  bool changesComputed = false;
   std::optional<Lane> firstLoose;  // a value that is not pinned
   std::optional<Lane> firstUninitialised;
   std::string uninitialisedIn;
-  bool leavesLocalGaps = false;  // it sets a part of some local array, and uses more
+  bool leavesLocalGaps = false;  // it writes a part of some local array, and uses more
   // By instruction: kObserved if it reached a pinned value, and the facets (machine/trace.h) that it showed.
   static constexpr uint8_t kObserved = 128;
   std::vector<uint8_t> shown;
-  std::vector<float> gaps;  // as in the trace
+  std::vector<float> gaps;               // as in the trace
   const Operation* unchecked = nullptr;  // the first that makes a value, and is not observed
   double coverage = 0, observed = 0;
   double score = 0;

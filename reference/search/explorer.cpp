@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "reference/program/control_flow.h"
-#include "reference/search/first_guesses.h"
 #include "reference/program/operands.h"
+#include "reference/search/first_guesses.h"
 #include "reference/search/variations.h"
 
 namespace clv::search {
@@ -101,7 +101,9 @@ void Explorer::tryFirstGuesses() {
   AttemptRef cheapestTooLong;
   for (const Guess& guess : guesses) {
     const bool single = space_.rangeOf(guess).workItems() == 1 && space_.use.ids.byWorkItem();
-    if (isGood() || (single && best_ && best_->passes())) return;
+    // Only a launch without a race can show a fault.
+    const bool needsCleanOne = best_ && best_->hasRace() && !(bestWithoutRace_ && bestWithoutRace_->passes());
+    if (!needsCleanOne && (isGood() || (single && best_ && best_->passes()))) return;
     // Where the range is fixed, no later guess is cheaper but by giving up its groups.
     const uint64_t budget = steps_ == 0 && space_.fixesRange() ? kLaunchSteps
                             : steps_ < kImproveSteps / 2       ? kProbeSteps
@@ -138,7 +140,8 @@ void Explorer::improveBest() {
   while (!isGood() && !space_.leavesNothingOpen()) {
     const bool passes = best_ && best_->passes();
     // With every block reached and every work-item busy, only other data could pin more, and that shows soon.
-    const bool explored = best_ && best_->written > 0 && best_->coverage == 1 && isWide(space_, *best_) && !best_->execution.sameValueRace && (best_->changed == 0 || best_->checksWork());
+    const bool explored = best_ && best_->written > 0 && best_->coverage == 1 && isWide(space_, *best_) &&
+                          !best_->execution.sameValueRace && (best_->changed == 0 || best_->checksWork());
     if (explored && !mayGoOn(spent + kImproveSteps / 4, kImproveGuesses / 2)) return;
     if (!mayGoOn(spent + (passes ? kImproveSteps : kRescueSteps), passes ? kImproveGuesses : kRescueGuesses))
       return;
@@ -204,7 +207,8 @@ void Explorer::extendCoverage() {
   }
 }
 
-// Operations that have yet to reach a pinned value, comparisons that have yet to go one way or to tie, and arithmetic that has always had a 0.
+// Operations that have yet to reach a pinned value, comparisons that have yet to go one way or to tie, and
+// arithmetic that has always had a 0.
 void Explorer::seekFacets() {
   const auto isWanted = [&](const Operation& operation) {
     const uint8_t shown = showing_.shown[operation.index];
@@ -230,7 +234,8 @@ void Explorer::seekFacets() {
 Exploration Explorer::findBestLaunch() {
   tryFirstGuesses();
   tryOtherGroups();
-  if (best_ && best_->changed > 0 && !best_->checksWork()) firstGood(best_, withWideData(space_, best_->guess));
+  if (best_ && best_->changed > 0 && !best_->checksWork())
+    firstGood(best_, withWideData(space_, best_->guess));
   improveBest();
   if (!best_) return result_;
   result_.chosen = {best_};
@@ -242,13 +247,14 @@ Exploration Explorer::findLaunches() {
   findBestLaunch();
   if (!best_ || !space_.use.hasOutput()) return result_;
   extendCoverage();
-  if (const AttemptRef base = best_; base->execution.steps <= kLaunchSteps / 4) {
+  const AttemptRef base = best_;
+  if (base->execution.steps <= kLaunchSteps / 4) {
     varyData(base);
     varyShape(base);
     varySizes(base);
     seekFacets();
   }
-  return choose();
+  return choose(base->passes() ? base : best_);
 }
 
 }  // namespace clv::search

@@ -62,7 +62,7 @@ class Explorer {
   void varySizes(const AttemptRef& base);
   void varyData(const AttemptRef& base);
   void leaveGroupToDriver(const AttemptRef& base);
-  Exploration choose();
+  Exploration choose(const AttemptRef& base);
 
   const SearchSpace& space_;
   Random random_;

@@ -78,7 +78,7 @@ void Explorer::varyData(const AttemptRef& base) {
   }
 }
 
-Exploration Explorer::choose() {
+Exploration Explorer::choose(const AttemptRef& base) {
   std::vector<AttemptRef>& chosen = result_.chosen;
   chosen.clear();
   Showing shown(space_.prepared);
@@ -87,8 +87,8 @@ Exploration Explorer::choose() {
     chosen.push_back(attempt);
     shown.add(*attempt);
   };
-  take(best_);
-  if (bestWithoutRace_ && bestWithoutRace_->passes()) take(bestWithoutRace_);
+  if (base->hasRace() && bestWithoutRace_ && bestWithoutRace_->passes()) take(bestWithoutRace_);
+  take(base);
   std::ranges::for_each(unlike_, take);
   while (chosen.size() < kMaxTrials) {
     AttemptRef next;
@@ -101,7 +101,7 @@ Exploration Explorer::choose() {
     if (!next) break;
     take(next);
   }
-  result_.hazards = hazards_.hazardsBeside(*best_);
+  result_.hazards = hazards_.hazardsBeside(*base);
   return result_;
 }
 

@@ -182,7 +182,8 @@ class Grower {
     const auto budget = static_cast<uint64_t>(std::min({steps, target_, left_}));
     auto attempt = std::make_shared<Attempt>(makeAttempt(space_, std::move(guess), std::move(setup), budget));
     left_ -= costOf(*attempt);
-    if (!attempt->isDefined() || !doesMoreWork(*best_, *attempt)) {
+    if (!attempt->isDefined() || (attempt->hasRace() && !best_->hasRace()) ||
+        !doesMoreWork(*best_, *attempt)) {
       refused_.push_back(attempt->setup);
       return false;
     }

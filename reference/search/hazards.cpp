@@ -54,8 +54,10 @@ bool HazardWatch::hangsOnInputs(LocationId access) const {
   for (const uint32_t function : space_.prepared.reachable) {
     for (const ir::Instruction& instruction : space_.request.program.functions[function].code) {
       if (instruction.location != access) continue;
-      const bool isPlain = instruction.op == ir::Op::Load || instruction.op == ir::Op::Store || instruction.op == ir::Op::Atomic;
-      const Flow flow = isPlain ? space_.use.flow.of(function, instruction.a) : space_.use.flow.into(function, instruction);
+      const bool isPlain = instruction.op == ir::Op::Load || instruction.op == ir::Op::Store ||
+                           instruction.op == ir::Op::Atomic;
+      const Flow flow =
+          isPlain ? space_.use.flow.of(function, instruction.a) : space_.use.flow.into(function, instruction);
       for (size_t i = 0; i < inputs.size() && instruction.op >= ir::Op::Load; ++i) {
         if (flow.inputs[i] && !space_.fixed(inputs[i].parameter).content) return true;
       }
@@ -83,7 +85,8 @@ void HazardWatch::add(const Attempt& attempt) {
   const NDRange& range = attempt.setup.range;
   if (!isPlausible(range) || (range.offset != decltype(range.offset){} && !space_.fixesRange())) return;
   if (attempt.isDefined() && !localFenceRace_) localFenceRace_ = execution.localFenceRace;
-  const std::optional<machine::Finding>& finding = attempt.isDefined() ? execution.sameValueRace : execution.finding;
+  const std::optional<machine::Finding>& finding =
+      attempt.isDefined() ? execution.sameValueRace : execution.finding;
   if (!finding || !finding->isUndefined() || suspects_.size() == kMostSuspects) return;
   const auto isAlike = [&](const Suspect& each) {
     return each.finding.problem == finding->problem && each.finding.location == finding->location;
@@ -97,7 +100,8 @@ bool HazardWatch::isReal(const Suspect& suspect, const Attempt& best) const {
   const machine::Finding& finding = suspect.finding;
   // The same range is defined once a size is a multiple of the group, or all the data agree.
   if (finding.problem == Problem::Divergence && suspect.range == best.setup.range) return true;
-  if (finding.problem == Problem::Race && (hangsOnInputs(finding.location) || (finding.note && hangsOnInputs(finding.note->location))))
+  if (finding.problem == Problem::Race &&
+      (hangsOnInputs(finding.location) || (finding.note && hangsOnInputs(finding.note->location))))
     return false;
   for (size_t block = 0; block < reachedInParallel_.size(); ++block) {
     if (suspect.reachedBlocks[block] && !reachedInParallel_[block]) return true;
@@ -115,7 +119,8 @@ std::vector<Hazard> HazardWatch::hazardsBeside(const Attempt& best) const {
   } else if (real != suspects_.end()) {
     hazards.push_back(hazardOf(program, real->finding));
   }
-  if (const auto& race = localFenceRace_ ? localFenceRace_ : best.execution.localFenceRace) hazards.push_back(hazardOf(program, *race));
+  if (const auto& race = localFenceRace_ ? localFenceRace_ : best.execution.localFenceRace)
+    hazards.push_back(hazardOf(program, *race));
   if (best.firstUninitialised && (!best.leavesLocalGaps || space_.fixesGroup()))
     hazards.push_back(uninitialisedOutputOf(program, best));
   return hazards;

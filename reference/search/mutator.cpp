@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reference/search/first_guesses.h"
 #include "reference/program/operands.h"
+#include "reference/search/first_guesses.h"
 
 namespace clv::search {
 
@@ -72,10 +72,12 @@ void Mutator::repairBounds(const machine::Finding& finding) {
 
 Guess Mutator::repair(const Attempt& attempt) {
   const machine::Finding finding =
-      (attempt.isDefined() ? attempt.execution.sameValueRace : attempt.execution.finding).value_or(machine::Finding{.problem = Problem::OutOfMemory});
+      (attempt.isDefined() ? attempt.execution.sameValueRace : attempt.execution.finding)
+          .value_or(machine::Finding{.problem = Problem::OutOfMemory});
   const std::vector<ir::Instruction>& code = space_.request.program.functions[finding.function].code;
-  begin(attempt,
-        finding.workItem || finding.problem == Problem::Race ? space_.use.flow.into(finding.function, code[finding.instruction]) : Flow{});
+  begin(attempt, finding.workItem || finding.problem == Problem::Race
+                     ? space_.use.flow.into(finding.function, code[finding.instruction])
+                     : Flow{});
   const uint64_t roll = random_.below(100);
   switch (finding.problem) {
     case Problem::Race: repairRace(); break;

@@ -81,7 +81,9 @@ std::vector<Guess> withOtherGroups(const SearchSpace& space, const Guess& guess)
   using Sides = std::array<uint64_t, 3>;
   const Variation& ids = space.use.ids;
   std::vector<Sides> groups;
-  if ((ids.localIds & 3) == 3) groups = {{32, 8, 1}, {16, 16, 1}, {32, 4, 1}, {16, 4, 1}, {16, 8, 1}, {32, 16, 1}, {32, 32, 1}, {64, 4, 1}};
+  if ((ids.localIds & 3) == 3)
+    groups = {{32, 8, 1}, {16, 16, 1}, {32, 4, 1},  {16, 4, 1},
+              {16, 8, 1}, {32, 16, 1}, {32, 32, 1}, {64, 4, 1}};
   for (auto hint = space.use.sizeHints.rbegin(); hint != space.use.sizeHints.rend(); ++hint) {
     for (unsigned d = 0; d < guess.dimensions && *hint <= space.request.limits.maxGroupSize; ++d) {
       if (((ids.localIds | ids.globalIds) >> d & 1) != 0) groups.emplace_back(Sides{1, 1, 1})[d] = *hint;
@@ -92,7 +94,8 @@ std::vector<Guess> withOtherGroups(const SearchSpace& space, const Guess& guess)
     Guess& other = guesses.emplace_back(guess);
     other.local = sides;
     // An id that indexes local memory may be a global one.
-    for (unsigned d = 0; d < 3; ++d) other.groups[d] = sides[d] > 1 && ids.localIds == 0 ? 1 : std::min<uint64_t>(guess.groups[d], 2);
+    for (unsigned d = 0; d < 3; ++d)
+      other.groups[d] = sides[d] > 1 && ids.localIds == 0 ? 1 : std::min<uint64_t>(guess.groups[d], 2);
   }
   return guesses;
 }

@@ -67,10 +67,11 @@ class Scales {
   std::vector<machine::Source> sources_;
 };
 
-bool isPartlySet(machine::Object& object) {
+bool isPartlyWritten(machine::Object& object) {
   if (object.space != ir::Space::Local) return false;
   uint64_t bytes = 0;
-  object.storage.forEachWritten([&](uint64_t /*offset*/, const machine::Piece& piece) { bytes += piece.lane.isVoid() ? 0 : piece.bytes; });
+  object.storage.forEachWritten(
+      [&](uint64_t /*offset*/, const machine::Piece& piece) { bytes += piece.bytes; });
   return bytes > 0 && bytes < object.extent;
 }
 
@@ -84,7 +85,9 @@ Weight weighOutputs(Attempt& attempt) {
                   [&](const machine::Output& output) { scales.add(i, output); });
   }
   for (size_t i = 0; i < attempt.execution.printed.size(); ++i) scales.add(i, attempt.execution.printed[i]);
-  attempt.leavesLocalGaps = attempt.firstUninitialised && (std::ranges::any_of(attempt.execution.variables, isPartlySet) || std::ranges::any_of(attempt.execution.memory, isPartlySet));
+  attempt.leavesLocalGaps =
+      attempt.firstUninitialised && (std::ranges::any_of(attempt.execution.variables, isPartlyWritten) ||
+                                     std::ranges::any_of(attempt.execution.memory, isPartlyWritten));
   return scales.take();
 }
 
@@ -93,9 +96,10 @@ void observeOperations(const KernelUse& use, const std::vector<machine::Source>&
   const std::vector<bool> observed = trace.operationsBehind(sources);
   attempt.shown = trace.facets;
   attempt.gaps = trace.gaps;
-  size_t count = 0;
+  size_t count = 0, values = 0, hiddenValues = 0;
   for (const Operation& operation : use.operations) {
     uint8_t& shown = attempt.shown[operation.index];
+    values += operation.makesValue ? 1 : 0;
     if (observed[operation.index]) {
       shown |= Attempt::kObserved;
       ++count;
@@ -103,8 +107,10 @@ void observeOperations(const KernelUse& use, const std::vector<machine::Source>&
     }
     // A comparison that keeps a store from happening is checked too: the place must keep its contents.
     if (operation.instruction->op != ir::Op::IntCompare || operation.makesValue) shown = 0;
-    if (operation.makesValue && attempt.unchecked == nullptr) attempt.unchecked = &operation;
+    if (operation.makesValue && hiddenValues++ == 0) attempt.unchecked = &operation;
   }
+  // A sort stores only copies, and all its work goes into their places.
+  attempt.changesComputed |= hiddenValues > 0 && 4 * hiddenValues <= values;
   attempt.observed =
       use.operations.empty() ? 1 : static_cast<double>(count) / static_cast<double>(use.operations.size());
 }

@@ -103,7 +103,8 @@ Verdict explainCase(const Case& given, uint64_t seed, size_t valuesShown, planne
                                        .limits = typicalLimits(),
                                        .seed = seed,
                                        .specs = each.launches,
-                                       .mostBytes = planner::kBytesInHand, .variesSpecs = true};
+                                       .mostBytes = planner::kBytesInHand,
+                                       .variesSpecs = true};
     const Plan plan = planner.plan(source, request);
     const Verdict verdict = shown(session::outcomeOf(plan));
     for (size_t i = 0; i < plan.trials.size(); ++i) {

@@ -49,8 +49,11 @@ void describeObject(const MemoryObject& object, const AllowedMemory& allowed, si
   lines.push_back(allowed.name + ": " + std::to_string(writtenBytes) + " of " +
                   std::to_string(object.contents.size()) + " bytes written");
   if (!allowed.permuted.empty()) {
-    const Scalar type = std::ranges::find(allowed.loose, Cause::AtomicOrder, [](const LooseValue& each) { return each.allowed.cause; })->type;
-    lines.push_back("  " + std::to_string(allowed.permuted.size()) + " values in any order, such as " + describeBits(type, allowed.permuted.back()));
+    const Scalar type = std::ranges::find(allowed.loose, Cause::AtomicOrder, [](const LooseValue& each) {
+                          return each.allowed.cause;
+                        })->type;
+    lines.push_back("  " + std::to_string(allowed.permuted.size()) + " values in any order, such as " +
+                    describeBits(type, allowed.permuted.back()));
     return;
   }
   auto loose = allowed.loose.begin();

@@ -41,7 +41,8 @@ CLVERDICT_FIELDS(clv::Plan, outlook, reason, heading, diagnostic, trials, workIt
 
 CLVERDICT_FIELDS(clv::planner::Reading, facts, instructions, squaredMathLanes, requiredGroupSizes,
                  excessiveMemory, floats, hasLocalVariables, lookups)
-CLVERDICT_FIELDS(clv::planner::PlanRequest, kernel, limits, seed, specs, mostFixedSteps, mostBytes, waivers, variesSpecs)
+CLVERDICT_FIELDS(clv::planner::PlanRequest, kernel, limits, seed, specs, mostFixedSteps, mostBytes, waivers,
+                 variesSpecs)
 CLVERDICT_FIELDS(clv::planner::ParametersRequest, kernel)
 CLVERDICT_FIELDS(clv::planner::StageRequest, plan)
 CLVERDICT_FIELDS(clv::planner::CheckRequest, plan)

@@ -42,7 +42,8 @@ planner::PlanRequest CaseRun::planRequestFor(const Case& each, const KernelLimit
           .limits = limits,
           .seed = seedOf(each),
           .specs = each.launches,
-          .mostBytes = planner::kBytesInHand, .variesSpecs = true};
+          .mostBytes = planner::kBytesInHand,
+          .variesSpecs = true};
 }
 
 void CaseRun::foresee(const PreparedProgram& prepared, const Case& each) {

@@ -98,6 +98,7 @@ void checkCase(const Instance& one, const ir::Program& program, unsigned subGrou
   if (plan.outlook != Plan::Outlook::Pass) throw std::runtime_error(plan.reason + "\n" + plan.diagnostic);
   EXPECT_EQ(plan.diagnostic, "") << one.id;
   EXPECT_EQ(plan.checked, 1) << one.id;
+  EXPECT_TRUE(plan.hazards.empty()) << one.id;
   if (size == Size::Ordinary) {
     EXPECT_GE(plan.workItems, kLeastWorkItems) << one.id;
     EXPECT_GE(plan.coverage, kLeastCoverage) << one.id;

@@ -78,16 +78,17 @@ TEST(PracticalBounds, NeverReplaceOneThatBinds) {
   }
 }
 
-TEST(PracticalBounds, OfABuiltinAreTheTablesInUlpsOfItsOwnType) {
-  KernelRun single = runOf({"exp(x)", 0, {kFast}});
-  EXPECT_FALSE(single.allowsFloat(0, static_cast<float>(std::exp(1.5) * (1 + 2e-6))));
-  KernelRun wide = runOf({"(exp((double)x) - 4.4816890703380645) * 1e12", 0, {kFast}});
+TEST(PracticalBounds, OfABuiltinAreTheTablesInItsOwnUlpsOrThoseOfItsNativeForm) {
+  EXPECT_FALSE(runOf({"erf(x)", 0, {kFast}}).allowsFloat(0, static_cast<float>(std::erf(1.5) * (1 + 4e-6))));
+  EXPECT_TRUE(runOf({"exp(x)", 0, {kFast}}).allowsFloat(0, static_cast<float>(std::exp(1.5) * (1 + 4e-4))));
+  KernelRun wide = runOf({"exp((double)x) > 4.48168907034", 0, {kFast}});
   EXPECT_TRUE(wide.allowsFloat(0, 0));
   EXPECT_FALSE(wide.allowsFloat(0, 1));
 }
 
 TEST(PracticalBounds, WhenWaivedLeaveWhatALoopDoesNotTouch) {
-  KernelRun run("out[0] = 7; float s = 0; for (float t = 0.05f; t < 1; t += 0.1f) s += fin[1]; fout[0] = s;", {}, "", {kFast}, Waivers::all());
+  KernelRun run("out[0] = 7; float s = 0; for (float t = 0.05f; t < 1; t += 0.1f) s += fin[1]; fout[0] = s;",
+                {}, "", {kFast}, Waivers::all());
   EXPECT_EQ(run.exactInt(0), 7);
   EXPECT_TRUE(run.execution.mayNotEnd);
   EXPECT_TRUE(run.allowsFloat(0, 1e9F));

@@ -7,11 +7,13 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-const std::string kBarrier = "barrier(CLK_LOCAL_MEM_FENCE);", kTile = "local int t[256]; int l = get_local_id(0);";
+const std::string kBarrier = "barrier(CLK_LOCAL_MEM_FENCE);",
+                  kTile = "local int t[256]; int l = get_local_id(0);";
 
 std::vector<std::string> hazardsOf(const std::string& body, const std::string& directives = "") {
   std::vector<std::string> hazards;
-  for (const Hazard& hazard : planOf(kernel("global int* a, global int* b, int n", body) + directives).hazards)
+  for (const Hazard& hazard :
+       planOf(kernel("global int* a, global int* b, int n", body) + directives).hazards)
     hazards.push_back(hazard.kind + " " + std::to_string(hazard.line));
   return hazards;
 }
@@ -25,17 +27,20 @@ TEST(Hazards, ARaceThatOnlyGroupsOfOneEscape) {
 }
 
 TEST(Hazards, ARaceThatOnlyASingleGroupEscapes) {
-  EXPECT_THAT(hazardsOf("if (x == 0) *a = 0; barrier(CLK_GLOBAL_MEM_FENCE);\nif (b[x] & 1) atomic_inc(a);"), ElementsAre("data race 3"));
+  EXPECT_THAT(hazardsOf("if (x == 0) *a = 0; barrier(CLK_GLOBAL_MEM_FENCE);\nif (b[x] & 1) atomic_inc(a);"),
+              ElementsAre("data race 3"));
 }
 
 TEST(Hazards, ABarrierThatOnlyAWholeGroupReaches) {
-  EXPECT_THAT(hazardsOf(kTile + "if (x >= n) return; t[l] = b[x];\n" + kBarrier + "a[x] = t[l ^ 1];"), ElementsAre("divergent barrier 3"));
+  EXPECT_THAT(hazardsOf(kTile + "if (x >= n) return; t[l] = b[x];\n" + kBarrier + "a[x] = t[l ^ 1];"),
+              ElementsAre("divergent barrier 3"));
 }
 
 TEST(Hazards, TwoRacesAreBorneAndStillRun) {
   for (const std::string& body : {kTile + "t[l / 2] = b[l / 2];" + kBarrier + "a[x] = t[0] / 2;",
                                   "b[x] = 3 * x;" + kBarrier + "a[x] = b[x ^ 1];"}) {
-    const Plan plan = planOf(kernel("global int* a, global int* b", body) + "// clverdict: launch global=64 local=32\n");
+    const Plan plan =
+        planOf(kernel("global int* a, global int* b", body) + "// clverdict: launch global=64 local=32\n");
     EXPECT_EQ(plan.outlook, Outlook::Pass) << body;
     ASSERT_EQ(plan.hazards.size(), 1U) << body;
     EXPECT_EQ(plan.hazards[0].kind, "data race");
@@ -43,8 +48,10 @@ TEST(Hazards, TwoRacesAreBorneAndStillRun) {
 }
 
 TEST(Hazards, AnUninitialisedValueThatReachesAnOutput) {
-  EXPECT_THAT(hazardsOf(kTile + "b[x] = 3 * x;\nt[l] += x; a[x] = t[l];"), ElementsAre(testing::StartsWith("uninitialised output")));
-  EXPECT_THAT(hazardsOf("int sum; for (int i = 0; i < n; ++i) sum += b[i]; a[x] = sum;"), ElementsAre("uninitialised output 2"));
+  EXPECT_THAT(hazardsOf(kTile + "b[x] = 3 * x;\nt[l] += x; a[x] = t[l];"),
+              ElementsAre(testing::StartsWith("uninitialised output")));
+  EXPECT_THAT(hazardsOf("int sum; for (int i = 0; i < n; ++i) sum += b[i]; a[x] = sum;"),
+              ElementsAre("uninitialised output 2"));
 }
 
 TEST(Hazards, AnythingInALaunchThatTheUserPinned) {
@@ -53,10 +60,13 @@ TEST(Hazards, AnythingInALaunchThatTheUserPinned) {
 }
 
 TEST(Hazards, NotOurOwnGuesses) {
-  for (const char* body : {"a[get_global_id(1) * n + x] = x - get_global_id(1);", "a[b[x]] = x;", "a[x] = b[x - 1];"})
+  for (const char* body :
+       {"a[get_global_id(1) * n + x] = x - get_global_id(1);", "a[b[x]] = x;", "a[x] = b[x - 1];"})
     EXPECT_THAT(hazardsOf(body), IsEmpty()) << body;
-  EXPECT_THAT(planOf("kernel void k(global int* a, global int* b) { *a = atomic_add(b, 42); }").hazards, IsEmpty());
-  EXPECT_THAT(planOf("kernel void k(global int* a) { if (get_local_id(0) == 0) a[0] += a[1]; }").hazards, IsEmpty());
+  EXPECT_THAT(planOf("kernel void k(global int* a, global int* b) { *a = atomic_add(b, 42); }").hazards,
+              IsEmpty());
+  EXPECT_THAT(planOf("kernel void k(global int* a) { if (get_local_id(0) == 0) a[0] += a[1]; }").hazards,
+              IsEmpty());
 }
 
 }  // namespace

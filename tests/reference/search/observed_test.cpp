@@ -11,10 +11,10 @@ Plan planOver(const std::string& body) {
 }
 
 TEST(Observed, FollowsValuesThroughMemoryCallsAndBranches) {
-  for (const char* body : {"a[x] = b[x] * 3 + 1;",
-                           "float t[2] = {b[x] * 3, b[x] + 1}; a[x] = t[x & 1];",
+  for (const char* body : {"a[x] = b[x] * 3 + 1;", "float t[2] = {b[x] * 3, b[x] + 1}; a[x] = t[x & 1];",
                            "if (b[x] * 3 > 1) a[x] = 7;",
-                           "local float t[1024]; int l = get_local_id(0); t[l] = b[x] * 3; barrier(CLK_LOCAL_MEM_FENCE); a[x] = t[0];",
+                           "local float t[1024]; int l = get_local_id(0); t[l] = b[x] * 3; "
+                           "barrier(CLK_LOCAL_MEM_FENCE); a[x] = t[0];",
                            "a[x] = work_group_reduce_max(b[x] * 3);"}) {
     const Plan plan = planOver(body);
     EXPECT_EQ(plan.outlook, Outlook::Pass) << body;
@@ -41,12 +41,21 @@ TEST(Observed, ACopyOrAConstantDoesNotCarryAKernelThatComputes) {
   }
 }
 
+TEST(Observed, NorDoesOneByteOfAWord) {
+  EXPECT_EQ(planOf(kernel("global uchar4* a, global const uchar4* p, global const float* b",
+                          "a[x] = (uchar4)((uchar3)convert_uchar_sat(" + kUnbounded + "), p[x].w);"))
+                .outlook,
+            Outlook::Undetermined);
+}
+
 TEST(Observed, NorInASequence) {
   const std::string sequence =
       "// clverdict: sequence k\n// clverdict: buffer a count=4\n// clverdict: buffer b count=4 range=1,2\n"
       "// clverdict: buffer c count=4\n// clverdict: step k global=4 local=4\n";
   const auto outlookOf = [&](const std::string& value) {
-    return planOf(sequence + kernel("global float* a, global float* b, global float* c", "a[x] = b[x]; c[x] = " + value + ";")).outlook;
+    return planOf(sequence + kernel("global float* a, global float* b, global float* c",
+                                    "a[x] = b[x]; c[x] = " + value + ";"))
+        .outlook;
   };
   EXPECT_EQ(outlookOf(kUnbounded), Outlook::Undetermined);
   EXPECT_EQ(outlookOf("b[x] * 3"), Outlook::Pass);

@@ -15,10 +15,18 @@ using testing::HasSubstr;
 inline Plan planOf(const std::string& source, uint64_t seed = 0, const KernelLimits& limits = {}) {
   const Profile profile = everyFeatureProfile();
   const Directives directives = parseDirectives(source, "test.cl");
-  const frontend::Compilation compilation = frontend::compile({"test.cl", source, directives.options, profile});
+  const frontend::Compilation compilation =
+      frontend::compile({"test.cl", source, directives.options, profile});
   if (compilation.program.kernels.empty()) throw std::runtime_error(compilation.facts.diagnostics);
-  return findPlan({.program = compilation.program, .kernel = compilation.program.kernels.front(), .profile = profile,
-                   .limits = limits, .seed = seed, .specs = directives.specsFor("k"), .path = "test.cl", .source = source, .variesSpecs = true});
+  return findPlan({.program = compilation.program,
+                   .kernel = compilation.program.kernels.front(),
+                   .profile = profile,
+                   .limits = limits,
+                   .seed = seed,
+                   .specs = directives.specsFor("k"),
+                   .path = "test.cl",
+                   .source = source,
+                   .variesSpecs = true});
 }
 
 // The body starts on line 2, and `x` is the global id.

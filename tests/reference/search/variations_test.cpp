@@ -27,25 +27,32 @@ TEST(Variations, HaveAnOddGroupAnOffsetAndANullLocalSize) {
 TEST(Variations, LeaveTheGroupToTheDriverOnlyIfNoChoiceMatters) {
   const std::string barrier = "barrier(CLK_LOCAL_MEM_FENCE);";
   EXPECT_TRUE(hasLaunch(planOf(kernel("global int* a", barrier + "a[x] = 3 * x;")), leavesGroupToDriver));
-  for (const std::string& body : {std::string("a[x] = get_local_id(0);"), std::string("a[x] = get_group_id(0);"),
-                                  "local int t[64]; t[get_local_id(0)] = x;" + barrier + "a[x] = t[0];",
-                                  "if (x < 64) " + barrier + "a[x] = 3 * x;"})
+  for (const std::string& body :
+       {std::string("a[x] = get_local_id(0);"), std::string("a[x] = get_group_id(0);"),
+        "local int t[64]; t[get_local_id(0)] = x;" + barrier + "a[x] = t[0];",
+        "if (x < 64) " + barrier + "a[x] = 3 * x;"})
     EXPECT_FALSE(hasLaunch(planOf(kernel("global int* a", body)), leavesGroupToDriver)) << body;
 }
 
 TEST(Variations, APinnedNullLocalSizeMustNotMatterEither) {
   const std::string launch = "// clverdict: launch global=12 local=null\n";
-  EXPECT_EQ(planOf(launch + kernel("global int* a", "a[x] = get_group_id(0) * get_local_size(0) + get_local_id(0);")).outlook, Outlook::Pass);
+  EXPECT_EQ(planOf(launch +
+                   kernel("global int* a", "a[x] = get_group_id(0) * get_local_size(0) + get_local_id(0);"))
+                .outlook,
+            Outlook::Pass);
   const Plan plan = planOf(launch + kernel("global int* a", "a[x] = get_local_size(0) == 6;"));
   EXPECT_EQ(plan.outlook, Outlook::Undetermined);
   EXPECT_TRUE(plan.trials.empty());
 }
 
 TEST(Variations, HaveSizesBelowAndFarAboveTheRangeAndNegativeOnes) {
-  const Plan plan = planOf(kernel("global int* a, int n", "for (int i = x; i < n; i += get_global_size(0)) a[i] = 3 * i;"));
+  const Plan plan =
+      planOf(kernel("global int* a, int n", "for (int i = x; i < n; i += get_global_size(0)) a[i] = 3 * i;"));
   const auto range = [](const LaunchSpec& spec) { return static_cast<int64_t>(spec.global[0]); };
   EXPECT_TRUE(hasLaunch(plan, [&](auto& spec) { return valueOf(spec, "n") < 0; }));
-  EXPECT_TRUE(hasLaunch(plan, [&](auto& spec) { return valueOf(spec, "n") > 2 * range(spec) && valueOf(spec, "n") % range(spec) != 0; }));
+  EXPECT_TRUE(hasLaunch(plan, [&](auto& spec) {
+    return valueOf(spec, "n") > 2 * range(spec) && valueOf(spec, "n") % range(spec) != 0;
+  }));
 }
 
 TEST(Variations, TieEachComparison) {
@@ -84,7 +91,8 @@ TEST(Variations, KeepWhatADirectiveFixes) {
 }
 
 TEST(Contention, TicketsAreAPermutation) {
-  const Plan plan = planOf("// clverdict: arg n values=0\n" + kernel("global int* a, global int* n", "a[atomic_inc(n)] = 3 * x;"));
+  const Plan plan = planOf("// clverdict: arg n values=0\n" +
+                           kernel("global int* a, global int* n", "a[atomic_inc(n)] = 3 * x;"));
   const PlannedTrial& planned = plan.trials.front();
   ASSERT_GE(planned.spec.global[0], 64U);
   EXPECT_EQ(planned.allowed[0].permuted.size(), planned.spec.global[0]);
@@ -93,8 +101,10 @@ TEST(Contention, TicketsAreAPermutation) {
 }
 
 TEST(Contention, WhatDependsOnTheOrderInAnotherWayStaysOpen) {
-  for (const char* body : {"a[x] = atomic_add(n, x);", "a[x] = atomic_xchg(n, x);", "a[x] = atomic_inc(n) * x;"}) {
-    const Plan plan = planOf("// clverdict: launch global=64 local=16\n// clverdict: arg n values=0\n" + kernel("global int* a, global int* n", body));
+  for (const char* body :
+       {"a[x] = atomic_add(n, x);", "a[x] = atomic_xchg(n, x);", "a[x] = atomic_inc(n) * x;"}) {
+    const Plan plan = planOf("// clverdict: launch global=64 local=16\n// clverdict: arg n values=0\n" +
+                             kernel("global int* a, global int* n", body));
     const AllowedMemory& allowed = plan.trials.at(0).allowed[0];
     EXPECT_TRUE(allowed.permuted.empty()) << body;
     EXPECT_EQ(allowed.loose.size(), 64U) << body;
