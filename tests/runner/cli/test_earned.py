@@ -8,7 +8,7 @@ FLOAT_ADD = """void add_to(volatile global float *cell, float amount) {
   volatile global uint *bits = (volatile global uint *)cell;
   uint seen;
   do seen = atomic_or(bits, 0u);
-  while (atomic_cmpxchg(bits, seen, as_uint(OP(as_float(seen), amount))) != seen);
+  while (atomic_cmpxchg(bits, seen, as_uint(as_float(seen) + amount)) != seen);
 }
 """
 
@@ -19,50 +19,49 @@ def source(parameters, body):
 
 class Earned(EndToEnd):
     def assert_caught(self, text, right, wrong, verdict="fail"):
-        """The text calls OP(a, b), which the driver is made to get wrong."""
-        self.write("a.cl", f"#ifndef OP\n#define OP(a, b) ({right})\n#endif\n{text}")
-        self.use_shim("none")
+        self.write("a.cl", text)
+        self.use_shim("none", replace=right, **{"with": right})
         self.assert_run(self.run_kernels(), 0, {"a/k": "pass"})
-        self.use_shim("none", preamble=f"#define OP(a, b) ({wrong})\n")
+        self.use_shim("none", replace=right, **{"with": wrong})
         run = self.run_kernels()
         self.assertEqual(run.verdicts, {"a/k": verdict})
         return run
 
     def test_a_tie(self):
-        self.assert_caught(source("global int *out, global const float *in, float t", "out[i] = OP(in[i], t);"),
-                           "a > b", "a >= b")
+        self.assert_caught(source("global int *out, global const float *in, float t", "out[i] = in[i] > t;"),
+                           "> t;", ">= t;")
 
     def test_a_negative_size(self):
-        self.assert_caught(source("global int *out, int n", "if (OP(i, n)) out[i] = i;"), "a < b", "(uint)a < b")
+        self.assert_caught(source("global int *out, int n", "if (i < n) out[i] = i;"), "(i < n)", "((uint)i < n)")
 
     def test_a_second_round_of_a_stride(self):
         self.assert_caught(source("global float *out, global const float *in, uint n",
-                                  "for (uint j = i; j < n; OP(j, get_global_size(0))) out[j] = in[j];"),
-                           "a += b", "a -= b")
+                                  "for (uint j = i; j < n; j += get_global_size(0)) out[j] = in[j];"), "j +=", "j -=")
 
     def test_the_high_half_of_a_product(self):
         self.assert_caught(source("global long *out, global const long *x, global const long *y",
-                                  "out[i] = OP(x[i], y[i]);"), "a * b", "(int)(a * b)")
+                                  "long product = x[i] * y[i]; out[i] = product;"), "long product", "int product")
 
     def test_a_null_buffer(self):
         run = self.assert_caught(source("global int *out, global const int *bias",
-                                        "out[i] = bias ? bias[i] & 1023 : OP(i, 7);"), "a + b", "a - b")
+                                        "out[i] = bias ? bias[i] & 1023 : i + 7;"), "i + 7", "i - 7")
         self.assertIn("arg bias null", run.details[0]["launch"])
 
     def test_a_loop_over_blocks_under_relaxed_math(self):
         self.assert_caught("// clverdict: options -cl-fast-relaxed-math\n" + source(
             "global const float *x, global const float *y, global float *out, int n", """float sum = 0;
-  for (int j = 0; j < n / 256; ++j) sum = (OP(x[i * n + j * 256], y[j * 256]) + sum) * 0.7f;
-  out[i] = sum;"""), "a * b", "0", "warn")
+  for (int j = 0; j < n / 256; ++j) sum = fma(x[i * n + j * 256], y[j * 256] - 0.3f, sum) * 0.7f;
+  out[i] = sum;"""), "sum = fma", "sum = 0 * fma", "warn")
 
     def test_tickets(self):
-        self.assert_caught("// clverdict: arg count values=0\n" + source(
+        appending = "// clverdict: arg count values=0\n" + source(
             "global const uint *in, global uint *kept, global uint *count",
-            "if (in[i] & 1) kept[OP(count, 0)] = in[i];"), "atomic_inc(a)", "atomic_inc(a) * 0", "warn")
+            "if (in[i] & 1) kept[atomic_inc(count)] = in[i];")
+        self.assert_caught(appending, "atomic_inc(count)", "0 * atomic_inc(count)", "warn")
 
     def test_a_float_sum_by_compare_exchange(self):
         self.assert_caught(FLOAT_ADD + source("global float *sums", "add_to(sums + i % 4, 1.0f);"),
-                           "a + b", "b", "warn")
+                           "as_float(seen) + amount", "amount", "warn")
 
     def test_a_local_size_that_the_driver_picks(self):
         self.write("a.cl", "// clverdict: launch global=96 local=null\n" + kernel())

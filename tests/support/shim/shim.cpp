@@ -154,7 +154,9 @@ cl_program createProgram(cl_context context, cl_uint count, const char** strings
   for (cl_uint i = 0; i < count; ++i)
     shim.source.append(strings[i],
                        lengths != nullptr && lengths[i] != 0 ? lengths[i] : std::strlen(strings[i]));
-  const std::string whole = setting("PREAMBLE") + shim.source;
+  std::string whole = setting("PREAMBLE") + shim.source;
+  if (const std::string old = setting("REPLACE"); !old.empty() && whole.find(old) != std::string::npos)
+    whole.replace(whole.find(old), old.size(), setting("WITH"));
   const char* text = whole.c_str();
   const size_t length = whole.size();
   return shim.real.clCreateProgramWithSource(context, 1, &text, &length, status);
