@@ -11,5 +11,5 @@ constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CL
 kernel void k(read_only image2d_t from, write_only image2d_t to) {
   float value = 2;
   if (get_image_channel_data_type(from) == CLK_FLOAT) value = read_imagef(from, nearest, (int2)0).x;
-  write_imagef(to, (int2)0, value);
+  write_imagef(to, (int2)0, value + 1);
 }

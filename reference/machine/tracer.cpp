@@ -181,7 +181,7 @@ void Tracer::follow(const Instruction& instruction) {
     case Atomic:
     case ImageRead:
     case ImageWrite: access(instruction); break;
-    case Printf: trace_.printed.push_back(trace_.unite(allOperandsOf(instruction), control())); break;
+    case Printf: trace_.printed.push_back(trace_.unite(allOperandsOf(instruction), control()) | 1); break;
     default:
       if (ir::isOperation(instruction.op)) return compute(instruction);
   }

@@ -149,7 +149,8 @@ Plan buildPlan(const SearchRequest& request, std::optional<Growth> growth) {
       continue;
     }
     Explorer explorer(space);
-    const bool varies = request.specs.empty() || (request.variesSpecs && !space.leavesNothingOpen());
+    const bool varies =
+        request.specs.empty() || (request.variesSpecs && !builder.hasTrial() && !space.leavesNothingOpen());
     Exploration found = varies ? explorer.findLaunches() : explorer.findBestLaunch();
     if (growth && !found.chosen.empty()) found.chosen = {grow(space, found.chosen.front(), *growth)};
     builder.add(space, found);

@@ -26,7 +26,8 @@ struct SearchRequest {
   // The main file, as the front end was given it, so that a diagnostic can quote its lines.
   std::string_view path, source;
   uint64_t mostFixedSteps = UINT64_MAX;  // lowers the budget of a launch that its spec fixes whole
-  bool variesSpecs = false;  // a spec that leaves something open gets more trials, which differ in that
+  bool variesSpecs =
+      false;  // the first that is defined gets more trials, which differ in what it leaves open
   std::function<void(PlannedTrial&)> onTrial;  // sees each as it joins the plan, and may defer it
 };
 

@@ -51,7 +51,7 @@ class Results(EndToEnd):
         run = self.run_kernels("--seed", "7")
         self.assert_run(run, 0, {"deep/a%20b%2Cc/k": "pass", "outside/k": "undefined"})
         passed, undefined = run.results
-        self.assertEqual(list(passed), [*FIELDS, "work_items", "coverage", "checked"])
+        self.assertEqual(list(passed), [*FIELDS, "work_items", "coverage", "checked", "observed"])
         self.assertEqual([passed[field] for field in ("file", "kernel", "coverage", "checked")], [str(path), "k", 1, 1])
         self.assertGreaterEqual(passed["work_items"], 64)
         self.assertEqual(list(undefined), FIELDS)

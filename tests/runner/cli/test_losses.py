@@ -212,7 +212,8 @@ class Memory(EndToEnd):
         self.assertLess(self.peak_memory("run", file, "--list", "--shard", "1/3000"), 100 << 20)
 
     def test_large_launches_are_held_one_at_a_time(self) -> None:
-        launches = "".join(f"// clverdict: launch global={n}\n// clverdict: arg out count=4000000\n"
+        launches = "".join(f"// clverdict: launch global={n} local=1\n// clverdict: arg out count=4000000\n"
+                           "// clverdict: arg in range=0,9\n"
                            for n in range(1, 13))
         self.write("a.cl", launches + kernel())
         self.assertLess(self.peak_memory("run", self.kernels, "--no-cache", "--out", self.out), 400 << 20)
