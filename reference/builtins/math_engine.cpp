@@ -96,7 +96,8 @@ Tolerance relaxedTolerance(const Function& function, const Context& context, con
     // No table binds, so the native_ form is a legal translation, and is held to one bound under both names.
     relaxed.ulps = std::max(relaxed.ulps, kHalfFormUlps);
   } else if (box.format == kF64) {
-    relaxed.ulps = std::max(relaxed.ulps, function.accuracy.f32);
+    if (function.accuracy.f64 == kCorrectlyRounded)
+      relaxed.ulps = std::max(relaxed.ulps, function.accuracy.f32);
     if (isListed) relaxed.absolute /= floatUlp;
   } else if (box.format == kF16 && isListed) {
     relaxed = {strict.ulps + std::ceil(relaxed.ulps * floatUlp), 2 * relaxed.absolute};  // a float, rounded

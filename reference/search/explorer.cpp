@@ -219,7 +219,12 @@ void Explorer::seekFacets() {
   };
   std::vector<const Operation*> wanted;
   for (const Operation& operation : space_.use.operations) {
-    if (isWanted(operation)) wanted.push_back(&operation);
+    // No launch changes what depends on constants and loop counters alone.
+    const Flow operands = space_.use.flow.into(operation.function, *operation.instruction);
+    const bool isSettled = (showing_.shown[operation.index] & Attempt::kObserved) != 0 &&
+                           operands.inputs.none() && !operands.variation.byWorkItem() &&
+                           ir::isComparison(operation.instruction->op);
+    if (isWanted(operation) && !isSettled) wanted.push_back(&operation);
   }
   const uint64_t steps = steps_ + std::max(kFacetSteps, std::min(3 * best_->execution.steps, kCoverSteps));
   const size_t guesses = guesses_ + std::min(kFacetGuesses, 10 * wanted.size());

@@ -10,6 +10,22 @@ namespace {
 constexpr size_t kMaxTrials = 24, kMostKnobsVaried = 10;
 // A launch above this is not repeated for each knob, or for each local size that a driver may pick.
 constexpr uint64_t kCheapSteps = 100'000;
+constexpr uint64_t kLargestDoubledBytes = 64 << 10;
+
+// A store that is one stride or one row too far would miss the guard zone. More room changes nothing for the
+// machine.
+void giveRoom(const SearchSpace& space, Attempt& attempt) {
+  for (size_t i = 0; i < space.parameters.size(); ++i) {
+    const ir::Parameter& parameter = space.parameters[i];
+    ArgumentSpec& argument = attempt.setup.arguments[i];
+    if (parameter.kind != ir::ParameterKind::Buffer || parameter.space != ir::Space::Global ||
+        argument.count || argument.isNull || !attempt.execution.memory[i].written ||
+        attempt.bytes[i] > kLargestDoubledBytes)
+      continue;
+    argument.count = 2 * (attempt.bytes[i] / parameter.layout.size);
+    attempt.bytes[i] = *argument.count * parameter.layout.size;
+  }
+}
 
 }  // namespace
 
@@ -101,6 +117,7 @@ Exploration Explorer::choose(const AttemptRef& base) {
     if (!next) break;
     take(next);
   }
+  for (const AttemptRef& attempt : std::span(chosen).subspan(1)) giveRoom(space_, *attempt);
   result_.hazards = hazards_.hazardsBeside(*base);
   return result_;
 }

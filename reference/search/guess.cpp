@@ -188,7 +188,10 @@ Content SearchSpace::withKnobs(const Guess& guess, const NDRange& range, size_t 
 
   const Contents contents(content, parameter.layout, request.seed, index);
   Content listed{.mode = Content::Mode::Values};
-  const uint64_t elements = set.empty() ? 1 : set.rbegin()->first / perElement + 1;
+  // A list repeats, so a buffer gets one more: reading the next element by mistake must show.
+  const uint64_t elements =
+      set.empty() ? 1
+                  : set.rbegin()->first / perElement + (parameter.kind == ir::ParameterKind::Buffer ? 2 : 1);
   for (uint64_t i = 0; i < elements * perElement; ++i) {
     const Scalar type = typeOfScalar(parameter.layout, i);
     listed.values.push_back(

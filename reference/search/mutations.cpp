@@ -166,7 +166,8 @@ bool Mutator::raiseBy(double amount, const Flow& operand) {
   const std::vector<Input>& inputs = space_.use.flow.inputs();
   std::vector<size_t> knobs = suspectKnobs_;
   std::erase_if(knobs, [&](size_t k) {
-    return !guess_.knobs[k] || !operand.inputs[std::ranges::find(inputs, space_.use.knobs[k].input) - inputs.begin()];
+    return !guess_.knobs[k] ||
+           !operand.inputs[std::ranges::find(inputs, space_.use.knobs[k].input) - inputs.begin()];
   });
   if (!knobs.empty()) {
     guess_.knobs[random_.pick(knobs)]->plus += amount;
@@ -175,6 +176,21 @@ bool Mutator::raiseBy(double amount, const Flow& operand) {
   constexpr double kLargestOffset = 1 << 16;
   if (operand.variation.globalIds == 0 || amount < 1 || amount > kLargestOffset) return false;
   guess_.offset[std::countr_zero(operand.variation.globalIds)] += static_cast<uint64_t>(amount);
+  return true;
+}
+
+// Data that are compared with a constant get that constant and its neighbours.
+bool Mutator::gatherAtConstant(const ir::Instruction& comparison) {
+  const ir::Operand operand = (comparison.a & ir::kConstantBit) != 0 ? comparison.a : comparison.b;
+  if ((operand & ir::kConstantBit) == 0 || suspectContents_.empty()) return false;
+  const uint64_t bits = space_.request.program.constants[operand & ~ir::kConstantBit].bits;
+  const Scalar type = comparison.from.scalar;
+  const double value =
+      isFloat(type) ? decode(formatOf(type), bits) : static_cast<double>(signExtend(bits, bitsOf(type)));
+  if (!std::isfinite(value)) return false;
+  setContent(random_.pick(suspectContents_), value == std::floor(value)
+                                                 ? Content{Mode::Whole, value - 1, value + 1}
+                                                 : Content{Mode::Range, value, value});
   return true;
 }
 

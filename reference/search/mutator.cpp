@@ -184,6 +184,7 @@ Guess Mutator::provoke(const Attempt& attempt, const Operation& operation) {
     for (const auto& [by, operand] : moves) {
       if (raiseBy(by, flow.of(operation.function, operand))) return guess_;
     }
+    if (gatherAtConstant(instruction)) return guess_;
   }
   if (ir::isArithmetic(instruction.op) && random_.percent(50) && changeInput(Direction::Up)) return guess_;
   return steer(attempt, operands);

@@ -35,6 +35,7 @@ class Mutator {
   bool changeInput(Direction direction);
   bool changeAllKnobs(Direction direction);
   bool raiseBy(double amount, const Flow& operand);
+  bool gatherAtConstant(const ir::Instruction& comparison);
   bool alignKnobs();
   bool changeAllFloats();
   bool resizeImages(std::optional<uint32_t> only, Direction direction);

@@ -193,7 +193,7 @@ void findKnobs(const ir::Kernel& kernel, const std::vector<InputUse>& uses, Kern
     const ir::Parameter& parameter = kernel.parameters[index];
     use.parameters[index].read = true;
     const bool readAnywhere = std::find(inputs.begin(), inputs.end(), Input{index}) != inputs.end();
-    const bool decides = uses[i].isSize() || uses[i].steers;
+    const bool decides = uses[i].isSize() || uses[i].steers || !uses[i].constants.empty();
     const bool separable = parameter.kind == ir::ParameterKind::Struct || !readAnywhere;
     if (inputs[i].scalar && (parameter.kind == ir::ParameterKind::Value || (decides && separable))) {
       use.knobs.push_back({inputs[i], typeOfScalar(parameter.layout, *inputs[i].scalar), uses[i]});

@@ -72,7 +72,7 @@ Guess withEdgesIn(const SearchSpace& space, Guess guess, EdgeScope scope, unsign
 std::vector<Guess> withOddGroups(const SearchSpace& space, const Guess& guess) {
   const NDRange range = space.rangeOf(guess);
   const bool isFlat = range.groupSize() == range.local[0];
-  const Guess odd = withGroups(guess, range, {isFlat ? 21U : 7U, 3, 3});
+  const Guess odd = withGroups(guess, range, {isFlat ? 21U : 7U, 3, 5});
   const Guess even = withGroups(guess, range, {isFlat ? 24U : 6U, 6, 2});
   return {withOffset(space, odd), odd, withOffset(space, even), even, withOffset(space, guess)};
 }

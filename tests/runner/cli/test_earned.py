@@ -31,6 +31,12 @@ class Earned(EndToEnd):
         self.assert_caught(source("global int *out, global const float *in, float t", "out[i] = in[i] > t;"),
                            "> t;", ">= t;")
 
+    def test_a_store_that_is_one_long_stride_too_far(self):
+        self.assert_caught(source("global int *out, int n", "if (i < n) out[i * 40] = i;"), "(i < n)", "(i <= n)")
+
+    def test_a_tie_with_a_constant_in_memory(self):
+        self.assert_caught("kernel void k(global uint *data) { data[1] = data[0] > 4242; }", "> 4242", ">= 4242")
+
     def test_a_negative_size(self):
         self.assert_caught(source("global int *out, int n", "if (i < n) out[i] = i;"), "(i < n)", "((uint)i < n)")
 
