@@ -6,7 +6,7 @@
 namespace clv::machine {
 namespace {
 
-constexpr size_t kFirstSlots = 256, kMostNodes = 1 << 20;
+constexpr size_t kFirstSlots = 256, kMostNodes = 1 << 19;
 
 }  // namespace
 
@@ -14,6 +14,7 @@ Trace::Trace(uint32_t instructions, ir::ObjectId firstArgument)
     : facets(instructions),
       gaps(instructions, INFINITY),
       firstArgument_(firstArgument),
+      bits_(instructions),
       slots_(kFirstSlots) {}
 
 inline uint32_t& Trace::slotFor(const Node& node) {
@@ -25,14 +26,27 @@ inline uint32_t& Trace::slotFor(const Node& node) {
   }
 }
 
+inline uint8_t Trace::bitOf(uint32_t instruction) {
+  std::optional<uint8_t>& bit = bits_[instruction];
+  if (!bit) bit = nextBit_ == kOthers ? kOthers : nextBit_++;
+  return *bit;
+}
+
 uint32_t Trace::nodeOf(uint32_t instruction, uint32_t a, uint32_t b) {
   const Node node{instruction, std::min(a, b), std::max(a, b)};
+  Summary summary = summaries_[a] | summaries_[b];
+  if (instruction != kUnion) summary[bitOf(instruction)] = true;
+  if (!summary[kOthers]) {
+    if (summary == summaries_[node.a]) return node.a;
+    if (summary == summaries_[node.b]) return node.b;
+  }
   uint32_t& slot = slotFor(node);
   if (slot != 0) return slot;
   // What is lost from here on can only make a launch seem to show less.
   if (nodes_.size() == kMostNodes) return node.b;
   const auto number = slot = static_cast<uint32_t>(nodes_.size());
   nodes_.push_back(node);
+  summaries_.push_back(summary);
   if (2 * nodes_.size() > slots_.size()) {
     slots_.assign(4 * slots_.size(), 0);
     for (uint32_t each = 1; each < nodes_.size(); ++each) slotFor(nodes_[each]) = each;

@@ -1,14 +1,16 @@
 // Which operations each value of a launch came from.
 //
 // The sources form a graph. A node is an operation on two earlier nodes, or just their union. Equal nodes are
-// made once, so work-items that take the same path share all of theirs, and the graph stays about as large as
-// the work of one of them.
+// made once, so work-items that take the same path share all of theirs. Nor is a node made that would stand
+// for no more operations than one of its two does, so a loop stops adding nodes after a few rounds.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <vector>
 
+#include <bitset>
+#include <optional>
 #include <span>
 #include "reference/machine/object.h"
 #include "reference/machine/page_table.h"
@@ -60,7 +62,7 @@ class Trace {
 
   std::vector<uint8_t> facets;  // by instruction
   // By instruction, for a comparison: the second operand less the first, where they came closest.
-  std::vector<float> gaps;
+  std::vector<double> gaps;
   std::vector<Source> printed;  // as Execution::printed
 
  private:
@@ -70,11 +72,20 @@ class Trace {
     friend bool operator==(const Node&, const Node&) = default;
   };
 
+  // The operations behind a node, with a bit for each of the first that ran. The last bit stands for all
+  // others.
+  using Summary = std::bitset<256>;
+  static constexpr uint8_t kOthers = 255;
+
+  uint8_t bitOf(uint32_t instruction);
   uint32_t nodeOf(uint32_t instruction, uint32_t a, uint32_t b);
   uint32_t& slotFor(const Node& node);
 
   ir::ObjectId firstArgument_;
   std::vector<Node> nodes_{Node{}};
+  std::vector<Summary> summaries_{Summary{}};  // by node
+  std::vector<std::optional<uint8_t>> bits_;   // by instruction
+  uint8_t nextBit_ = 0;
   std::vector<uint32_t> slots_;                                   // an open hash table of their numbers
   std::vector<PageTable<std::array<Cell, kPageBytes>>> shadows_;  // by object
 };

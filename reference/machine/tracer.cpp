@@ -81,9 +81,9 @@ inline void Tracer::compute(const Instruction& instruction) {
     sources_[instruction.result + lane] = trace_.apply(index, a, b) | 1;
   }
   trace_.facets[index] |= facetsOf(program_, *function_->code, instruction, registers_);
-  if (ir::isComparison(instruction.op)) {
+  if (ir::isComparison(instruction.op) && trace_.gaps[index] != 0) {
     const double gap = gapOf(instruction, registers_);
-    if (std::abs(gap) < std::abs(trace_.gaps[index])) trace_.gaps[index] = static_cast<float>(gap);
+    if (std::abs(gap) < std::abs(trace_.gaps[index])) trace_.gaps[index] = gap;
   }
   if (instruction.op != Op::Builtin) return;
   if (const std::optional<ValueType> second =

@@ -41,7 +41,7 @@ struct Attempt {
   // By instruction: kObserved if it reached a pinned value, and the facets (machine/trace.h) that it showed.
   static constexpr uint8_t kObserved = 128;
   std::vector<uint8_t> shown;
-  std::vector<float> gaps;               // as in the trace
+  std::vector<double> gaps;              // as in the trace
   const Operation* unchecked = nullptr;  // the first that makes a value, and is not observed
   double coverage = 0, observed = 0;
   double score = 0;

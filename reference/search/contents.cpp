@@ -64,6 +64,11 @@ uint64_t bitsNear(double value, Scalar type) {
   return static_cast<uint64_t>(static_cast<int64_t>(value)) & mask;
 }
 
+double numberOf(uint64_t bits, Scalar type) {
+  if (isFloat(type)) return decode(formatOf(type), bits);
+  return isSignedInt(type) ? static_cast<double>(signExtend(bits, bitsOf(type))) : static_cast<double>(bits);
+}
+
 std::string literalOf(uint64_t bits, Scalar type) {
   if (!isFloat(type))
     return isSignedInt(type) ? std::to_string(signExtend(bits, bitsOf(type))) : std::to_string(bits);

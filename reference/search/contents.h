@@ -43,6 +43,8 @@ class Contents {
 
 // The value of `type` nearest to `value`.
 uint64_t bitsNear(double value, Scalar type);
+// Its inverse, but for the rounding of a long.
+double numberOf(uint64_t bits, Scalar type);
 // A literal that parseLiteral reads back as these very bits.
 std::string literalOf(uint64_t bits, Scalar type);
 

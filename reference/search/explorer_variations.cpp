@@ -53,6 +53,8 @@ void Explorer::leaveGroupToDriver(const AttemptRef& base) {
 void Explorer::varyShape(const AttemptRef& base) {
   if (AttemptRef odd = firstGood(base, withOddGroups(space_, base->guess))) unlike_.push_back(std::move(odd));
   leaveGroupToDriver(base);
+  if (base->execution.steps > kCheapSteps / 2) return;
+  if (AttemptRef many = firstGood(base, {withMoreGroups(base->guess)})) unlike_.push_back(std::move(many));
 }
 
 void Explorer::varySizes(const AttemptRef& base) {

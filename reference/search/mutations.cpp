@@ -170,7 +170,9 @@ bool Mutator::raiseBy(double amount, const Flow& operand) {
            !operand.inputs[std::ranges::find(inputs, space_.use.knobs[k].input) - inputs.begin()];
   });
   if (!knobs.empty()) {
-    guess_.knobs[random_.pick(knobs)]->plus += amount;
+    const size_t knob = random_.pick(knobs);
+    const double divisor = random_.percent(50) ? space_.use.knobs[knob].use.tile : 0;
+    guess_.knobs[knob]->plus += amount * std::max(1.0, divisor);
     return true;
   }
   constexpr double kLargestOffset = 1 << 16;
@@ -185,8 +187,7 @@ bool Mutator::gatherAtConstant(const ir::Instruction& comparison) {
   if ((operand & ir::kConstantBit) == 0 || suspectContents_.empty()) return false;
   const uint64_t bits = space_.request.program.constants[operand & ~ir::kConstantBit].bits;
   const Scalar type = comparison.from.scalar;
-  const double value =
-      isFloat(type) ? decode(formatOf(type), bits) : static_cast<double>(signExtend(bits, bitsOf(type)));
+  const double value = numberOf(bits, isFloat(type) ? type : signedOfBits(bitsOf(type)));
   if (!std::isfinite(value)) return false;
   setContent(random_.pick(suspectContents_), value == std::floor(value)
                                                  ? Content{Mode::Whole, value - 1, value + 1}

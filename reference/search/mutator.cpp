@@ -39,6 +39,16 @@ void Mutator::begin(const Attempt& attempt, const Flow& suspects) {
   }
 }
 
+// A suspect that was left to its argument's random content keeps the value that it got.
+void Mutator::adoptValues(const Attempt& attempt) {
+  for (const size_t k : suspectKnobs_) {
+    const Knob& knob = space_.use.knobs[k];
+    if (guess_.knobs[k] || !attempt.contents[knob.input.parameter]) continue;
+    const uint64_t bits = attempt.contents[knob.input.parameter]->scalar(*knob.input.scalar, knob.type);
+    if (const double value = numberOf(bits, knob.type); std::isfinite(value)) guess_.knobs[k] = Number{value};
+  }
+}
+
 void Mutator::repairRace() {
   const uint64_t roll = random_.below(100);
   if (roll < 30 && changeInput(Direction::Up)) return;
@@ -176,6 +186,7 @@ Guess Mutator::provoke(const Attempt& attempt, const Operation& operation) {
   begin(attempt, operands);
   const double gap = attempt.gaps[operation.index];
   if (std::isfinite(gap) && random_.percent(75)) {
+    adoptValues(attempt);
     // Just far enough for a tie, or a little beyond it.
     const double side = gap == 0 ? random_.pick({-1.0, 1.0}) : std::copysign(1.0, gap);
     const double amount = gap + side * (gap == 0 || operands.variation.any() ? 2 : random_.pick({0.0, 1.0}));

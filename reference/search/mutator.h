@@ -28,6 +28,7 @@ class Mutator {
   enum class Direction : uint8_t { Any, Up, Down };
 
   void begin(const Attempt& attempt, const Flow& suspects);
+  void adoptValues(const Attempt& attempt);
   void repairRace();
   void repairBounds(const machine::Finding& finding);
 

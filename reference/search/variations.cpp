@@ -100,6 +100,12 @@ std::vector<Guess> withOtherGroups(const SearchSpace& space, const Guess& guess)
   return guesses;
 }
 
+Guess withMoreGroups(Guess guess) {
+  const auto spread = std::ranges::count_if(guess.groups, [](uint64_t groups) { return groups > 1; });
+  for (uint64_t& groups : guess.groups) groups *= groups == 1 ? 1 : spread == 1 ? 9 : spread == 2 ? 3 : 2;
+  return guess;
+}
+
 std::vector<Guess> withLargerSizes(const SearchSpace& space, const Guess& guess) {
   const NDRange range = space.rangeOf(guess);
   std::vector<Guess> guesses;

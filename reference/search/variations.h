@@ -12,6 +12,8 @@ namespace clv::search {
 std::vector<Guess> withOddGroups(const SearchSpace& space, const Guess& guess);
 // Groups as long as the kernel's local arrays and its bounds on ids, and the usual tiles of two dimensions.
 std::vector<Guess> withOtherGroups(const SearchSpace& space, const Guess& guess);
+// About eight times the work-items, since a slight error seldom changes a result that is rounded to a byte.
+Guess withMoreGroups(Guess guess);
 // Bounds of several times the range, loops over several tiles, and a remainder.
 std::vector<Guess> withLargerSizes(const SearchSpace& space, const Guess& guess);
 // Nothing unless this knob is a size that is 0, 1, or equal to an earlier one.
