@@ -24,9 +24,11 @@ uint8_t facetsOfIntegers(const ir::Instruction& instruction, const Lane& a, cons
   const unsigned bits = bitsOf(instruction.type.scalar);
   if (!a.isExact() || !b.isExact() || !result.isExact()) return 0;
   const int64_t value = signExtend(result.bits, bits);
+  const auto op = static_cast<IntOp>(instruction.variant);
+  const bool divides = op >= IntOp::UDiv && op <= IntOp::SRem;
   const bool isHigh = bits >= 32 && (value < 0 ? ~value : value) >> (bits / 2 + 4) != 0;
-  return ((a.bits & signBitOf(bits)) != 0 ? facet::kSignBit : 0) | (isHigh ? facet::kHighHalf : 0) |
-         (a.bits != 0 && b.bits != 0 ? facet::kTelling : 0);
+  return (((a.bits | (divides ? b.bits : 0)) & signBitOf(bits)) != 0 ? facet::kSignBit : 0) |
+         (isHigh ? facet::kHighHalf : 0) | (a.bits != 0 && b.bits != 0 ? facet::kTelling : 0);
 }
 
 uint8_t facetsOfCall(const builtins::Signature& signature, const std::vector<ir::Operand>& operands,

@@ -68,14 +68,17 @@ void Explorer::varySizes(const AttemptRef& base) {
   for (size_t i = 0; i < space_.parameters.size(); ++i) {
     if (const std::optional<Guess> guess = withNullBuffer(space_, base->guess, i)) tryFrom(base, *guess);
   }
+  // Most of these skip the work, and so cost little.
+  for (size_t knob = 0; knob < std::min(space_.use.knobs.size(), 2 * kMostKnobsVaried); ++knob) {
+    if (const std::optional<Guess> guess = withNegativeSize(space_, base->guess, knob))
+      tryGuess(*guess, std::min(2 * base->execution.steps, 3 * kCheapSteps) + kCheapSteps / 10);
+  }
   if (base->execution.steps > 3 * kCheapSteps) return;
   AttemptRef distinct = base;
   for (size_t knob = 0; knob < std::min(space_.use.knobs.size(), kMostKnobsVaried); ++knob) {
     if (const std::optional<Guess> guess = withDistinctSize(space_, distinct->guess, knob)) {
       if (AttemptRef attempt = firstGood(distinct, {*guess})) distinct = std::move(attempt);
     }
-    if (const std::optional<Guess> guess = withNegativeSize(space_, base->guess, knob))
-      tryGuess(*guess, 2 * base->execution.steps + kCheapSteps / 10);
   }
   if (distinct != base) unlike_.push_back(distinct);
 }

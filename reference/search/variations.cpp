@@ -149,7 +149,7 @@ std::optional<Guess> withDistinctSize(const SearchSpace& space, Guess guess, siz
 
 std::optional<Guess> withNegativeSize(const SearchSpace& space, Guess guess, size_t knob) {
   const Knob& own = space.use.knobs[knob];
-  if (isFloat(own.type) || !own.use.steers) return std::nullopt;
+  if (isFloat(own.type) || !(own.use.steers || own.use.divides)) return std::nullopt;
   guess.knobs[knob] =
       Number{isSignedInt(own.type) ? -3 : std::ldexp(1.125, static_cast<int>(bitsOf(own.type)) - 1)};
   return guess;
@@ -166,7 +166,13 @@ std::optional<Guess> withNullBuffer(const SearchSpace& space, Guess guess, size_
 
 std::vector<Guess> withWideData(const SearchSpace& space, const Guess& guess) {
   const Content anyBits{Content::Mode::Bits, -100, 100};
-  std::vector guesses{withData(space, guess, false, [&](size_t) { return anyBits; })};
+  std::vector guesses(2, withData(space, guess, false, [&](size_t) { return anyBits; }));
+  // What a loop only compares, as for a maximum, looks like its bound and may be data.
+  for (size_t i = 0; i < space.parameters.size(); ++i) {
+    const ParameterUse& use = space.use.parameters[i];
+    if (use.read && !use.contents.indexes && !use.contents.divides)
+      guesses.front().arguments[i].content = anyBits;
+  }
   // Room for sums, for a product, and for sums of products.
   for (const double share : {0.85, 0.48, 0.36}) {
     guesses.push_back(withData(space, guess, false, [&](size_t i) {

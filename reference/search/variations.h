@@ -18,7 +18,7 @@ Guess withMoreGroups(Guess guess);
 std::vector<Guess> withLargerSizes(const SearchSpace& space, const Guess& guess);
 // Nothing unless this knob is a size that is 0, 1, or equal to an earlier one.
 std::optional<Guess> withDistinctSize(const SearchSpace& space, Guess guess, size_t knob);
-// Nothing unless the knob is compared. An unsigned one gets its top bit.
+// Nothing unless the knob is compared, or divides. An unsigned one gets its top bit.
 std::optional<Guess> withNegativeSize(const SearchSpace& space, Guess guess, size_t knob);
 // Nothing unless the kernel tests the parameter for it.
 std::optional<Guess> withNullBuffer(const SearchSpace& space, Guess guess, size_t parameter);
