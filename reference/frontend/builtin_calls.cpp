@@ -223,8 +223,17 @@ MemoryAccess naturalAccess(ProgramBuilder& shared, ValueType type) {
 
 Operand lowerBuiltinCall(const CallSite& call) {
   const std::string& name = call.callee.name;
-  if (const Lowering* lowering = findLowering(name)) return (*lowering)(call);
-  if (const builtins::Builtin* builtin = builtins::findBuiltin(name)) return lowerPure(call, *builtin);
+  const Lowering* lowering = findLowering(name);
+  if (const builtins::Builtin* builtin = builtins::findBuiltin(name);
+      builtin != nullptr && lowering == nullptr)
+    return lowerPure(call, *builtin);
+  // To a driver it is a call, whatever it becomes here.
+  for (size_t i = 0; i < call.mayBeUninitialised.size(); ++i) {
+    if (call.mayBeUninitialised[i])
+      call.out.effect(
+          {.op = Op::RequireValue, .type = kNoValue, .from = call.argumentTypes[i], .a = call.arguments[i]});
+  }
+  if (lowering != nullptr) return (*lowering)(call);
   if (const builtins::Collective* collective = builtins::findCollective(name))
     return lowerCollective(call, *collective);
   throw Inexpressible("the builtin " + name);

@@ -16,6 +16,7 @@ struct CallSite {
   const Prototype& callee;
   std::vector<ir::Operand> arguments;
   std::vector<ValueType> argumentTypes;  // without signs, but also of variadic arguments
+  std::vector<bool> mayBeUninitialised;
   bool resultUsed = true;
 
   ValueType resultType() const { return callee.result.value; }

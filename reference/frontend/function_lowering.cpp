@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "reference/frontend/builtin_calls.h"
+#include "reference/frontend/exchange_loops.h"
 #include "reference/frontend/joins.h"
 #include "reference/frontend/llvm_queries.h"
 #include "reference/frontend/module_lowering.h"
@@ -62,6 +63,7 @@ class FunctionLowering {
       for (const Llvm& instruction : *block) lowerOrReport(instruction);
     }
     findJoins(function_);
+    markExchangeLoops(function_);
   }
 
  private:
@@ -413,6 +415,8 @@ class FunctionLowering {
     for (const llvm::Value* argument : call.args()) {
       site.arguments.push_back(operand(argument));
       site.argumentTypes.push_back(typeOf(argument));
+      site.mayBeUninitialised.push_back(!argument->getType()->isPointerTy() &&
+                                        !isa<llvm::Constant>(argument));
     }
     return lowerBuiltinCall(site);
   }

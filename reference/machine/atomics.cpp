@@ -1,7 +1,5 @@
 #include "reference/machine/atomics.h"
 
-#include <cmath>
-
 #include "reference/machine/pointers.h"
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
@@ -37,13 +35,6 @@ Lane combine(AtomicOp op, Scalar type, const Lane& old, const Lane& value) {
     case AtomicOp::Max: return choose(type, intCompare(less, bits, old, value), value, old);
     default: return value;
   }
-}
-
-// A float of an ordinary size that uses its last bits. A sum of such has other bits in most other orders.
-bool looksRounded(Scalar type, const Lane& lane) {
-  if (!lane.isExact()) return true;
-  const double magnitude = std::abs(decode(formatOf(type), lane.bits));
-  return magnitude > 0x1p-60 && magnitude < 0x1p60 && lane.bits % 4 != 0;
 }
 
 }  // namespace
@@ -97,6 +88,14 @@ void Atomics::attend(const Place& place, const ir::Instruction& instruction, uin
   order.contended |= contended_.contains(place);
 }
 
+RunningSum* Atomics::sumAt(const Lane& address, const ir::Instruction& instruction) {
+  const ir::Pointer pointer = ir::pointerOf(address);
+  if (!takesOneOrder_ || pointer.alternatives > 0) return nullptr;
+  std::optional<RunningSum>& sum = histories_[{ir::objectOf(address), pointer.offset}].sum;
+  if (!sum && (instruction.flags & ir::kExchangesFloat) != 0) sum.emplace(formatOf(instruction.type.scalar));
+  return sum ? &*sum : nullptr;
+}
+
 void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& operands,
                       const FloatMode& mode, Lane* result) {
   const auto op = static_cast<AtomicOp>(instruction.variant);
@@ -104,8 +103,10 @@ void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& 
   const AccessStyle style{.alignment = bytesOf(type.scalar), .atomic = true};
   sawOrdering_ |= (instruction.flags & ir::kOrdersMemory) != 0;
 
-  Lane old;
-  memory_.load(operands.address, type, style, &old);
+  Lane held;
+  memory_.load(operands.address, type, style, &held);
+  RunningSum* sum = sumAt(operands.address, instruction);
+  const Lane old = sum != nullptr ? sum->typicalOf(held) : held;
   const ir::Pointer pointer = ir::pointerOf(operands.address);
   Order order;
   for (int alternative = 0; alternative <= pointer.alternatives; ++alternative)
@@ -113,11 +114,8 @@ void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& 
            operands.scope, order);
   const bool usesOldValue = (instruction.flags & ir::kResultUsed) != 0 || op == AtomicOp::CompareExchange;
   dependsOnOrder |= (order.contended && usesOldValue) || order.mixed;
-  if (takesOneOrder_ && (usesOldValue || order.mixed)) {
-    roundsInOrder |=
-        order.contended && familyOf(op) == AtomicOp::Exchange && looksRounded(type.scalar, operands.value);
-    order = {};
-  }
+  const bool isContended = order.contended;
+  if (takesOneOrder_ && (usesOldValue || order.mixed)) order = {};
   const Lane unordered = old.isVoid() ? old : Lane::unknown(Cause::AtomicOrder, instruction.location);
   const Lane seen = order.contended ? unordered : old;
 
@@ -136,6 +134,11 @@ void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& 
     next = unordered;
   } else if (order.crowded && familyOf(op) == AtomicOp::Exchange) {
     next = joinValues(type.scalar, old, next);
+  }
+  if (sum != nullptr && next == old) {
+    next = held;
+  } else if (sum != nullptr && (instruction.flags & ir::kExchangesFloat) != 0) {
+    next = sum->replaceBy(next, isContended);
   }
   if (op != AtomicOp::Load) memory_.store(operands.address, type, style, &next);
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "reference/machine/memory.h"
+#include "reference/machine/running_sum.h"
 #include "reference/machine/timeline.h"
 #include "reference/numeric/format.h"
 #include "reference/program/instruction.h"
@@ -36,7 +37,7 @@ class Atomics {
   bool mayHaveSynchronised() const { return sawOrdering_ && !contended_.empty(); }
 
   // As in Execution.
-  bool dependsOnOrder = false, roundsInOrder = false;
+  bool dependsOnOrder = false;
 
  private:
   // Atomics at one place that may happen in any order.
@@ -54,6 +55,7 @@ class Atomics {
     Meeting sinceBarrier;
     Meeting acrossGroups;  // no barrier orders one group with another
     bool valueSeen = false;
+    std::optional<RunningSum> sum;  // in one order
   };
   struct Order {
     bool contended = false;  // at any time in the launch
@@ -61,6 +63,7 @@ class Atomics {
   };
 
   void attend(const Place& place, const ir::Instruction& instruction, uint64_t scope, Order& order);
+  RunningSum* sumAt(const Lane& address, const ir::Instruction& instruction);
 
   Memory& memory_;
   const Timeline& timeline_;

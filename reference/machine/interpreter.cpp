@@ -102,6 +102,9 @@ void Interpreter::execute(const Instruction& instruction) {
     case Op::Builtin: state_.result.steps += callBuiltin(state_, function, instruction, registers_); break;
     case Op::Offset: offsetAddress(state_.memory, instruction, registers_); break;
     case Op::Query: query(instruction); break;
+    case Op::RequireValue:
+      requireDefinedArgument(registers_.in(instruction.a), instruction.from.lanes);
+      break;
     case Op::Unreachable: stop(Problem::UndefinedOperation, "code that must be unreachable is reached");
     case Op::Undefined: stop(Problem::UndefinedOperation, program.messages[instruction.detail]);
     case Op::Unspecified: stop(Problem::Undecided, program.messages[instruction.detail]);

@@ -18,7 +18,7 @@ class Interpreter {
 
   // Puts `item` at the start of the kernel, whose parameters take `arguments`, lane by lane.
   void start(WorkItem& item, std::span<const Lane> arguments);
-  // Leaves `item` Waiting or Finished.
+  // Leaves `item` Waiting or Finished, unless it yields.
   void resume(WorkItem& item);
 
  private:
@@ -49,6 +49,7 @@ class Interpreter {
   void execute(const ir::Instruction& instruction);
   void loadOrStore(const ir::Instruction& instruction);
   void accessMemory(const ir::Instruction& instruction);
+  bool yieldsAfterAtomic(const Meeting& meeting);
   void query(const ir::Instruction& instruction);
 
   void enterBlock(uint32_t block);

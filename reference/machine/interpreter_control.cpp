@@ -95,6 +95,15 @@ inline void Interpreter::loadOrStore(const Instruction& instruction) {
   checkBudget();
 }
 
+bool Interpreter::yieldsAfterAtomic(const Meeting& meeting) {
+  const auto& [x, y, z] = item_->globalId;
+  const uint64_t identity = (x + (y << 20) + (z << 40) + 1) * 0x9e3779b97f4a7c15;
+  state_.result.shareOfAtomics += identity ^ identity >> 29;
+  if (item_->turnsToYield == 0 || meeting.depth > 0) return false;
+  --item_->turnsToYield;
+  return true;
+}
+
 void Interpreter::runUntil(const Meeting& meeting) {
   for (;;) {
     const ShortStep* first = &frame_->function->shortSteps[frame_->next];
@@ -135,6 +144,7 @@ void Interpreter::runUntil(const Meeting& meeting) {
       default:
         execute(instruction);
         if (tracer != nullptr) tracer->follow(instruction);
+        if (instruction.op == Op::Atomic && yieldsAfterAtomic(meeting)) return;
         continue;
     }
     if (hasReached(meeting)) return;
@@ -154,6 +164,7 @@ void Interpreter::branch(const Instruction& instruction) {
 }
 
 void Interpreter::fork(const Lane& condition, std::span<const uint32_t> edges) {
+  if (edges.size() == 1 && !condition.isVoid()) return takeEdge(edges[0]);
   const uint32_t join = frame_->function->code->blocks[frame_->block].join;
   const unsigned depth = state_.memory.forkDepth();
   const bool isReview = state_.program.floats.waivers != Waivers{};

@@ -52,7 +52,6 @@ void run(LaunchState& state) {
 
 Execution collect(LaunchState& state) {
   state.result.dependsOnOrder = state.atomics.dependsOnOrder;
-  state.result.roundsInOrder = state.atomics.roundsInOrder;
   state.result.sameValueRace = std::move(state.races.sameValueRace);
   state.result.localFenceRace = std::move(state.races.localFenceRace);
   for (ir::ObjectId id = 0; id < state.objectOfArgument(0); ++id) {

@@ -43,7 +43,8 @@ struct Invocation {
   std::span<Object> earlierVariables;  // Execution::variables of the launch before, if any
   bool isTraced = false;
   // Atomics then give what they do in this one order of the work-items, and the result holds for no other. 0
-  // is the order of their ids, 1 its reverse, and the rest are mixed.
+  // is the order of their ids, 1 its reverse, and in the rest they are mixed, and take turns at their first
+  // atomics.
   std::optional<uint32_t> order;
 };
 
@@ -57,7 +58,7 @@ struct Execution {
   bool usesPracticalBounds = false;
   bool mayNotEnd = false;       // under a waiver: what it leaves behind holds only if its loops end
   bool dependsOnOrder = false;  // an atomic gave a value that another order of the work-items may change
-  bool roundsInOrder = false;   // under Invocation::order: what atomics exchanged looks like a rounded float
+  uint64_t shareOfAtomics = 0;  // a hash of how many each work-item ran
   std::optional<Finding> sameValueRace, localFenceRace;  // the first of each kind that was borne
   std::shared_ptr<Trace> trace;
 

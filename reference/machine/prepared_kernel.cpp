@@ -61,15 +61,6 @@ std::vector<uint8_t> findInterferingCopies(const ir::Function& function) {
   return interfere;
 }
 
-std::vector<const ir::Instruction*> findDefinitions(const ir::Function& function) {
-  std::vector<const ir::Instruction*> definitions(function.registers.size());
-  for (const ir::Instruction& instruction : function.code) {
-    if (instruction.result != ir::kNoOperand && instruction.type.lanes == 1)
-      definitions[instruction.result] = &instruction;
-  }
-  return definitions;
-}
-
 }  // namespace
 
 PreparedKernel::PreparedKernel(const ir::Program& source, const ir::Kernel& entry)
@@ -85,7 +76,7 @@ PreparedKernel::PreparedKernel(const ir::Program& source, const ir::Kernel& entr
     functions[index] = {&code, index, registers, blocks, variables, instructions};
     functions[index].waits = waiting[index];
     functions[index].shortSteps = shortStepsOf(code, mayFoldChoices);
-    functions[index].definitions = findDefinitions(code);
+    functions[index].definitions = ir::definitionsOf(code);
     functions[index].copiesInterfere = findInterferingCopies(code);
     registers += code.registers.size();
     blocks += code.blocks.size();

@@ -30,8 +30,7 @@ struct PreparedFunction {
   std::vector<ShortStep> shortSteps;  // by instruction
   // By edge: whether one of its copies reads a register that an earlier one writes.
   std::vector<uint8_t> copiesInterfere;
-  std::vector<const ir::Instruction*>
-      definitions;  // by register; null for a parameter, a phi or a lane of a vector
+  std::vector<const ir::Instruction*> definitions;
 };
 
 struct PreparedKernel {

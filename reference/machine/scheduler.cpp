@@ -16,6 +16,9 @@ uint64_t turnOf(uint64_t position, uint64_t count, uint32_t order) {
   return ((position + order) % count * kFactors[order % 2] + count / order) % count;
 }
 
+// After a single turn, a work-item that waits for an earlier one finds it standing still.
+uint8_t turnsToYieldIn(uint32_t order) { return order <= 1 ? 0 : order % 2 == 0 ? 1 : 3; }
+
 }  // namespace
 
 void Scheduler::run() {
@@ -50,6 +53,7 @@ std::vector<WorkItem> Scheduler::membersOf(const GroupShape& shape) {
     for (unsigned d = 0; d < 3; ++d)
       item.globalId[d] = range.offset[d] + shape.id[d] * range.local[d] + item.localId[d];
     item.number = state_.timeline.addWorkItem(item.globalId);
+    item.turnsToYield = turnsToYieldIn(state_.invocation.order.value_or(0));
     item.subGroup = subGroupSize == 0 ? 0 : linear / subGroupSize;
   }
   return members;
@@ -62,19 +66,25 @@ void Scheduler::runGroup(const GroupShape& shape) {
     if (state_.memory.object(id).space == ir::Space::Local) state_.memory.start(id);
   }
 
+  const bool runsEachToItsEnd = !state_.kernel.waits && members.front().turnsToYield == 0;
+  bool isReversed = false;
   for (size_t unfinished = members.size(); unfinished > 0;) {
-    for (size_t position = 0; position < members.size(); ++position) {
+    bool someYielded = false;
+    for (size_t turn = 0; turn < members.size(); ++turn) {
+      const size_t position = isReversed ? members.size() - 1 - turn : turn;
       WorkItem& item = members[turnOf(position, members.size(), state_.invocation.order.value_or(0))];
       if (item.state != WorkItem::State::Ready) continue;
       if (item.workspace == nullptr) start(item);
       interpreter_.resume(item);
+      someYielded |= item.state == WorkItem::State::Ready;
       if (item.state != WorkItem::State::Finished) continue;
       idle_.push_back(item.workspace);
       --unfinished;
       ++state_.result.finishedWorkItems;
-      if (!state_.kernel.waits || unfinished == 0) checkPace();
+      if (runsEachToItsEnd || unfinished == 0) checkPace();
     }
-    if (unfinished > 0) rendezvous_.release(members);
+    isReversed ^= someYielded;
+    if (unfinished > 0 && !someYielded) rendezvous_.release(members);
   }
   rendezvous_.endGroup();
 }

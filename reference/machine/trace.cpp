@@ -66,10 +66,10 @@ std::span<Trace::Cell> Trace::at(ir::ObjectId object, uint64_t offset, uint64_t 
           std::min(bytes, kPageBytes - offset % kPageBytes)};
 }
 
-Source Trace::sourceOf(const Object& object, uint64_t offset) const {
-  if (!object.argument) return 0;
+Trace::Cell Trace::cellOf(const Object& object, uint64_t offset) const {
+  if (!object.argument) return {};
   const std::span<const Cell> cells = find(firstArgument_ + *object.argument, offset, 1);
-  return cells.empty() ? 0 : cells.front().source;
+  return cells.empty() ? Cell{} : cells.front();
 }
 
 std::vector<bool> Trace::operationsBehind(const std::vector<Source>& sources) const {

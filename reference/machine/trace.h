@@ -56,7 +56,7 @@ class Trace {
   std::span<const Cell> find(ir::ObjectId object, uint64_t offset, uint64_t bytes) const;
   std::span<Cell> at(ir::ObjectId object, uint64_t offset, uint64_t bytes);
   // For an object of the Execution.
-  Source sourceOf(const Object& object, uint64_t offset) const;
+  Cell cellOf(const Object& object, uint64_t offset) const;
   // By instruction: whether any of these came from it.
   std::vector<bool> operationsBehind(const std::vector<Source>& sources) const;
 
@@ -64,6 +64,7 @@ class Trace {
   // By instruction, for a comparison: the second operand less the first, where they came closest.
   std::vector<double> gaps;
   std::vector<Source> printed;  // as Execution::printed
+  bool usesBarrier = false;     // some barrier is telling
 
  private:
   static constexpr uint32_t kUnion = ~uint32_t{0};

@@ -101,8 +101,10 @@ Source Tracer::read(uint64_t offset, uint64_t bytes) {
     for (Source last = 0; const Trace::Cell& cell : cells) {
       if (std::exchange(last, cell.source) != cell.source) all = trace_.unite(all, cell.source);
     }
-    if (lastBarrier_ && !cells.empty() && cells[0].writer != 0 && cells[0].writer != item_->number + 1)
+    if (lastBarrier_ && !cells.empty() && cells[0].writer != 0 && cells[0].writer != item_->number + 1) {
       trace_.facets[*lastBarrier_] |= facet::kTelling;
+      trace_.usesBarrier = true;
+    }
   }
   return all;
 }

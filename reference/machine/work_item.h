@@ -64,6 +64,7 @@ struct WorkItem {
   Workspace* workspace = nullptr;
   enum class State : uint8_t { Ready, Waiting, Finished } state = State::Ready;
   bool active = false;
+  uint8_t turnsToYield = 0;  // after so many more atomics it lets the others go on
 
   const Frame& frame() const { return workspace->frames.back(); }
 };

@@ -25,15 +25,18 @@ struct ByteRange {
   uint64_t begin = 0, end = 0;
 };
 
+// Values that lie side by side, and stay together.
+using ValueRecord = std::vector<uint64_t>;
+
 struct AllowedMemory {
   std::string name;    // the parameter's
   ir::Layout element;  // for naming and printing what lies at an offset
   Bytes exact;         // the whole object, apart from what `loose` covers; empty if nothing is written
   std::vector<LooseValue> loose;   // by offset, disjoint
   std::vector<ByteRange> written;  // by offset, disjoint; all else must keep its initial contents
-  // Sorted. If there are any, `loose` has as many values that depend on the order of atomics, and those are
-  // these.
-  std::vector<uint64_t> permuted;
+  // Sorted. If there are any, the values of `loose` that depend on the order of atomics are these, in any
+  // order.
+  std::vector<ValueRecord> permuted;
 };
 
 struct PlannedTrial {

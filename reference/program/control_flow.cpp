@@ -88,4 +88,13 @@ std::vector<Loop> loopsOf(const Function& function) {
   return loops;
 }
 
+std::vector<const Instruction*> definitionsOf(const Function& function) {
+  std::vector<const Instruction*> definitions(function.registers.size());
+  for (const Instruction& instruction : function.code) {
+    if (instruction.result != kNoOperand && instruction.type.lanes == 1)
+      definitions[instruction.result] = &instruction;
+  }
+  return definitions;
+}
+
 }  // namespace clv::ir

@@ -21,4 +21,7 @@ struct Loop {
 };
 std::vector<Loop> loopsOf(const Function& function);
 
+// By register; null for a parameter, a phi or a lane of a vector.
+std::vector<const Instruction*> definitionsOf(const Function& function);
+
 }  // namespace clv::ir

@@ -49,6 +49,7 @@ enum class Op : uint8_t {
   Restrict,
   EndRestrict,    // detail as for Restrict
   RequireObject,  // undefined unless a is not null, and has b bytes and the alignment `detail`
+  RequireValue,   // undefined if a, of type `from`, is wholly uninitialised
   SpaceOf,        // the Space of the object that a points to, as a U32; Generic for null
 
   Jump,         // detail: Function::edges
@@ -107,13 +108,14 @@ enum class AtomicOp : uint8_t { Load, Store, Exchange, CompareExchange, Add, Sub
 constexpr uint16_t kNoSignedWrap = 1;
 constexpr uint16_t kNoContraction = 2;
 constexpr uint16_t kResultUsed = 4;
-constexpr uint16_t kKeepsSubnormals = 8;  // the half side of vload_half and vstore_half
-constexpr uint16_t kWeak = 16;            // a CompareExchange that may fail spuriously
-constexpr uint16_t kOrdersMemory = 32;    // a memory order other than relaxed
-constexpr uint16_t kLoadsBool = 64;       // a Load that is undefined unless it gives 0 or 1
-constexpr uint16_t kExact = 128;          // a division that is undefined if it leaves a remainder
-constexpr uint16_t kOfProduct = 256;      // the operand comes straight from a multiplication
-constexpr uint16_t kTellsSuccess = 512;   // the result has a second lane: a Bool, whether it stored
+constexpr uint16_t kKeepsSubnormals = 8;    // the half side of vload_half and vstore_half
+constexpr uint16_t kWeak = 16;              // a CompareExchange that may fail spuriously
+constexpr uint16_t kOrdersMemory = 32;      // a memory order other than relaxed
+constexpr uint16_t kLoadsBool = 64;         // a Load that is undefined unless it gives 0 or 1
+constexpr uint16_t kExact = 128;            // a division that is undefined if it leaves a remainder
+constexpr uint16_t kOfProduct = 256;        // the operand comes straight from a multiplication
+constexpr uint16_t kTellsSuccess = 512;     // the result has a second lane: a Bool, whether it stored
+constexpr uint16_t kExchangesFloat = 1024;  // what an exchange stores comes from float arithmetic
 
 constexpr uint32_t kLocalFence = 1, kGlobalFence = 2, kImageFence = 4;
 

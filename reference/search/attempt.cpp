@@ -117,7 +117,10 @@ void measureMemory(const SearchSpace& space, Attempt& attempt) {
     printed += builtins::describe(call).size() + 32 * call.pieces.size();
   if (printed > profile.printfBufferBytes) attempt.shortage = "prints more than the device's buffer holds";
   const NDRange& range = attempt.setup.range;
-  const uint64_t privateBytes = range.groupSize() * space.prepared.privateBytes;
+  const uint64_t largestGroup = attempt.setup.localIsNull
+                                    ? std::min(range.workItems(), space.request.limits.maxGroupSize)
+                                    : range.groupSize();
+  const uint64_t privateBytes = largestGroup * space.prepared.privateBytes;
   if (privateBytes > kPrivateBytesPerGroup)
     attempt.shortage = "a work-group needs " + std::to_string(privateBytes) + " bytes of private memory";
   bool fits = range.groupSize() <= space.request.limits.maxGroupSize;
@@ -155,7 +158,8 @@ double scoreOf(const SearchSpace& space, const Attempt& attempt, size_t variety)
   return 3 + 1.2 * width + 1.5 * attempt.checked() + 0.5 * attempt.coverage + 1.2 * attempt.observed +
          0.4 * doublings(variety, 32) - (execution.sameValueRace ? 0.5 : 0) +
          (range.workItems() > range.groupSize() && space.use.ids.byWorkItem() ? 0.05 : 0) +
-         (space.prepared.waits ? 0.4 : 0.05) * doublings(range.groupSize(), 32) - std::min(cost, 0.5);
+         (space.prepared.waits ? 0.4 : 0.05) * doublings(range.groupSize(), 32) +
+         (attempt.usesBarrier ? 0.8 : 0) - std::min(cost, 0.5);
 }
 
 }  // namespace
@@ -169,11 +173,8 @@ Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t
   Attempt attempt{.guess = std::move(guess), .setup = std::move(setup)};
   const machine::Invocation invocation = invocationOf(space, attempt, stepBudget);
   attempt.execution = machine::execute(space.prepared, invocation);
-  if (attempt.setup.localIsNull) {
-    requireSameInEveryGroup(space, invocation, attempt);
-  } else if (attempt.execution.dependsOnOrder) {
-    compareOrders(space, invocation, attempt);
-  }
+  if (attempt.setup.localIsNull) requireSameInEveryGroup(space, invocation, attempt);
+  if (attempt.execution.dependsOnOrder) compareOrders(space, invocation, attempt);
   attempt.coverage = coverageOf(space.prepared, attempt.execution.reachedBlocks);
   if (attempt.execution.memory.size() == space.parameters.size()) measureMemory(space, attempt);
   size_t variety = 0;

@@ -28,7 +28,7 @@ struct Attempt {
   std::vector<uint64_t> bytes;  // that each buffer or image needs, without its guard zone
   std::string shortage;         // of a resource of the device, if the launch would not fit
 
-  std::vector<std::vector<uint64_t>> permuted;  // by argument, as in AllowedMemory; may be empty
+  std::vector<std::vector<ValueRecord>> permuted;  // by argument, as in AllowedMemory; may be empty
 
   double written = 0, pinned = 0;  // values
   uint64_t changed = 0;            // pinned values that differ from what was there
@@ -37,7 +37,9 @@ struct Attempt {
   std::optional<Lane> firstLoose;  // a value that is not pinned
   std::optional<Lane> firstUninitialised;
   std::string uninitialisedIn;
-  bool leavesLocalGaps = false;  // it writes a part of some local array, and uses more
+  bool mixesUninitialised = false;  // with pinned values in one buffer
+  bool usesBarrier = false;         // to pass a value from one work-item to another
+  bool leavesLocalGaps = false;     // it writes a part of some local array, and uses more
   // By instruction: kObserved if it reached a pinned value, and the facets (machine/trace.h) that it showed.
   static constexpr uint8_t kObserved = 128;
   std::vector<uint8_t> shown;

@@ -116,14 +116,20 @@ void Explorer::tryFirstGuesses() {
     tryGuess(cheapestTooLong->guess, space_.fixesRange() ? kFixedSteps : kLaunchSteps);
 }
 
-// Local memory that stays partly unwritten says that the source was written for another group.
+// Local memory that stays partly unwritten, or that no group can share, says that the source was written for
+// another group.
 void Explorer::tryOtherGroups() {
-  if (!best_ || !best_->leavesLocalGaps || !best_->firstUninitialised || space_.fixesGroup()) return;
-  const AttemptRef base = best_;
+  const auto isAmiss = [&] {
+    if (best_ && best_->leavesLocalGaps && best_->firstUninitialised) return true;
+    return space_.prepared.waits && space_.use.ids.localIds != 0 &&
+           (!best_ || best_->setup.range.groupSize() == 1);
+  };
+  if (!isAmiss() || space_.fixesGroup()) return;
+  const Guess base = best_ && best_->leavesLocalGaps ? best_->guess : firstGuesses(space_).at(1);
   const uint64_t steps = steps_ + kImproveSteps;
-  for (const Guess& guess : withOtherGroups(space_, base->guess)) {
-    if (!best_->firstUninitialised || steps_ > steps) return;
-    tryFrom(base, guess);
+  for (const Guess& guess : withOtherGroups(space_, base)) {
+    if (!isAmiss() || steps_ > steps) return;
+    tryGuess(guess, 2 * kProbeSteps);
   }
 }
 
@@ -228,6 +234,11 @@ void Explorer::seekFacets() {
   }
   const uint64_t steps = steps_ + std::max(kFacetSteps, std::min(3 * best_->execution.steps, kCoverSteps));
   const size_t guesses = guesses_ + std::min(kFacetGuesses, 10 * wanted.size());
+  for (const Operation* each : wanted) {
+    const bool lacksTie = (showing_.shown[each->index] & machine::facet::kEqual) == 0;
+    if (ir::isComparison(each->instruction->op) && lacksTie && mayGoOn(steps, guesses))
+      tryFrom(AttemptRef(best_), mutator_.tie(*best_, *each));
+  }
   while (!wanted.empty() && mayGoOn(steps, guesses)) {
     const Operation& operation = *random_.pick(wanted);
     const AttemptRef parent = random_.percent(60) ? best_ : random_.pick(covering_);
@@ -242,6 +253,7 @@ Exploration Explorer::findBestLaunch() {
   if (best_ && best_->changed > 0 && !best_->checksWork())
     firstGood(best_, withWideData(space_, best_->guess));
   improveBest();
+  if (best_ && !best_->passes()) tryOtherGroups();
   if (!best_) return result_;
   result_.chosen = {best_};
   result_.hazards = hazards_.hazardsBeside(*best_);

@@ -60,6 +60,7 @@ class Explorer {
   AttemptRef firstGood(const AttemptRef& base, const std::vector<Guess>& guesses);
   void varyShape(const AttemptRef& base);
   void varySizes(const AttemptRef& base);
+  void separateSizes(const AttemptRef& base);
   void varyData(const AttemptRef& base);
   void leaveGroupToDriver(const AttemptRef& base);
   Exploration choose(const AttemptRef& base);

@@ -65,17 +65,29 @@ void Explorer::varySizes(const AttemptRef& base) {
     unlike_.push_back(larger);
     break;
   }
+  Guess allNull = base->guess;
   for (size_t i = 0; i < space_.parameters.size(); ++i) {
     if (const std::optional<Guess> guess = withNullBuffer(space_, base->guess, i)) tryFrom(base, *guess);
+    allNull = withNullBuffer(space_, allNull, i).value_or(allNull);
   }
+  tryFrom(base, allNull);
   // Most of these skip the work, and so cost little.
   for (size_t knob = 0; knob < std::min(space_.use.knobs.size(), 2 * kMostKnobsVaried); ++knob) {
     if (const std::optional<Guess> guess = withNegativeSize(space_, base->guess, knob))
       tryGuess(*guess, std::min(2 * base->execution.steps, 3 * kCheapSteps) + kCheapSteps / 10);
   }
+  separateSizes(base);
+}
+
+// All at once if the kernel takes that, and otherwise one by one.
+void Explorer::separateSizes(const AttemptRef& base) {
+  const size_t knobs = std::min(space_.use.knobs.size(), kMostKnobsVaried);
+  Guess all = base->guess;
+  for (size_t knob = 0; knob < knobs; ++knob) all = withDistinctSize(space_, all, knob).value_or(all);
+  if (AttemptRef attempt = firstGood(base, {all})) return unlike_.push_back(std::move(attempt));
   if (base->execution.steps > 3 * kCheapSteps) return;
   AttemptRef distinct = base;
-  for (size_t knob = 0; knob < std::min(space_.use.knobs.size(), kMostKnobsVaried); ++knob) {
+  for (size_t knob = 0; knob < knobs; ++knob) {
     if (const std::optional<Guess> guess = withDistinctSize(space_, distinct->guess, knob)) {
       if (AttemptRef attempt = firstGood(distinct, {*guess})) distinct = std::move(attempt);
     }

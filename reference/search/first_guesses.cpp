@@ -14,10 +14,11 @@ enum class Sizes : uint8_t {
   Tidy,    // bounds and pitches equal to the range, and no offsets
   Spread,  // pitches with no common factor
   Bytes,   // pitches in bytes
+  Tiles,   // as Tidy, and each loop goes over two groups' worth
   Equal,   // one value for all
   Ones,
 };
-enum class Shape : uint8_t { Usual, Tiled, Large, OneGroup, Line, Singles, OneItem };
+enum class Shape : uint8_t { Usual, Tiled, Rows, Large, OneGroup, Line, Singles, OneItem };
 
 constexpr std::array<double, 12> kPrimes{3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41};
 
@@ -34,7 +35,9 @@ void setRange(const SearchSpace& space, Shape shape, Guess& guess) {
   if (shape == Shape::OneItem) return;
   if (shape == Shape::Line) active &= -active;
 
-  const int count = std::popcount(active);
+  // A group for each row: it reaches only along the dimensions whose local id the kernel asks for.
+  const uint8_t inGroup = shape == Shape::Rows ? use.ids.localIds : active;
+  const int count = std::popcount(inGroup);
   uint64_t side = count == 1 ? 64 : count == 2 ? 8 : 4;
   if (shape == Shape::Large) side *= count == 1 ? 4 : 2;
   for (unsigned d = 0; d < 3; ++d) {
@@ -42,13 +45,13 @@ void setRange(const SearchSpace& space, Shape shape, Guess& guess) {
     const auto asks = [&](uint8_t mask) { return (mask >> d & 1) != 0; };
     const bool onlyGroupId = asks(use.ids.groupIds) && !asks(use.ids.globalIds | use.ids.localIds);
     const bool onlyLocalId = asks(use.ids.localIds) && !asks(use.ids.globalIds | use.ids.groupIds);
-    guess.local[d] = onlyGroupId || shape == Shape::Singles ? 1 : side;
+    guess.local[d] = onlyGroupId || shape == Shape::Singles || !asks(inGroup) ? 1 : side;
     if (shape == Shape::Tiled && asks(use.ids.localIds) && use.tile[d] != 0) guess.local[d] = use.tile[d];
     if (space.request.kernel.requiredGroupSize) guess.local[d] = (*space.request.kernel.requiredGroupSize)[d];
     if (onlyLocalId || shape == Shape::OneGroup) continue;
     guess.groups[d] =
         std::max<uint64_t>(2, (onlyGroupId && use.ids.localIds == 0 ? side : 2 * side) / guess.local[d]);
-    if (onlyGroupId && (use.ids.localIds | use.ids.globalIds) != 0) guess.groups[d] = 3;
+    if ((onlyGroupId || !asks(inGroup)) && (use.ids.localIds | use.ids.globalIds) != 0) guess.groups[d] = 3;
   }
 }
 
@@ -74,6 +77,7 @@ Number sizeFor(const KernelUse& use, const InputUse& input, Sizes sizes, size_t 
   if (sizes == Sizes::Ones) return {isOffset ? 0.0 : 1.0};
   if (sizes == Sizes::Equal) return {16};
   const bool distinct = sizes == Sizes::Ragged || sizes == Sizes::Spread;
+  if (sizes == Sizes::Tiles && input.bounds.loop) return {0, 2, Basis::Local, 1};
   if (input.bounds.byWorkItem()) {
     Number extent = extentOf(input.bounds);
     // A bound that is also a pitch would square the memory if it spanned several dimensions.
@@ -176,6 +180,8 @@ std::vector<Guess> firstGuesses(const SearchSpace& space) {
                       guessOf(space, Tidy, Line, true),     guessOf(space, Tidy, Singles, true),
                       guessOf(space, Tidy, OneItem, false), guessOf(space, Equal, OneItem, true),
                       guessOf(space, Ones, OneItem, true)};
+  if (space.prepared.waits) guesses.insert(guesses.begin() + 2, guessOf(space, Tiles, Usual, true));
+  if (space.use.ids.localIds != 0) guesses.insert(guesses.begin() + 2, guessOf(space, Tidy, Rows, true));
   // The group that the source was written for.
   if (Guess tiled = guessOf(space, Ragged, Tiled, false); tiled.local != guesses.front().local)
     guesses.insert(guesses.begin(), {std::move(tiled), guessOf(space, Tidy, Tiled, true)});

@@ -8,6 +8,8 @@ namespace {
 using machine::Problem;
 
 constexpr size_t kMostSuspects = 8;
+// A tree over a smaller group has a single level.
+constexpr uint64_t kLeastParallelGroup = 4;
 
 uint32_t lineOf(const ir::Program& program, LocationId location) {
   return location < program.locations.size() ? program.locations[location].line : 0;
@@ -16,6 +18,28 @@ uint32_t lineOf(const ir::Program& program, LocationId location) {
 Hazard uninitialisedOutputOf(const ir::Program& program, const Attempt& attempt) {
   return {"uninitialised output", lineOf(program, attempt.firstUninitialised->origin),
           "a value that nothing has set reaches `" + attempt.uninitialisedIn + "`"};
+}
+
+// A mask of the dimensions in which the two work-items of a race differ: in their groups, or else in their
+// local ids.
+struct Distance {
+  uint8_t ofGroups = 0, ofLocalIds = 0;
+};
+
+Distance distanceIn(const machine::Finding& race, const NDRange& range) {
+  Distance distance;
+  for (unsigned d = 0; d < 3 && race.workItem && race.note && race.note->workItem; ++d) {
+    const uint64_t a = (*race.workItem)[d] - range.offset[d], b = (*race.note->workItem)[d] - range.offset[d];
+    if (a != b)
+      (a / range.local[d] != b / range.local[d] ? distance.ofGroups : distance.ofLocalIds) |= 1U << d;
+  }
+  return distance;
+}
+
+bool hasEdgeValues(const Setup& setup) {
+  return std::ranges::any_of(setup.arguments, [](const ArgumentSpec& argument) {
+    return argument.content && argument.content->mode == Content::Mode::Edges;
+  });
 }
 
 }  // namespace
@@ -53,7 +77,7 @@ bool HazardWatch::hangsOnInputs(LocationId access) const {
   const std::vector<Input>& inputs = space_.use.flow.inputs();
   for (const uint32_t function : space_.prepared.reachable) {
     for (const ir::Instruction& instruction : space_.request.program.functions[function].code) {
-      if (instruction.location != access) continue;
+      if (instruction.location != access || instruction.op == ir::Op::RequireValue) continue;
       const bool isPlain = instruction.op == ir::Op::Load || instruction.op == ir::Op::Store ||
                            instruction.op == ir::Op::Atomic;
       const Flow flow =
@@ -71,7 +95,9 @@ bool HazardWatch::isParallel(const Attempt& attempt) const {
   const NDRange& range = attempt.setup.range;
   const Variation& ids = space_.use.ids;
   const bool usesGroup = ids.localIds != 0 || space_.prepared.waits;
-  return attempt.execution.activeWorkItems > 1 && (range.groupSize() > 1 || !usesGroup) &&
+  return attempt.execution.activeWorkItems > 1 &&
+         (range.groupSize() >= kLeastParallelGroup || !usesGroup ||
+          (space_.fixesGroup() && range.groupSize() > 1)) &&
          (range.workItems() > range.groupSize() || (ids.globalIds | ids.groupIds) == 0);
 }
 
@@ -85,6 +111,9 @@ void HazardWatch::add(const Attempt& attempt) {
   const NDRange& range = attempt.setup.range;
   if (!isPlausible(range) || (range.offset != decltype(range.offset){} && !space_.fixesRange())) return;
   if (attempt.isDefined() && !localFenceRace_) localFenceRace_ = execution.localFenceRace;
+  // Where a whole buffer is unset, the likelier cause is a mode that we guessed and that nobody uses.
+  if (attempt.mixesUninitialised && !hasEdgeValues(attempt.setup))
+    partlyUninitialised_.emplace_back(range, uninitialisedOutputOf(space_.request.program, attempt));
   const std::optional<machine::Finding>& finding =
       attempt.isDefined() ? execution.sameValueRace : execution.finding;
   if (!finding || !finding->isUndefined() || suspects_.size() == kMostSuspects) return;
@@ -96,17 +125,35 @@ void HazardWatch::add(const Attempt& attempt) {
     suspects_.push_back({*finding, attempt.setup.range, execution.reachedBlocks});
 }
 
-bool HazardWatch::isReal(const Suspect& suspect, const Attempt& best) const {
-  const machine::Finding& finding = suspect.finding;
-  // The same range is defined once a size is a multiple of the group, or all the data agree.
-  if (finding.problem == Problem::Divergence && suspect.range == best.setup.range) return true;
-  if (finding.problem == Problem::Race &&
-      (hangsOnInputs(finding.location) || (finding.note && hangsOnInputs(finding.note->location))))
-    return false;
+bool HazardWatch::isNeverReachedInParallel(const Suspect& suspect) const {
   for (size_t block = 0; block < reachedInParallel_.size(); ++block) {
     if (suspect.reachedBlocks[block] && !reachedInParallel_[block]) return true;
   }
   return false;
+}
+
+bool HazardWatch::isRealRace(const Suspect& suspect, const Attempt& best) const {
+  const machine::Finding& race = suspect.finding;
+  const Distance distance = distanceIn(race, suspect.range);
+  const bool isTwoAccesses = race.note && race.note->location != race.location;
+  // Its author has taken a barrier to hold back other groups too.
+  if (distance.ofGroups != 0 && space_.prepared.waits && isTwoAccesses)
+    return isNeverReachedInParallel(suspect);
+  if (hangsOnInputs(race.location) || (race.note && hangsOnInputs(race.note->location))) return false;
+  if (race.argument && space_.parameters[*race.argument].space != ir::Space::Local)
+    return isNeverReachedInParallel(suspect);
+  // The kernel was written for groups that do not reach in that direction.
+  const uint8_t localIds = space_.use.ids.localIds;
+  if (localIds != 0 && distance.ofLocalIds != 0 && (distance.ofLocalIds & localIds) == 0) return false;
+  // The same group is defined if a loop has a single round.
+  return (isTwoAccesses && suspect.range.local == best.setup.range.local) ||
+         isNeverReachedInParallel(suspect);
+}
+
+bool HazardWatch::isReal(const Suspect& suspect, const Attempt& best) const {
+  if (suspect.finding.problem == Problem::Race) return isRealRace(suspect, best);
+  // The same range is defined once a size is a multiple of the group, or all the data agree.
+  return suspect.range == best.setup.range || isNeverReachedInParallel(suspect);
 }
 
 std::vector<Hazard> HazardWatch::hazardsBeside(const Attempt& best) const {
@@ -121,8 +168,13 @@ std::vector<Hazard> HazardWatch::hazardsBeside(const Attempt& best) const {
   }
   if (const auto& race = localFenceRace_ ? localFenceRace_ : best.execution.localFenceRace)
     hazards.push_back(hazardOf(program, *race));
-  if (best.firstUninitialised && (!best.leavesLocalGaps || space_.fixesGroup()))
-    hazards.push_back(uninitialisedOutputOf(program, best));
+  const auto partly =
+      std::ranges::find(partlyUninitialised_, best.setup.range, &std::pair<NDRange, Hazard>::first);
+  if (best.firstUninitialised) {
+    if (!best.leavesLocalGaps || space_.fixesGroup()) hazards.push_back(uninitialisedOutputOf(program, best));
+  } else if (partly != partlyUninitialised_.end()) {
+    hazards.push_back(partly->second);
+  }
   return hazards;
 }
 

@@ -30,12 +30,15 @@ class HazardWatch {
   bool isPlausible(const NDRange& range) const;
   bool hangsOnInputs(LocationId access) const;
   bool isParallel(const Attempt& attempt) const;
+  bool isRealRace(const Suspect& suspect, const Attempt& best) const;
+  bool isNeverReachedInParallel(const Suspect& suspect) const;
   bool isReal(const Suspect& suspect, const Attempt& best) const;
 
   const SearchSpace& space_;
   std::vector<Suspect> suspects_;  // one for each line and kind
   std::vector<bool> reachedInParallel_;
   std::optional<machine::Finding> localFenceRace_;
+  std::vector<std::pair<NDRange, Hazard>> partlyUninitialised_;
 };
 
 Hazard hazardOf(const ir::Program& program, const machine::Finding& finding);

@@ -179,25 +179,36 @@ Guess Mutator::steer(const Attempt& attempt, const Flow& condition) {
   return guess_;
 }
 
-Guess Mutator::provoke(const Attempt& attempt, const Operation& operation) {
-  const ir::Instruction& instruction = *operation.instruction;
+// Moves an operand of a comparison by the gap between the two, and so much further.
+bool Mutator::closeGap(const Attempt& attempt, const Operation& comparison, double further) {
+  const ir::Instruction& instruction = *comparison.instruction;
   const DataFlow& flow = space_.use.flow;
-  const Flow operands = flow.into(operation.function, instruction);
-  begin(attempt, operands);
-  const double gap = attempt.gaps[operation.index];
-  if (std::isfinite(gap) && random_.percent(75)) {
-    adoptValues(attempt);
-    // Just far enough for a tie, or a little beyond it.
-    const double side = gap == 0 ? random_.pick({-1.0, 1.0}) : std::copysign(1.0, gap);
-    const double amount = gap + side * (gap == 0 || operands.variation.any() ? 2 : random_.pick({0.0, 1.0}));
-    std::array moves{std::pair(amount, instruction.a), std::pair(-amount, instruction.b)};
-    if (random_.percent(operands.inputs.any() ? 50 : 0)) std::swap(moves[0], moves[1]);
-    for (const auto& [by, operand] : moves) {
-      if (raiseBy(by, flow.of(operation.function, operand))) return guess_;
-    }
-    if (gatherAtConstant(instruction)) return guess_;
+  const Flow operands = flow.into(comparison.function, instruction);
+  const double gap = attempt.gaps[comparison.index];
+  if (!std::isfinite(gap)) return false;
+  adoptValues(attempt);
+  const double side = gap == 0 ? random_.pick({-1.0, 1.0}) : std::copysign(1.0, gap);
+  const double amount = gap + side * (gap == 0 || operands.variation.any() ? 2 : further);
+  std::array moves{std::pair(amount, instruction.a), std::pair(-amount, instruction.b)};
+  if (random_.percent(operands.inputs.any() ? 50 : 0)) std::swap(moves[0], moves[1]);
+  for (const auto& [by, operand] : moves) {
+    if (raiseBy(by, flow.of(comparison.function, operand))) return true;
   }
-  if (ir::isArithmetic(instruction.op) && random_.percent(50) && changeInput(Direction::Up)) return guess_;
+  return gatherAtConstant(instruction);
+}
+
+Guess Mutator::tie(const Attempt& attempt, const Operation& comparison) {
+  begin(attempt, space_.use.flow.into(comparison.function, *comparison.instruction));
+  closeGap(attempt, comparison, 0);
+  return guess_;
+}
+
+Guess Mutator::provoke(const Attempt& attempt, const Operation& operation) {
+  const Flow operands = space_.use.flow.into(operation.function, *operation.instruction);
+  begin(attempt, operands);
+  if (random_.percent(75) && closeGap(attempt, operation, random_.pick({0.0, 1.0}))) return guess_;
+  if (ir::isArithmetic(operation.instruction->op) && random_.percent(50) && changeInput(Direction::Up))
+    return guess_;
   return steer(attempt, operands);
 }
 

@@ -21,6 +21,8 @@ class Mutator {
   Guess sharpen(const Attempt& attempt);
   // So that a branch on `condition` may go another way.
   Guess steer(const Attempt& attempt, const Flow& condition);
+  // So that the operands of a comparison may be equal.
+  Guess tie(const Attempt& attempt, const Operation& comparison);
   // So that an operation may show what it has not yet: a tie or the other side, or operands other than 0.
   Guess provoke(const Attempt& attempt, const Operation& operation);
 
@@ -35,6 +37,7 @@ class Mutator {
   // Each returns whether the kernel has such a thing to change.
   bool changeInput(Direction direction);
   bool changeAllKnobs(Direction direction);
+  bool closeGap(const Attempt& attempt, const Operation& comparison, double further);
   bool raiseBy(double amount, const Flow& operand);
   bool gatherAtConstant(const ir::Instruction& comparison);
   bool alignKnobs();

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "reference/machine/outputs.h"
+#include "reference/numeric/float_set.h"
+#include "reference/numeric/lane_ops.h"
 
 namespace clv::search {
 namespace {
@@ -11,14 +13,16 @@ using Outputs = std::vector<machine::Output>;
 using GroupSize = std::array<uint64_t, 3>;
 
 constexpr uint32_t kOrders = 4;
-constexpr size_t kMostGroupSizes = 64;
+constexpr size_t kMostGroupSizes = 64, kLongestRecord = 16;
 constexpr uint64_t kLargestSingleGroup = 1 << 14;
 
 Outputs outputsOf(machine::Execution& execution, const Attempt& attempt, size_t argument) {
   Outputs outputs;
   if (attempt.contents[argument]) {
     forEachOutput(execution.memory[argument], attempt.contents[argument]->layout(),
-                  [&](const machine::Output& output) { outputs.push_back(output); });
+                  [&](const machine::Output& output) {
+                    if (output.values > 0) outputs.push_back(output);
+                  });
   }
   return outputs;
 }
@@ -29,23 +33,81 @@ bool haveSamePlaces(const Outputs& a, const Outputs& b) {
   });
 }
 
-bool haveSameValues(const Outputs& a, const Outputs& b) {
-  return std::ranges::equal(a, b, [](const auto& x, const auto& y) {
-    return x.allowed == y.allowed ||
-           (x.allowed.isExact() && y.allowed.isExact() && x.allowed.bits == y.allowed.bits);
-  });
+bool isSameValue(const machine::Output& a, const machine::Output& b) {
+  return a.allowed == b.allowed ||
+         (a.allowed.isExact() && b.allowed.isExact() && a.allowed.bits == b.allowed.bits);
 }
 
-// Empty unless all are exact, and of one width.
-std::vector<uint64_t> sortedValuesOf(const Outputs& outputs) {
-  std::vector<uint64_t> values;
-  for (const machine::Output& output : outputs) {
-    if (!output.allowed.isExact() || bytesOf(output.type) != bytesOf(outputs.front().type)) return {};
-    values.push_back(output.allowed.bits);
-  }
-  std::ranges::sort(values);
-  return values;
+// As two bounds on one float sum do.
+bool overlap(const machine::Output& a, const machine::Output& b) {
+  if (a.allowed.kind != Kind::Floats || b.allowed.kind != Kind::Floats) return false;
+  const FloatInterval x = floatsOf(formatOf(a.type), a.allowed).ends(),
+                      y = floatsOf(formatOf(a.type), b.allowed).ends();
+  return x.lo <= y.hi && y.lo <= x.hi;
 }
+
+std::vector<ValueRecord> sortedRecordsOf(const Outputs& outputs, size_t length) {
+  std::vector<ValueRecord> records(outputs.size() / length);
+  for (size_t i = 0; i < outputs.size(); ++i) records[i / length].push_back(outputs[i].allowed.bits);
+  std::ranges::sort(records);
+  return records;
+}
+
+// One buffer, as the orders leave it.
+class BufferInOrders {
+ public:
+  BufferInOrders(Outputs first, machine::Object& object, const machine::Trace& trace)
+      : outputs_(std::move(first)), object_(object) {
+    for (size_t length = 1; length <= kLongestRecord && !outputs_.empty(); ++length) {
+      if (outputs_.size() % length == 0 && hasOneWriterForEach(length, trace))
+        recordLengths_.push_back(length);
+    }
+  }
+
+  // False if it was written in other places.
+  bool add(const Outputs& others, bool hasSameShareOfWork) {
+    if (!haveSamePlaces(outputs_, others)) return false;
+    for (size_t i = 0; i < others.size(); ++i) {
+      Lane& own = outputs_[i].allowed;
+      if (overlap(outputs_[i], others[i])) {
+        own = join(others[i].type, own, others[i].allowed);
+      } else {
+        differs_ |= !isSameValue(outputs_[i], others[i]);
+      }
+      if (!own.isExact() || !others[i].allowed.isExact()) recordLengths_.clear();
+    }
+    // Where work-items take their jobs from a queue, each may get any number of them.
+    std::erase_if(recordLengths_, [&](size_t length) {
+      return !hasSameShareOfWork || sortedRecordsOf(outputs_, length) != sortedRecordsOf(others, length);
+    });
+    return true;
+  }
+
+  // Stores what any order may leave. Returns the records, if it is a permutation of them.
+  std::vector<ValueRecord> conclude() {
+    for (const machine::Output& output : outputs_) {
+      if (differs_ || output.allowed.kind == Kind::Floats)
+        object_.storage.store(output.offset, bytesOf(output.type),
+                              differs_ ? Lane::unknown(Cause::AtomicOrder) : output.allowed);
+    }
+    if (!differs_ || recordLengths_.empty()) return {};
+    return sortedRecordsOf(outputs_, recordLengths_.back());
+  }
+
+ private:
+  bool hasOneWriterForEach(size_t length, const machine::Trace& trace) const {
+    const auto writerOf = [&](size_t i) { return trace.cellOf(object_, outputs_[i].offset).writer; };
+    for (size_t i = 1; i < outputs_.size(); ++i) {
+      if (i % length != 0 && (writerOf(i) == 0 || writerOf(i) != writerOf(i - 1))) return false;
+    }
+    return true;
+  }
+
+  Outputs outputs_;
+  machine::Object& object_;
+  std::vector<size_t> recordLengths_;  // for which every order so far gives a permutation
+  bool differs_ = false;
+};
 
 machine::Finding undecided(const SearchSpace& space, std::string message) {
   return {.problem = machine::Problem::Undecided,
@@ -107,7 +169,7 @@ void requireSameInEveryGroup(const SearchSpace& space, machine::Invocation invoc
     absorb(other, execution);
     for (size_t i = 0; i < execution.memory.size() && !execution.finding; ++i) {
       const Outputs own = outputsOf(execution, attempt, i), others = outputsOf(other, attempt, i);
-      if (!haveSamePlaces(own, others) || !haveSameValues(own, others))
+      if (!haveSamePlaces(own, others) || !std::ranges::equal(own, others, isSameValue))
         execution.finding = undecided(space, "the result depends on the local size that the driver picks");
     }
     if (execution.finding) return;
@@ -119,26 +181,23 @@ void compareOrders(const SearchSpace& space, machine::Invocation invocation, Att
   if (space.request.program.floats.waivers.has(Contested::UsualOrder) || space.use.prints ||
       (finding && finding->isUndefined()))
     return;
+  // The orders vary no local size, so it must not matter.
+  if (attempt.setup.localIsNull && (space.use.knowsItsGroup || space.prepared.waits)) return;
   invocation.order = 0;
   machine::Execution first = machine::execute(space.prepared, invocation);
   invocation.isTraced = false;
-  const size_t count = first.memory.size();
-  std::vector<Outputs> outputs(count);
-  std::vector<std::vector<uint64_t>> permuted(count);
-  std::vector<bool> differs(count);
-  for (size_t i = 0; i < count && !first.finding; ++i)
-    permuted[i] = sortedValuesOf(outputs[i] = outputsOf(first, attempt, i));
+  if (attempt.setup.localIsNull && invocation.range.workItems() <= kLargestSingleGroup)
+    invocation.range.local = invocation.range.global;
+  std::vector<BufferInOrders> buffers;
+  for (size_t i = 0; i < first.memory.size() && !first.finding; ++i)
+    buffers.emplace_back(outputsOf(first, attempt, i), first.memory[i], *first.trace);
   for (uint32_t order = 1; order < kOrders && !first.finding; ++order) {
     invocation.order = order;
     machine::Execution other = machine::execute(space.prepared, invocation);
     absorb(other, first);
-    first.roundsInOrder |= other.roundsInOrder;
-    for (size_t i = 0; i < count && !first.finding; ++i) {
-      const Outputs others = outputsOf(other, attempt, i);
-      if (!haveSamePlaces(outputs[i], others))
+    for (size_t i = 0; i < buffers.size() && !first.finding; ++i) {
+      if (!buffers[i].add(outputsOf(other, attempt, i), other.shareOfAtomics == first.shareOfAtomics))
         first.finding = undecided(space, "the order of atomics decides where it writes");
-      differs[i] = differs[i] || !haveSameValues(outputs[i], others);
-      if (permuted[i] != sortedValuesOf(others)) permuted[i].clear();
     }
   }
   first.steps += attempt.execution.steps;
@@ -146,17 +205,9 @@ void compareOrders(const SearchSpace& space, machine::Invocation invocation, Att
   // One order that is undefined is a fact. Any other trouble says no more than the first run did.
   if (first.finding && !first.finding->isUndefined()) return;
 
-  for (size_t i = 0; i < count && !first.finding; ++i) {
-    const bool rounds = first.roundsInOrder &&
-                        std::ranges::any_of(outputs[i], [](const auto& each) { return isFloat(each.type); });
-    if (!differs[i] || rounds) permuted[i].clear();
-    if (!differs[i] && !rounds) continue;
-    for (const machine::Output& output : outputs[i])
-      first.memory[i].storage.store(output.offset, bytesOf(output.type), Lane::unknown(Cause::AtomicOrder));
-  }
+  for (BufferInOrders& buffer : buffers) attempt.permuted.push_back(buffer.conclude());
   first.usesPracticalBounds = true;
   attempt.execution = std::move(first);
-  attempt.permuted = std::move(permuted);
 }
 
 }  // namespace clv::search

@@ -89,13 +89,15 @@ std::vector<Guess> withOtherGroups(const SearchSpace& space, const Guess& guess)
       if (((ids.localIds | ids.globalIds) >> d & 1) != 0) groups.emplace_back(Sides{1, 1, 1})[d] = *hint;
     }
   }
+  if (ids.localIds == 1) groups.insert(groups.end(), {{32, 1, 1}, {16, 1, 1}});
   std::vector<Guess> guesses;
   for (const Sides& sides : groups) {
     Guess& other = guesses.emplace_back(guess);
     other.local = sides;
     // An id that indexes local memory may be a global one.
     for (unsigned d = 0; d < 3; ++d)
-      other.groups[d] = sides[d] > 1 && ids.localIds == 0 ? 1 : std::min<uint64_t>(guess.groups[d], 2);
+      other.groups[d] =
+          sides[d] > 1 && ids.localIds == 0 ? 1 : std::min<uint64_t>(guess.groups[d], d == 0 ? 2 : 1);
   }
   return guesses;
 }
@@ -126,8 +128,18 @@ std::vector<Guess> withLargerSizes(const SearchSpace& space, const Guess& guess)
       } else if (use.bounds.byWorkItem() || (use.bounds.loop && growsLoops)) {
         const double tile = std::max(
             use.tile, space.prepared.waits && use.bounds.loop ? static_cast<double>(range.local[0]) : 0);
-        size = {std::max(3 * size.valueIn(range), 3 * tile) - remainder};
+        size = {std::max(3 * size.valueIn(range), 3 * tile) -
+                remainder * static_cast<double>(1 + 2 * (k % 3))};
       }
+    }
+  }
+  // A tree over a group needs a power of two.
+  for (const double groups : {2.0, 1.0}) {
+    if (!space.prepared.waits) break;
+    Guess& whole = guesses.emplace_back(guess);
+    for (size_t k = 0; k < guess.knobs.size(); ++k) {
+      const double size = groups * static_cast<double>(range.local[0]);
+      if (isSizeKnob(space, guess, k) && guess.knobs[k]->valueIn(range) < size) whole.knobs[k] = Number{size};
     }
   }
   return guesses;
@@ -143,7 +155,10 @@ std::optional<Guess> withDistinctSize(const SearchSpace& space, Guess guess, siz
   if (value > 1 &&
       std::none_of(guess.knobs.begin(), guess.knobs.begin() + static_cast<ptrdiff_t>(knob), isEqual))
     return std::nullopt;
-  guess.knobs[knob]->plus += static_cast<double>(2 + knob % 5);
+  // A bound on an id then leaves a remainder.
+  const auto change = static_cast<double>(2 + knob % 5);
+  const bool falls = space.use.knobs[knob].use.bounds.byWorkItem() && value > 2 * change;
+  guess.knobs[knob]->plus += falls ? -change : change;
   return guess;
 }
 

@@ -21,7 +21,7 @@ class Scales {
     const bool isPermuted = argument < attempt_.permuted.size() && !attempt_.permuted[argument].empty();
     if (!isPermuted && !isPinned(output.allowed, output.type)) return addLoose(object, output.allowed);
     attempt_.pinned += output.values;
-    const machine::Source source = trace_ != nullptr ? trace_->sourceOf(object, output.offset) : 0;
+    const machine::Source source = trace_ != nullptr ? trace_->cellOf(object, output.offset).source : 0;
     if (!addSource(source)) return;
     std::array<uint8_t, 8> before{};
     attempt_.contents[argument]->fill(output.offset, std::span(before).first(bytesOf(output.type)));
@@ -81,8 +81,11 @@ Weight weighOutputs(Attempt& attempt) {
   Scales scales(attempt);
   for (size_t i = 0; i < attempt.contents.size(); ++i) {
     if (!attempt.contents[i]) continue;
+    const double pinnedBefore = attempt.pinned;
     forEachOutput(attempt.execution.memory[i], attempt.contents[i]->layout(),
                   [&](const machine::Output& output) { scales.add(i, output); });
+    attempt.mixesUninitialised |= attempt.pinned > pinnedBefore && attempt.firstUninitialised &&
+                                  attempt.uninitialisedIn == attempt.execution.memory[i].name;
   }
   for (size_t i = 0; i < attempt.execution.printed.size(); ++i) scales.add(i, attempt.execution.printed[i]);
   attempt.leavesLocalGaps =
@@ -96,6 +99,7 @@ void observeOperations(const KernelUse& use, const std::vector<machine::Source>&
   const std::vector<bool> observed = trace.operationsBehind(sources);
   attempt.shown = trace.facets;
   attempt.gaps = trace.gaps;
+  attempt.usesBarrier = trace.usesBarrier;
   size_t count = 0, values = 0, hiddenValues = 0;
   for (const Operation& operation : use.operations) {
     uint8_t& shown = attempt.shown[operation.index];

@@ -48,7 +48,8 @@ class Summary {
     const std::string where = run_.devices.size() > 1 ? " on " + run_.devices[result.device].name : "";
     const bool improved = record.status == Status::UnexpectedImprovement;
     std::cout << report::lineOf(result.outcome, result.id + where)
-              << (improved ? ", but the baseline lists it" : "") << std::endl;
+              << (improved ? ", but the baseline lists it" : "") << '\n'
+              << report::hazardLinesOf(result.outcome) << std::flush;
   }
 
   void print() const {

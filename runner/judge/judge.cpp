@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
 #include <stdexcept>
 
 #include "reference/numeric/float_set.h"
@@ -49,16 +50,25 @@ class ObjectJudge {
     keep(place, loose.allowed);
   }
 
-  // A value that is left over is set against one that is missing.
+  // A record that is left over is set against one that is missing.
   void comparePermuted() {
-    std::multiset<uint64_t> missing(allowed_.permuted.begin(), allowed_.permuted.end());
-    std::vector<const LooseValue*> leftOver;
+    std::vector<const LooseValue*> places;
     for (const LooseValue& loose : allowed_.loose) {
-      if (loose.allowed.cause != Cause::AtomicOrder) continue;
-      if (missing.extract(bitsAt(seen_, loose.offset, loose.type)).empty()) leftOver.push_back(&loose);
+      if (loose.allowed.cause == Cause::AtomicOrder) places.push_back(&loose);
     }
-    for (auto due = missing.begin(); const LooseValue* loose : leftOver) {
-      if (due != missing.end()) compareLoose({loose->offset, loose->type, Lane::exact(*due++)});
+    const size_t length = allowed_.permuted.front().size();
+    std::multiset<ValueRecord> missing(allowed_.permuted.begin(), allowed_.permuted.end());
+    std::vector<size_t> leftOver;
+    for (size_t first = 0; first + length <= places.size(); first += length) {
+      ValueRecord record;
+      for (const LooseValue* place : std::span(places).subspan(first, length))
+        record.push_back(bitsAt(seen_, place->offset, place->type));
+      if (missing.extract(record).empty()) leftOver.push_back(first);
+    }
+    auto first = leftOver.begin();
+    for (auto due = missing.begin(); due != missing.end() && first != leftOver.end(); ++due, ++first) {
+      for (size_t i = 0; i < length; ++i)
+        compareLoose({places[*first + i]->offset, places[*first + i]->type, Lane::exact((*due)[i])});
     }
   }
 

@@ -52,8 +52,9 @@ void describeObject(const MemoryObject& object, const AllowedMemory& allowed, si
     const Scalar type = std::ranges::find(allowed.loose, Cause::AtomicOrder, [](const LooseValue& each) {
                           return each.allowed.cause;
                         })->type;
-    lines.push_back("  " + std::to_string(allowed.permuted.size()) + " values in any order, such as " +
-                    describeBits(type, allowed.permuted.back()));
+    lines.push_back("  " + std::to_string(allowed.permuted.size()) +
+                    " elements in any order, of which one starts with " +
+                    describeBits(type, allowed.permuted.back().front()));
     return;
   }
   auto loose = allowed.loose.begin();

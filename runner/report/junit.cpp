@@ -29,6 +29,8 @@ std::string messageOf(const Entry& entry) {
   const Outcome& outcome = record.result.outcome;
   if (record.status == Status::UnexpectedImprovement)
     return "the baseline lists a fault, but the verdict is now " + std::string(nameOf(outcome.verdict));
+  if (outcome.verdict == Verdict::Pass && !outcome.hazards.empty())
+    return "hazard: " + describe(outcome.hazards.front());
   const bool excused = isDriverFault(outcome.verdict) && !entry.failsTheJob;
   const char* known = record.status == Status::ExpectedFail ? "known fault: " : "known flake: ";
   return fmt::format("{}{}: {}", excused ? known : "", nameOf(outcome.verdict), reasonOf(outcome));

@@ -48,8 +48,8 @@ Work workOf(const Work& stated, const PlannedTrial& planned, uint64_t workItems,
 std::string sizesOf(const PlannedTrial& planned) {
   const LaunchSpec& spec = planned.spec;
   if (spec.isSequence()) return "";
-  std::string text =
-      fmt::format("global={} local={}", fmt::join(spec.global, ","), fmt::join(spec.local, ","));
+  std::string text = fmt::format("global={} local={}", fmt::join(spec.global, ","),
+                                 spec.localIsNull ? "null" : fmt::to_string(fmt::join(spec.local, ",")));
   for (const auto& [name, argument] : spec.arguments) {
     if (!argument.content || argument.count || argument.content->values.size() != 1) continue;
     const std::string& value = argument.content->values.front();

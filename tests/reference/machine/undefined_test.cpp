@@ -38,6 +38,12 @@ TEST(Undefined, IsNotTheOrderOfTwoAtomicsInOneExpression) {
   EXPECT_EQ(KernelRun("out[1] = atomic_inc(out) + atomic_inc(out);").outcome(), "undecided");
 }
 
+TEST(Undefined, AnUnsetArgumentOfABuiltinThatIsNoCallHere) {
+  for (const std::string call :
+       {"vstore2(v, 0, out);", "atomic_add(out, v.x);", "fout[0] = convert_float2(v).x;"})
+    check({{"undefined value", "int2 v;" + call, "int2 v; v.x = 1;" + call}});
+}
+
 TEST(Undefined, Accesses) {
   check({
       {"out of bounds", "out[in[0] - 1] = 1;", "out[in[1] - 1] = 1;"},

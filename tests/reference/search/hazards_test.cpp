@@ -31,6 +31,32 @@ TEST(Hazards, ARaceThatOnlyASingleGroupEscapes) {
               ElementsAre("data race 3"));
 }
 
+TEST(Hazards, ARaceThatOnlyATreeOfOneLevelOrALoopOfOneRoundEscapes) {
+  const std::string filled = kTile + "t[l] = b[x];" + kBarrier;
+  EXPECT_THAT(
+      hazardsOf(filled + "for (int s = get_local_size(0) / 2; s > 0; s /= 2) if (l < s) t[l] += t[l + s];"
+                         "if (l == 0) a[get_group_id(0)] = t[0];"),
+      ElementsAre("data race 2"));
+  EXPECT_THAT(hazardsOf(kTile + "int s = 0; for (int j = 0; j < n; ++j) { t[l] = b[x] ^ j;" + kBarrier +
+                        "s += t[l ^ 1]; } a[x] = s;"),
+              ElementsAre("data race 2"));
+}
+
+TEST(Hazards, AnOutputThatIsUnsetForSomeDataOnly) {
+  EXPECT_THAT(hazardsOf("int r; if (b[x] > 0) r = b[x] / 2; else if (b[x] < 0) r = b[x] / 3; a[x] = r;"),
+              ElementsAre("uninitialised output 2"));
+  EXPECT_THAT(hazardsOf("int r; if (n == 1) r = b[x] / 2; else if (n == 2) r = b[x] / 3; a[x] = r;"),
+              IsEmpty());
+}
+
+TEST(Hazards, NotAGroupThatSpansRowsWhereTheKernelHasOneForEach) {
+  EXPECT_THAT(planOf("kernel void k(global int* a) {" + kTile +
+                     "int row = get_global_id(1); t[l] = a[row * 64 + l];" + kBarrier +
+                     "a[row * 64 + l] = t[l ^ 1] / 2; }")
+                  .hazards,
+              IsEmpty());
+}
+
 TEST(Hazards, ABarrierThatOnlyAWholeGroupReaches) {
   EXPECT_THAT(hazardsOf(kTile + "if (x >= n) return; t[l] = b[x];\n" + kBarrier + "a[x] = t[l ^ 1];"),
               ElementsAre("divergent barrier 3"));

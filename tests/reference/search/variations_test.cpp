@@ -96,8 +96,31 @@ TEST(Contention, TicketsAreAPermutation) {
   const PlannedTrial& planned = plan.trials.front();
   ASSERT_GE(planned.spec.global[0], 64U);
   EXPECT_EQ(planned.allowed[0].permuted.size(), planned.spec.global[0]);
-  EXPECT_EQ(planned.allowed[0].permuted[1], 3U);
+  EXPECT_EQ(planned.allowed[0].permuted[1], ValueRecord{3});
   EXPECT_TRUE(plan.practical);
+}
+
+TEST(Contention, JobsFromAQueueAreNoPermutation) {
+  const Plan plan = planOf(
+      "// clverdict: launch global=64 local=16\n// clverdict: arg n values=0\n" +
+      kernel("global int* a, global int* n",
+             "int sum = 0; for (int t = atomic_inc(n); t < 100; t = atomic_inc(n)) sum += t; a[x] = sum;"));
+  EXPECT_TRUE(plan.trials.at(0).allowed[0].permuted.empty());
+  EXPECT_EQ(plan.trials.at(0).allowed[0].loose.size(), 64U);
+}
+
+TEST(Contention, AGroupThatWaitsForItsOwnMembersIsNotLaunched) {
+  const Plan plan = planOf(
+      "// clverdict: launch global=16 local=16\n// clverdict: arg n values=0\n" +
+      kernel("global int* a, global int* n",
+             "int t = atomic_inc(n); while (atomic_add(n + 1, 0) != t) {} a[x] = t; atomic_inc(n + 1);"));
+  EXPECT_TRUE(plan.trials.empty());
+}
+
+TEST(Variations, NoDriverGetsToPickAGroupThatOverflowsItsStack) {
+  const Plan plan = planOf(kernel("global int* a", "int t[8192]; t[x] = 3 * x; a[x] = t[x];"));
+  EXPECT_EQ(plan.outlook, Outlook::Pass);
+  EXPECT_FALSE(hasLaunch(plan, [](auto& spec) { return spec.localIsNull; }));
 }
 
 TEST(Contention, WhatDependsOnTheOrderInAnotherWayStaysOpen) {

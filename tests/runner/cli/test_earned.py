@@ -69,6 +69,34 @@ class Earned(EndToEnd):
         self.assert_caught(FLOAT_ADD + source("global float *sums", "add_to(sums + i % 4, 1.0f);"),
                            "as_float(seen) + amount", "amount", "warn")
 
+    def test_the_usual_float_sum_of_terms_that_round(self):
+        usual = FLOAT_ADD.replace("atomic_or(bits, 0u)", "*bits")
+        launch = "// clverdict: launch global=128 local=64\n// clverdict: arg in range=0.1,1\n"
+        run = self.assert_caught(launch + usual + source("global float *sum, global const float *in",
+                                                         "add_to(sum, sqrt(in[i]));"),
+                                 "+ amount", "+ 1.01f * amount", "warn")
+        self.assertNotIn("hazards", run["a/k"])
+
+    def test_the_fields_of_an_appended_record(self):
+        self.assert_caught(source("global const uint *in, global uint2 *kept, global uint *count",
+                                  "kept[atomic_inc(count)] = (uint2)(in[i], i);"), "(in[i], i)", "(i, in[i])", "warn")
+
+    def test_the_barrier_of_a_loop_over_tiles(self):
+        self.assert_caught(source("global float *out, global const float *in, local float *tile, int n", """
+  int own = get_local_id(0), size = get_local_size(0);
+  float sum = 0;
+  for (int t = 0; t < n / size; ++t) {
+    tile[own] = in[t * size + own];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int j = 0; j < size; ++j) sum += tile[j] * in[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  out[i] = sum;"""), "barrier(CLK_LOCAL_MEM_FENCE);", "")
+
+    def test_two_null_buffers(self):
+        self.assert_caught(source("global int *out, global const int *a, global const int *b",
+                                  "out[i] = a ? a[i] ^ i : b ? b[i] ^ 1 : i + 7;"), "i + 7", "i - 7")
+
     def test_a_local_size_that_the_driver_picks(self):
         self.write("a.cl", "// clverdict: launch global=96 local=null\n" + kernel())
         self.show_drivers(POCL)
@@ -106,7 +134,9 @@ class Hazards(EndToEnd):
         self.assertEqual(self.clverdict("report", self.out, "--out", merged).code, 0)
         self.assertRegex((merged / "report.md").read_text(), r"Hazards in the kernels(.|\n)*data race")
         self.assertEqual(json.loads((merged / "results.jsonl").read_text())["hazards"], [hazard])
-        self.assert_run(self.run_kernels("--strict"), 1, {"a/k": "pass"})
+        strict = self.run_kernels("--strict")
+        self.assert_run(strict, 1, {"a/k": "pass"})
+        self.assertIn("hazard: data race at line 5", strict.stdout)
 
     def test_a_launch_with_a_race_is_at_worst_a_warning(self):
         self.write("a.cl", self.SHARED_TILE)
