@@ -38,7 +38,7 @@ inline void AliasChecker::visitUntyped(Unit& unit, uint64_t offset, const Access
 }
 
 void AliasChecker::onAccess(const Access& access) {
-  if (access.object.readOnly) return;
+  if (access.object.isNeverWritten()) return;
   if (access.id >= shadows_.size()) shadows_.resize(access.id + 1);
   Shadow& shadow = shadows_[access.id];
   const uint64_t end = access.offset + access.bytes;

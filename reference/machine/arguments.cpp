@@ -50,6 +50,7 @@ Object objectOf(LaunchState& state, const View& view) {
   }
   Object object{.space = ir::Space::Global,
                 .size = view.isSubBuffer() ? view.size : source.size,
+                .isOnlyRead = source.isOnlyRead && !state.isCautious,
                 .isCapped = source.isCapped && view.isWhole(),
                 .view = view,
                 .image = source.image,
@@ -72,6 +73,7 @@ Object objectOfParameter(LaunchState& state, uint32_t index) {
     // It is promised no more than the alignment of its type.
     object.alignment = parameter.layout.alignment;
     object.storage = {};
+    object.isOnlyRead = false;
   }
   return object;
 }

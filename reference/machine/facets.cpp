@@ -1,6 +1,6 @@
 #include "reference/machine/facets.h"
 
-#include <bit>
+#include <cmath>
 
 #include "reference/numeric/int_ops.h"
 
@@ -8,7 +8,7 @@ namespace clv::machine {
 namespace {
 
 // One member stands for a set.
-double typicalValue(Scalar type, const Lane& lane) {
+inline double typicalValue(Scalar type, const Lane& lane) {
   if (lane.kind == Kind::Floats) return lane.interval().lo;
   if (lane.kind == Kind::Pointer) return 1;
   return isFloat(type) ? decode(formatOf(type), lane.bits)
@@ -47,16 +47,6 @@ uint8_t facetsOf(const ir::Program& program, const ir::Function& function, const
                  const Registers& registers) {
   const auto operand = [&](ir::Operand which) -> const Lane& { return *registers.in(which); };
   switch (instruction.op) {
-    case ir::Op::IntCompare:
-    case ir::Op::FloatCompare: {
-      const double a = typicalValue(instruction.from.scalar, operand(instruction.a));
-      const double b = typicalValue(instruction.from.scalar, operand(instruction.b));
-      const bool signsDiffer = (a < 0) != (b < 0);
-      const bool isUnsigned = instruction.op == ir::Op::IntCompare &&
-                              static_cast<IntPredicate>(instruction.variant) < IntPredicate::SLt;
-      return (signsDiffer && isUnsigned ? relationOf(b, a) : relationOf(a, b)) |
-             (signsDiffer ? facet::kSignBit : 0);
-    }
     case ir::Op::IntBinary:
       return facetsOfIntegers(instruction, operand(instruction.a), operand(instruction.b),
                               operand(instruction.result));
@@ -71,9 +61,15 @@ uint8_t facetsOf(const ir::Program& program, const ir::Function& function, const
   }
 }
 
-double gapOf(const ir::Instruction& comparison, const Registers& registers) {
-  return typicalValue(comparison.from.scalar, *registers.in(comparison.b)) -
-         typicalValue(comparison.from.scalar, *registers.in(comparison.a));
+void noteComparison(Trace& trace, uint32_t index, const ir::Instruction& comparison, const Lane& a,
+                    const Lane& b) {
+  const double x = typicalValue(comparison.from.scalar, a), y = typicalValue(comparison.from.scalar, b);
+  const bool signsDiffer = (x < 0) != (y < 0);
+  const bool isUnsigned = comparison.op == ir::Op::IntCompare &&
+                          static_cast<IntPredicate>(comparison.variant) < IntPredicate::SLt;
+  trace.facets[index] |=
+      (signsDiffer && isUnsigned ? relationOf(y, x) : relationOf(x, y)) | (signsDiffer ? facet::kSignBit : 0);
+  if (std::abs(y - x) < std::abs(trace.gaps[index])) trace.gaps[index] = y - x;
 }
 
 }  // namespace clv::machine

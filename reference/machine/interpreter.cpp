@@ -1,6 +1,7 @@
 #include "reference/machine/interpreter.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "reference/machine/io_operations.h"
 #include "reference/machine/pointers.h"
@@ -35,7 +36,11 @@ void Interpreter::start(WorkItem& item, std::span<const Lane> arguments) {
 void Interpreter::resume(WorkItem& item) {
   item_ = &item;
   selectFrame();
-  state_.timeline.resume(item.number, item.subGroup);
+  if (item.slice != 0) {
+    state_.timeline.returnTo(std::exchange(item.slice, 0));
+  } else {
+    state_.timeline.resume(item.number, item.subGroup);
+  }
   state_.watch(item.workspace);
   const uint64_t hostAccesses = state_.memory.hostAccesses();
   try {
@@ -50,6 +55,16 @@ void Interpreter::resume(WorkItem& item) {
     item.active = true;
     ++state_.result.activeWorkItems;
   }
+}
+
+void Interpreter::executeAlone(WorkItem& item, const PreparedFunction& function,
+                               const Instruction& instruction) {
+  Frame frame{&function};
+  item_ = &item;
+  frame_ = &frame;
+  registers_ = Registers(state_.program, *item.workspace, function);
+  execute(instruction);
+  frame_ = nullptr;
 }
 
 // Our sets may be wider than what any driver computes, so the kernel may well be valid.

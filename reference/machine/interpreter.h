@@ -20,6 +20,11 @@ class Interpreter {
   void start(WorkItem& item, std::span<const Lane> arguments);
   // Leaves `item` Waiting or Finished, unless it yields.
   void resume(WorkItem& item);
+  // For a warp: one instruction that neither waits nor transfers control, on the item's own registers.
+  void executeAlone(WorkItem& item, const PreparedFunction& function, const ir::Instruction& instruction);
+  void checkBudget() const {
+    if (state_.result.steps > state_.invocation.stepBudget) stopAtBudget();
+  }
 
  private:
   // Where the two sides of an undecided branch meet. With no block, that is after the function returns.
@@ -41,9 +46,6 @@ class Interpreter {
 
   void runUntil(const Meeting& meeting);
   bool hasReached(const Meeting& meeting) const;
-  void checkBudget() const {
-    if (state_.result.steps > state_.invocation.stepBudget) stopAtBudget();
-  }
   [[noreturn]] void stopAtBudget() const;
   void noteDoubt(Finding& finding) const;
   void execute(const ir::Instruction& instruction);

@@ -6,6 +6,7 @@
 #include "reference/machine/pointers.h"
 #include "reference/machine/value_operations.h"
 #include "reference/numeric/lane_ops.h"
+#include "reference/program/control_flow.h"
 
 namespace clv::machine {
 namespace {
@@ -70,10 +71,8 @@ inline void Interpreter::enterBlock(uint32_t block) {
   }
   state_.result.steps += copies.size() / 8;
 
-  if (!function.loopSteps.empty() && function.loopSteps[edge].loop != kNoLoop) {
-    uint64_t& rounds = item_->workspace->loopRounds[function.loopSteps[edge].loop];
-    rounds = function.loopSteps[edge].repeats ? rounds + 1 : 0;
-  }
+  if (!function.loopSteps.empty() && function.loopSteps[edge].loop != kNoLoop)
+    item_->workspace->countRound(function.loopSteps[edge]);
   const uint32_t target = function.code->edges[edge].block;
   if (target <= frame_->block) frame_->stretch = ++stretches_;
   enterBlock(target);
@@ -157,10 +156,7 @@ void Interpreter::branch(const Instruction& instruction) {
     return fork(condition, std::array{instruction.detail, instruction.detail + 1});
   const ir::SwitchTable& table = frame_->function->code->switches[instruction.detail];
   if (!condition.isExact()) return fork(condition, possibleEdges(table, condition, instruction.from.scalar));
-  const auto found =
-      std::find_if(table.cases.begin(), table.cases.end(),
-                   [&](const ir::SwitchTable::Case& entry) { return entry.value == condition.bits; });
-  takeEdge(found == table.cases.end() ? table.defaultEdge : found->edge);
+  takeEdge(ir::edgeTaken(*frame_->function->code, instruction, condition.bits));
 }
 
 void Interpreter::fork(const Lane& condition, std::span<const uint32_t> edges) {

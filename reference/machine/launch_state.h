@@ -23,6 +23,7 @@ namespace clv::machine {
 struct Hindsight {
   std::set<Place> contended;
   FoldedChoices::Compared compared;
+  bool isCautious = false;  // no warps, and no trust in hints
 };
 
 struct LaunchState {
@@ -30,6 +31,7 @@ struct LaunchState {
       : kernel(prepared),
         program(prepared.program),
         invocation(launch),
+        isCautious(hindsight.isCautious),
         races(timeline, memory, !program.floats.waivers.has(Contested::TolerableRace)),
         aliasing(program.aliasClasses, timeline),
         order(program),
@@ -61,6 +63,8 @@ struct LaunchState {
   const PreparedKernel& kernel;
   const ir::Program& program;
   const Invocation& invocation;
+  const bool isCautious;
+  bool hasUsedWarps = false;
   Memory memory;
   Timeline timeline;
   RaceChecker races;

@@ -50,6 +50,15 @@ void run(LaunchState& state) {
   }
 }
 
+// Which of several findings comes first hangs on the order of the work-items, so only one order is asked.
+bool needsCaution(const LaunchState& state) {
+  const std::optional<Finding>& finding = state.result.finding;
+  if (state.memory.hasBrokenHint()) return true;
+  if (finding && (finding->problem == Problem::OutOfSteps || finding->problem == Problem::OutOfMemory))
+    return false;
+  return state.hasUsedWarps && (finding || state.races.sameValueRace);
+}
+
 Execution collect(LaunchState& state) {
   state.result.dependsOnOrder = state.atomics.dependsOnOrder;
   state.result.sameValueRace = std::move(state.races.sameValueRace);
@@ -72,6 +81,12 @@ Execution execute(const PreparedKernel& kernel, const Invocation& invocation) {
   for (int attempt = 1;; ++attempt) {
     LaunchState state(kernel, invocation, hindsight);
     run(state);
+    if (needsCaution(state)) {
+      hindsight = {.isCautious = true};
+      earlierSteps = 0;
+      attempt = 0;
+      continue;
+    }
     if (!state.result.finding && (state.atomics.needsAnotherRun() || state.choices.needsAnotherRun())) {
       earlierSteps += state.result.steps;
       if (attempt < kMaxRuns) continue;

@@ -22,8 +22,9 @@ struct MemoryObject {
   ContentSource contents;
   uint64_t size = 0;  // the bytes that it may take
   std::optional<ImageDescription> image;
-  Object* earlier = nullptr;            // the same memory, as an earlier launch left it
-  bool isCapped = false;                // nobody asked for this size, so the kernel may need more
+  Object* earlier = nullptr;  // the same memory, as an earlier launch left it
+  bool isCapped = false;      // nobody asked for this size, so the kernel may need more
+  bool isOnlyRead = false;  // likely so. It spares the checkers their shadows, and if wrong costs another run
   const ir::Layout* element = nullptr;  // what a buffer holds, if not what its first parameter points to
 };
 
@@ -46,6 +47,8 @@ struct Invocation {
   // is the order of their ids, 1 its reverse, and in the rest they are mixed, and take turns at their first
   // atomics.
   std::optional<uint32_t> order;
+  // Work-items run one at a time for so many steps, and a tracer gets to see them. Then they form warps.
+  uint64_t stepsBeforeWarps = 8'000;
 };
 
 struct Execution {
@@ -64,6 +67,7 @@ struct Execution {
 
   std::vector<bool> reachedBlocks;  // for certain; by PreparedFunction::firstBlock
   uint64_t steps = 0;
+  uint64_t stepsInWarps = 0;
   uint64_t finishedWorkItems = 0;
   uint64_t activeWorkItems = 0;  // those that touched a buffer or an image
 };

@@ -8,7 +8,9 @@
 namespace clv::machine {
 namespace {
 
-constexpr uint64_t kMaxPages = 100'000, kStepsPerPage = 96;
+constexpr uint64_t kStepsPerPage = 96;
+// What a page takes at most, with its cells and shadows if it may be written.
+constexpr uint64_t kBytesOfReadPage = 350, kBytesOfWrittenPage = 4000, kMostBytesHeld = 1'200'000'000;
 
 [[noreturn]] void stopAtAddress(const Lane& address) {
   if (!address.isExact()) stopAtInexact(address, "an address");
@@ -74,8 +76,12 @@ ir::ObjectId Memory::add(Object object) {
 }
 
 [[gnu::always_inline]] inline uint64_t Memory::announce(const Access& access, unsigned alternative) {
-  for (Observer* observer : observers_) observer->onAccess(access);
   Object& target = object(access.id);
+  if (target.isOnlyRead && access.writes()) {
+    hasBrokenHint_ = true;
+    stop(Problem::Undecided, "a buffer is written after all");
+  }
+  for (Observer* observer : observers_) observer->onAccess(access);
   target.extent = std::max(target.extent, access.offset + access.bytes);
   target.written |= access.writes();
   if (target.comesFromHost()) ++hostAccesses_;
@@ -88,18 +94,18 @@ ir::ObjectId Memory::add(Object object) {
   return announce(check(address, alternative, bytes, writes, style), alternative);
 }
 
-inline void Memory::addPages(uint64_t pages) {
+void Memory::addPages(const Object& target, uint64_t pages) {
   if (pages == 0) return;
-  pagesTouched_ += pages;
+  bytesHeld_ += pages * (target.isNeverWritten() ? kBytesOfReadPage : kBytesOfWrittenPage);
   steps_ += pages * kStepsPerPage;
-  if (pagesTouched_ > kMaxPages) stop(Problem::OutOfMemory, "the launch touches too much memory");
+  if (bytesHeld_ > kMostBytesHeld) stop(Problem::OutOfMemory, "the launch touches too much memory");
 }
 
 Lane Memory::read(ir::ObjectId id, uint64_t offset, unsigned bytes) {
   Storage& storage = object(id).storage;
   const uint64_t pages = storage.pagesTouched();
   const Lane lane = storage.load(offset, bytes);
-  addPages(storage.pagesTouched() - pages);
+  addPages(object(id), storage.pagesTouched() - pages);
   return lane;
 }
 
@@ -118,7 +124,7 @@ void Memory::write(ir::ObjectId id, uint64_t offset, Scalar type, Lane lane, boo
   if (!lane.isExact() && !usesOrigin && lane.origin == 0 && target.comesFromHost()) lane.origin = location_;
   const uint64_t pages = target.storage.pagesTouched();
   target.storage.store(offset, bytes, lane);
-  addPages(target.storage.pagesTouched() - pages);
+  addPages(target, target.storage.pagesTouched() - pages);
 }
 
 void Memory::load(const Lane& address, ValueType type, const AccessStyle& style, Lane* result) {
@@ -128,7 +134,7 @@ void Memory::load(const Lane& address, ValueType type, const AccessStyle& style,
     Storage& storage = object(ir::objectOf(address)).storage;
     const uint64_t pages = storage.pagesTouched();
     new (result) Lane(storage.load(offset, bytes));
-    return addPages(storage.pagesTouched() - pages);
+    return addPages(object(ir::objectOf(address)), storage.pagesTouched() - pages);
   }
   for (unsigned alternative = 0; alternative < alternatives; ++alternative) {
     Access access = check(address, alternative, bytes * type.lanes, false, style);

@@ -37,6 +37,13 @@ class Memory {
   void copy(const Lane& to, const Lane& from, uint64_t bytes, uint64_t alignment);
   void fill(const Lane& to, uint64_t bytes, const Lane& byte);
   std::string loadString(const Lane& address);
+  // For a warp, which checks its own addresses. Nobody must care who reads the object, or in which order.
+  template <typename Read>
+  void readUnwatched(Object& target, const Read& read) {
+    const uint64_t pages = target.storage.pagesTouched();
+    read(target.storage);
+    addPages(target, target.storage.pagesTouched() - pages);
+  }
 
   // For an observer of a store: whether the place holds those very values already.
   bool changesNothing(const Access& access);
@@ -65,6 +72,8 @@ class Memory {
   // The work since the last call, beyond the step that every instruction costs.
   uint64_t takeSteps() { return std::exchange(steps_, 0); }
   uint64_t hostAccesses() const { return hostAccesses_; }
+  // The launch stopped at a write to an object that was taken to be only read.
+  bool hasBrokenHint() const { return hasBrokenHint_; }
 
  private:
   struct Change {
@@ -86,7 +95,7 @@ class Memory {
   // Both.
   uint64_t admit(const Lane& address, unsigned alternative, uint64_t bytes, bool writes,
                  const AccessStyle& style);
-  void addPages(uint64_t pages);
+  void addPages(const Object& target, uint64_t pages);
   Lane read(ir::ObjectId id, uint64_t offset, unsigned bytes);
   void write(ir::ObjectId id, uint64_t offset, Scalar type, Lane lane, bool certain);
   // The present values of the places changed since the innermost fork began, which are then put back.
@@ -101,7 +110,8 @@ class Memory {
   uint64_t births_ = 0;
   uint64_t forkedChanges_ = 0;
   uint64_t hostAccesses_ = 0;
-  uint64_t pagesTouched_ = 0;
+  uint64_t bytesHeld_ = 0;
+  bool hasBrokenHint_ = false;
 };
 
 }  // namespace clv::machine

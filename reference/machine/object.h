@@ -18,6 +18,7 @@ struct Object {
   uint64_t size = 0;
   uint64_t alignment = 1;
   bool readOnly = false;
+  bool isOnlyRead = false;  // as MemoryObject::isOnlyRead
   bool live = true;
   bool isCapped = false;             // as MemoryObject::isCapped
   std::optional<uint32_t> argument;  // the kernel argument that it is
@@ -39,6 +40,7 @@ struct Object {
     }
     return !readOnly;
   }
+  bool isNeverWritten() const { return readOnly || isOnlyRead; }
   bool isShared() const { return space == ir::Space::Global || space == ir::Space::Local; }
   bool comesFromHost() const { return view && (space == ir::Space::Global || space == ir::Space::Constant); }
 };

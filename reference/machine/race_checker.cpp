@@ -19,22 +19,24 @@ void RaceChecker::onReset(ir::ObjectId id) {
 }
 
 void RaceChecker::splitIntoBytes(Page& page) {
-  repeatEachFourTimes(page.plain);
+  repeatEachFourTimes(page.writes);
+  repeatEachFourTimes(page.reads);
   repeatEachFourTimes(page.atomic);
   page.shift = 0;
 }
 
 void RaceChecker::onAccess(const Access& access) {
-  if (!access.object.isShared() || access.object.readOnly) return;
+  if (!access.object.isShared() || access.object.isNeverWritten()) return;
   if (access.id >= shadows_.size()) shadows_.resize(access.id + 1);
   const uint64_t end = access.offset + access.bytes;
   for (uint64_t offset = access.offset; offset < end;) {
     Page& page = shadows_[access.id].at(offset);
     if (page.shift != 0 && (offset % 4 != 0 || end - offset < 4)) splitIntoBytes(page);
     const unsigned granule = offset % kPageBytes >> page.shift;
-    // By far the commonest access: a read of what only the host has written.
-    if (access.kind == AccessKind::Read && page.plain[granule].write.slice == 0 && page.atomic.empty()) {
-      record(page.plain[granule].reads, access);
+    // By far the commonest access: a read of what was written before a barrier, or by the host.
+    if (access.kind == AccessKind::Read && page.atomic.empty() && !access.object.image &&
+        (page.writes.empty() || timeline_.happensBeforeNow(page.writes[granule].slice, access.object))) {
+      record(page.edit(page.reads, granule), access);
     } else {
       visit(page, granule, access);
     }
@@ -43,19 +45,18 @@ void RaceChecker::onAccess(const Access& access) {
 }
 
 void RaceChecker::visit(Page& page, unsigned granule, const Access& access) {
-  Granule& plain = page.plain[granule];
+  const Stamp lastWrite = page.writes.empty() ? Stamp{} : page.writes[granule];
   // The first store stays the one to conflict with, since the second may be followed by another value.
-  const bool repeats = storesSameValue(plain.write, access);
-  if (!repeats) check(plain.write, "write", access);
-  if (access.object.image && !access.writes() &&
-      !timeline_.isVisibleInImage(plain.write.slice, access.object))
+  const bool repeats = storesSameValue(lastWrite, access);
+  if (!repeats) check(lastWrite, "write", access);
+  if (access.object.image && !access.writes() && !timeline_.isVisibleInImage(lastWrite.slice, access.object))
     throw findingAt(access, Problem::ImageMisuse, " follows the work-item's own write with no image fence");
-  if (access.writes()) {
-    for (const Stamp& read : plain.reads) check(read, "read", access);
+  if (access.writes() && !page.reads.empty()) {
+    for (const Stamp& read : page.reads[granule]) check(read, "read", access);
   }
   if (access.kind == AccessKind::AtomicRead || access.kind == AccessKind::AtomicWrite) {
-    page.atomic.resize(page.plain.size());
-    record(access.writes() ? page.atomic[granule].writes : page.atomic[granule].reads, access);
+    AtomicGranule& atomic = page.edit(page.atomic, granule);
+    record(access.writes() ? atomic.writes : atomic.reads, access);
     return;
   }
   if (!page.atomic.empty()) {
@@ -65,9 +66,9 @@ void RaceChecker::visit(Page& page, unsigned granule, const Access& access) {
     }
   }
   if (access.writes()) {
-    if (!repeats) plain.write = {timeline_.now(), access.location};
+    if (!repeats) page.edit(page.writes, granule) = {timeline_.now(), access.location};
   } else {
-    record(plain.reads, access);
+    record(page.edit(page.reads, granule), access);
   }
 }
 

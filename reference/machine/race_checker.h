@@ -32,17 +32,21 @@ class RaceChecker : public Observer {
   // Two of the accesses that may overlap each other: a newcomer is unordered with one of these if it is
   // with any.
   using Witnesses = std::array<Stamp, 2>;
-  struct Granule {
-    Stamp write;
-    Witnesses reads;
-  };
   struct AtomicGranule {
     Witnesses reads, writes;
   };
   struct Page {
     unsigned shift = 2;  // a granule is a word, until something narrower is accessed
-    std::vector<Granule> plain = std::vector<Granule>(kPageBytes / 4);
+    // Each is by granule, and empty until there is such an access.
+    std::vector<Stamp> writes;
+    std::vector<Witnesses> reads;
     std::vector<AtomicGranule> atomic;
+
+    template <typename T>
+    T& edit(std::vector<T>& all, unsigned granule) const {
+      if (all.empty()) all.resize(kPageBytes >> shift);
+      return all[granule];
+    }
   };
 
   static void splitIntoBytes(Page& page);

@@ -6,6 +6,8 @@ namespace clv::machine {
 namespace {
 
 constexpr uint64_t kMaxLiveRegisters = 16'000'000;
+constexpr uint64_t kWorkItemsToSetPace = 4;
+constexpr size_t kNarrowestWarp = 4, kWidestWarp = 64, kMostLanesInWarp = 1 << 21, kMostBytesInWarp = 1 << 20;
 // Later groups seldom do anything new.
 constexpr uint64_t kMostTracedSteps = 1'000'000;
 
@@ -23,45 +25,70 @@ uint8_t turnsToYieldIn(uint32_t order) { return order <= 1 ? 0 : order % 2 == 0 
 
 void Scheduler::run() {
   const NDRange& range = state_.invocation.range;
-  const uint64_t groups = range.groups(0) * range.groups(1) * range.groups(2);
-  for (uint64_t linear = 0; linear < groups; ++linear) {
-    GroupShape shape;
-    if (state_.tracer && state_.result.steps > kMostTracedSteps) {
-      state_.memory.stopObserving(*state_.tracer);
-      state_.tracer.reset();
-    }
-    uint64_t rest = turnOf(linear, groups, state_.invocation.order.value_or(0));
-    for (unsigned d = 0; d < 3; ++d) {
-      shape.id[d] = rest % range.groups(d);
-      rest /= range.groups(d);
-      shape.size[d] = std::min(range.local[d], range.global[d] - shape.id[d] * range.local[d]);
-    }
-    runGroup(shape);
+  const uint64_t groups = range.groups(0) * range.groups(1) * range.groups(2), size = range.groupSize();
+  state_.timeline.begin(
+      [this, size](uint32_t number) { return workItemOf(shapeOf(number / size), number % size).globalId; });
+  for (uint64_t turn = 0; turn < groups; ++turn) {
+    stopTracingIfLong();
+    runGroup(shapeOf(turn), turn * size);
   }
 }
 
-std::vector<WorkItem> Scheduler::membersOf(const GroupShape& shape) {
+void Scheduler::stopTracingIfLong() {
+  if (!state_.tracer || state_.result.steps <= kMostTracedSteps) return;
+  state_.memory.stopObserving(*state_.tracer);
+  state_.tracer.reset();
+}
+
+GroupShape Scheduler::shapeOf(uint64_t turn) const {
   const NDRange& range = state_.invocation.range;
-  const uint32_t subGroupSize = state_.invocation.subGroupSize;
-  std::vector<WorkItem> members(shape.workItems());
-  for (uint64_t linear = 0; linear < members.size(); ++linear) {
-    WorkItem& item = members[linear];
-    item.group = &shape;
-    item.linearLocalId = linear;
-    item.localId = {linear % shape.size[0], linear / shape.size[0] % shape.size[1],
-                    linear / shape.size[0] / shape.size[1]};
-    for (unsigned d = 0; d < 3; ++d)
-      item.globalId[d] = range.offset[d] + shape.id[d] * range.local[d] + item.localId[d];
-    item.number = state_.timeline.addWorkItem(item.globalId);
-    item.turnsToYield = turnsToYieldIn(state_.invocation.order.value_or(0));
-    item.subGroup = subGroupSize == 0 ? 0 : linear / subGroupSize;
+  const uint32_t order = state_.invocation.order.value_or(0);
+  uint64_t rest = turnOf(turn, range.groups(0) * range.groups(1) * range.groups(2), order);
+  GroupShape shape;
+  for (unsigned d = 0; d < 3; ++d) {
+    shape.id[d] = rest % range.groups(d);
+    rest /= range.groups(d);
+    shape.size[d] = std::min(range.local[d], range.global[d] - shape.id[d] * range.local[d]);
   }
-  return members;
+  return shape;
 }
 
-void Scheduler::runGroup(const GroupShape& shape) {
-  std::vector<WorkItem> members = membersOf(shape);
-  state_.timeline.beginGroup(members.back().subGroup + 1);
+WorkItem Scheduler::workItemOf(const GroupShape& shape, uint64_t linear) const {
+  const Invocation& launch = state_.invocation;
+  WorkItem item{.group = &shape, .linearLocalId = linear};
+  item.localId = {linear % shape.size[0], linear / shape.size[0] % shape.size[1],
+                  linear / shape.size[0] / shape.size[1]};
+  for (unsigned d = 0; d < 3; ++d)
+    item.globalId[d] = launch.range.offset[d] + shape.id[d] * launch.range.local[d] + item.localId[d];
+  item.subGroup = launch.subGroupSize == 0 ? 0 : linear / launch.subGroupSize;
+  item.turnsToYield = turnsToYieldIn(launch.order.value_or(0));
+  return item;
+}
+
+size_t Scheduler::runWarp(std::span<WorkItem> members, size_t first) {
+  const PreparedKernel& kernel = state_.kernel;
+  const size_t count = kernel.waits ? members.size() : std::min(members.size() - first, kWidestWarp);
+  // The pace is set by then.
+  const bool isLate = state_.result.steps >= state_.invocation.stepsBeforeWarps &&
+                      (state_.result.finishedWorkItems >= kWorkItemsToSetPace || !state_.tracer);
+  if ((kernel.waits && first > 0) || count < kNarrowestWarp || count * kernel.registers > kMostLanesInWarp ||
+      count * kernel.privateBytes > kMostBytesInWarp || !isLate || briefWarps_ == 2 || !mayUseWarps(state_))
+    return 0;
+  const std::span items = members.subspan(first, count);
+  for (WorkItem& item : items) start(item);
+  if (!warp_) warp_.emplace(state_, interpreter_);
+  const uint64_t instructions = warp_->run(items);
+  const bool hasDissolved = std::ranges::count(items, WorkItem::State::Ready, &WorkItem::state) > 0;
+  briefWarps_ = hasDissolved && 2 * instructions < kernel.registers ? briefWarps_ + 1 : 0;
+  return count;
+}
+
+void Scheduler::runGroup(const GroupShape& shape, uint32_t firstNumber) {
+  std::vector<WorkItem>& members = members_;
+  members.clear();
+  for (uint64_t linear = 0; linear < shape.workItems(); ++linear)
+    members.emplace_back(workItemOf(shape, linear)).number = firstNumber + linear;
+  state_.timeline.beginGroup(firstNumber, members.size(), members.back().subGroup + 1);
   for (ir::ObjectId id = 0; id < state_.objectOfArgument(state_.invocation.arguments.size()); ++id) {
     if (state_.memory.object(id).space == ir::Space::Local) state_.memory.start(id);
   }
@@ -70,18 +97,19 @@ void Scheduler::runGroup(const GroupShape& shape) {
   bool isReversed = false;
   for (size_t unfinished = members.size(); unfinished > 0;) {
     bool someYielded = false;
-    for (size_t turn = 0; turn < members.size(); ++turn) {
+    for (size_t turn = 0, endOfWarp = 0; turn < members.size(); ++turn) {
       const size_t position = isReversed ? members.size() - 1 - turn : turn;
       WorkItem& item = members[turnOf(position, members.size(), state_.invocation.order.value_or(0))];
-      if (item.state != WorkItem::State::Ready) continue;
+      if (item.state != WorkItem::State::Ready && turn >= endOfWarp) continue;
+      if (item.workspace == nullptr) endOfWarp = turn + runWarp(members, turn);
       if (item.workspace == nullptr) start(item);
-      interpreter_.resume(item);
+      if (item.state == WorkItem::State::Ready) interpreter_.resume(item);
       someYielded |= item.state == WorkItem::State::Ready;
       if (item.state != WorkItem::State::Finished) continue;
       idle_.push_back(item.workspace);
       --unfinished;
       ++state_.result.finishedWorkItems;
-      if (runsEachToItsEnd || unfinished == 0) checkPace();
+      if ((runsEachToItsEnd && turn + 1 >= endOfWarp) || unfinished == 0) checkPace();
     }
     isReversed ^= someYielded;
     if (unfinished > 0 && !someYielded) rendezvous_.release(members);
@@ -96,7 +124,7 @@ void Scheduler::checkPace() {
   if (finished == 1) firstWorkItemSteps_ = steps;
   const uint64_t budget = state_.invocation.stepBudget;
   const bool hopeless =
-      finished >= 4 &&
+      finished >= kWorkItemsToSetPace &&
       (steps - firstWorkItemSteps_) / finished * state_.invocation.range.workItems() > 2 * budget;
   if (!hopeless && steps <= 2 * budget) return;
   throw Finding{.problem = Problem::OutOfSteps,

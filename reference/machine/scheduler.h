@@ -1,11 +1,13 @@
-// Runs the work-groups of a launch one after another, and the work-items of each in turn.
+// Runs the work-groups of a launch one after another, and the work-items of each in turn or in warps.
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "reference/machine/interpreter.h"
 #include "reference/machine/rendezvous.h"
+#include "reference/machine/warp.h"
 
 namespace clv::machine {
 
@@ -15,8 +17,12 @@ class Scheduler {
   void run();
 
  private:
-  void runGroup(const GroupShape& shape);
-  std::vector<WorkItem> membersOf(const GroupShape& shape);
+  GroupShape shapeOf(uint64_t turn) const;
+  WorkItem workItemOf(const GroupShape& shape, uint64_t linear) const;
+  void runGroup(const GroupShape& shape, uint32_t firstNumber);
+  // Of the members that have yet to start. Returns how many it took.
+  size_t runWarp(std::span<WorkItem> members, size_t first);
+  void stopTracingIfLong();
   void start(WorkItem& item);
   Workspace& takeWorkspace();
   void checkPace();
@@ -24,6 +30,9 @@ class Scheduler {
   LaunchState& state_;
   Interpreter interpreter_;
   Rendezvous rendezvous_;
+  std::optional<Warp> warp_;
+  unsigned briefWarps_ = 0;  // in a row, that dissolved too soon to pay
+  std::vector<WorkItem> members_;
   std::deque<Workspace> workspaces_;
   std::vector<Workspace*> idle_;
   std::vector<Lane> arguments_;

@@ -44,7 +44,8 @@ enum class Shortcut : uint8_t {
 
 // An instruction, decoded once for all launches.
 struct ShortStep {
-  Shortcut shortcut = Shortcut::None;
+  Shortcut shortcut = Shortcut::None;     // of a scalar instruction
+  Shortcut forEachLane = Shortcut::None;  // the same, for a vector too
   uint8_t operandBits = 64;
   ir::Operand result = 0, a = 0, b = 0;
   uint64_t mask = 0;  // of the result

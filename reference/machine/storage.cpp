@@ -37,18 +37,17 @@ void writeWord(uint8_t* to, unsigned bytes, uint64_t word) {
 
 }  // namespace
 
-inline Storage::Page& Storage::pageAt(uint64_t offset) {
-  Page* page = pages_.find(offset);
-  return page != nullptr && page->generation == generation_ ? *page
-                                                            : initialise(offset - offset % kPageBytes);
+void Storage::clearMarks(Page& page) const {
+  if (!page.marks) page.marks = std::make_unique_for_overwrite<Marks>();
+  page.marks->state.fill(source_ ? kPlain : kUninitialised);
+  page.marks->written.fill(0);
 }
 
 [[gnu::noinline]] Storage::Page& Storage::initialise(uint64_t start) {
   Page& page = pages_.at(start);
   if (page.generation == 0) ++pagesTouched_;
   page.generation = generation_;
-  page.state.fill(source_ ? kPlain : kUninitialised);
-  page.written.fill(0);
+  if (page.marks || !source_) clearMarks(page);
   if (source_) source_(start, std::span(page.data).first(kPageBytes));
   return page;
 }
@@ -58,7 +57,7 @@ void Storage::reset() { ++generation_; }
 Lane Storage::byteAt(uint64_t offset) {
   const Page& page = pageAt(offset);
   const unsigned at = offset % kPageBytes;
-  const uint8_t state = page.state[at];
+  const uint8_t state = page.marks ? page.marks->state[at] : kPlain;
   if (state == kPlain) return Lane::exact(page.data[at]);
   if (state == kUninitialised) return Lane::voided(Cause::Uninitialised, declaration_);
   const Lane& cell = page.cells[(at - indexInCell(state)) >> page.cellShift];
@@ -69,7 +68,8 @@ Lane Storage::load(uint64_t offset, unsigned bytes) {
   const Page& page = pageAt(offset);
   const unsigned at = offset % kPageBytes;
   if (at + bytes <= kPageBytes) {
-    const uint64_t states = readWord(&page.state[at], bytes), mask = maskOf(bytes * 8);
+    const uint64_t states = page.marks ? readWord(&page.marks->state[at], bytes) : 0,
+                   mask = maskOf(bytes * 8);
     if (states == 0) return Lane::exact(readWord(&page.data[at], bytes));
     if (states == (cellStates(bytes) & mask)) return page.cells[at >> page.cellShift];
     if (states == (kUninitialised * kEveryByte & mask)) return byteAt(offset);
@@ -85,17 +85,17 @@ Lane Storage::load(uint64_t offset, unsigned bytes) {
 
 // Turns the cell that holds byte `at` into single bytes.
 void Storage::shatter(Page& page, unsigned at) {
-  const unsigned bytes = cellWidth(page.state[at]), start = at - indexInCell(page.state[at]);
+  const unsigned bytes = cellWidth(page.marks->state[at]), start = at - indexInCell(page.marks->state[at]);
   const Lane cell = page.cells[start >> page.cellShift];
-  writeWord(&page.state[start], bytes, 0);
+  writeWord(&page.marks->state[start], bytes, 0);
   for (unsigned i = 0; i < bytes; ++i) storeAligned(page, start + i, 1, byteOf(cell, bytes, i));
 }
 
 void Storage::storeAligned(Page& page, unsigned at, unsigned bytes, const Lane& lane) {
-  if (cellWidth(page.state[at]) > bytes) shatter(page, at);
+  if (cellWidth(page.marks->state[at]) > bytes) shatter(page, at);
   if (lane.isExact() && (lane.flags & (Lane::kProduct | Lane::kRegroupable)) == 0) {
     writeWord(&page.data[at], bytes, lane.bits);
-    writeWord(&page.state[at], bytes, 0);
+    writeWord(&page.marks->state[at], bytes, 0);
     return;
   }
   if (bytes < (1U << page.cellShift)) {
@@ -105,9 +105,10 @@ void Storage::storeAligned(Page& page, unsigned at, unsigned bytes, const Lane& 
     page.cellShift = 0;
     pagesTouched_ += 3;
   }
+  hasCells_ = true;
   if (page.cells.empty()) page.cells.resize(kPageBytes >> page.cellShift);
   page.cells[at >> page.cellShift] = lane;
-  writeWord(&page.state[at], bytes, cellStates(bytes));
+  writeWord(&page.marks->state[at], bytes, cellStates(bytes));
 }
 
 void Storage::store(uint64_t offset, unsigned bytes, const Lane& lane) {
@@ -117,18 +118,20 @@ void Storage::store(uint64_t offset, unsigned bytes, const Lane& lane) {
   }
   Page& page = pageAt(offset);
   const unsigned at = offset % kPageBytes;
+  if (!page.marks) clearMarks(page);
   storeAligned(page, at, bytes, lane);
-  writeWord(&page.written[at], bytes, kByteIndices + kEveryByte);
+  writeWord(&page.marks->written[at], bytes, kByteIndices + kEveryByte);
 }
 
 Piece Storage::pieceAt(uint64_t offset, uint64_t limit) {
   const Page& page = pageAt(offset);
   const unsigned at = offset % kPageBytes;
-  const uint8_t state = page.state[at];
+  const uint8_t state = page.marks ? page.marks->state[at] : kPlain;
   unsigned bytes = 1;
   if (cellWidth(state) != 0) {
     if (indexInCell(state) == 0 && cellWidth(state) <= limit) bytes = cellWidth(state);
-  } else if (at % 4 == 0 && limit >= 4 && readWord(&page.state[at], 4) == (state * kEveryByte & maskOf(32))) {
+  } else if (at % 4 == 0 && limit >= 4 &&
+             (!page.marks || readWord(&page.marks->state[at], 4) == (state * kEveryByte & maskOf(32)))) {
     bytes = 4;
   }
   return {bytes, load(offset, bytes)};
@@ -136,12 +139,12 @@ Piece Storage::pieceAt(uint64_t offset, uint64_t limit) {
 
 void Storage::forEachWritten(const std::function<void(uint64_t, const Piece&)>& visit) {
   pages_.forEach([&](uint64_t start, const Page& page) {
-    if (page.generation != generation_) return;
+    if (page.generation != generation_ || !page.marks) return;
     for (unsigned at = 0; at < kPageBytes; ++at) {
-      if (page.written[at] == 0) continue;
+      if (page.marks->written[at] == 0) continue;
       unsigned run = 1;
-      while (page.written[at + run] == page.written[at] + run) ++run;
-      const bool wholeStore = page.written[at] == 1 && std::has_single_bit(run);
+      while (page.marks->written[at + run] == page.marks->written[at] + run) ++run;
+      const bool wholeStore = page.marks->written[at] == 1 && std::has_single_bit(run);
       const Piece piece = wholeStore ? Piece{run, load(start + at, run)} : pieceAt(start + at, run);
       visit(start + at, piece);
       at += piece.bytes - 1;

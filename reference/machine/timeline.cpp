@@ -2,41 +2,38 @@
 
 namespace clv::machine {
 
-void Timeline::beginGroup(unsigned subGroups) {
-  groupStart_ = now() + 1;
+void Timeline::beginGroup(uint32_t firstWorkItem, size_t workItems, unsigned subGroups) {
+  groupStart_ = last() + 1;
+  firstInGroup_ = firstWorkItem;
   groupFences_ = {};
   subGroupFences_.assign(subGroups, Fences{});
+  ownImageFences_.assign(workItems, 0);
 }
 
-uint32_t Timeline::addWorkItem(const GlobalId& id) {
-  workItems_.push_back(id);
-  ownImageFences_.push_back(0);
-  return static_cast<uint32_t>(workItems_.size() - 1);
+SliceId Timeline::add(Slice slice) {
+  slices_.push_back(slice);
+  return now_ = last();
 }
 
-void Timeline::resume(uint32_t workItem, uint32_t subGroup) { slices_.push_back({workItem, subGroup}); }
+SliceId Timeline::resume(uint32_t workItem, uint32_t subGroup) { return add({workItem, subGroup}); }
 
-SliceId Timeline::beginCopy() {
-  slices_.push_back({kPendingCopy, kPendingCopy});
-  return now();
-}
+SliceId Timeline::beginCopy() { return add({kPendingCopy, kPendingCopy}); }
 
 void Timeline::fence(uint32_t flags, std::optional<uint32_t> subGroup) {
   Fences& fences = subGroup ? subGroupFences_[*subGroup] : groupFences_;
   for (unsigned bit = 0; bit < fences.size(); ++bit) {
-    if ((flags >> bit & 1) != 0) fences[bit] = now();
+    if ((flags >> bit & 1) != 0) fences[bit] = last();
   }
 }
 
 void Timeline::fenceOwnImages() {
-  const Slice running = slices_.back();
-  ownImageFences_[running.actor] = now();
-  slices_.push_back(running);
+  ownImageFences_[slices_[now_].actor - firstInGroup_] = now_;
+  add(slices_[now_]);
 }
 
 bool Timeline::isVisibleInImage(SliceId write, const Object& image) const {
   return write == 0 || isFencedOff(write, image) ||
-         (isMine(write) && write <= ownImageFences_[slices_.back().actor]);
+         (isMine(write) && write <= ownImageFences_[slices_[now_].actor - firstInGroup_]);
 }
 
 bool Timeline::isFencedOff(SliceId slice, const Object& object) const {
@@ -51,7 +48,7 @@ bool Timeline::isFencedOff(SliceId slice, const Object& object) const {
 std::optional<GlobalId> Timeline::workItemOf(SliceId slice) const {
   const uint32_t actor = slices_[slice].actor;
   if (actor >= kFinishedCopy) return std::nullopt;
-  return workItems_[actor];
+  return idOf_(actor);
 }
 
 }  // namespace clv::machine

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -15,10 +16,12 @@ using SliceId = uint32_t;  // 0 is "before the launch"
 
 class Timeline {
  public:
-  void beginGroup(unsigned subGroups);
-  // Returns the number that names the work-item from now on.
-  uint32_t addWorkItem(const GlobalId& id);
-  void resume(uint32_t workItem, uint32_t subGroup);
+  // Work-items are numbered from 0, a group after the other. `idOf` tells which one a number stands for.
+  void begin(std::function<GlobalId(uint32_t)> idOf) { idOf_ = std::move(idOf); }
+  void beginGroup(uint32_t firstWorkItem, size_t workItems, unsigned subGroups);
+  SliceId resume(uint32_t workItem, uint32_t subGroup);
+  // Work-items in lock-step take turns within their slices.
+  void returnTo(SliceId slice) { now_ = slice; }
   SliceId beginCopy();
   void finishCopy(SliceId copy) { slices_[copy].actor = kFinishedCopy; }
   // `flags` are those of a barrier. With no sub-group, it is the work-group's.
@@ -26,7 +29,7 @@ class Timeline {
 
   void fenceOwnImages();
 
-  SliceId now() const { return static_cast<SliceId>(slices_.size() - 1); }
+  SliceId now() const { return now_; }
   bool happensBeforeNow(SliceId slice, const Object& object) const {
     return slice == 0 || slice == now() || isMine(slice) || isFencedOff(slice, object);
   }
@@ -39,7 +42,7 @@ class Timeline {
   }
   bool isInThisGroup(SliceId slice) const { return slice >= groupStart_; }
   bool isInThisSubGroup(SliceId slice) const {
-    return isInThisGroup(slice) && slices_[slice].subGroup == slices_.back().subGroup;
+    return isInThisGroup(slice) && slices_[slice].subGroup == slices_[now_].subGroup;
   }
   // Nothing for an async copy.
   std::optional<GlobalId> workItemOf(SliceId slice) const;
@@ -52,13 +55,17 @@ class Timeline {
   };
   using Fences = std::array<SliceId, 3>;  // the last slice before a local, a global and an image fence
 
+  SliceId last() const { return static_cast<SliceId>(slices_.size() - 1); }
+  SliceId add(Slice slice);
   bool isMine(SliceId slice) const {
-    return slices_[slice].actor == slices_.back().actor && slices_[slice].actor < kFinishedCopy;
+    return slices_[slice].actor == slices_[now_].actor && slices_[slice].actor < kFinishedCopy;
   }
 
   std::vector<Slice> slices_{Slice{}};
-  std::vector<GlobalId> workItems_;
-  std::vector<SliceId> ownImageFences_;  // by work-item
+  SliceId now_ = 0;
+  std::function<GlobalId(uint32_t)> idOf_;
+  uint32_t firstInGroup_ = 0;
+  std::vector<SliceId> ownImageFences_;  // by member of the group
   SliceId groupStart_ = 1;
   Fences groupFences_{};
   std::vector<Fences> subGroupFences_;

@@ -45,7 +45,10 @@ class Trace {
 
   // `instruction` counts from PreparedFunction::firstInstruction.
   Source apply(uint32_t instruction, Source a, Source b) {
-    return nodeOf(instruction, a >> 1, b >> 1) << 1 | ((a | b) & 1);
+    const Node node{instruction, a >> 1, b >> 1};
+    Answer& answer = answers_[(instruction + node.a * 0x9e37 + node.b * 0x79b9) % answers_.size()];
+    if (answer.node != node) answer = {node, nodeOf(instruction, node.a, node.b)};
+    return answer.number << 1 | ((a | b) & 1);
   }
   Source unite(Source a, Source b) {
     const bool isOneNode = asDecision(a) == asDecision(b) || a <= 1 || b <= 1;
@@ -73,6 +76,11 @@ class Trace {
     friend bool operator==(const Node&, const Node&) = default;
   };
 
+  struct Answer {
+    Node node;
+    uint32_t number = 0;
+  };
+
   // The operations behind a node, with a bit for each of the first that ran. The last bit stands for all
   // others.
   using Summary = std::bitset<256>;
@@ -87,6 +95,7 @@ class Trace {
   std::vector<Summary> summaries_{Summary{}};  // by node
   std::vector<std::optional<uint8_t>> bits_;   // by instruction
   uint8_t nextBit_ = 0;
+  std::array<Answer, 1024> answers_;                              // recent ones of nodeOf()
   std::vector<uint32_t> slots_;                                   // an open hash table of their numbers
   std::vector<PageTable<std::array<Cell, kPageBytes>>> shadows_;  // by object
 };

@@ -1,6 +1,5 @@
 #include "reference/machine/tracer.h"
 
-#include <cmath>
 #include "reference/machine/facets.h"
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
@@ -80,10 +79,10 @@ inline void Tracer::compute(const Instruction& instruction) {
     }
     sources_[instruction.result + lane] = trace_.apply(index, a, b) | 1;
   }
-  trace_.facets[index] |= facetsOf(program_, *function_->code, instruction, registers_);
-  if (ir::isComparison(instruction.op) && trace_.gaps[index] != 0) {
-    const double gap = gapOf(instruction, registers_);
-    if (std::abs(gap) < std::abs(trace_.gaps[index])) trace_.gaps[index] = gap;
+  if (!ir::isComparison(instruction.op)) {
+    trace_.facets[index] |= facetsOf(program_, *function_->code, instruction, registers_);
+  } else if (!hasShownAll(trace_, index)) {
+    noteComparison(trace_, index, instruction, *registers_.in(instruction.a), *registers_.in(instruction.b));
   }
   if (instruction.op != Op::Builtin) return;
   if (const std::optional<ValueType> second =

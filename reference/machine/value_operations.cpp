@@ -6,6 +6,7 @@
 
 #include "reference/machine/pointers.h"
 #include "reference/machine/practical_bounds.h"
+#include "reference/machine/shortcut_operations.h"
 #include "reference/numeric/float_ops.h"
 #include "reference/numeric/int_ops.h"
 #include "reference/numeric/lane_ops.h"
@@ -169,8 +170,7 @@ void offsetAddress(Memory& memory, const Instruction& instruction, const Registe
   }
   mapLanes(instruction, registers, [&](unsigned /*lane*/) {
     const Lane moved = offsetPointer(base, index, indexBits, instruction.detail);
-    return instruction.c != 0 && instruction.c != ir::kNoOperand ? confinePointer(moved, instruction.c)
-                                                                 : moved;
+    return reachOf(instruction) != 0 ? confinePointer(moved, instruction.c) : moved;
   });
 }
 
@@ -200,8 +200,7 @@ void computeFloat(const FloatMode& mode, const Instruction& instruction, const R
   }
   const Format format = formatOf(instruction.type.scalar);
   const auto op = static_cast<FloatOp>(instruction.variant);
-  const auto contraction =
-      (instruction.flags & ir::kNoContraction) != 0 ? Contraction::Off : Contraction::Allowed;
+  const Contraction contraction = contractionOf(instruction);
   mapLanes(instruction, registers,
            [&](unsigned i) { return floatBinary(op, format, mode, a[i], b[i], contraction); });
 }

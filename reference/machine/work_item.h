@@ -8,6 +8,7 @@
 #include "reference/machine/finding.h"
 #include "reference/machine/prepared_kernel.h"
 #include "reference/machine/restrict_checker.h"
+#include "reference/machine/timeline.h"
 #include "reference/machine/trace.h"
 #include "reference/program/pointer.h"
 
@@ -52,6 +53,10 @@ struct Workspace {
   // The tracer's.
   std::vector<Source> sources;  // by register
   std::vector<Decision> decisions;
+
+  void countRound(const LoopStep& step) {
+    loopRounds[step.loop] = step.repeats ? loopRounds[step.loop] + 1 : 0;
+  }
 };
 
 struct WorkItem {
@@ -61,6 +66,7 @@ struct WorkItem {
   uint64_t linearLocalId = 0;
   uint32_t number = 0;  // on the Timeline
   uint32_t subGroup = 0;
+  SliceId slice = 0;  // that it has in a warp, and goes on with after it
   Workspace* workspace = nullptr;
   enum class State : uint8_t { Ready, Waiting, Finished } state = State::Ready;
   bool active = false;

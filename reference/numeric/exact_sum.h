@@ -23,12 +23,24 @@ inline Unrounded twoSum(double a, double b) {
   return {sum, b - (sum - a)};
 }
 
-// Rounded to odd, which any later rounding to a narrower format treats as it would the exact sum.
+// The same without a branch, for numbers far below the greatest double.
+inline Unrounded twoSumOfFloats(double a, double b) {
+  const double sum = a + b, partOfB = sum - a;
+  return {sum, (a - (sum - partOfB)) + (b - partOfB)};
+}
+
+// Rounded to odd, which any later rounding to a narrower format treats as it would the exact number. It is
+// finite.
+inline double toOdd(Unrounded number) {
+  const auto bits = std::bit_cast<uint64_t>(number.value);
+  const uint64_t isInexact = number.rest != 0 ? 1 : 0,
+                 isNearerZero = (bits ^ std::bit_cast<uint64_t>(number.rest)) >> 63;
+  return std::bit_cast<double>((bits - (isInexact & isNearerZero)) | isInexact);
+}
+
 inline double oddSum(double a, double b) {
   const Unrounded sum = twoSum(a, b);
-  const auto bits = std::bit_cast<uint64_t>(sum.value);
-  if (sum.rest == 0 || (bits & 1) || !std::isfinite(sum.value)) return sum.value;
-  return std::bit_cast<double>((sum.rest > 0) == (sum.value > 0) ? bits + 1 : bits - 1);
+  return std::isfinite(sum.value) ? toOdd(sum) : sum.value;
 }
 
 // Rounded once to the nearest double, by Boldo and Melquiond's method. `a.value + b` must not overflow.

@@ -1,8 +1,10 @@
 #include "reference/numeric/float_ops.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
+#include <new>
 #include <type_traits>
 
 #include "reference/numeric/exact_sum.h"
@@ -23,15 +25,17 @@ class Ordinary {
   using Bits = std::conditional_t<kIsDouble, uint64_t, uint32_t>;
 
  public:
-  static Lane binary(FloatOp op, const FloatMode& mode, const Lane& a, const Lane& b,
-                     Contraction contraction) {
-    const bool plainMode =
-        !(mode.unsafeMath || mode.embedded || mode.of(kFormat).truncates || (kIsDouble && mode.madEnable));
-    if (!plainMode) return generalBinary(op, kFormat, mode, a, b, contraction);
+  static bool suits(const FloatMode& mode) {
+    return !(mode.unsafeMath || mode.embedded || mode.of(kFormat).truncates || (kIsDouble && mode.madEnable));
+  }
+
+  // In a mode that suits.
+  [[gnu::always_inline]] static Lane binary(FloatOp op, const FloatMode& mode, const Lane& a, const Lane& b,
+                                            Contraction contraction) {
     const bool fuses = contraction == Contraction::Allowed || mode.madEnable;
-    if (!a.isExact() || !b.isExact() || ((a.flags | b.flags) & Lane::kProduct) || op == FloatOp::Div) {
-      return onRanges(op, mode, a, b, fuses);
-    }
+    if (!a.isExact() || !b.isExact() || ((a.flags | b.flags) & Lane::kProduct) || op == FloatOp::Div)
+      return op == FloatOp::Add || op == FloatOp::Sub ? sumOfRanges(op, mode, a, b, fuses)
+                                                      : productOfRanges(op, mode, a, b, fuses);
 
     const T x = valueOf(a);
     const T y = op == FloatOp::Sub ? -valueOf(b) : valueOf(b);
@@ -42,6 +46,13 @@ class Ordinary {
         return exact(result);
     }
     return generalBinary(op, kFormat, mode, a, b, contraction);
+  }
+
+  template <FloatOp kOp>
+  static void each(const FloatMode& mode, const LanePairs& pairs, Contraction contraction) {
+    const LanePairs own = pairs;
+    for (const unsigned i : own.indices)
+      new (own.results + i) Lane(binary(kOp, mode, own.a[i], own.b[i], contraction));
   }
 
  private:
@@ -68,33 +79,35 @@ class Ordinary {
     return lane;
   }
 
-  // Takes zero, or a range with ordinary ends.
-  static bool read(const Lane& lane, Range& range) {
+  // Takes zero, or a range with ordinary ends. Like what follows, it does not branch on a sign, which no
+  // processor could predict.
+  [[gnu::always_inline]] static bool read(const Lane& lane, Range& range) {
     if (lane.isExact()) {
       range = {valueOf(lane), valueOf(lane)};
       return isOrdinary(std::abs(range.lo)) || (range.lo == 0 && lane.flags == 0);
     }
     if (lane.kind != Kind::Floats ||
-        (lane.members & ~(member::kPositiveZero | member::kNegativeZero)) != member::kInterval) {
+        (lane.members & ~(member::kPositiveZero | member::kNegativeZero)) != member::kInterval)
       return false;
-    }
     range = {static_cast<T>(lane.interval().lo), static_cast<T>(lane.interval().hi)};
-    return spansZero(range) || (isOrdinary(range) && lane.members == member::kInterval);
+    return hasOrdinaryEnds(range) && (lane.members == member::kInterval || spansZero(range));
   }
 
-  static bool spansZero(Range range) { return isOrdinary(-range.lo) && isOrdinary(range.hi); }
-
-  static bool isOrdinary(Range range) {
-    return range.lo > 0 ? isOrdinary(range.lo) && isOrdinary(range.hi)
-                        : isOrdinary(-range.lo) && isOrdinary(-range.hi);
+  static bool hasOrdinaryEnds(Range range) {
+    return isOrdinary(std::abs(range.lo)) && isOrdinary(std::abs(range.hi));
   }
+  // Of one with ordinary ends.
+  static bool spansZero(Range range) { return (range.lo < 0) != (range.hi < 0); }
+  static bool isOrdinary(Range range) { return hasOrdinaryEnds(range) && !spansZero(range); }
 
   static T fusedSum(Unrounded term, T addend) {
-    return static_cast<T>(kIsDouble ? nearestSum(term, addend) : oddSum(term.value + term.rest, addend));
+    return static_cast<T>(kIsDouble ? nearestSum(term, addend)
+                                    : toOdd(twoSumOfFloats(term.value + term.rest, addend)));
   }
 
   // Widens `sum` by what it is with `lane` left unrounded. `rounded` and `sign` are as the sum takes it.
-  static void fuse(const Lane& lane, Range rounded, double sign, Range addend, Range& sum) {
+  [[gnu::always_inline]] static void fuse(const Lane& lane, Range rounded, double sign, Range addend,
+                                          Range& sum) {
     Unrounded lo{rounded.lo};
     Unrounded hi{rounded.hi};
     if (lane.isExact() && lane.keptProduct().isKnown()) {
@@ -120,49 +133,65 @@ class Ordinary {
     return negative ? Range{-result.hi, -result.lo} : result;
   }
 
-  [[gnu::noinline]] static Lane onRanges(FloatOp op, const FloatMode& mode, const Lane& a, const Lane& b,
-                                         bool fuses) {
-    auto general = [&] {
-      return generalBinary(op, kFormat, mode, a, b, fuses ? Contraction::Allowed : Contraction::Off);
-    };
+  static Lane general(FloatOp op, const FloatMode& mode, const Lane& a, const Lane& b, bool fuses) {
+    return generalBinary(op, kFormat, mode, a, b, fuses ? Contraction::Allowed : Contraction::Off);
+  }
+
+  static Lane laneOfRange(Range range, uint8_t flags) {
+    // A range across zero pins nothing, so it is not worth finding out which zeros it holds.
+    Lane lane = Lane::floats(spansZero(range) ? kIntervalAndZeros : member::kInterval, {range.lo, range.hi});
+    lane.flags = flags;
+    return lane;
+  }
+
+  [[gnu::always_inline]] static Lane sumOfRanges(FloatOp op, const FloatMode& mode, const Lane& a,
+                                                 const Lane& b, bool fuses) {
     Range x;
     Range y;
-    if (!read(a, x) || !read(b, y)) return general();
-    const bool isSum = op == FloatOp::Add || op == FloatOp::Sub;
+    if (!read(a, x) || !read(b, y)) return general(op, mode, a, b, fuses);
     const bool firstIsProduct = fuses && (a.flags & Lane::kProduct);
     const bool secondIsProduct = fuses && (b.flags & Lane::kProduct);
-    const T identity = isSum ? 0 : 1;
-    if ((firstIsProduct && std::abs(y.lo) == identity) || (secondIsProduct && std::abs(x.lo) == identity))
-      return general();
+    if ((firstIsProduct && y.lo == 0) || (secondIsProduct && x.lo == 0))
+      return general(op, mode, a, b, fuses);
+
+    if (op == FloatOp::Sub) y = {-y.hi, -y.lo};
+    Range result{x.lo + y.lo, x.hi + y.hi};
+    if (firstIsProduct) fuse(a, x, 1, y, result);
+    if (secondIsProduct) fuse(b, y, op == FloatOp::Sub ? -1 : 1, x, result);
+    const bool exactOperands = a.isExact() && b.isExact();
+    if (!hasOrdinaryEnds(result) || (exactOperands && spansZero(result)))
+      return general(op, mode, a, b, fuses);
+    if (result.lo == result.hi) return exact(result.lo);
+    return laneOfRange(result, exactOperands && (a.flags | b.flags) == 0 ? Lane::kWithinBound : 0);
+  }
+
+  [[gnu::noinline]] static Lane productOfRanges(FloatOp op, const FloatMode& mode, const Lane& a,
+                                                const Lane& b, bool fuses) {
+    Range x;
+    Range y;
+    if (!read(a, x) || !read(b, y)) return general(op, mode, a, b, fuses);
+    if (fuses && (((a.flags & Lane::kProduct) && std::abs(y.lo) == 1) ||
+                  ((b.flags & Lane::kProduct) && std::abs(x.lo) == 1)))
+      return general(op, mode, a, b, fuses);
 
     Range result;
-    if (isSum) {
-      if (op == FloatOp::Sub) y = {-y.hi, -y.lo};
-      result = {x.lo + y.lo, x.hi + y.hi};
-      if (firstIsProduct) fuse(a, x, 1, y, result);
-      if (secondIsProduct) fuse(b, y, op == FloatOp::Sub ? -1 : 1, x, result);
-    } else if (spansZero(x) || spansZero(y)) {
-      if (op == FloatOp::Div || &a == &b) return general();
+    if (spansZero(x) || spansZero(y)) {
+      if (op == FloatOp::Div || &a == &b) return general(op, mode, a, b, fuses);
       const auto [lo, hi] = std::minmax({x.lo * y.lo, x.lo * y.hi, x.hi * y.lo, x.hi * y.hi});
       result = {lo, hi};
     } else if (x.lo == 0 || y.lo == 0) {
-      if (mode.noSignedZeros || (op == FloatOp::Div && y.lo == 0)) return general();
+      if (mode.noSignedZeros || (op == FloatOp::Div && y.lo == 0)) return general(op, mode, a, b, fuses);
       return exact(x.lo * y.lo);
     } else {
-      result = scale(op, divisionUlps(kFormat, mode), x, y);
+      result = scale(op, op == FloatOp::Div ? divisionUlps(kFormat, mode) : 0, x, y);
     }
-    const bool exactOperands = a.isExact() && b.isExact();
-    // A range across zero pins nothing, so it is not worth finding out which zeros it holds.
-    const bool hasZeros = spansZero(result) && !exactOperands;
-    if (!hasZeros && !isOrdinary(result)) return general();
+    if (!hasOrdinaryEnds(result)) return general(op, mode, a, b, fuses);
 
-    const bool marks = op == FloatOp::Mul && fuses;
+    const bool exactOperands = a.isExact() && b.isExact(), marks = op == FloatOp::Mul && fuses;
     if (marks && exactOperands) return product(x.lo, y.lo);
-    if (result.lo == result.hi) return marks ? general() : exact(result.lo);
+    if (result.lo == result.hi) return marks ? general(op, mode, a, b, fuses) : exact(result.lo);
     const bool withinBound = exactOperands && (a.flags | b.flags) == 0;
-    Lane lane = Lane::floats(hasZeros ? kIntervalAndZeros : member::kInterval, {result.lo, result.hi});
-    lane.flags = marks ? Lane::kProduct : withinBound ? Lane::kWithinBound : uint8_t{0};
-    return lane;
+    return laneOfRange(result, marks ? Lane::kProduct : withinBound ? Lane::kWithinBound : 0);
   }
 };
 
@@ -198,9 +227,23 @@ FloatPredicate relationOf(double a, double b) {
 
 Lane floatBinary(FloatOp op, Format format, const FloatMode& mode, const Lane& a, const Lane& b,
                  Contraction contraction) {
-  if (format.bits == 32) return Ordinary<float>::binary(op, mode, a, b, contraction);
-  if (format.bits == 64) return Ordinary<double>::binary(op, mode, a, b, contraction);
+  if (format.bits == 32 && Ordinary<float>::suits(mode))
+    return Ordinary<float>::binary(op, mode, a, b, contraction);
+  if (format.bits == 64 && Ordinary<double>::suits(mode))
+    return Ordinary<double>::binary(op, mode, a, b, contraction);
   return generalBinary(op, format, mode, a, b, contraction);
+}
+
+void floatBinaryOfEach(FloatOp op, Format format, const FloatMode& mode, const LanePairs& pairs,
+                       Contraction contraction) {
+  using Floats = Ordinary<float>;
+  if (format.bits == 32 && op != FloatOp::Div && Floats::suits(mode)) {
+    constexpr std::array kLoops{Floats::each<FloatOp::Add>, Floats::each<FloatOp::Sub>,
+                                Floats::each<FloatOp::Mul>};
+    return kLoops[static_cast<size_t>(op)](mode, pairs, contraction);
+  }
+  for (const unsigned i : pairs.indices)
+    new (pairs.results + i) Lane(floatBinary(op, format, mode, pairs.a[i], pairs.b[i], contraction));
 }
 
 Lane floatNegate(Format format, const FloatMode& mode, const Lane& lane) {

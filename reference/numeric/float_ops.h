@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "reference/numeric/format.h"
 #include "reference/numeric/lane.h"
@@ -17,6 +18,21 @@ enum class Contraction : uint8_t { Allowed, Off };
 // value, so its square is never negative.
 Lane floatBinary(FloatOp op, Format format, const FloatMode& mode, const Lane& a, const Lane& b,
                  Contraction contraction = Contraction::Allowed);
+// Lanes side by side, or with a mask of 0 one lane that stands for all.
+struct LaneRow {
+  const Lane* first = nullptr;
+  unsigned mask = 0;
+
+  const Lane& operator[](unsigned index) const { return first[index & mask]; }
+};
+struct LanePairs {
+  std::span<const uint16_t> indices;
+  LaneRow a, b;
+  Lane* results = nullptr;
+};
+// The same for many operands, sooner.
+void floatBinaryOfEach(FloatOp op, Format format, const FloatMode& mode, const LanePairs& pairs,
+                       Contraction contraction);
 Lane floatNegate(Format format, const FloatMode& mode, const Lane& lane);
 
 // A predicate is the set of relations for which it holds: `a <= b` is kLess | kEqual.

@@ -56,4 +56,37 @@ void forEachValueOperand(const Program& program, const Function& function, const
   }
 }
 
+// The same for all its other operands: addresses, coordinates, sizes and conditions.
+template <typename Visit>
+void forEachSteeringOperand(const Function& function, const Instruction& instruction, const Visit& visit) {
+  const auto one = [&](Operand operand, unsigned lanes = 1) {
+    if (operand != kNoOperand) visit(operand, lanes);
+  };
+  switch (instruction.op) {
+    case Op::ImageRead: one(instruction.c); [[fallthrough]];
+    case Op::ImageWrite: return one(instruction.a), one(instruction.b, instruction.from.lanes);
+    case Op::RequireValue: return one(instruction.a, instruction.from.lanes);
+    case Op::AsyncCopy:
+      for (const Operand operand : function.lists[instruction.detail]) one(operand);
+      return;
+    case Op::Copy:
+    case Op::Fill: one(instruction.c); [[fallthrough]];
+    case Op::Offset:
+    case Op::RequireObject:
+    case Op::WaitEvents: one(instruction.b); [[fallthrough]];
+    case Op::Load:
+    case Op::Store:
+    case Op::Seal:
+    case Op::SpaceOf:
+    case Op::Branch:
+    case Op::Switch:
+    case Op::Query:
+    case Op::Barrier:
+    case Op::Atomic:
+    case Op::ImageQuery:
+    case Op::Fence: return one(instruction.a);
+    default: return;
+  }
+}
+
 }  // namespace clv::ir

@@ -17,18 +17,22 @@ using ir::Space;
 
 // Drivers may align each local argument this much.
 constexpr uint64_t kLocalSlack = 128;
+constexpr uint64_t kBytesForEachWorkItem = 128;
 
 uint64_t roundUp(uint64_t value, uint64_t unit) {
   return unit == 0 ? value : (value + unit - 1) / unit * unit;
 }
 
-uint64_t roomFor(const SearchRequest& request, const ir::Parameter& parameter, const ArgumentSpec& argument) {
+uint64_t roomFor(const SearchSpace& space, const ir::Parameter& parameter, const ArgumentSpec& argument) {
+  const SearchRequest& request = space.request;
   if (argument.count)
     return std::min(*argument.count, kMaxLaunchBytes) * std::min(parameter.layout.size, kMaxLaunchBytes);
   if (parameter.space == Space::Local) return std::min(request.profile.localMemoryBytes, kMaxBufferBytes);
   const uint64_t limit = parameter.space == Space::Constant ? request.profile.constantBufferBytes
                                                             : request.profile.allocationBytes;
-  return std::min(limit - kGuardBytes, kMaxBufferBytes);
+  // A range that the user fixed may be an application's.
+  const uint64_t forRange = space.fixedWorkItems() * kBytesForEachWorkItem;
+  return std::min(limit - kGuardBytes, std::clamp(forRange, kMaxBufferBytes, kMaxLaunchBytes));
 }
 
 }  // namespace
@@ -74,8 +78,9 @@ machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uin
       object.isCapped = !space.fixed(i).imageSize &&
                         std::ranges::count(*spec.imageSize, largestGuessedSide(parameter.imageKind)) > 0;
     } else if (parameter.kind == ParameterKind::Buffer) {
-      object.size = roomFor(request, parameter, spec);
+      object.size = roomFor(space, parameter, spec);
       object.isCapped = !spec.count;
+      object.isOnlyRead = !space.use.parameters[i].written;
     }
   }
   return invocation;

@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <numeric>
 #include <optional>
 #include <vector>
 
@@ -67,6 +69,9 @@ class SearchSpace {
   LaunchSpec specOf(const Setup& setup) const;
   bool leavesNothingOpen() const;
   bool fixesRange() const { return !spec_.global.empty(); }
+  uint64_t fixedWorkItems() const {
+    return std::accumulate(spec_.global.begin(), spec_.global.end(), uint64_t{1}, std::multiplies());
+  }
   bool fixesGroup() const {
     return !spec_.local.empty() || spec_.localIsNull || request.kernel.requiredGroupSize;
   }

@@ -47,23 +47,9 @@ class Fates {
     const uint8_t fate = of(instruction);
     forEachValueOperand(program_, function_, instruction,
                         [&](ir::Operand operand, unsigned lanes) { add(operand, lanes, fate); });
-    const auto use = [&](ir::Operand operand, unsigned lanes = 1) { add(operand, lanes, fate & kUsed); };
-    switch (instruction.op) {
-      case Op::Copy:
-      case Op::Fill:
-      case Op::Offset: use(instruction.b); [[fallthrough]];
-      case Op::Load:
-      case Op::Store:
-      case Op::Atomic:
-      case Op::Branch:
-      case Op::Switch: return use(instruction.a);
-      case Op::ImageRead:
-      case Op::ImageWrite: return use(instruction.b, instruction.from.lanes);
-      case Op::AsyncCopy:
-        for (const ir::Operand operand : function_.lists[instruction.detail]) use(operand);
-        return;
-      default: return;
-    }
+    if (instruction.op == Op::RequireValue) return;
+    forEachSteeringOperand(function_, instruction,
+                           [&](ir::Operand operand, unsigned lanes) { add(operand, lanes, fate & kUsed); });
   }
 
   const ir::Program& program_;

@@ -1,20 +1,21 @@
 #include "runner/base/digest.h"
 
-#include <sha2.h>
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
 
 #include <array>
 
 namespace clv {
 
 struct Digest::State {
-  SHA2_CTX context;
+  sha256_ctx context;
 };
 
-Digest::Digest() : state_(std::make_unique<State>()) { SHA256Init(&state_->context); }
+Digest::Digest() : state_(std::make_unique<State>()) { sha256_init(&state_->context); }
 Digest::~Digest() = default;
 
 void Digest::addBytes(std::string_view bytes) {
-  SHA256Update(&state_->context, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
+  sha256_update(&state_->context, bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data()));
 }
 
 void Digest::add(std::string_view field) {
@@ -25,10 +26,11 @@ void Digest::add(std::string_view field) {
 void Digest::add(uint64_t number) { addBytes(std::to_string(number) + " "); }
 
 std::string Digest::take() {
-  std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
-  SHA256End(&state_->context, digits.data());
-  SHA256Init(&state_->context);
-  return {digits.data(), 16};
+  std::array<uint8_t, SHA256_DIGEST_SIZE> digest{};
+  sha256_digest(&state_->context, digest.size(), digest.data());
+  std::string digits(16, '0');
+  base16_encode_update(digits.data(), digits.size() / 2, digest.data());
+  return digits;
 }
 
 std::string hashOf(std::string_view bytes) {

@@ -8,8 +8,8 @@
 #include <string>
 
 #include "reference/frontend/compile.h"
-#include "reference/machine/machine.h"
 #include "reference/numeric/lane_ops.h"
+#include "tests/reference/machine/both_paths.h"
 
 namespace clv::machine {
 
@@ -33,13 +33,16 @@ class KernelRun {
       throw std::invalid_argument(compilation_.facts.diagnostics);
     compilation_.program.floats.waivers = waivers;
     const PreparedKernel kernel(compilation_.program, compilation_.program.kernels.front());
-    execution =
-        execute(kernel, {.range = {1, {shape.global, 1, 1}, {shape.local, 1, 1}},
-                         .memory = {buffer(0, 0), buffer(0.0F, 0.0F), buffer(0, 1), buffer(0.5F, 1.0F)},
-                         .arguments = {{.view = {0}}, {.view = {1}}, {.view = {2}}, {.view = {3}}},
-                         .subGroupSize = shape.subGroup,
-                         .asTypeKeepsBytes = true,
-                         .stepBudget = 200'000});
+    BothPaths paths(
+        kernel, {.range = {1, {shape.global, 1, 1}, {shape.local, 1, 1}},
+                 .memory = {buffer(0, 0), buffer(0.0F, 0.0F), input(buffer(0, 1)), input(buffer(0.5F, 1.0F))},
+                 .arguments = {{.view = {0}}, {.view = {1}}, {.view = {2}}, {.view = {3}}},
+                 .subGroupSize = shape.subGroup,
+                 .asTypeKeepsBytes = true,
+                 .stepBudget = 200'000});
+    EXPECT_EQ(paths.difference(), "") << body;
+    execution = std::move(paths.alone);
+    stepsInWarps = paths.inWarps.stepsInWarps;
   }
 
   // The name of the problem, or "defined".
@@ -63,6 +66,7 @@ class KernelRun {
   uint32_t lineOf(LocationId location) const { return compilation_.program.locations[location].line; }
 
   Execution execution;
+  uint64_t stepsInWarps = 0;  // of a second run, which must agree with that one
 
  private:
   template <typename T>
@@ -75,6 +79,11 @@ class KernelRun {
       }
     };
     return {.contents = contents, .size = 4096};
+  }
+
+  static MemoryObject input(MemoryObject object) {
+    object.isOnlyRead = true;
+    return object;
   }
 
   frontend::Compilation compilation_;

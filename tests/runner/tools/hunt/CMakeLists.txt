@@ -1,1 +1,1 @@
-clverdict_test(hunt runner clverdict_hunt clverdict_frontend)
+clverdict_test(hunt runner clverdict_hunt clverdict_frontend clverdict_search)

@@ -1,0 +1,104 @@
+#include "reference/machine/columns.h"
+
+#include <algorithm>
+
+namespace clv::machine {
+namespace {
+
+using Form = Column::Form;
+
+bool differInBitsAtMost(const Lane& a, const Lane& b) {
+  return a.patterns().last == b.patterns().last && a.origin == b.origin && a.kind == b.kind &&
+         a.flags == b.flags && a.cause == b.cause && a.members == b.members;
+}
+
+}  // namespace
+
+Columns::Columns(const PreparedKernel& kernel) : registers_(kernel.registers) {
+  constants_.reserve(kernel.program.constants.size());
+  for (const Lane& constant : kernel.program.constants) constants_.push_back({Form::Uniform, constant});
+}
+
+void Columns::clear(size_t width) {
+  width_ = width;
+  newBits_.resize(width);
+  newLanes_.resize(width);
+  for (std::vector<Lane>& row : rows_) row.resize(width);
+  for (Column& column : registers_) column.form = Form::Unset;
+}
+
+void Columns::spreadToLanes(Column& column) const {
+  if (column.form == Form::Lanes) return;
+  column.lanes.resize(width_);
+  for (unsigned member = 0; member < width_; ++member) column.copyTo(column.lanes[member], member);
+  column.form = Form::Lanes;
+}
+
+void Columns::takeBits(Column& column, const Lane& common) {
+  if (mayReplace(column)) {
+    column.common = common;
+    column.form = Form::Bits;
+    column.bits.swap(newBits_);
+    newBits_.resize(width_);
+  } else if (column.hasCommon() && differInBitsAtMost(column.common, common)) {
+    if (column.form == Form::Uniform) column.bits.assign(width_, column.common.bits);
+    column.form = Form::Bits;
+    for (const uint16_t member : members_) column.bits[member] = newBits_[member];
+  } else {
+    spreadToLanes(column);
+    for (const uint16_t member : members_) {
+      column.lanes[member] = common;
+      column.lanes[member].bits = newBits_[member];
+    }
+  }
+}
+
+void Columns::takeLanes(Column& column) {
+  const Lane& first = newLanes_[members_.front()];
+  if (std::ranges::all_of(members_,
+                          [&](uint16_t member) { return differInBitsAtMost(newLanes_[member], first); })) {
+    uint64_t differences = 0;
+    forEach(
+        [&](unsigned member) { differences |= (newBits_[member] = newLanes_[member].bits) ^ first.bits; });
+    if (differences != 0 || !mayReplace(column)) return takeBits(column, first);
+    column.common = first;
+    column.form = Form::Uniform;
+  } else if (mayReplace(column)) {
+    column.form = Form::Lanes;
+    column.lanes.swap(newLanes_);
+    newLanes_.resize(width_);
+  } else {
+    spreadToLanes(column);
+    for (const uint16_t member : members_) column.lanes[member] = newLanes_[member];
+  }
+}
+
+void Columns::setUniform(ir::Operand operand, const Lane& lane) {
+  Column& column = own_[operand];
+  if (mayReplace(column)) {
+    column.common = lane;
+    column.form = Form::Uniform;
+  } else if (column.form != Form::Uniform || column.common != lane) {
+    setBits(operand, lane, [bits = lane.bits](unsigned /*member*/) { return bits; });
+  }
+}
+
+LaneRow Columns::rowOf(const Column& column, unsigned side) {
+  if (column.isUniform()) return {&column.common, 0};
+  if (!column.hasCommon()) return {column.lanes.data(), ~0U};
+  forEach([common = column.common, bits = column.bits.data(), row = rows_[side].data()](unsigned member) {
+    row[member] = common;
+    row[member].bits = bits[member];
+  });
+  return {rows_[side].data(), ~0U};
+}
+
+void Columns::copy(ir::Operand operand, const Column& from) {
+  if (from.isUniform()) return setUniform(operand, Lane(from.common));
+  if (from.hasCommon())
+    return setBits(operand, Lane(from.common),
+                   [bits = from.bits.data()](unsigned member) { return bits[member]; });
+  setLanes(operand, [lanes = from.lanes.data()](unsigned member, Lane& lane) { lane = lanes[member]; });
+}
+
+}  // namespace clv::machine
