@@ -62,6 +62,11 @@ function(clverdict_optimise_lightly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
 
+# GCC 12 drops the rounding in (double)(float)x where it makes one vector of two such conversions.
+function(clverdict_keep_roundings target)
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+endfunction()
+
 # clverdict_test(NAME LABEL [libraries...]): the .cpp files of the current folder, as NAME_test.
 function(clverdict_test name label)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -12,6 +12,11 @@ bool differInBitsAtMost(const Lane& a, const Lane& b) {
          a.flags == b.flags && a.cause == b.cause && a.members == b.members;
 }
 
+CLVERDICT_SIMD void fill(Members members, uint64_t* bits, uint64_t value) {
+  const size_t first = members.front(), end = members.back() + 1;
+  for (size_t member = first; member < end; ++member) bits[member] = value;
+}
+
 }  // namespace
 
 Columns::Columns(const PreparedKernel& kernel) : registers_(kernel.registers) {
@@ -24,6 +29,7 @@ void Columns::clear(size_t width) {
   newBits_.resize(width);
   newLanes_.resize(width);
   for (std::vector<Lane>& row : rows_) row.resize(width);
+  for (std::vector<uint64_t>& row : bitRows_) row.resize(width);
   for (Column& column : registers_) column.form = Form::Unset;
 }
 
@@ -79,7 +85,7 @@ void Columns::setUniform(ir::Operand operand, const Lane& lane) {
     column.common = lane;
     column.form = Form::Uniform;
   } else if (column.form != Form::Uniform || column.common != lane) {
-    setBits(operand, lane, [bits = lane.bits](unsigned /*member*/) { return bits; });
+    setBits(operand, lane, [&](uint64_t* bits) { fill(members_, bits, lane.bits); });
   }
 }
 
@@ -93,12 +99,19 @@ LaneRow Columns::rowOf(const Column& column, unsigned side) {
   return {rows_[side].data(), ~0U};
 }
 
+const uint64_t* Columns::bitsOf(const Column& column, unsigned side) {
+  if (!column.isUniform()) return column.bits.data();
+  fill(members_, bitRows_[side].data(), column.common.bits);
+  return bitRows_[side].data();
+}
+
 void Columns::copy(ir::Operand operand, const Column& from) {
   if (from.isUniform()) return setUniform(operand, Lane(from.common));
+  const size_t first = members_.front(), count = members_.back() + 1 - first;
   if (from.hasCommon())
     return setBits(operand, Lane(from.common),
-                   [bits = from.bits.data()](unsigned member) { return bits[member]; });
-  setLanes(operand, [lanes = from.lanes.data()](unsigned member, Lane& lane) { lane = lanes[member]; });
+                   [&](uint64_t* bits) { std::copy_n(&from.bits[first], count, bits + first); });
+  setRow(operand, [&](Lane* lanes) { std::copy_n(&from.lanes[first], count, lanes + first); });
 }
 
 }  // namespace clv::machine

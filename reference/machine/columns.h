@@ -10,6 +10,13 @@
 #include "reference/machine/prepared_kernel.h"
 #include "reference/numeric/float_ops.h"
 
+// For a function with loops over members: it is compiled once more, for processors that have wider vectors.
+#ifdef __x86_64__
+#define CLVERDICT_SIMD [[gnu::target_clones("avx2", "default")]]
+#else
+#define CLVERDICT_SIMD
+#endif
+
 namespace clv::machine {
 
 using Members = std::span<const uint16_t>;  // rising places in the warp
@@ -42,19 +49,6 @@ struct Column {
   std::vector<Lane> lanes;
 };
 
-// Reads a column that has a common lane, without a branch on its form.
-class BitsOf {
- public:
-  explicit BitsOf(const Column& column)
-      : first_(column.isUniform() ? &column.common.bits : column.bits.data()),
-        mask_(column.isUniform() ? 0 : ~0U) {}
-  uint64_t operator[](unsigned member) const { return first_[member & mask_]; }
-
- private:
-  const uint64_t* first_;
-  unsigned mask_;
-};
-
 // A write reaches the selected members. The others may be waiting to use what they have, and keep it.
 class Columns {
  public:
@@ -66,6 +60,7 @@ class Columns {
     members_ = members;
   }
   Members members() const { return members_; }
+  bool isDense() const { return members_.back() - members_.front() + size_t{1} == members_.size(); }
 
   const Column& in(ir::Operand operand) const {
     return (operand & ir::kConstantBit) != 0 ? constants_[operand & ~ir::kConstantBit] : own_[operand];
@@ -75,17 +70,19 @@ class Columns {
   // Calls visit(member) for each that is selected.
   template <typename Visit>
   void forEach(const Visit& visit) const {
-    if (const size_t width = width_; members_.size() == width) {
-      for (unsigned member = 0; member < width; ++member) visit(member);
+    if (isDense()) {
+      for (unsigned member = members_.front(), last = members_.back(); member <= last; ++member)
+        visit(member);
     } else {
       for (const uint16_t member : members_) visit(member);
     }
   }
 
   void setUniform(ir::Operand operand, const Lane& lane);
-  template <typename BitsFor>
-  void setBits(ir::Operand operand, const Lane& common, const BitsFor& bitsFor) {
-    forEach([&, bits = newBits_.data()](unsigned member) { bits[member] = bitsFor(member); });
+  // `fill` takes the bits of all members, and sets those that are selected.
+  template <typename Fill>
+  void setBits(ir::Operand operand, const Lane& common, const Fill& fill) {
+    fill(newBits_.data());
     takeBits(own_[operand], common);
   }
   // `fill` takes a member and its lane.
@@ -102,6 +99,8 @@ class Columns {
   void copy(ir::Operand operand, const Column& from);
   // Holds until the next call for this `side`, 0 or 1.
   LaneRow rowOf(const Column& column, unsigned side);
+  // The same for one that has a common lane.
+  const uint64_t* bitsOf(const Column& column, unsigned side);
 
  private:
   bool mayReplace(const Column& column) const {
@@ -118,6 +117,7 @@ class Columns {
   std::vector<uint64_t> newBits_;
   std::vector<Lane> newLanes_;
   std::array<std::vector<Lane>, 2> rows_;
+  std::array<std::vector<uint64_t>, 2> bitRows_;
 };
 
 }  // namespace clv::machine

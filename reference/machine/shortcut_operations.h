@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 
 #include "reference/machine/shortcuts.h"
 #include "reference/numeric/float_ops.h"
@@ -11,8 +12,8 @@
 
 namespace clv::machine {
 
-// With an index and a scale within these, no offset needs clamping.
-constexpr int64_t kLargestIndex = INT32_MAX, kLargestScale = 1 << 24;
+// With a scale up to this, no offset needs clamping.
+constexpr int64_t kLargestScale = 1 << 24;
 
 inline Contraction contractionOf(const ir::Instruction& instruction) {
   return (instruction.flags & ir::kNoContraction) != 0 ? Contraction::Off : Contraction::Allowed;
@@ -30,9 +31,7 @@ inline Contraction contractionOf(const ir::Instruction& instruction) {
   const auto signedA = [&] { return signExtend(a, bits); };
   const auto signedB = [&] { return signExtend(b, bits); };
   int64_t wide = 0;
-  const auto giveIfItFits = [&] {
-    return signExtend(static_cast<uint64_t>(wide), bits) == wide && give(wide);
-  };
+  const auto giveIfItFits = [&](int64_t value) { return give(value) && signExtend(value, bits) == value; };
   // Signed and unsigned division agree on these.
   const auto dividesPlainly = [&] { return b != 0 && (a | b) <= step.mask >> 1; };
 
@@ -40,9 +39,15 @@ inline Contraction contractionOf(const ir::Instruction& instruction) {
     case Add: return give(a + b);
     case Subtract: return give(a - b);
     case Multiply: return give(a * b);
-    case SignedAdd: return !__builtin_add_overflow(signedA(), signedB(), &wide) && giveIfItFits();
-    case SignedSubtract: return !__builtin_sub_overflow(signedA(), signedB(), &wide) && giveIfItFits();
-    case SignedMultiply: return !__builtin_mul_overflow(signedA(), signedB(), &wide) && giveIfItFits();
+    case SignedAdd:
+      return bits <= 32 ? giveIfItFits(signedA() + signedB())
+                        : !__builtin_add_overflow(signedA(), signedB(), &wide) && give(wide);
+    case SignedSubtract:
+      return bits <= 32 ? giveIfItFits(signedA() - signedB())
+                        : !__builtin_sub_overflow(signedA(), signedB(), &wide) && give(wide);
+    case SignedMultiply:
+      return bits <= 32 ? giveIfItFits(signedA() * signedB())
+                        : !__builtin_mul_overflow(signedA(), signedB(), &wide) && give(wide);
     case And: return give(a & b);
     case Or: return give(a | b);
     case Xor: return give(a ^ b);
@@ -63,12 +68,10 @@ inline Contraction contractionOf(const ir::Instruction& instruction) {
   }
 }
 
-[[gnu::always_inline]] inline bool moveOffset(const ShortStep& step, uint64_t index, int32_t& offset) {
-  const int64_t elements = signExtend(index, step.operandBits);
-  if (offset < 0 || elements < 0 || elements > kLargestIndex) return false;
-  const int64_t moved = offset + elements * step.instruction->detail;
-  offset = static_cast<int32_t>(moved);
-  return moved <= INT32_MAX;
+// `scale` is at most kLargestScale. A negative number counts as too large.
+[[gnu::always_inline]] inline bool moveOffset(uint64_t elements, uint32_t scale, uint64_t& offset) {
+  const uint64_t before = std::exchange(offset, offset + (elements & UINT32_MAX) * scale);
+  return (before | elements | offset) >> 31 == 0;
 }
 
 // The bytes that the result of an Offset may reach, or 0 for as many as before.
@@ -78,7 +81,11 @@ inline uint32_t reachOf(const ir::Instruction& offset) { return offset.c == ir::
                                                        const Lane& index, Lane& result) {
   if (base.kind != Kind::Pointer || !index.isExact()) return false;
   ir::Pointer pointer = ir::pointerOf(base);
-  if (pointer.alternatives != 0 || !moveOffset(step, index.bits, pointer.offset)) return false;
+  uint64_t offset = ir::offsetIn(base.bits);
+  if (pointer.alternatives != 0 ||
+      !moveOffset(signExtend(index.bits, step.operandBits), step.instruction->detail, offset))
+    return false;
+  pointer.offset = static_cast<int32_t>(offset);
   pointer.stride = 0;
   if (const uint32_t reach = reachOf(*step.instruction); reach != 0) {
     pointer.begin = std::max(pointer.begin, pointer.offset);

@@ -14,6 +14,32 @@ namespace clv::machine {
 using ir::Instruction;
 using ir::Op;
 
+namespace {
+
+struct Spread {
+  uint64_t furthest = 0;
+  uint64_t allBits = 0;  // of the offsets; a high one if some pointer lies before its `begin`
+};
+
+CLVERDICT_SIMD Spread spreadOf(Members members, const uint64_t* pointers) {
+  int64_t furthest = 0;
+  uint64_t allBits = 0;
+  const auto add = [&](uint64_t pointer) {
+    const uint64_t offset = ir::offsetIn(pointer);
+    allBits |= offset | ((offset - ir::beginIn(pointer)) & ~uint64_t{UINT32_MAX});
+    furthest = std::max(furthest, static_cast<int64_t>(offset));
+  };
+  const size_t first = members.front(), end = members.back() + 1;
+  if (end - first == members.size()) {
+    for (size_t member = first; member < end; ++member) add(pointers[member]);
+  } else {
+    for (const uint16_t member : members) add(pointers[member]);
+  }
+  return {static_cast<uint64_t>(furthest), allBits};
+}
+
+}  // namespace
+
 void Warp::operate(const ShortStep& step) {
   const Instruction& instruction = *step.instruction;
   if (state_.tracer && ir::isComparison(instruction.op)) noteComparisons(instruction);
@@ -138,31 +164,28 @@ bool Warp::loadUnwatched(const Instruction& instruction) {
   if (!object.isNeverWritten() || !object.storage.isPlain()) return false;
 
   const unsigned bytes = bytesOf(instruction.type.scalar), lanes = instruction.type.lanes;
-  const BitsOf pointers(address);
-  int32_t furthest = 0, allBits = 0;
-  bool isBelow = false;
-  columns_.forEach([&](unsigned member) {
-    const int32_t offset = ir::offsetIn(pointers[member]);
-    isBelow |= offset < ir::beginIn(pointers[member]);
-    allBits |= offset;
-    furthest = std::max(furthest, offset);
-  });
-  if (isBelow || allBits < 0 || allBits % std::max(bytes, instruction.detail) != 0) return false;
+  const uint64_t* pointers = columns_.bitsOf(address, 0);
+  const Members members = columns_.members();
+  const auto [furthest, allBits] = spreadOf(address.isUniform() ? members.first(1) : members, pointers);
+  if (allBits > INT32_MAX || (allBits & (std::max(bytes, instruction.detail) - 1)) != 0) return false;
   Lane last = address.common;
   last.bits = ir::withOffset(0, furthest);
   state_.memory.require(last, uint64_t{bytes} * lanes, std::max(instruction.detail, 1U));
 
   state_.memory.readUnwatched(object, [&](Storage& storage) {
     for (unsigned lane = 0; lane < lanes; ++lane) {
-      PlainReader reader(storage, bytes);
-      const auto load = [&reader, pointers, skip = lane * bytes](unsigned member) {
-        return reader.at(ir::offsetIn(pointers[member]) + skip);
-      };
       if (address.isUniform()) {
-        columns_.setUniform(instruction.result + lane, Lane::exact(load(0)));
-      } else {
-        columns_.setBits(instruction.result + lane, Lane::exact(0), load);
+        const uint64_t bits =
+            PlainReader(storage, bytes).at(ir::offsetIn(address.common.bits) + lane * bytes);
+        columns_.setUniform(instruction.result + lane, Lane::exact(bits));
+        continue;
       }
+      columns_.setBits(instruction.result + lane, Lane::exact(0), [&](uint64_t* bits) {
+        PlainReader reader(storage, bytes);
+        const uint32_t skip = lane * bytes;
+        for (const uint64_t* own = pointers; const unsigned member : Members(members))
+          bits[member] = reader.at(own[member] + skip);
+      });
     }
   });
   spend(bytes * lanes / 8);

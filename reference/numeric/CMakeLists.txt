@@ -1,1 +1,2 @@
 clverdict_library(numeric)
+clverdict_keep_roundings(clverdict_numeric)

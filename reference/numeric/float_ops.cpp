@@ -30,8 +30,8 @@ class Ordinary {
   }
 
   // In a mode that suits.
-  [[gnu::always_inline]] static Lane binary(FloatOp op, const FloatMode& mode, const Lane& a, const Lane& b,
-                                            Contraction contraction) {
+  static Lane binary(FloatOp op, const FloatMode& mode, const Lane& a, const Lane& b,
+                     Contraction contraction) {
     const bool fuses = contraction == Contraction::Allowed || mode.madEnable;
     if (!a.isExact() || !b.isExact() || ((a.flags | b.flags) & Lane::kProduct) || op == FloatOp::Div)
       return op == FloatOp::Add || op == FloatOp::Sub ? sumOfRanges(op, mode, a, b, fuses)
@@ -48,11 +48,22 @@ class Ordinary {
     return generalBinary(op, kFormat, mode, a, b, contraction);
   }
 
-  template <FloatOp kOp>
-  static void each(const FloatMode& mode, const LanePairs& pairs, Contraction contraction) {
-    const LanePairs own = pairs;
-    for (const unsigned i : own.indices)
-      new (own.results + i) Lane(binary(kOp, mode, own.a[i], own.b[i], contraction));
+  template <FloatOp kOp, typename Row>
+  static bool each(const FloatMode& mode, const Pairs<Row>& pairs, Contraction contraction) {
+    const Pairs<Row> own = pairs;
+    const bool fuses = contraction == Contraction::Allowed;
+    bool areBounded = true;
+    for (const unsigned i : own.indices) {
+      const Lane &a = own.a[i], &b = own.b[i];
+      Lane& result = own.results[i];
+      if (kOp == FloatOp::Add && fuses && (accumulate(a, b, result) || accumulate(b, a, result))) continue;
+      if (a.isExact() && b.isExact() && (a.flags | b.flags) == 0 &&
+          ofNormalNumbers(kOp, a, b, fuses || mode.madEnable, result))
+        continue;
+      areBounded &=
+          isBounded(*new (&result) Lane(floatBinary(kOp, kFormat, mode, own.a[i], own.b[i], contraction)));
+    }
+    return areBounded;
   }
 
  private:
@@ -77,6 +88,16 @@ class Ordinary {
     Lane lane = exact(rounded);
     if (kept != (kIsDouble ? 0 : rounded)) lane.keep(KeptProduct{kept});
     return lane;
+  }
+
+  [[gnu::always_inline]] static bool ofNormalNumbers(FloatOp op, const Lane& a, const Lane& b, bool fuses,
+                                                     Lane& result) {
+    const T x = valueOf(a), y = op == FloatOp::Sub ? -valueOf(b) : valueOf(b),
+            value = op == FloatOp::Mul ? x * y : x + y;
+    if (!isOrdinary(std::abs(value)) || std::min(std::abs(x), std::abs(y)) < std::numeric_limits<T>::min())
+      return false;
+    new (&result) Lane(op == FloatOp::Mul && fuses ? product(x, y) : exact(value));
+    return true;
   }
 
   // Takes zero, or a range with ordinary ends. Like what follows, it does not branch on a sign, which no
@@ -144,8 +165,8 @@ class Ordinary {
     return lane;
   }
 
-  [[gnu::always_inline]] static Lane sumOfRanges(FloatOp op, const FloatMode& mode, const Lane& a,
-                                                 const Lane& b, bool fuses) {
+  [[gnu::noinline]] static Lane sumOfRanges(FloatOp op, const FloatMode& mode, const Lane& a, const Lane& b,
+                                            bool fuses) {
     Range x;
     Range y;
     if (!read(a, x) || !read(b, y)) return general(op, mode, a, b, fuses);
@@ -163,6 +184,34 @@ class Ordinary {
       return general(op, mode, a, b, fuses);
     if (result.lo == result.hi) return exact(result.lo);
     return laneOfRange(result, exactOperands && (a.flags | b.flags) == 0 ? Lane::kWithinBound : 0);
+  }
+
+  // The step of every dot product, in float: sumOfRanges() for a sum so far and a product of exact factors.
+  [[gnu::always_inline]] static bool accumulate(const Lane& sum, const Lane& term, Lane& result) {
+    const bool isRange = sum.kind == Kind::Floats && sum.members == member::kInterval;
+    if (!(isRange || sum.isExact()) || (sum.flags & Lane::kProduct) || !term.isExact()) return false;
+    const auto [lo, hi] = isRange ? sum.interval() : FloatInterval{valueOf(sum), valueOf(sum)};
+    const float rounded = valueOf(term);
+    const double unrounded = (term.flags & Lane::kProduct) ? term.keptProduct().value : rounded;
+    const double lower = std::min<double>(rounded, unrounded), higher = std::max<double>(rounded, unrounded);
+    const double least = lo + lower, greatest = hi + higher;
+    // A sum in double rounds to float as the exact one does, unless it lands halfway between two floats. Even
+    // then it does if both terms are floats.
+    const auto isDoubtful = [&](double end, double addend) {
+      return std::bit_cast<uint64_t>(end) << 35 == uint64_t{1} << 63 && addend != rounded;
+    };
+    const Range range{static_cast<float>(least), static_cast<float>(greatest)};
+    const float smallest = std::min({std::abs(range.lo), std::abs(range.hi), std::abs(rounded),
+                                     static_cast<float>(std::min(std::abs(lo), std::abs(hi)))});
+    const double largest = std::max(-lo, hi) + std::abs(unrounded);  // NaN for an unknown product
+    if (!(smallest >= 0x1p-120F && largest <= 0x1p123) || !(range.lo * double{range.hi} > 0)) return false;
+    if (isDoubtful(least, lower) || isDoubtful(greatest, higher)) return false;
+    if (range.lo == range.hi) {
+      new (&result) Lane(exact(range.lo));
+    } else {
+      new (&result) Lane(Lane::floats(member::kInterval, {range.lo, range.hi}));
+    }
+    return true;
   }
 
   [[gnu::noinline]] static Lane productOfRanges(FloatOp op, const FloatMode& mode, const Lane& a,
@@ -234,17 +283,23 @@ Lane floatBinary(FloatOp op, Format format, const FloatMode& mode, const Lane& a
   return generalBinary(op, format, mode, a, b, contraction);
 }
 
-void floatBinaryOfEach(FloatOp op, Format format, const FloatMode& mode, const LanePairs& pairs,
+template <typename Row>
+bool floatBinaryOfEach(FloatOp op, Format format, const FloatMode& mode, const Pairs<Row>& pairs,
                        Contraction contraction) {
   using Floats = Ordinary<float>;
   if (format.bits == 32 && op != FloatOp::Div && Floats::suits(mode)) {
-    constexpr std::array kLoops{Floats::each<FloatOp::Add>, Floats::each<FloatOp::Sub>,
-                                Floats::each<FloatOp::Mul>};
+    constexpr std::array kLoops{Floats::each<FloatOp::Add, Row>, Floats::each<FloatOp::Sub, Row>,
+                                Floats::each<FloatOp::Mul, Row>};
     return kLoops[static_cast<size_t>(op)](mode, pairs, contraction);
   }
-  for (const unsigned i : pairs.indices)
-    new (pairs.results + i) Lane(floatBinary(op, format, mode, pairs.a[i], pairs.b[i], contraction));
+  return std::ranges::all_of(pairs.indices, [&](unsigned i) {
+    return isBounded(*new (pairs.results + i)
+                         Lane(floatBinary(op, format, mode, pairs.a[i], pairs.b[i], contraction)));
+  });
 }
+
+template bool floatBinaryOfEach(FloatOp, Format, const FloatMode&, const Pairs<LaneRow>&, Contraction);
+template bool floatBinaryOfEach(FloatOp, Format, const FloatMode&, const Pairs<ExactRow>&, Contraction);
 
 Lane floatNegate(Format format, const FloatMode& mode, const Lane& lane) {
   if (isOpaque(lane)) return opaqueResult(lane);

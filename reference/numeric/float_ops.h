@@ -25,13 +25,22 @@ struct LaneRow {
 
   const Lane& operator[](unsigned index) const { return first[index & mask]; }
 };
-struct LanePairs {
+// Exact lanes without flags, by their bits.
+struct ExactRow {
+  const uint64_t* first = nullptr;
+
+  Lane operator[](unsigned index) const { return Lane::exact(first[index]); }
+};
+template <typename Row>
+struct Pairs {
   std::span<const uint16_t> indices;
-  LaneRow a, b;
+  Row a, b;
   Lane* results = nullptr;
 };
-// The same for many operands, sooner.
-void floatBinaryOfEach(FloatOp op, Format format, const FloatMode& mode, const LanePairs& pairs,
+constexpr bool isBounded(const Lane& lane) { return lane.cause == Cause::None && !isOpaque(lane); }
+// The same for many operands, sooner. False, with the results unfinished, unless each is bounded.
+template <typename Row>
+bool floatBinaryOfEach(FloatOp op, Format format, const FloatMode& mode, const Pairs<Row>& pairs,
                        Contraction contraction);
 Lane floatNegate(Format format, const FloatMode& mode, const Lane& lane);
 

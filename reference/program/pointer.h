@@ -50,11 +50,11 @@ inline Pointer pointerOf(const Lane& lane) {
           .restrictScope = static_cast<uint8_t>(high >> 56),
           .life = life};
 }
-// A pointer's Lane::bits hold just its offset and its `begin`.
-constexpr int32_t offsetIn(uint64_t bits) { return static_cast<int32_t>(bits); }
-constexpr int32_t beginIn(uint64_t bits) { return static_cast<int32_t>(bits >> 32); }
-constexpr uint64_t withOffset(uint64_t bits, int32_t offset) {
-  return bits >> 32 << 32 | static_cast<uint32_t>(offset);
+// A pointer's Lane::bits hold just its offset and its `begin`, which these read without their sign.
+constexpr uint64_t offsetIn(uint64_t bits) { return bits & UINT32_MAX; }
+constexpr uint64_t beginIn(uint64_t bits) { return bits >> 32; }
+constexpr uint64_t withOffset(uint64_t bits, uint64_t offset) {
+  return bits >> 32 << 32 | (offset & UINT32_MAX);
 }
 inline ObjectId objectOf(const Lane& lane) { return lane.origin; }
 
