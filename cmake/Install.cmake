@@ -29,6 +29,12 @@ endforeach()
 install(DIRECTORY corpus results DESTINATION ${data})
 clverdict_install_link(${programs}/corpus ${data}/corpus)
 
+install(FILES lit.cfg.py lit.common.cfg.py DESTINATION ${data})
+install(DIRECTORY clverdict_lit DESTINATION ${data} PATTERN __pycache__ EXCLUDE
+        PATTERN recorder.py PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
+                                        WORLD_READ WORLD_EXECUTE)
+clverdict_install_link(${data}/clverdict_lit/clverdict ${programs}/clverdict)
+
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # The manual links to these folders as they lie in the sources.

@@ -88,7 +88,7 @@ function(clverdict_choose_llvm)
                       "packages, and -DLLVM_ROOT=PREFIX names an installation.${refusals}")
 endfunction()
 
-block(PROPAGATE CLVERDICT_CLANG_HEADERS LLVM_VERSION_MAJOR)
+block(PROPAGATE CLVERDICT_CLANG_HEADERS LLVM_VERSION_MAJOR LLVM_TOOLS_BINARY_DIR)
   clverdict_choose_llvm()
   # If this target exists, the package does not import its own, which demand every library and tool of LLVM.
   add_library(LLVMSupport INTERFACE IMPORTED)

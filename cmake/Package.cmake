@@ -21,7 +21,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Clang's OpenCL header is compiled in.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3, libllvm${LLVM_VERSION_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, slurm-client")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, llvm-${LLVM_VERSION_MAJOR}-tools, slurm-client")
 
 # A source package would take in the build folders: `git archive` does that job.
 set(CPACK_SOURCE_GENERATOR "")

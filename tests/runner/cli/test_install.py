@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 from harness import BUILD, ROOT, EndToEnd, Run, kernel
+from lit_harness import CHECK_PASSES, LIT, statuses_in, two_line_config
 
 CACHE = dict(re.findall(r"^(\w+):\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.M))
 CMAKE = CACHE["CMAKE_COMMAND"]
@@ -41,6 +42,17 @@ class Installed(EndToEnd):
         self.assertIn("integer/abs.int4", (self.out / "junit.xml").read_text())
         self.assertTrue((self.out / "index.html").is_file())
 
+    def assert_lit_works(self, home: Path) -> None:
+        self.write("lit.cfg.py", two_line_config(home))
+        self.write("own.cl", CHECK_PASSES + kernel())
+        statuses = {"corpus/language/structs.cl": "PASS", "corpus/faults/restrict_helper.cl": "XFAIL",
+                    "corpus/generated/integer/abs.test": "PASS"}
+        before = files_in(home)
+        output = self.succeed(*self.without_this_checkout(), *LIT, "--param=options=--quick", self.kernels,
+                              *(home / name for name in statuses))
+        self.assertEqual(statuses_in(output), {**statuses, "own.cl": "PASS"})
+        self.assertCountEqual(files_in(home), before)
+
     def assert_is_whole(self, prefix: Path, data: str = "share") -> None:
         self.assertEqual(sorted(os.listdir(prefix / "bin")), ["clverdict", "clverdict-bisect", "clverdict-slurm"])
         for folder in ("corpus", "results"):
@@ -50,6 +62,7 @@ class Installed(EndToEnd):
         for path in files_in(prefix):
             self.assertTrue(path.resolve(strict=True).is_relative_to(prefix.resolve()), path)
         self.assert_runs_its_corpus(prefix / "bin/clverdict")
+        self.assert_lit_works(prefix / data / "clverdict")
         # The script has found the program if it is the program that complains.
         run = self.command(*self.without_this_checkout(), prefix / "bin/clverdict-bisect", "--icd", "x", "absent")
         self.assertRegex(run.stderr, "^clverdict: .*absent")
@@ -64,6 +77,17 @@ class FromThisBuild(Installed):
         self.assert_is_whole(prefix, CACHE["CMAKE_INSTALL_DATADIR"] or "share")
         (self.folder / "link").symlink_to(prefix / "bin/clverdict")
         self.assert_runs_its_corpus(self.folder / "link")
+
+    def test_lit_finds_a_new_template_and_does_not_pass_one_that_checks_nothing(self) -> None:
+        prefix = self.folder / "it's 100%s"
+        self.succeed(CMAKE, "--install", BUILD, "--prefix", prefix, "--component", "core")
+        folder = prefix / (CACHE["CMAKE_INSTALL_DATADIR"] or "share") / "clverdict/corpus/added"
+        folder.mkdir()
+        (folder / "two.cltmpl").write_text(
+            "%case added/idle.int\nkernel void ${kernel}(global int *out) {}\n%end\n"
+            f"%case added/busy.int\n{kernel('${kernel}')}%end\n")
+        self.assertEqual(statuses_in(self.succeed(*LIT, folder)), {
+            "corpus/generated/added/idle.test": "UNSUPPORTED", "corpus/generated/added/busy.test": "PASS"})
 
     def test_the_arrow_reader_works_once_installed(self) -> None:
         if not (BUILD / "bin/clverdict-arrow").exists():

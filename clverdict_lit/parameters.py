@@ -1,0 +1,97 @@
+"""What lit's parameters choose: the program, the device and the baseline."""
+import os
+import re
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+# The sources, or share/clverdict of an installed tree. Both have corpus/ and results/.
+HOME = Path(__file__).resolve().parents[1]
+
+
+class SetupError(Exception):
+    pass
+
+
+def output_of(*command: str | Path) -> list[str]:
+    try:
+        done = subprocess.run(command, capture_output=True, text=True)
+    except OSError as error:
+        raise SetupError(f"{error}; run scripts/build, or give --param build=DIR") from error
+    if done.returncode != 0:
+        raise SetupError(done.stderr.strip())
+    return done.stdout.splitlines()
+
+
+def program_and_work_folder(build: str | None) -> tuple[Path, Path]:
+    installed = HOME / "clverdict_lit" / "clverdict"
+    if build is None and installed.exists():
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        return installed.resolve(), cache.resolve() / "clverdict" / "lit"
+    folder = Path(build or HOME / "build").resolve()
+    return folder / "bin" / "clverdict", folder / "lit"
+
+
+def baseline_of(driver: str, given: str | None) -> Path | None:
+    place = Path(given or HOME / "results").resolve()
+    if given and not place.exists():
+        raise SetupError(f"the baseline {given} does not exist")
+    files = [place / own / name for own in (driver, ".") for name in ("baseline.csv", "results.csv")]
+    return next((file for file in [place, *files] if file.is_file()), None)
+
+
+def known_faults(baseline: Path) -> set[str]:
+    """The cases that a baseline lists with a fault. `check` reports any line that is malformed."""
+    faults, listed = set(), set()
+    for line in baseline.read_text("utf-8-sig", "replace").splitlines():
+        case, _, rest = (part.strip() for part in line.replace('"', "").partition("#")[0].partition(","))
+        if case and case in listed:
+            raise SetupError(f"{baseline}: {case} is listed twice")
+        listed.add(case)
+        if rest.partition(",")[0].strip().lower() in ("fail", "crash", "timeout", "expectedfail"):
+            faults.add(case)
+    return faults
+
+
+def names_of(driver: str) -> set[str]:
+    """`intel`, `intel-2026` and `intel-2026.22`."""
+    return {driver[:end.start()] for end in re.finditer(r"[-.]|$", driver)}
+
+
+@dataclass
+class Setup:
+    program: Path
+    work_folder: Path
+    device: str
+    driver: str
+    features: set[str]
+    baseline: Path | None
+    known_faults: set[str]
+    options: list[str]
+    strict: bool
+
+    @staticmethod
+    def from_parameters(parameters: dict[str, str]) -> "Setup":
+        program, work_folder = program_and_work_folder(parameters.get("build"))
+        choice = ["--device", parameters["device"]] if parameters.get("device") else []
+        device, *lines = output_of(program, "devices", *choice)
+        # The first device that matches: its name, then its indented fields.
+        fields: dict[str, str] = {}
+        for line in lines:
+            name, _, value = line.strip().partition(":")
+            fields.setdefault(name, value.strip())
+        driver = fields["driver"]
+        baseline = baseline_of(driver, parameters.get("baseline"))
+        try:
+            options = shlex.split(parameters.get("options", ""))
+        except ValueError as error:
+            raise SetupError(f"--param options: {error}") from error
+        return Setup(program, work_folder, device, driver, {*names_of(driver), *fields["features"].split()},
+                     baseline, known_faults(baseline) if baseline else set(), options, "strict" in parameters)
+
+    def check_options(self) -> list[str]:
+        # To lit, a known fault that passes is an XPASS, so `check` must not fail for it.
+        baseline = ["--baseline", str(self.baseline), "--allow-improvements"] if self.baseline else []
+        return ["--device", self.device, "--jobs", "1", *baseline, *self.options,
+                *(["--strict"] if self.strict else [])]

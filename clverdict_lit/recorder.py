@@ -1,0 +1,58 @@
+#!/usr/bin/env python3
+"""Stands in for `clverdict` on a test's PATH, and notes the verdicts of `check` before a pipe swallows them."""
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+LOG_VARIABLE = "CLVERDICT_LIT_LOG"
+REAL_PROGRAM = "clverdict-itself"
+VERDICT_LINE = re.compile(r"(\S+): (pass|fail|build-error|crash|timeout|warn|skip|invalid|undefined|undetermined"
+                          r"|unsupported|error)\b")
+
+
+class Check(NamedTuple):
+    exit_code: int
+    verdicts: dict[str, str]
+
+
+def links_for(program: Path) -> dict[str, Path]:
+    """What a folder on the PATH must hold."""
+    return {"clverdict": Path(__file__).resolve(), REAL_PROGRAM: program}
+
+
+def read_log(log: Path) -> list[Check]:
+    return [Check(*json.loads(line)) for line in log.read_text().splitlines()]
+
+
+def relay(command: list[str]) -> Check:
+    verdicts = {}
+    # After 2>&1, only one pipe for both keeps the lines in order.
+    errors = subprocess.STDOUT if os.path.sameopenfile(1, 2) else None
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors) as program:
+        for line in program.stdout or ():
+            if found := VERDICT_LINE.match(line.decode(errors="replace")):
+                verdicts[found[1]] = found[2]
+            with suppress(BrokenPipeError):  # `check` goes on without a reader too
+                os.write(1, line)
+    return Check(program.returncode, verdicts)
+
+
+def main() -> int:
+    command = [os.path.realpath(Path(sys.argv[0]).with_name(REAL_PROGRAM)), *sys.argv[1:]]
+    if command[1:2] != ["check"] or LOG_VARIABLE not in os.environ:
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        os.execv(command[0], command)
+    check = relay(command)
+    with open(os.environ[LOG_VARIABLE], "a") as log:
+        log.write(json.dumps(check) + "\n")
+    return check.exit_code if check.exit_code >= 0 else 128 - check.exit_code
+
+
+if __name__ == "__main__":
+    sys.exit(main())
