@@ -1,4 +1,3 @@
-// REQUIRES: __opencl_c_atomic_order_acq_rel
 // RUN: %check %s | FileCheck %s
 // CHECK: expected_in_global_memory/k: pass
 

@@ -1,4 +1,3 @@
-// REQUIRES: __opencl_c_images
 // RUN: %check %s | FileCheck %s
 // CHECK: format_of_two_images/k: pass
 

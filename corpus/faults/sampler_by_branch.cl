@@ -1,4 +1,3 @@
-// REQUIRES: __opencl_c_images
 // RUN: %check %s | FileCheck %s
 // CHECK: sampler_by_branch/k: pass
 

@@ -1,4 +1,3 @@
-// REQUIRES: cl_khr_subgroups
 // RUN: %check %s | FileCheck %s
 // CHECK: sub_group_size_unlike_query/k: pass
 

@@ -1,4 +1,3 @@
-// REQUIRES: __opencl_c_images
 // RUN: %check %s | FileCheck %s
 // CHECK: unused_vector_argument/k: pass
 

@@ -1,7 +1,6 @@
 // RUN: %check %s | FileCheck %s
 // CHECK: write_nan_to_unorm/k: {{pass|warn}}
 
-// REQUIRES: __opencl_c_images
 // A normalised texel is converted with saturation, which should take a NaN to 0.
 // clverdict: arg in values=nan,0.5,3
 // clverdict: arg out format=rgba,unorm_int8

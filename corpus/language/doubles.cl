@@ -1,4 +1,3 @@
-// REQUIRES: cl_khr_fp64
 // RUN: %check %s | FileCheck %s
 // CHECK: doubles/horner: pass
 
