@@ -70,6 +70,9 @@ PreparedKernel::PreparedKernel(const ir::Program& source, const ir::Kernel& entr
       reachable(ir::reachableFunctions(source, entry.function)) {
   const std::vector<bool> waiting = findWaitingFunctions(program, reachable);
   waits = waiting[kernel.function];
+  const auto isLocal = [](const auto& each) { return each.space == ir::Space::Local; };
+  hasGroupState = waits || std::ranges::any_of(program.variables, isLocal) ||
+                  std::ranges::any_of(kernel.parameters, isLocal);
   mayFoldChoices = machine::mayFoldChoices(program, reachable);
   for (uint32_t index : reachable) {
     const ir::Function& code = program.functions[index];
@@ -87,6 +90,7 @@ PreparedKernel::PreparedKernel(const ir::Program& source, const ir::Kernel& entr
       hasRestrict |= parameter.isRestrict && index != kernel.function;
     hasPromises |= code.purity != ir::Purity::None;
     for (const ir::Instruction& instruction : code.code) {
+      hasGroupState |= instruction.op == ir::Op::Atomic;
       hasRestrict |= instruction.op == ir::Op::Restrict;
       hasUnorderedAccesses |= program.locations[instruction.location].expression != 0;
     }

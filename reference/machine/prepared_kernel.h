@@ -42,7 +42,8 @@ struct PreparedKernel {
   std::vector<uint32_t> reachable;
   uint32_t registers = 0, blocks = 0, variables = 0, instructions = 0, loops = 0;
   uint64_t privateBytes = 0;
-  bool waits = false;  // at a barrier, a collective or an async copy
+  bool waits = false;          // at a barrier, a collective or an async copy
+  bool hasGroupState = false;  // it waits, or has local memory or atomics
   // What it gives the checkers to do.
   bool hasRestrict = false;  // apart from its own parameters
   bool hasPromises = false;

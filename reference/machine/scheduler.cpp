@@ -6,7 +6,7 @@ namespace clv::machine {
 namespace {
 
 constexpr uint64_t kMaxLiveRegisters = 16'000'000;
-constexpr uint64_t kWorkItemsToSetPace = 4;
+constexpr uint64_t kWorkItemsToSetPace = 3;
 constexpr size_t kNarrowestWarp = 4, kWidestWarp = 64, kMostLanesInWarp = 1 << 21, kMostBytesInWarp = 1 << 20;
 // Later groups seldom do anything new.
 constexpr uint64_t kMostTracedSteps = 1'000'000;
@@ -28,10 +28,27 @@ void Scheduler::run() {
   const uint64_t groups = range.groups(0) * range.groups(1) * range.groups(2), size = range.groupSize();
   state_.timeline.begin(
       [this, size](uint32_t number) { return workItemOf(shapeOf(number / size), number % size).globalId; });
-  for (uint64_t turn = 0; turn < groups; ++turn) {
+  for (uint64_t turn = 0; turn < groups; turn += shapes_.size()) {
     stopTracingIfLong();
-    runGroup(shapeOf(turn), turn * size);
+    // Where groups mean nothing to a kernel but their ids, small ones fill a warp together.
+    const uint64_t together = !state_.kernel.hasGroupState && isTimeForWarps() ? kWidestWarp / size : 1;
+    shapes_.resize(std::clamp<uint64_t>(together, 1, groups - turn));
+    state_.hasUsedWarps |= shapes_.size() > 1;
+    members_.clear();
+    for (uint64_t i = 0; i < shapes_.size(); ++i) {
+      shapes_[i] = shapeOf(turn + i);
+      for (uint64_t linear = 0; linear < shapes_[i].workItems(); ++linear)
+        members_.emplace_back(workItemOf(shapes_[i], linear)).number = (turn + i) * size + linear;
+    }
+    runGroup(members_);
   }
+}
+
+bool Scheduler::isTimeForWarps() const {
+  const Execution& sofar = state_.result;
+  return sofar.steps >= state_.invocation.stepsBeforeWarps &&
+         (sofar.finishedWorkItems >= kWorkItemsToSetPace || !state_.tracer) && briefWarps_ < 2 &&
+         mayUseWarps(state_);
 }
 
 void Scheduler::stopTracingIfLong() {
@@ -68,11 +85,8 @@ WorkItem Scheduler::workItemOf(const GroupShape& shape, uint64_t linear) const {
 size_t Scheduler::runWarp(std::span<WorkItem> members, size_t first) {
   const PreparedKernel& kernel = state_.kernel;
   const size_t count = kernel.waits ? members.size() : std::min(members.size() - first, kWidestWarp);
-  // The pace is set by then.
-  const bool isLate = state_.result.steps >= state_.invocation.stepsBeforeWarps &&
-                      (state_.result.finishedWorkItems >= kWorkItemsToSetPace || !state_.tracer);
   if ((kernel.waits && first > 0) || count < kNarrowestWarp || count * kernel.registers > kMostLanesInWarp ||
-      count * kernel.privateBytes > kMostBytesInWarp || !isLate || briefWarps_ == 2 || !mayUseWarps(state_))
+      count * kernel.privateBytes > kMostBytesInWarp || !isTimeForWarps())
     return 0;
   const std::span items = members.subspan(first, count);
   for (WorkItem& item : items) start(item);
@@ -83,12 +97,9 @@ size_t Scheduler::runWarp(std::span<WorkItem> members, size_t first) {
   return count;
 }
 
-void Scheduler::runGroup(const GroupShape& shape, uint32_t firstNumber) {
-  std::vector<WorkItem>& members = members_;
-  members.clear();
-  for (uint64_t linear = 0; linear < shape.workItems(); ++linear)
-    members.emplace_back(workItemOf(shape, linear)).number = firstNumber + linear;
-  state_.timeline.beginGroup(firstNumber, members.size(), members.back().subGroup + 1);
+void Scheduler::runGroup(std::span<WorkItem> members) {
+  state_.timeline.beginGroup(members.front().number, members.back().number + 1,
+                             std::ranges::max(members, {}, &WorkItem::subGroup).subGroup + 1);
   for (ir::ObjectId id = 0; id < state_.objectOfArgument(state_.invocation.arguments.size()); ++id) {
     if (state_.memory.object(id).space == ir::Space::Local) state_.memory.start(id);
   }
@@ -125,7 +136,7 @@ void Scheduler::checkPace() {
   const uint64_t budget = state_.invocation.stepBudget;
   const bool hopeless =
       finished >= kWorkItemsToSetPace &&
-      (steps - firstWorkItemSteps_) / finished * state_.invocation.range.workItems() > 2 * budget;
+      (steps - firstWorkItemSteps_) / (finished - 1) * state_.invocation.range.workItems() > 2 * budget;
   if (!hopeless && steps <= 2 * budget) return;
   throw Finding{.problem = Problem::OutOfSteps,
                 .message = "the launch would take more than " + std::to_string(budget) + " steps",

@@ -19,7 +19,8 @@ class Scheduler {
  private:
   GroupShape shapeOf(uint64_t turn) const;
   WorkItem workItemOf(const GroupShape& shape, uint64_t linear) const;
-  void runGroup(const GroupShape& shape, uint32_t firstNumber);
+  void runGroup(std::span<WorkItem> members);
+  bool isTimeForWarps() const;
   // Of the members that have yet to start. Returns how many it took.
   size_t runWarp(std::span<WorkItem> members, size_t first);
   void stopTracingIfLong();
@@ -32,6 +33,7 @@ class Scheduler {
   Rendezvous rendezvous_;
   std::optional<Warp> warp_;
   unsigned briefWarps_ = 0;  // in a row, that dissolved too soon to pay
+  std::vector<GroupShape> shapes_;
   std::vector<WorkItem> members_;
   std::deque<Workspace> workspaces_;
   std::vector<Workspace*> idle_;

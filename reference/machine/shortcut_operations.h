@@ -31,7 +31,9 @@ inline Contraction contractionOf(const ir::Instruction& instruction) {
   const auto signedA = [&] { return signExtend(a, bits); };
   const auto signedB = [&] { return signExtend(b, bits); };
   int64_t wide = 0;
-  const auto giveIfItFits = [&](int64_t value) { return give(value) && signExtend(value, bits) == value; };
+  const auto giveIfItFits = [&](int64_t value) __attribute__((always_inline)) {
+    return give(value) && signExtend(value, bits) == value;
+  };
   // Signed and unsigned division agree on these.
   const auto dividesPlainly = [&] { return b != 0 && (a | b) <= step.mask >> 1; };
 

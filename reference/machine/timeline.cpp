@@ -2,12 +2,12 @@
 
 namespace clv::machine {
 
-void Timeline::beginGroup(uint32_t firstWorkItem, size_t workItems, unsigned subGroups) {
+void Timeline::beginGroup(uint32_t firstWorkItem, uint32_t endOfWorkItems, unsigned subGroups) {
   groupStart_ = last() + 1;
   firstInGroup_ = firstWorkItem;
   groupFences_ = {};
   subGroupFences_.assign(subGroups, Fences{});
-  ownImageFences_.assign(workItems, 0);
+  ownImageFences_.assign(endOfWorkItems - firstWorkItem, 0);
 }
 
 SliceId Timeline::add(Slice slice) {

@@ -18,7 +18,7 @@ class Timeline {
  public:
   // Work-items are numbered from 0, a group after the other. `idOf` tells which one a number stands for.
   void begin(std::function<GlobalId(uint32_t)> idOf) { idOf_ = std::move(idOf); }
-  void beginGroup(uint32_t firstWorkItem, size_t workItems, unsigned subGroups);
+  void beginGroup(uint32_t firstWorkItem, uint32_t endOfWorkItems, unsigned subGroups);
   SliceId resume(uint32_t workItem, uint32_t subGroup);
   // Work-items in lock-step take turns within their slices.
   void returnTo(SliceId slice) { now_ = slice; }

@@ -139,12 +139,13 @@ uint64_t Contents::offsetOfScalar(uint64_t index) const {
 }
 
 uint64_t Contents::scalar(uint64_t index, Scalar type) const {
-  const uint64_t random = mixBits(key_, index), choice = mixBits(random, 0);
+  const uint64_t random = mixBits(key_, index);
+  const auto isOneInFour = [random] { return mixBits(random, 0) % 4 == 0; };
   switch (mode_) {
     case Mode::Range: return inRange(random, type, false);
     case Mode::Whole: return inRange(random, type, true);
     case Mode::Bits: return isFloat(type) ? inRange(random, type, false) : random & maskOf(bitsOf(type));
-    case Mode::Sparse: return choice % 4 == 0 ? inRange(random, type, true) : 0;
+    case Mode::Sparse: return isOneInFour() ? inRange(random, type, true) : 0;
     case Mode::Increasing: {
       const auto step = static_cast<uint64_t>(std::clamp((hi_ + 1) / 2, 1.0, 1e9));
       return bitsNear(lo_ + static_cast<double>(index * step + (index == 0 ? 0 : random % step)), type);
@@ -153,7 +154,7 @@ uint64_t Contents::scalar(uint64_t index, Scalar type) const {
       return bitsNear(
           static_cast<double>(index - index % 64 + shuffled(index % 64, mixBits(key_, index / 64))), type);
     case Mode::Edges:
-      if (choice % 4 == 0) return edgeValue(random, type);
+      if (isOneInFour()) return edgeValue(random, type);
       return lo_ < hi_ ? inRange(random, type, false)
                        : bitsNear(static_cast<double>(random % 2001) / 16 - 62, type);
     case Mode::Raw: {
@@ -170,11 +171,28 @@ uint64_t Contents::scalar(uint64_t index, Scalar type) const {
   return list[index % list.size()];
 }
 
+// The usual buffer: whole scalars or vectors of one type, with no padding.
+[[gnu::flatten]] bool Contents::fillWithOneType(uint64_t offset, std::span<uint8_t> bytes) const {
+  if (layout_.fields.size() != 1 || layout_.fields.front().isPointer) return false;
+  const Scalar type = layout_.fields.front().scalar;
+  const unsigned width = bytesOf(type);
+  if (scalarsPerElement_ * width != layout_.size || offset % width != 0 || bytes.size() % width != 0)
+    return false;
+  for (uint64_t at = 0, index = offset / width; at < bytes.size(); at += width, ++index) {
+    const uint64_t value = scalar(index, type);
+    // The next scalar overwrites what is too much.
+    at + sizeof value <= bytes.size() ? std::memcpy(&bytes[at], &value, sizeof value)
+                                      : std::memcpy(&bytes[at], &value, width);
+  }
+  return true;
+}
+
 void Contents::fill(uint64_t offset, std::span<uint8_t> bytes) const {
   if (mode_ == Mode::Raw) {
     for (uint8_t& byte : bytes) byte = bytes_[offset++ % bytes_.size()];
     return;
   }
+  if (fillWithOneType(offset, bytes)) return;
   std::fill(bytes.begin(), bytes.end(), kPaddingByte);
   if (scalarsPerElement_ == 0) return;
   const uint64_t end = offset + bytes.size();

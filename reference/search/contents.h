@@ -27,6 +27,7 @@ class Contents {
     uint64_t least = 0, span = 0;
   };
 
+  bool fillWithOneType(uint64_t offset, std::span<uint8_t> bytes) const;
   uint64_t offsetOfScalar(uint64_t index) const;
   uint64_t inRange(uint64_t random, Scalar type, bool whole) const;
 

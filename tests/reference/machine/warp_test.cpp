@@ -43,6 +43,12 @@ TEST(Warps, DissolveInsideACallAtAnUndecidedBranchOrAnAtomic) {
       "int a = in[g] * 3; if (a & 4) atomic_add(out, a); barrier(CLK_GLOBAL_MEM_FENCE); fout[g] = a;");
 }
 
+TEST(Warps, SpanSmallGroupsAndStillNameThem) {
+  EXPECT_GT(KernelRun("out[g] = get_group_id(0) * 10 + l;", {33, 3}).stepsInWarps, 0U);
+  const KernelRun racing("out[g / 4] = g / 2;", {32, 2});
+  EXPECT_NE(racing.execution.finding->message.find("another work-group"), std::string::npos);
+}
+
 TEST(Warps, MissNothingThatIsUndefined) {
   for (const auto& [problem, body] : std::vector<std::pair<std::string, std::string>>{
            {"data race", "out[g] = 1; out[32 + g] = out[g ^ 1];"},
