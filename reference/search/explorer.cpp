@@ -136,6 +136,14 @@ void Explorer::tryOtherGroups() {
 // One change often uncovers the next complaint.
 void Explorer::followUp(AttemptRef attempt, unsigned repairs) {
   for (; attempt && !attempt->isDefined() && repairs > 0; --repairs) {
+    // Where all that ends soon skips the work, the work is worth its time.
+    const std::optional<machine::Finding>& finding = attempt->execution.finding;
+    if (finding && finding->problem == Problem::OutOfSteps && best_ && !best_->passes() &&
+        !hasTriedLongLaunch_ && showing_.newBlocksIn(*attempt) > 0) {
+      hasTriedLongLaunch_ = true;
+      attempt = tryGuess(attempt->guess, kLaunchSteps);
+      continue;
+    }
     if (AttemptRef next = tryFrom(attempt, mutator_.repair(*attempt))) attempt = std::move(next);
   }
 }
@@ -165,8 +173,7 @@ void Explorer::improveBest() {
       const std::vector<Opening> open =
           passes || (parent->written > 0 && parent->checksWork()) ? std::vector<Opening>{} : openings();
       const bool steer = !open.empty() && random_.percent(60);
-      followUp(tryFrom(parent, steer ? mutator_.steer(*parent, random_.pick(open).condition)
-                                     : mutator_.sharpen(*parent)),
+      followUp(tryFrom(parent, steer ? toOpen(*parent, random_.pick(open)) : mutator_.sharpen(*parent)),
                passes ? 1 : 3);
     }
   }
@@ -182,12 +189,23 @@ std::vector<Explorer::Opening> Explorer::openings() const {
         const uint32_t target = function.code->edges[edge].block;
         if (showing_.blocks[function.firstBlock + target] || !function.code->blocks[target].countsForCoverage)
           continue;
-        found.push_back({function.firstBlock + block,
-                         space_.use.flow.of(index, ir::codeOf(*function.code, block).back().a)});
+        const ir::Operand condition = ir::codeOf(*function.code, block).back().a;
+        const ir::Instruction* definition =
+            (condition & ir::kConstantBit) == 0 ? function.definitions[condition] : nullptr;
+        const auto comparison = std::ranges::find(space_.use.operations, definition, &Operation::instruction);
+        const bool compares = comparison != space_.use.operations.end() && ir::isComparison(definition->op);
+        found.push_back({function.firstBlock + block, space_.use.flow.of(index, condition),
+                         compares ? &*comparison : nullptr});
       }
     }
   }
   return found;
+}
+
+Guess Explorer::toOpen(const Attempt& parent, const Opening& opening) {
+  if (opening.comparison != nullptr && random_.percent(40))
+    return mutator_.provoke(parent, *opening.comparison);
+  return mutator_.steer(parent, opening.condition);
 }
 
 void Explorer::extendCoverage() {
@@ -205,7 +223,7 @@ void Explorer::extendCoverage() {
     const bool fromBest = best_->execution.reachedBlocks[opening.block] && random_.percent(60);
     const AttemptRef parent = fromBest ? best_ : random_.pick(parents);
     const std::vector<bool> known = showing_.blocks;
-    AttemptRef attempt = tryFrom(parent, mutator_.steer(*parent, opening.condition));
+    AttemptRef attempt = tryFrom(parent, toOpen(*parent, opening));
     if (attempt && showing_.newBlocksIn(*attempt) > 0) followUp(std::move(attempt), 4);
     if (showing_.blocks == known) continue;
     open = openings();

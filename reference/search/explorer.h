@@ -38,6 +38,7 @@ class Explorer {
   struct Opening {
     uint32_t block;  // reached, with a successor that is not; as in Execution::reachedBlocks
     Flow condition;
+    const Operation* comparison;  // that is the condition, if one is
   };
 
   // Null if the same launch has been tried.
@@ -55,6 +56,7 @@ class Explorer {
   void followUp(AttemptRef attempt, unsigned repairs);
   void extendCoverage();
   std::vector<Opening> openings() const;
+  Guess toOpen(const Attempt& parent, const Opening& opening);
   void seekFacets();
   // The first of these that passes, and pins nearly as much as `base`.
   AttemptRef firstGood(const AttemptRef& base, const std::vector<Guess>& guesses);
@@ -71,6 +73,7 @@ class Explorer {
   std::vector<Setup> tried_;
   size_t guesses_ = 0;
   uint64_t steps_ = 0;
+  bool hasTriedLongLaunch_ = false;
 
   AttemptRef best_;                   // of the defined ones
   std::vector<AttemptRef> refused_;   // the most promising, the best first

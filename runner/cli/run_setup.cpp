@@ -106,6 +106,9 @@ store::Run RunSetup::start() {
   settings.isSkipped = [this](size_t device, const std::string& id) {
     return expectations_[device].skips.matches(id);
   };
+  settings.isKnownFault = [this](size_t device, const std::string& id, Verdict verdict) {
+    return expectations_[device].baseline.expects(id, statusOf(Outcome{verdict}));
+  };
   run_.devices = jobs_.emplace(run_.devices, std::move(settings)).devices();
   return run_;
 }

@@ -79,39 +79,53 @@ bool probeSubGroups(Driver& driver, const Profile& profile, double seconds) {
   return linear.has_value();
 }
 
-bool buildSmallKernels(Driver& driver, unsigned count, double seconds) {
-  std::string source;
-  for (unsigned i = 0; i < count; ++i) {
-    source += "kernel void " + (kProbe + std::string(i, '_')) +
-              "(global int *p) { p[get_global_id(0)] = max(p[get_global_id(0)], " + std::to_string(i + 1) +
-              "); }\n";
-  }
-  return driver.build(source, {}, seconds).done();
+std::string smallWork(unsigned number) {
+  return "p[get_global_id(0)] = max(p[get_global_id(0)] * " + std::to_string(number + 2) + ", " +
+         std::to_string(number) + ");";
 }
 
-// The share of the CPU time for some kernels that one program for them all saves. Drivers put off much of
-// their compiling until a kernel's first launch, which no sharing makes cheaper.
-std::optional<double> savingFromSharing(Driver& driver, double seconds) {
-  constexpr unsigned kKernels = 8, kWorkItems = 1;
+std::string smallKernels(unsigned count) {
+  std::string source;
+  for (unsigned i = 0; i < count; ++i)
+    source += "kernel void " + (kProbe + std::string(i, '_')) + "(global int *p) { " + smallWork(i) + " }\n";
+  return source;
+}
+
+std::string fusedKernel(unsigned count) {
+  std::string source =
+      "kernel void " + std::string(kProbe) + "(global int *p) { switch (get_work_dim() + p[1]) {\n";
+  for (unsigned i = 0; i < count; ++i)
+    source += "case " + std::to_string(i) + ": " + smallWork(i) + " break;\n";
+  return source + "} }\n";
+}
+
+// By the CPU time that some small kernels take in each way. Drivers put off much of their compiling until a
+// kernel's first launch, which only fusing makes cheaper.
+std::optional<Sharing> cheapestSharing(Driver& driver, double seconds) {
+  constexpr unsigned kKernels = 16;
+  constexpr double kWorthwhile = 0.75;
   double reading = driver.cpuSeconds();
   const auto lap = [&] { return driver.cpuSeconds() - std::exchange(reading, driver.cpuSeconds()); };
-  if (!buildSmallKernels(driver, kKernels, seconds)) return std::nullopt;
-  const double together = lap();
-  if (!buildSmallKernels(driver, 1, seconds)) return std::nullopt;
-  const double alone = lap();
-  if (!tryProbe(driver, Bytes(kWorkItems * sizeof(int32_t)), kWorkItems, seconds)) return std::nullopt;
-  return (alone - together / kKernels) / (alone + lap());
+  const auto launches = [&] { return tryProbe(driver, Bytes(2 * sizeof(int32_t)), 1, seconds).has_value(); };
+  if (!driver.build(smallKernels(kKernels), {}, seconds).done()) return std::nullopt;
+  const double buildTogether = lap();
+  if (!driver.build(smallKernels(1), {}, seconds).done()) return std::nullopt;
+  const double buildAlone = lap();
+  if (!launches()) return std::nullopt;
+  const double launch = lap(), together = buildTogether + kKernels * launch;
+  if (together > kWorthwhile * kKernels * (buildAlone + launch)) return Sharing::None;
+  if (!driver.build(fusedKernel(kKernels), {}, seconds).done() || !launches()) return Sharing::Program;
+  return lap() <= kWorthwhile * together ? Sharing::Kernel : Sharing::Program;
 }
 
 }  // namespace
 
-bool probeSharing(Driver& driver, double seconds) {
-  constexpr double kLeastSaving = 0.25;
-  // A worker's first build and launch are slow, so a second round decides against it.
-  for (int round = 0; round < 2; ++round) {
-    if (savingFromSharing(driver, seconds).value_or(1) >= kLeastSaving) return true;
-  }
-  return false;
+Sharing probeSharing(Driver& driver, double seconds) {
+  // A busy machine can make one round slow, so only two decide against it.
+  const Sharing first = cheapestSharing(driver, seconds).value_or(Sharing::Program);
+  return first == Sharing::Kernel
+             ? first
+             : std::max(first, cheapestSharing(driver, seconds).value_or(Sharing::Program));
 }
 
 void probeBehaviour(Driver& driver, Profile& profile, double seconds) {

@@ -31,8 +31,9 @@ void probeBehaviour(Driver& driver, Profile& profile, double seconds);
 // The largest work-group of a trivial kernel, which can be far below the device's.
 std::optional<uint64_t> probeGroupSize(Driver& driver, double seconds);
 
-// Whether kernels cost markedly less in one program than in a program each. True if that cannot be measured.
-bool probeSharing(Driver& driver, double seconds);
+// What small kernels gain by sharing, if anything.
+enum class Sharing : uint8_t { None, Program, Kernel };
+Sharing probeSharing(Driver& driver, double seconds);
 
 // A macro's integer value as text, "" if it is defined as something else, or nothing if it is not defined.
 using MacroValues = std::map<std::string, std::optional<std::string>>;

@@ -1,1 +1,2 @@
 clverdict_library(session clverdict_source clverdict_device clverdict_judge clverdict_planner clverdict_store)
+target_link_libraries(clverdict_session PRIVATE clverdict_re2)

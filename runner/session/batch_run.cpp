@@ -78,22 +78,36 @@ std::optional<Outcome> BatchRun::settledOutcomeOf(const Case& each) const {
 void BatchRun::conclude(Slot& slot, Outcome outcome) {
   slot.seconds += secondsSince(std::exchange(lastReading_, Clock::now()));
   if (outcome.verdict == Verdict::Timeout && policy_.isBrief) outcome.excuse(Excuse::Kind::NoTimeToWait);
-  slot.stage = slot.stage == Stage::Untried && outcome.isFault() ? Stage::AwaitsRetry : Stage::Done;
+  const bool hangs = outcome.verdict == Verdict::Timeout;
+  hasHung_ |= hangs;
+  const bool needsRetry =
+      slot.stage == Stage::Untried && outcome.isFault() && !(hangs && isKnown(slot, Verdict::Timeout));
+  slot.stage = needsRetry ? Stage::AwaitsRetry : Stage::Done;
   slot.outcome = std::move(outcome);
 }
 
-void BatchRun::attemptFirst(Build& build, Slots remaining) {
-  Slot& slot = *remaining.front();
-  if (build.failure) return conclude(slot, withTraits(*build.failure, build.prepared, slot.each));
+bool BatchRun::isKnown(const Slot& slot, Verdict fault) const {
+  return policy_.isKnownFault && policy_.isKnownFault(session_.target().index(), slot.each.id, fault);
+}
+
+Outcome BatchRun::firstOutcomeOf(Build& build, Slots remaining) {
+  const Case& each = remaining.front()->each;
+  if (build.failure) return withTraits(*build.failure, build.prepared, each);
   const Case* upcoming = remaining.size() > 1 ? &remaining[1]->each : nullptr;
   Outcome outcome = session_.attempt([&](double patience) {
-    cases_.foresee(build.prepared, slot.each);
-    return cases_.run(build.prepared, slot.each, {patience, build.sharedTimeouts, upcoming});
+    cases_.foresee(build.prepared, each);
+    return cases_.run(build.prepared, each, {patience, build.sharedTimeouts, upcoming});
   });
   if (isFailedBuild(outcome)) build.failure = outcome;
   // The other cases of a shared program go on in this worker.
-  if (outcome.because<WrongValues>() != nullptr && !slot.each.isGenerated()) session_.dismissDriver();
-  conclude(slot, withTraits(std::move(outcome), build.prepared, slot.each));
+  if (outcome.because<WrongValues>() != nullptr && !each.isGenerated() &&
+      !isKnown(*remaining.front(), Verdict::Fail))
+    session_.dismissDriver();
+  return withTraits(std::move(outcome), build.prepared, each);
+}
+
+void BatchRun::attemptFirst(Build& build, Slots remaining) {
+  conclude(*remaining.front(), firstOutcomeOf(build, remaining));
 }
 
 void BatchRun::attemptInTurn(Build& build, Slots slots) {
@@ -129,10 +143,44 @@ bool BatchRun::builds(Build& shared, const Case& next) {
   return !shared.failure && !shared.prepared.settled;
 }
 
-void BatchRun::attemptGenerated(Slots slots) {
-  if (slots.size() < kCasesToProbeFor || session_.gainsFromSharing()) return attemptTogether(slots);
+bool BatchRun::handsOff(Slots slots) {
+  if (!hasHung_ || !policy_.handOff) return false;
+  for (const Slot* slot : slots) policy_.handOff(session_.target().index(), slot->each);
+  return true;
+}
+
+BatchRun::Slots BatchRun::attemptFused(Slots slots) {
+  std::vector<const Case*> cases;
+  for (const Slot* slot : slots) cases.push_back(&slot->each);
+  std::optional<Fusion> fusion = Fusion::of(cases);
+  if (!fusion) return slots;
+  Build shared = shareProgram(slots);
+  shared.prepared.fusion = std::move(fusion);
+  for (; !slots.empty() && builds(shared, slots.front()->each) && !hasHung_; slots = slots.subspan(1)) {
+    Outcome outcome = firstOutcomeOf(shared, slots);
+    const bool hasTrouble = outcome.phase != Phase::None && outcome.because<WrongValues>() == nullptr;
+    if (hasTrouble && shared.prepared.fuses(slots.front()->each.kernel)) break;
+    conclude(*slots.front(), std::move(outcome));
+  }
+  return slots;
+}
+
+void BatchRun::attemptGenerated(Slots all) {
+  // A hang that is known gets no retry, so it must be seen in the case's own program.
+  std::vector<Slot*> ordered(all.begin(), all.end());
+  const auto hangs = std::ranges::stable_partition(
+      ordered, [&](const Slot* slot) { return !isKnown(*slot, Verdict::Timeout); });
+  attemptSharing(Slots(ordered).first(ordered.size() - hangs.size()));
+  for (Slot* const& slot : hangs) attemptTogether({&slot, 1});
+}
+
+void BatchRun::attemptSharing(Slots slots) {
+  const device::Sharing sharing =
+      slots.size() < kCasesToProbeFor ? device::Sharing::Program : session_.sharing();
+  if (sharing != device::Sharing::None)
+    return attemptTogether(sharing == device::Sharing::Kernel ? attemptFused(slots) : slots);
   const double timeouts = shareProgram(slots).sharedTimeouts;
-  for (size_t i = 0; i < slots.size(); ++i) {
+  for (size_t i = 0; i < slots.size() && !handsOff(slots.subspan(i)); ++i) {
     Build own = shareProgram(slots.subspan(i, 1));
     own.sharedTimeouts = timeouts;
     attemptFirst(own, slots.subspan(i, 1));
@@ -140,7 +188,7 @@ void BatchRun::attemptGenerated(Slots slots) {
 }
 
 void BatchRun::attemptTogether(Slots slots) {
-  if (slots.empty()) return;
+  if (slots.empty() || handsOff(slots)) return;
   Build shared = shareProgram(slots);
   if (slots.size() == 1) return attemptFirst(shared, slots);
   for (; !slots.empty() && builds(shared, slots.front()->each); slots = slots.subspan(1)) {
@@ -148,6 +196,7 @@ void BatchRun::attemptTogether(Slots slots) {
     // The memory of all the kernels excuses no refusal of one.
     if (slots.front()->outcome.verdict == Verdict::Skip && !shared.prepared.reading.excessiveMemory.empty())
       attemptTogether(slots.first(1));
+    if (handsOff(slots.subspan(1))) return;
   }
   // What is wrong with the shared program may be the doing of any of its kernels.
   const bool onlyReferenceObjects = shared.prepared.settled && !(shared.failure && shared.failure->isFault());
@@ -168,6 +217,11 @@ void BatchRun::attemptTogether(Slots slots) {
     attemptTogether(Slots(rest).subspan(first, std::min(size, rest.size() - first)));
 }
 
+// A fresh worker guards against new blame. Wrong values that the baseline lists are none.
+bool BatchRun::keepsWorker(const Slot& slot) const {
+  return slot.outcome.because<WrongValues>() != nullptr && isKnown(slot, Verdict::Fail);
+}
+
 void BatchRun::retryFaults(Build* whole) {
   bool faultCameBack = false;
   for (Slot& slot : slots_) {
@@ -175,7 +229,7 @@ void BatchRun::retryFaults(Build* whole) {
     Build alone = whole != nullptr ? Build{} : Build{session_.prepare(slot.each.program)};
     Build& build = whole != nullptr ? *whole : alone;
     Outcome second = withTraits(retry(slot, build), build.prepared, slot.each);
-    faultCameBack = second.isFault();
+    faultCameBack = second.isFault() && !keepsWorker(slot);
     conclude(slot, outcomeOfRetry(slot.outcome, std::move(second)));
   }
   if (faultCameBack) session_.dismissDriver();
@@ -184,8 +238,10 @@ void BatchRun::retryFaults(Build* whole) {
 Outcome BatchRun::retry(const Slot& slot, Build& build) {
   // A build that failed twice has failed for all of the file's kernels.
   if (build.failedOnRetry) return *build.failure;
-  Outcome outcome = session_.attemptAgain(
-      slot.outcome, [&](double patience) { return cases_.run(build.prepared, slot.each, {patience}); });
+  const auto steps = [&](double patience) { return cases_.run(build.prepared, slot.each, {patience}); };
+  session_.forgetProgram();
+  Outcome outcome = keepsWorker(slot) ? session_.attempt(steps, kPatienceOnRetry)
+                                      : session_.attemptAgain(slot.outcome, steps);
   build.failedOnRetry = isFailedBuild(outcome);
   build.failure = build.failedOnRetry ? std::optional(outcome) : std::nullopt;
   return outcome;

@@ -47,16 +47,24 @@ class BatchRun {
   // Why the driver never sees the case, if it does not.
   std::optional<Outcome> settledOutcomeOf(const Case& each) const;
   void conclude(Slot& slot, Outcome outcome);
+  bool isKnown(const Slot& slot, Verdict fault) const;
 
+  Outcome firstOutcomeOf(Build& build, Slots remaining);
   void attemptFirst(Build& build, Slots remaining);
   void attemptInTurn(Build& build, Slots slots);
   Build shareProgram(Slots slots);
   bool builds(Build& shared, const Case& next);
-  void attemptGenerated(Slots slots);
+  void attemptGenerated(Slots all);
+  void attemptSharing(Slots slots);
   void attemptTogether(Slots slots);
+  // Returns those that are left if the fused kernel has any trouble but a wrong value.
+  Slots attemptFused(Slots slots);
+  // Those that wait behind a hang go to other jobs, if there are any.
+  bool handsOff(Slots slots);
 
   // `whole` is null for generated cases, each of which is built alone.
   void retryFaults(Build* whole);
+  bool keepsWorker(const Slot& slot) const;
   Outcome retry(const Slot& slot, Build& build);
 
   Session& session_;
@@ -64,6 +72,7 @@ class BatchRun {
   CaseRun cases_;
   Retries retries_;
   std::vector<Slot> slots_;
+  bool hasHung_ = false;
   Clock::time_point lastReading_ = Clock::now();
 };
 

@@ -57,7 +57,11 @@ bool mayIncludeFiles(const Batch& batch) {
   return first.program && !first.isGenerated() && first.program->source.find("include") != std::string::npos;
 }
 
-std::string fingerprintOf(const Batch& batch, const IncludedFiles& included) {
+std::string fingerprintOf(const Batch& batch, const std::vector<Record>& records, IncludedFiles included) {
+  for (const Record& record : records) {
+    if (record.program && mayIncludeFiles(batch))
+      included.insert(record.program->includes.begin(), record.program->includes.end());
+  }
   const Case& first = batch.front();
   Program whole = first.program ? *first.program : Program{};
   Case::Open open = first.open.value_or(Case::Open{});

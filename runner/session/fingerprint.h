@@ -28,6 +28,7 @@ class EarlierIncludes {
 };
 
 // Changes with anything that could change the batch's records.
-std::string fingerprintOf(const Batch& batch, const IncludedFiles& included);
+std::string fingerprintOf(const Batch& batch, const std::vector<Record>& records,
+                          IncludedFiles included = {});
 
 }  // namespace clv::session

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "runner/model/case.h"
 #include "runner/model/selection.h"
 
 namespace clv::planner {
@@ -19,6 +20,11 @@ struct Policy {
   double timeoutSeconds = 15;  // of CPU time, for one build or one trial of a small kernel
   Selection selection;
   std::function<bool(size_t device, const std::string& id)> isSkipped;  // may be empty
+  // Whether the baseline lists the case with this fault. May be empty.
+  std::function<bool(size_t device, const std::string& id, Verdict verdict)> isKnownFault;
+  // Takes a generated case that is not to wait for a hang in its batch, and gets no record there. May be
+  // empty.
+  std::function<void(size_t device, Case each)> handOff;
   // The time limit is too short to tell a slow driver from a hung one, so a timeout is excused.
   bool isBrief = false;
   bool keepsEveryPlan = false;  // and not only those that a retry needs

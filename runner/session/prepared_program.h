@@ -8,6 +8,7 @@
 
 #include "runner/model/case.h"
 #include "runner/planner/protocol.h"
+#include "runner/session/fusion.h"
 
 namespace clv::session {
 
@@ -17,7 +18,9 @@ struct PreparedProgram {
   planner::Reading reading;
   std::optional<Outcome> settled;  // why none of its kernels will be launched
   std::string restoredRoot;        // where the copies of its included files lie, if it has any
+  std::optional<Fusion> fusion;    // what the driver gets in place of the source
 
+  bool fuses(const std::string& kernel) const { return fusion && fusion->has(kernel); }
   bool isForbidden() const { return reading.facts.status == frontend::SourceFacts::Status::Forbidden; }
 };
 

@@ -75,16 +75,16 @@ std::optional<uint64_t> Session::probeGroupSize() {
   return size;
 }
 
-bool Session::gainsFromSharing() {
-  bool gains = true;
+device::Sharing Session::sharing() {
+  device::Sharing found = device::Sharing::Program;
   guarded([&] {
-    gains = target_.gainsFromSharing([&] {
-      probeUndisturbed([&] { gains = device::probeSharing(*driver_, probeSeconds_); });
-      return gains;
+    found = target_.sharing([&] {
+      probeUndisturbed([&] { found = device::probeSharing(*driver_, probeSeconds_); });
+      return found;
     });
     return Outcome{Verdict::Pass};
   });
-  return gains;
+  return found;
 }
 
 std::vector<Record> Session::judge(const Batch& batch, const Policy& policy, PlanStore& plans) {

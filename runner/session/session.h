@@ -71,7 +71,7 @@ class Session {
   // The same, and completes the target's profile.
   void probeDevice();
   std::optional<uint64_t> probeGroupSize();
-  bool gainsFromSharing();
+  device::Sharing sharing();
 
   // A record for each selected case, with its status before any baseline. Each fault has been seen twice.
   std::vector<Record> judge(const Batch& batch, const Policy& policy, PlanStore& plans);
@@ -110,6 +110,8 @@ class Session {
   // It also dismisses the driver.
   Outcome faultOf(WrongValues wrong, Phase phase);
 
+  // The next build is a new one, even of the same program.
+  void forgetProgram() { loaded_.reset(); }
   // The next request goes to a fresh process.
   void dismissDriver();
   // The same for the reference too.

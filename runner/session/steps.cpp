@@ -69,7 +69,7 @@ std::vector<std::string> Session::optionsForDriver(const PreparedProgram& prepar
 }
 
 std::optional<Outcome> Session::load(const PreparedProgram& prepared, const Hooks& hooks) {
-  const std::string& source = prepared.request.source;
+  const std::string& source = prepared.fusion ? prepared.fusion->source() : prepared.request.source;
   const std::vector<std::string>& options = prepared.reading.facts.driverOptions;
   if (loaded_ && driver_->hasProgram() && loaded_->source == source && loaded_->options == options)
     return std::nullopt;
@@ -138,7 +138,9 @@ Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, co
   if (kernelsOfSteps(each.launches).empty() && !hasKernelsOf(each, prepared.reading))
     return {Verdict::Skip, Finding{"on this device the source does not have this kernel"}};
   const device::Answer created = watched(hooks, Phase::CreateKernel, nullptr, [&](double seconds) {
-    return driver_->ask(limitsRequestFor(each.kernel, prepared.reading, each.launches), seconds);
+    return driver_->ask(limitsRequestFor(prepared.fuses(each.kernel) ? Fusion::kKernel : each.kernel,
+                                         prepared.reading, each.launches),
+                        seconds);
   });
   if (std::optional<Outcome> trouble = troubleIn(created, Phase::CreateKernel, prepared)) return *trouble;
 
@@ -174,8 +176,10 @@ std::optional<Outcome> Session::runTrial(const PreparedProgram& prepared, const 
                                          const PlannedTrial& planned, const Hooks& hooks) {
   // A trial that was skipped has taken the worker with it.
   if (std::optional<Outcome> trouble = load(prepared, hooks)) return trouble;
-  const device::Answer answer = watched(hooks, Phase::Launch, &planned,
-                                        [&](double seconds) { return driver_->ask(planned.trial, seconds); });
+  const device::Answer answer = watched(hooks, Phase::Launch, &planned, [&](double seconds) {
+    return driver_->ask(
+        prepared.fuses(request.kernel) ? prepared.fusion->adapt(planned.trial) : planned.trial, seconds);
+  });
   std::optional<Outcome> trouble = troubleIn(answer, Phase::Launch, prepared);
   const std::optional<Evidence> evidence = evidenceIn(answer, prepared);
   WrongValues wrong =

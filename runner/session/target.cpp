@@ -22,10 +22,10 @@ frontend::MacroValues Target::macros(const std::set<std::string>& names, const W
   return values;
 }
 
-bool Target::gainsFromSharing(const std::function<bool()>& probe) {
+device::Sharing Target::sharing(const std::function<device::Sharing()>& probe) {
   const std::lock_guard lock(sharingMutex_);
-  if (!gainsFromSharing_) gainsFromSharing_ = probe();
-  return *gainsFromSharing_;
+  if (!sharing_) sharing_ = probe();
+  return *sharing_;
 }
 
 void Target::notePlainLimits(const KernelLimits& limits) {

@@ -12,6 +12,7 @@
 
 #include "reference/frontend/compile.h"
 #include "reference/plan/kernel_limits.h"
+#include "runner/device/probes.h"
 #include "runner/model/device.h"
 
 namespace clv::session {
@@ -35,8 +36,8 @@ class Target {
   frontend::MacroValues macros(const std::set<std::string>& names, const Words& options,
                                const MacroProbe& probe);
 
-  // Whether generated kernels are to share programs. Only the first call asks `probe`.
-  bool gainsFromSharing(const std::function<bool()>& probe);
+  // What generated cases are to share. Only the first call asks `probe`.
+  device::Sharing sharing(const std::function<device::Sharing()>& probe);
 
   // Most drivers give the same limits for all plain kernels, so a plan can be sought before its kernel is
   // built.
@@ -49,7 +50,7 @@ class Target {
   size_t index_;
   std::mutex mutex_, sharingMutex_;
   std::map<Words, frontend::MacroValues> macrosByOptions_;
-  std::optional<bool> gainsFromSharing_;
+  std::optional<device::Sharing> sharing_;
   std::optional<KernelLimits> lastLimits_;
   bool limitsRepeat_ = false;
 };

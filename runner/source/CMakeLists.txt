@@ -22,7 +22,7 @@ clverdict_library(source clverdict_search clverdict_store)
 target_include_directories(clverdict_source SYSTEM PRIVATE ${CLVERDICT_RAPIDJSON_HEADERS}
                                                             ${LibArchive_INCLUDE_DIRS})
 target_link_libraries(clverdict_source PRIVATE clverdict_arrow_protocol clverdict_planner ${archive} ZLIB::ZLIB
-                                                ${CLVERDICT_ZSTD_LIBRARY})
+                                                ${CLVERDICT_ZSTD_LIBRARY} clverdict_re2)
 if(TARGET clverdict-arrow)
   add_dependencies(clverdict_source clverdict-arrow)
 endif()
