@@ -31,6 +31,7 @@ void Interpreter::start(WorkItem& item, std::span<const Lane> arguments) {
     std::copy_n(arguments.begin(), parameter.type.lanes, registers_.out(parameter.first));
     arguments = arguments.subspan(parameter.type.lanes);
   }
+  if (state_.tracer) state_.tracer->start(state_.kernel.kernel);
 }
 
 void Interpreter::resume(WorkItem& item) {

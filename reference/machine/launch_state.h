@@ -42,8 +42,10 @@ struct LaunchState {
     if (kernel.hasPromises) memory.observe(promises);
     if (kernel.hasUnorderedAccesses) memory.observe(order);
     result.reachedBlocks.resize(kernel.blocks);
+    if (launch.watched) memory.observe(storeWatch.emplace(*launch.watched, timeline, result.lastStore));
     if (!launch.isTraced) return;
     result.trace = std::make_shared<Trace>(kernel.instructions, objectOfArgument(0));
+    if (launch.focus) result.trace->keepHistory();
     memory.observe(tracer.emplace(program, *result.trace));
   }
 
@@ -76,6 +78,7 @@ struct LaunchState {
   Atomics atomics;
   FoldedChoices choices;
   std::optional<Tracer> tracer;
+  std::optional<StoreWatch> storeWatch;
   std::vector<Lane> pointers;  // by parameter: what it gets if it is a pointer or an image
   Execution result;
 };

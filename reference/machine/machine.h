@@ -11,6 +11,7 @@
 #include "reference/machine/finding.h"
 #include "reference/machine/object.h"
 #include "reference/machine/prepared_kernel.h"
+#include "reference/machine/store_watch.h"
 #include "reference/machine/trace.h"
 #include "reference/program/range.h"
 #include "reference/program/view.h"
@@ -49,6 +50,9 @@ struct Invocation {
   std::optional<uint32_t> order;
   // Work-items run one at a time for so many steps, and a tracer gets to see them. Then they form warps.
   uint64_t stepsBeforeWarps = 8'000;
+  std::optional<MemoryByte> watched;  // for Execution::lastStore
+  // Only this work-item runs, with its group if the kernel waits. The trace then has its history.
+  std::optional<GlobalId> focus;
 };
 
 struct Execution {
@@ -64,6 +68,7 @@ struct Execution {
   uint64_t shareOfAtomics = 0;  // a hash of how many each work-item ran
   std::optional<Finding> sameValueRace, localFenceRace;  // the first of each kind that was borne
   std::shared_ptr<Trace> trace;
+  std::optional<LastStore> lastStore;
 
   std::vector<bool> reachedBlocks;  // for certain; by PreparedFunction::firstBlock
   uint64_t steps = 0;

@@ -40,8 +40,14 @@ void Scheduler::run() {
       for (uint64_t linear = 0; linear < shapes_[i].workItems(); ++linear)
         members_.emplace_back(workItemOf(shapes_[i], linear)).number = (turn + i) * size + linear;
     }
-    runGroup(members_);
+    if (state_.invocation.focus) keepToFocus();
+    if (!members_.empty()) runGroup(members_);
   }
+}
+
+void Scheduler::keepToFocus() {
+  const auto isOther = [&](const WorkItem& item) { return item.globalId != state_.invocation.focus; };
+  if (!state_.kernel.waits || std::ranges::all_of(members_, isOther)) std::erase_if(members_, isOther);
 }
 
 bool Scheduler::isTimeForWarps() const {
@@ -133,6 +139,7 @@ void Scheduler::runGroup(std::span<WorkItem> members) {
 void Scheduler::checkPace() {
   const uint64_t finished = state_.result.finishedWorkItems, steps = state_.result.steps;
   if (finished == 1) firstWorkItemSteps_ = steps;
+  if (state_.invocation.focus) return;
   const uint64_t budget = state_.invocation.stepBudget;
   const bool hopeless =
       finished >= kWorkItemsToSetPace &&

@@ -20,6 +20,7 @@ class Scheduler {
   GroupShape shapeOf(uint64_t turn) const;
   WorkItem workItemOf(const GroupShape& shape, uint64_t linear) const;
   void runGroup(std::span<WorkItem> members);
+  void keepToFocus();
   bool isTimeForWarps() const;
   // Of the members that have yet to start. Returns how many it took.
   size_t runWarp(std::span<WorkItem> members, size_t first);

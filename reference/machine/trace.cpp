@@ -54,6 +54,32 @@ uint32_t Trace::nodeOf(uint32_t instruction, uint32_t a, uint32_t b) {
   return number;
 }
 
+uint32_t Trace::addToHistory(const Node& node) {
+  if (nodes_.size() == kMostNodes) return 0;
+  nodes_.push_back(node);
+  return static_cast<uint32_t>(nodes_.size() - 1);
+}
+
+Source Trace::addInput(Event input) {
+  const Source source = addToHistory({}) << 1;
+  note(source, std::move(input));
+  return source;
+}
+
+std::vector<const Event*> Trace::eventsBehind(Source source) const {
+  std::vector<const Event*> events;
+  std::vector<bool> isSeen(nodes_.size());
+  std::vector<uint32_t> queue{source >> 1};
+  for (size_t next = 0; next < queue.size(); ++next) {
+    const uint32_t number = queue[next];
+    if (number == 0 || isSeen[number]) continue;
+    isSeen[number] = true;
+    if (const auto event = events_.find(number); event != events_.end()) events.push_back(&event->second);
+    queue.insert(queue.end(), {nodes_[number].a, nodes_[number].b});
+  }
+  return events;
+}
+
 std::span<const Trace::Cell> Trace::find(ir::ObjectId object, uint64_t offset, uint64_t bytes) const {
   const auto* page = object < shadows_.size() ? shadows_[object].find(offset) : nullptr;
   if (page == nullptr) return {};

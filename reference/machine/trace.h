@@ -7,11 +7,13 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include <bitset>
 #include <optional>
 #include <span>
+#include "reference/machine/history.h"
 #include "reference/machine/object.h"
 #include "reference/machine/page_table.h"
 #include "reference/program/pointer.h"
@@ -46,6 +48,8 @@ class Trace {
   // `instruction` counts from PreparedFunction::firstInstruction.
   Source apply(uint32_t instruction, Source a, Source b) {
     const Node node{instruction, a >> 1, b >> 1};
+    if (keepsHistory_) [[unlikely]]
+      return addToHistory(node) << 1 | ((a | b) & 1);
     Answer& answer = answers_[(instruction + node.a * 0x9e37 + node.b * 0x79b9) % answers_.size()];
     if (answer.node != node) answer = {node, nodeOf(instruction, node.a, node.b)};
     return answer.number << 1 | ((a | b) & 1);
@@ -54,6 +58,14 @@ class Trace {
     const bool isOneNode = asDecision(a) == asDecision(b) || a <= 1 || b <= 1;
     return isOneNode ? a | b : apply(kUnion, a, b);
   }
+
+  // Each execution of an operation then has a node of its own, which may get an event.
+  void keepHistory() { keepsHistory_ = true; }
+  bool keepsHistory() const { return keepsHistory_; }
+  void note(Source source, Event event) { events_.try_emplace(source >> 1, std::move(event)); }
+  Source addInput(Event input);
+  // The nearest first.
+  std::vector<const Event*> eventsBehind(Source source) const;
 
   // Both end with their page, which only a scalar of a packed struct crosses. The first may be empty.
   std::span<const Cell> find(ir::ObjectId object, uint64_t offset, uint64_t bytes) const;
@@ -88,6 +100,7 @@ class Trace {
 
   uint8_t bitOf(uint32_t instruction);
   uint32_t nodeOf(uint32_t instruction, uint32_t a, uint32_t b);
+  uint32_t addToHistory(const Node& node);
   uint32_t& slotFor(const Node& node);
 
   ir::ObjectId firstArgument_;
@@ -95,6 +108,8 @@ class Trace {
   std::vector<Summary> summaries_{Summary{}};  // by node
   std::vector<std::optional<uint8_t>> bits_;   // by instruction
   uint8_t nextBit_ = 0;
+  bool keepsHistory_ = false;
+  std::map<uint32_t, Event> events_;                              // by node
   std::array<Answer, 1024> answers_;                              // recent ones of nodeOf()
   std::vector<uint32_t> slots_;                                   // an open hash table of their numbers
   std::vector<PageTable<std::array<Cell, kPageBytes>>> shadows_;  // by object

@@ -32,7 +32,8 @@ void Tracer::select(const WorkItem& item) {
 }
 
 void Tracer::onAccess(const Access& access) {
-  touches_.push_back({access.id, static_cast<uint64_t>(access.offset), access.bytes, access.writes()});
+  touches_.push_back({access.id, static_cast<uint64_t>(access.offset), access.bytes, access.writes(),
+                      access.object.comesFromHost() ? access.object.argument : std::nullopt});
 }
 
 inline uint32_t Tracer::indexOf(const Instruction& instruction) const {
@@ -73,11 +74,12 @@ inline void Tracer::compute(const Instruction& instruction) {
   for (unsigned lane = 0; lane < instruction.type.lanes; ++lane) {
     Source a = isBinary ? in(instruction.a + lane) : operandsOfLane(instruction, lane);
     Source b = isBinary ? in(instruction.b + lane) : 0;
-    if (isAbsorbing(instruction)) {
+    if (isAbsorbing(instruction) && !trace_.keepsHistory()) {
       if (isExactZero(*registers_.in(instruction.a + lane))) b = 0;
       if (isExactZero(*registers_.in(instruction.b + lane))) a = 0;
     }
     sources_[instruction.result + lane] = trace_.apply(index, a, b) | 1;
+    if (trace_.keepsHistory()) noteOperation(instruction, lane);
   }
   if (!ir::isComparison(instruction.op)) {
     trace_.facets[index] |= facetsOf(program_, *function_->code, instruction, registers_);
@@ -123,16 +125,18 @@ void Tracer::copy(Source decision) {
 
 void Tracer::access(const Instruction& instruction) {
   const bool isImage = instruction.op == Op::ImageRead || instruction.op == Op::ImageWrite;
-  const Source place = asDecision(isImage ? allOf(instruction.b, instruction.from.lanes) : in(instruction.a));
+  const Source place = decisionOf(isImage ? allOf(instruction.b, instruction.from.lanes) : in(instruction.a));
   const unsigned lanes = instruction.type.lanes, bytes = bytesOf(instruction.type.scalar);
   switch (instruction.op) {
     case Op::Load:
       for (unsigned i = 0; i < lanes; ++i)
         sources_[instruction.result + i] = trace_.unite(read(i * bytes, bytes), place);
+      if (trace_.keepsHistory()) noteInputs(instruction);
       return;
     case Op::ImageRead:
       std::fill_n(sources_ + instruction.result, lanes,
                   trace_.apply(indexOf(instruction), read(0, kPageBytes), place));
+      if (trace_.keepsHistory()) noteOperation(instruction, 0);
       return;
     case Op::Store:
     case Op::ImageWrite: {
@@ -152,7 +156,7 @@ void Tracer::access(const Instruction& instruction) {
     }
     default:
       copy(trace_.unite(trace_.unite(place, control()),
-                        instruction.op == Op::Copy ? asDecision(in(instruction.b)) : in(instruction.b)));
+                        instruction.op == Op::Copy ? decisionOf(in(instruction.b)) : in(instruction.b)));
   }
 }
 
@@ -190,7 +194,7 @@ void Tracer::follow(const Instruction& instruction) {
 }
 
 void Tracer::branch(const Instruction& instruction) {
-  const Source open = control(), source = trace_.unite(open, asDecision(in(instruction.a)));
+  const Source open = control(), source = trace_.unite(open, decisionOf(in(instruction.a)));
   if (source == open) return;
   const Decision decision{workspace_->frames.size(), function_->code->blocks[item_->frame().block].join,
                           source};
@@ -243,7 +247,7 @@ void Tracer::meet(std::span<const WorkItem* const> members) {
   if (instruction.op == Op::AsyncCopy) {
     Source decision = control();
     for (const ir::Operand operand : function_->code->lists[instruction.detail])
-      decision = trace_.unite(decision, asDecision(in(operand)));
+      decision = trace_.unite(decision, decisionOf(in(operand)));
     const std::vector<Touch> all = std::exchange(touches_, {});
     for (size_t i = 0; i + 1 < all.size(); i += 2) {
       touches_ = {all[i], all[i + 1]};
@@ -261,6 +265,7 @@ void Tracer::meet(std::span<const WorkItem* const> members) {
     select(*member);
     std::fill_n(sources_ + instruction.result, instruction.type.lanes,
                 trace_.apply(indexOf(instruction), operands, 0) | 1);
+    if (trace_.keepsHistory()) noteOperation(instruction, 0);
   }
 }
 

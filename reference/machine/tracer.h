@@ -20,6 +20,8 @@ class Tracer : public Observer {
 
   // Whenever another work-item or another function runs.
   void select(const WorkItem& item);
+  // After the kernel's parameters have their values.
+  void start(const ir::Kernel& kernel);
   // Any that neither waits nor transfers control.
   void follow(const ir::Instruction& instruction);
   // These four come before the interpreter's own step.
@@ -37,12 +39,15 @@ class Tracer : public Observer {
     ir::ObjectId object;
     uint64_t offset, bytes;
     bool writes;
+    std::optional<uint32_t> input;  // the argument, if the host has filled it
   };
 
   Source in(ir::Operand operand) const { return (operand & ir::kConstantBit) != 0 ? 0 : sources_[operand]; }
   Source allOf(ir::Operand operand, unsigned lanes);
   Source allOperandsOf(const ir::Instruction& instruction);
   Source control() const { return workspace_->decisions.empty() ? 0 : workspace_->decisions.back().source; }
+  // A history follows values alone.
+  Source decisionOf(Source source) const { return trace_.keepsHistory() ? 0 : asDecision(source); }
   uint32_t indexOf(const ir::Instruction& instruction) const;
 
   void compute(const ir::Instruction& instruction);
@@ -51,6 +56,9 @@ class Tracer : public Observer {
   void write(uint64_t offset, uint64_t bytes, Source source);
   void access(const ir::Instruction& instruction);
   void copy(Source decision);
+  // tracer_history.cpp
+  void noteOperation(const ir::Instruction& instruction, unsigned lane);
+  void noteInputs(const ir::Instruction& load);
 
   const ir::Program& program_;
   Trace& trace_;

@@ -13,9 +13,10 @@ using ir::Op;
 bool mayUseWarps(const LaunchState& state) {
   const PreparedKernel& kernel = state.kernel;
   // A warp could hide that one of two racing stores differs.
-  return !(state.isCautious || state.invocation.order || state.races.sameValueRace || kernel.hasRestrict ||
-           !state.restricts.kernelScopes().empty() || state.overlaps.hasAny() || kernel.hasPromises ||
-           kernel.hasUnorderedAccesses || kernel.mayFoldChoices);
+  return !(state.isCautious || state.invocation.order || state.invocation.focus ||
+           state.races.sameValueRace || kernel.hasRestrict || !state.restricts.kernelScopes().empty() ||
+           state.overlaps.hasAny() || kernel.hasPromises || kernel.hasUnorderedAccesses ||
+           kernel.mayFoldChoices);
 }
 
 uint64_t Warp::run(std::span<WorkItem> items) {

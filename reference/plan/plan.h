@@ -9,6 +9,7 @@
 #include "reference/numeric/lane.h"
 #include "reference/plan/hazard.h"
 #include "reference/plan/launch_spec.h"
+#include "reference/plan/origin.h"
 #include "reference/plan/trial.h"
 #include "reference/program/signature.h"
 
@@ -66,7 +67,8 @@ struct Plan {
   double observed = 0;
   bool practical = false;
   std::vector<Hazard> hazards;
-  std::string inputsHash;  // of the trials, which the planner's worker adds
+  std::optional<Origin> origin;  // if one was asked for, and a work-item stores there
+  std::string inputsHash;        // of the trials, which the planner's worker adds
 };
 
 }  // namespace clv

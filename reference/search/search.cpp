@@ -6,6 +6,7 @@
 #include "reference/search/explanation.h"
 #include "reference/search/explorer.h"
 #include "reference/search/growth.h"
+#include "reference/search/origins.h"
 #include "reference/search/planned_trial.h"
 #include "reference/search/sequence.h"
 #include "reference/search/shortage.h"
@@ -25,6 +26,7 @@ class PlanBuilder {
     if (run.planned) {
       addTrial(std::move(*run.planned), run.whole);
       coverage_.add(run.coverage);
+      plan_.origin = std::move(run.origin);
       addHazards(hazardsIn(request.program, run.whole));
     } else if (run.outlook == Outlook::Undefined) {
       addHazards({hazardOf(request.program, *run.whole.execution.finding)});
@@ -36,6 +38,10 @@ class PlanBuilder {
     for (const AttemptRef& attempt : exploration.chosen) {
       addTrial(planTrial(space, *attempt), *attempt);
       coverage_.add(space, *attempt);
+    }
+    if (space.request.asksOriginOf && !exploration.chosen.empty()) {
+      plan_.origin = findOrigin(space.prepared, invocationOf(space, *exploration.chosen.front(), kFixedSteps),
+                                plan_.trials.front().trial.launches.front(), *space.request.asksOriginOf);
     }
     addHazards(exploration.hazards);
     const bool passes = !exploration.chosen.empty() && exploration.chosen.front()->passes();

@@ -28,6 +28,7 @@ struct SearchRequest {
   uint64_t mostFixedSteps = UINT64_MAX;  // lowers the budget of a launch that its spec fixes whole
   bool variesSpecs =
       false;  // the first that is defined gets more trials, which differ in what it leaves open
+  std::optional<TrialPlace> asksOriginOf;      // in the first trial
   std::function<void(PlannedTrial&)> onTrial;  // sees each as it joins the plan, and may defer it
 };
 

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "reference/plan/directives.h"
+#include "reference/search/origins.h"
 #include "reference/search/planned_trial.h"
 #include "reference/search/random.h"
 #include "reference/search/shortage.h"
@@ -249,6 +250,13 @@ class SequenceRunner {
     if (attempt.execution.finding) return stopAt(*attempt.execution.finding, step, attempt.setup.range);
     measureMemory(space, attempt);
     if (!addLaunch(step, space, attempt)) return false;
+    if (request_.asksOriginOf) {
+      if (std::optional<Origin> origin =
+              findOrigin(kernel.prepared, invocation, trial_.launches.back(), *request_.asksOriginOf)) {
+        origin->kernel = trial_.launches.back().kernel;
+        result_.origin = std::move(origin);
+      }
+    }
 
     machine::Execution& execution = attempt.execution;
     // What a step leaves pinned counts as observed, since following it through later steps would cost too

@@ -16,6 +16,7 @@ struct SequenceRun {
   std::optional<PlannedTrial> planned;
   Attempt whole;  // as if it were one launch, whose arguments are the buffers
   Coverage coverage;
+  std::optional<Origin> origin;
 };
 
 // Throws std::invalid_argument if the sequence does not fit the program.

@@ -36,13 +36,16 @@ CLVERDICT_FIELDS(clv::builtins::Printed, pieces, workItem)
 CLVERDICT_FIELDS(clv::AllowedMemory, name, element, exact, loose, written, permuted)
 CLVERDICT_FIELDS(clv::PlannedTrial, trial, allowed, printed, spec, steps, mayNotEnd, isDeferred)
 CLVERDICT_FIELDS(clv::Hazard, kind, line, message)
+CLVERDICT_FIELDS(clv::TrialPlace, object, offset)
+CLVERDICT_FIELDS(clv::Origin::Input, name, value, place)
+CLVERDICT_FIELDS(clv::Origin, kernel, workItem, line, inputs, inputCount, operation, operationLine)
 CLVERDICT_FIELDS(clv::Plan, outlook, reason, heading, diagnostic, trials, workItems, coverage, checked,
-                 observed, practical, hazards, inputsHash)
+                 observed, practical, hazards, origin, inputsHash)
 
 CLVERDICT_FIELDS(clv::planner::Reading, facts, instructions, squaredMathLanes, requiredGroupSizes,
                  excessiveMemory, floats, hasLocalVariables, lookups)
 CLVERDICT_FIELDS(clv::planner::PlanRequest, kernel, limits, seed, specs, mostFixedSteps, mostBytes, waivers,
-                 variesSpecs)
+                 variesSpecs, asksOriginOf)
 CLVERDICT_FIELDS(clv::planner::ParametersRequest, kernel)
 CLVERDICT_FIELDS(clv::planner::StageRequest, plan)
 CLVERDICT_FIELDS(clv::planner::CheckRequest, plan)

@@ -39,6 +39,7 @@ struct PlanRequest {
   uint64_t mostBytes = UINT64_MAX;  // of memory objects, after which further trials are deferred
   Waivers waivers;
   bool variesSpecs = false;  // as in search::SearchRequest
+  std::optional<TrialPlace> asksOriginOf;
 };
 
 // For PlanRequest::mostBytes.

@@ -20,6 +20,8 @@ struct Fusible {
 std::optional<Fusible> fusibleOf(const Case& each) {
   // These belong to a kernel, or make a compiler treat all of it in another way.
   static const RE2 kOwnKernel(R"(\b(local|constant|printf|__attribute__)\b|barrier|group_|#)");
+  // A compiler vectorises a scalar kernel across its work-items, and may not do so to a fused one.
+  static const RE2 kVector(R"([a-z]\d+\*)");
   static const RE2 kDirective("// clverdict:.*");
   const RE2 signature("(?m)^kernel void " + each.kernel +
                       R"(\((global [^,()*]+\* ?\w+(?:,\s*global [^,()*]+\* ?\w+)*)\))");
@@ -27,7 +29,8 @@ std::optional<Fusible> fusibleOf(const Case& each) {
   RE2::GlobalReplace(&code, kDirective, "");
   if (each.launches.size() != 1 || each.launches.front().isSequence() ||
       each.launches.front().local.empty() || !each.launches.front().offset.empty() ||
-      RE2::PartialMatch(code, kOwnKernel) || !RE2::PartialMatch(code, signature, &parameters))
+      RE2::PartialMatch(code, kOwnKernel) || !RE2::PartialMatch(code, signature, &parameters) ||
+      !RE2::PartialMatch(parameters, kVector))
     return std::nullopt;
   return Fusible{each.launches.front().local, static_cast<size_t>(std::ranges::count(parameters, '*'))};
 }

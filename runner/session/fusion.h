@@ -19,7 +19,7 @@ class Fusion {
  public:
   static constexpr const char* kKernel = "clverdict_fused";
 
-  // Nothing unless several of them take only buffers, work alone, and have one local size.
+  // Nothing unless several of them take only buffers of vectors, work alone, and have one local size.
   static std::optional<Fusion> of(std::span<const Case* const> cases);
 
   // Of all the cases, fused or not.

@@ -108,7 +108,8 @@ class Worker {
             source_.path,
             source_.source,
             request.mostFixedSteps,
-            request.variesSpecs};
+            request.variesSpecs,
+            request.asksOriginOf};
   }
 
   void handle(const PlanRequest& request, Reply& reply) {

@@ -12,7 +12,8 @@ namespace clv::search {
 using Outlook = Plan::Outlook;
 using testing::HasSubstr;
 
-inline Plan planOf(const std::string& source, uint64_t seed = 0, const KernelLimits& limits = {}) {
+inline Plan planOf(const std::string& source, uint64_t seed = 0, const KernelLimits& limits = {},
+                   std::optional<TrialPlace> asked = {}) {
   const Profile profile = everyFeatureProfile();
   const Directives directives = parseDirectives(source, "test.cl");
   const frontend::Compilation compilation =
@@ -26,7 +27,8 @@ inline Plan planOf(const std::string& source, uint64_t seed = 0, const KernelLim
                    .specs = directives.specsFor("k"),
                    .path = "test.cl",
                    .source = source,
-                   .variesSpecs = true});
+                   .variesSpecs = !asked,
+                   .asksOriginOf = asked});
 }
 
 // The body starts on line 2, and `x` is the global id.
