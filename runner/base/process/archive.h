@@ -10,7 +10,9 @@
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
-#include <sstream>
+#include <istream>
+#include <ostream>
+#include <streambuf>
 #include <type_traits>
 
 #include "runner/base/process/wire.h"
@@ -36,17 +38,45 @@
 
 namespace clv::process {
 
+// A string stream would copy a message, which may hold hundreds of megabytes, two or three times.
+class MessageBuffer : public std::streambuf {
+ public:
+  MessageBuffer() = default;
+  explicit MessageBuffer(const std::string& bytes) {
+    char* first = const_cast<char*>(bytes.data());  // only read
+    setg(first, first, first + bytes.size());
+  }
+
+  // Until there is a target, what is written is only counted.
+  std::string* target = nullptr;
+  size_t count = 0;
+
+ protected:
+  std::streamsize xsputn(const char* bytes, std::streamsize size) override {
+    count += size;
+    if (target != nullptr) target->append(bytes, size);
+    return size;
+  }
+};
+
 template <class Message>
 std::string encode(const Message& message) {
-  std::ostringstream stream;
+  constexpr size_t kRoomForHeader = 8;
+  MessageBuffer buffer;
+  std::ostream stream(&buffer);
   cereal::BinaryOutputArchive archive(stream);
   archive(message);
-  return std::move(stream).str();
+  std::string bytes;
+  bytes.reserve(buffer.count + kRoomForHeader);
+  buffer.target = &bytes;
+  archive(message);
+  return bytes;
 }
 
 template <class Message>
 Message decode(const std::string& bytes) {
-  std::istringstream stream(bytes);
+  MessageBuffer buffer(bytes);
+  std::istream stream(&buffer);
   cereal::BinaryInputArchive archive(stream);
   Message message;
   archive(message);

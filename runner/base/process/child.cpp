@@ -154,14 +154,14 @@ double Child::cpuSeconds() const {
   return static_cast<double>(spent.tv_sec) + static_cast<double>(spent.tv_nsec) / 1e9;
 }
 
-Exchange Child::exchange(const std::string& request, const Limits& limits) {
-  send(request);
+Exchange Child::exchange(std::string request, const Limits& limits) {
+  send(std::move(request));
   return await(limits);
 }
 
-void Child::send(const std::string& request) {
+void Child::send(std::string request) {
   const MessageLength length = request.size();
-  outgoing_ = std::string(reinterpret_cast<const char*>(&length), kHeaderBytes) + request;
+  outgoing_ = std::move(request.insert(0, reinterpret_cast<const char*>(&length), kHeaderBytes));
   sent_ = 0;
   sendWhatFits();
 }
@@ -169,6 +169,9 @@ void Child::send(const std::string& request) {
 void Child::sendWhatFits() {
   const ssize_t count = ::send(channel_, outgoing_.data() + sent_, outgoing_.size() - sent_, MSG_NOSIGNAL);
   if (count > 0) sent_ += count;
+  if (sent_ < outgoing_.size()) return;
+  std::string().swap(outgoing_);
+  sent_ = 0;
 }
 
 Exchange Child::await(const Limits& limits) {

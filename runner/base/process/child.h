@@ -46,9 +46,9 @@ class Child {
   Child& operator=(const Child&) = delete;
 
   // The child is gone afterwards unless it replied. Throws Interrupted.
-  Exchange exchange(const std::string& request, const Limits& limits);
+  Exchange exchange(std::string request, const Limits& limits);
   // The same in two steps, between which the child works and no limit counts.
-  void send(const std::string& request);
+  void send(std::string request);
   Exchange await(const Limits& limits);
 
   // Of its own threads, since it started.

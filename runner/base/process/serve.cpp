@@ -1,6 +1,7 @@
 #include "runner/base/process/serve.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -10,6 +11,9 @@
 
 namespace clv::process {
 namespace {
+
+// After one, the memory goes back to the system, since the parent now needs as much.
+constexpr size_t kLargeReply = 32 << 20;
 
 // Moves all `size` bytes. Exit handlers are skipped when the parent is gone: a driver's may hang.
 template <class Byte, class Call>
@@ -43,11 +47,14 @@ void serve(const std::function<std::string(const std::string& request)>& answer)
     std::string request(length, '\0');
     transfer(read, request.data(), request.size());
 
-    const std::string reply = answer(request);
+    std::string reply = answer(request);
     std::fflush(nullptr);
     length = reply.size();
     transfer(write, reinterpret_cast<const char*>(&length), sizeof length);
     transfer(write, reply.data(), reply.size());
+    if (reply.size() < kLargeReply) continue;
+    std::string().swap(reply);
+    malloc_trim(0);
   }
 }
 

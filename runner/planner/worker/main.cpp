@@ -1,4 +1,5 @@
 // clverdict-reference: the process that holds Clang and the launch search.
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -123,6 +124,7 @@ class Worker {
       for (const MemoryObject& object : planned.trial.memory) bytes += object.contents.size();
     };
     reply.plan = search::findPlan(search);
+    if (bytes > kBytesInHand) malloc_trim(0);  // the machine's memory, before the plan is copied
     if (!reply.plan.trials.empty()) reply.plan.inputsHash = inputs.take();
   }
 

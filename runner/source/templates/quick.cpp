@@ -85,6 +85,14 @@ void takeCovering(std::vector<Candidate> candidates, size_t most, std::set<std::
   }
 }
 
+void addMissingSubjects(const std::vector<templates::Instance>& cases, std::set<std::string>& ids) {
+  std::map<std::string, std::vector<Candidate>> missing;
+  const auto subjectOf = [](const std::string& id) { return id.substr(0, id.find('.')); };
+  for (const templates::Instance& one : cases) missing[subjectOf(one.id)].push_back({hashOf(one.id), &one});
+  for (const std::string& id : ids) missing.erase(subjectOf(id));
+  for (const auto& [subject, candidates] : missing) takeCovering(candidates, 1, ids);
+}
+
 }  // namespace
 
 std::set<std::string> quickIdsOf(const std::vector<templates::Instance>& cases, bool isFiltered) {
@@ -95,10 +103,11 @@ std::set<std::string> quickIdsOf(const std::vector<templates::Instance>& cases, 
   size_t patterns = 0;
   for (const auto& [name, candidates] : families) {
     const templates::Instance& first = *candidates.front().instance;
-    if (isPattern(first) && patterns++ % kPatternsForOneTaken != 0 && !isFiltered) continue;
+    if (isPattern(first) && patterns++ % kPatternsForOneTaken != 0) continue;
     // Patterns are slow to compile, and the relaxed section repeats others.
     takeCovering(candidates, isPattern(first) || first.section() == "relaxed" ? 1 : kMostCasesOfBuiltin, ids);
   }
+  if (isFiltered) addMissingSubjects(cases, ids);
   return ids;
 }
 

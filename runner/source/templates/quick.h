@@ -9,7 +9,7 @@
 
 namespace clv::source {
 
-// With `isFiltered` every pattern has a case, since the user has asked for some.
+// With `isFiltered` every subject has a case, since the user may have asked for any.
 std::set<std::string> quickIdsOf(const std::vector<templates::Instance>& cases, bool isFiltered);
 
 }  // namespace clv::source

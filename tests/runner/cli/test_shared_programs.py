@@ -1,5 +1,5 @@
 """Generated kernels share a program, yet each is judged as if it were alone."""
-from harness import EndToEnd, kernel
+from harness import POCL, EndToEnd, kernel
 
 
 class SharedPrograms(EndToEnd):
@@ -65,3 +65,44 @@ kernel void ${kernel}(global uint* out) {
             run = self.run_kernels("--jobs", "1")
         self.assert_run(run, 1, {f"t/case{n}.uint": "fail" for n in range(100, 105)})
         self.assertEqual(started["clverdict-driver"], 2 + 5)
+
+    def test_a_wrong_member_of_a_fused_kernel_is_found_and_confirmed_alone(self) -> None:
+        self.write("t.cltmpl", """%for n in 100 101 102 103 104
+%case t/case${n}.uint4
+// clverdict: launch global=64 local=32
+kernel void ${kernel}(global uint4* out, global const uint4* in) {
+  out[get_global_id(0)] = in[get_global_id(0)] ^ ${n};
+}
+%end
+""")
+        verdicts = {f"t/case{n}.uint4": "pass" for n in range(100, 105)}
+        self.use_shim("none", POCL, replace="^ 102", **{"with": "| 102"})
+        self.assert_run(self.run_kernels(), 1, {**verdicts, "t/case102.uint4": "fail"})
+        self.use_shim("crash", POCL, match="clverdict_fused", replace="")
+        run = self.run_kernels()
+        self.assert_run(run, 0, verdicts)
+        self.assertFalse(any(result.get("flaky") for result in run.results))
+        self.use_shim("corrupt", POCL, match="clverdict_fused")
+        self.assertTrue(all(result.get("flaky") for result in self.run_kernels().results))
+
+    def test_the_cases_behind_a_hang_go_to_other_jobs_and_keep_their_order(self) -> None:
+        self.write_many(6, "in[i] + ${n}")
+        self.use_shim("none", stall="test_case101_uint")
+        run = self.run_kernels("--jobs", "3", "--timeout", "0.1")
+        self.assertEqual(list(run.verdicts.items()),
+                         [(f"t/case{n}.uint", "timeout" if n == 101 else "pass") for n in range(100, 106)])
+
+    def test_a_known_fault_costs_no_worker_and_a_known_hang_no_retry_yet_their_repair_shows(self) -> None:
+        self.write_members("as_uint(777.0f + i)")
+        for fault, status, workers in [("hang", "Timeout", 2), ("ulps:1", "Fail", 2)]:
+            with self.subTest(fault):
+                baseline = self.folder / "baseline.csv"
+                baseline.write_text(f"t/middle.uint,{status}\n")
+                options = ("--filter", "t/middle*", "--baseline", baseline, "--jobs", "1", "--timeout", "0.1")
+                self.use_shim(fault, match="777")
+                with self.counting_workers() as started:
+                    self.assertEqual(self.run_kernels(*options).code, 0)
+                self.assertEqual(self.read_cases()[0]["status"], "ExpectedFail")
+                self.assertEqual(started["clverdict-driver"], workers)
+                self.use_shim("none")
+                self.assert_run(self.run_kernels(*options), 1, {"t/middle.uint": "pass"})

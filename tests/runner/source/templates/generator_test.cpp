@@ -146,7 +146,7 @@ std::set<std::string> subjectsOf(const std::vector<Batch>& batches) {
   return subjects;
 }
 
-TEST(Corpus, IdsAreDistinctAndQuickTouchesEverySubject) {
+TEST(Corpus, IdsAreDistinctAndAFilteredQuickRunTouchesEverySubject) {
   const std::vector<Batch> batches = corpus({});
   std::set<std::string> ids;
   for (const Batch& batch : batches) {
@@ -157,7 +157,20 @@ TEST(Corpus, IdsAreDistinctAndQuickTouchesEverySubject) {
   }
   EXPECT_GE(ids.size(), 10000U);
   EXPECT_TRUE(ids.contains("math/hypot.float4"));
-  EXPECT_EQ(subjectsOf(corpus({.quick = true})), subjectsOf(batches));
+  EXPECT_EQ(subjectsOf(corpus({.filters = {"*"}, .quick = true})), subjectsOf(batches));
+}
+
+TEST(Corpus, QuickSpreadsOverTypesWidthsAndForms) {
+  std::vector<std::string> ids;
+  for (const Batch& batch : corpus({.quick = true})) {
+    for (const Case& each : batch) ids.push_back(each.id);
+  }
+  for (const char* pattern : {"math/sin[.]float", "math/sin[.]float[0-9]+", "math/sin[.]double.*",
+                              "math/sin[.]half.*", "integer/max[.]char", "integer/max[.]long.*",
+                              "integer/max[.].*_.*", "work_item/get_local_size[.]beyond"})
+    EXPECT_THAT(ids, testing::Contains(testing::MatchesRegex(pattern)));
+  EXPECT_LT(std::ranges::count_if(ids, [](const std::string& id) { return id.starts_with("conversion/"); }),
+            ids.size() / 10);
 }
 
 TEST(Corpus, AFilterSelectsByName) {
@@ -184,6 +197,8 @@ TEST(Corpus, EachQuickCaseIsCheckable) {
                                           .profile = profile,
                                           .limits = {.maxGroupSize = 32, .subGroupSizes = {{32, 16}}},
                                           .specs = each.launches});
+      if (plan.outlook == Plan::Outlook::Skip && each.id.starts_with("image/"))
+        continue;  // an optional format
       EXPECT_EQ(plan.outlook, Plan::Outlook::Pass) << each.id << ": " << plan.reason;
     }
   }
