@@ -77,7 +77,7 @@ configure() {
   shift
   install_packages g++ cmake ninja-build ccache \
     libmpfr-dev libcli11-dev libfmt-dev nlohmann-json3-dev libcereal-dev libmd-dev \
-    libsqlite3-dev libre2-dev zlib1g-dev libarchive-dev libzstd-dev rapidjson-dev \
+    libsqlite3-dev libre2-dev libtomlplusplus-dev zlib1g-dev libarchive-dev libzstd-dev rapidjson-dev \
     nettle-dev libacl1-dev liblzma-dev libbz2-dev libhwy-dev libbenchmark-dev \
     ocl-icd-opencl-dev opencl-clhpp-headers libgtest-dev libgmock-dev python3
   set_up_llvm "$folder" "$@"

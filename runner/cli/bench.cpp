@@ -6,9 +6,10 @@
 
 #include "runner/base/text.h"
 #include "runner/cli/commands.h"
+#include "runner/cli/out_folder.h"
 #include "runner/cli/run_setup.h"
 #include "runner/device/devices.h"
-#include "runner/report/reports.h"
+#include "runner/report/terminal.h"
 #include "runner/store/figures.h"
 #include "runner/store/writer.h"
 #include "runner/tools/bench/catalog.h"
@@ -42,7 +43,7 @@ void describeRun(const store::Run& run, bench::Harness& harness) {
 class Results {
  public:
   Results(store::Run run, const std::string& out, bool overwrite)
-      : run_(std::move(run)), tally_(run_), figures_(run_.devices.size()) {
+      : run_(std::move(run)), tally_(run_), diagnoser_(run_), figures_(run_.devices.size()) {
     for (size_t device = 0; device < run_.devices.size(); ++device)
       known_.push_back(report::Expectations::load(run_, device));
     if (out.empty()) return;
@@ -52,6 +53,7 @@ class Results {
 
   void add(Record record) {
     record.status = known_[record.result.device].statusOf(record.result);
+    diagnoser_.diagnose(record);
     tally_.add(record);
     figures_[record.result.device] += record.result.outcome.timing ? 1 : 0;
     // Not sooner, so that a filter that selects nothing leaves earlier results alone.
@@ -72,14 +74,14 @@ class Results {
     }
     if (!writer_) return exitCode;
     writer_->finish(exitCode);
-    report::writeReports(*folder_);
-    out << "Results are in " << text::printableLine(folder_->path()) << ".\n";
+    OutFolder(folder_->path()).conclude(*folder_, out << '\n');
     return exitCode;
   }
 
  private:
   store::Run run_;
   report::Tally tally_;
+  report::Diagnoser diagnoser_;
   // Both by device.
   std::vector<uint64_t> figures_;
   std::vector<report::Expectations> known_;
@@ -156,15 +158,22 @@ class BenchCommand final : public Command {
     file.open();
     describeRun(run, harness);
     bench::Ranking ranking;
+    const std::string display = flags.displayFormat();
+    size_t shownDevice = SIZE_MAX;
     const auto onDone = [&](bench::Measurement& done) {
       const Record record = done.record();
+      if (display.empty()) {
+        if (std::exchange(shownDevice, record.result.device) != record.result.device)
+          std::cout << report::wrapped(run.devices[shownDevice].name + ":", 0);
+        std::cout << report::benchmarkLinesOf(record.result) << std::flush;
+      }
       results.add(record);
       if (!tuned_.empty()) ranking.add(record, done.takeFootprint());
     };
     bench::Schedule schedule(selectedBenchmarks(flags), devices_,
                              {[&](bench::Recipe& recipe) { adapt(recipe); }, onDone}, flags.interleaves());
     try {
-      schedule.run(harness, {flags.displayFormat(), file.draft().empty() ? "" : flags.outputFormat()});
+      schedule.run(harness, {display, file.draft().empty() ? "" : flags.outputFormat()});
       requireAny(!results.empty());
     } catch (const std::exception&) {
       if (!results.empty()) file.commit(/*wasStopped=*/true);
@@ -172,13 +181,13 @@ class BenchCommand final : public Command {
     }
     file.commit(/*wasStopped=*/false);
 
-    std::ostream& out = flags.displayFormat() == "console" ? std::cout : std::cerr;
+    std::ostream& out = display.empty() || display == "console" ? std::cout : std::cerr;
     out << ranking.table(run.devices);
     return results.finish(out);
   }
 
   void checkOptions(const Parser& parser) {
-    if (parser.given("--out") && out_.empty()) throwUsageError("--out needs a folder");
+    checkOutOption(parser, out_);
     if (parser.given("--tune")) {
       if (tuned_.empty() || !options_.paths.empty())
         throwUsageError("--tune takes one file, and no PATH beside it");

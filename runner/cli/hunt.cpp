@@ -8,8 +8,9 @@
 #include "runner/base/process/interrupt.h"
 #include "runner/base/text.h"
 #include "runner/cli/commands.h"
+#include "runner/cli/out_folder.h"
 #include "runner/cli/run_setup.h"
-#include "runner/report/reports.h"
+#include "runner/report/run_end.h"
 #include "runner/report/terminal.h"
 #include "runner/store/reader.h"
 #include "runner/store/writer.h"
@@ -35,7 +36,7 @@ class HuntCommand final : public Command {
   void declare(Parser& parser) override {
     parser.add({"PATH", "", ".cl files, folders and datasets to vary; none for generated kernels"},
                options_.paths);
-    parser.add({"-o,--out", "DIR", "The folder for the results", true}, out_);
+    addOutOption(parser, out_);
     parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
     addStrictOption(parser, options_.strict);
     parser.addSeconds({"--seconds", "N", "Stop after this long, shrinking included"}, request_.seconds);
@@ -51,7 +52,7 @@ class HuntCommand final : public Command {
 
   int execute(const Parser& parser) override {
     request_.start = Clock::now();
-    if (out_.empty()) throwUsageError("--out needs a folder");
+    checkOutOption(parser, out_);
     for (const std::string name : {"--column", "-D", "-I", "--directives"}) {
       if (options_.paths.empty() && parser.given(name)) throwUsageError(name + " needs a PATH");
     }
@@ -67,20 +68,23 @@ class HuntCommand final : public Command {
         .seed = seed, .options = runOptionsOf(options_), .devices = device::findDevices(options_.choice)};
     run.options.others["hunt"] = inputs ? "variations" : "grammar";
 
-    const store::Folder folder(out_);
+    const OutFolder place(out_);
+    const store::Folder folder(place.path());
     if (!overwrite_) folder.requireNoResults();
     const Clock::time_point probing = Clock::now();
     run.devices = session::JobPool(run.devices, options_.settings).devices();
     request_.probeSeconds = secondsSince(probing) / static_cast<double>(run.devices.size());
     run.clangVersion = planner::Planner().clangVersion();
     folder.requireRoomFor(run);
-    const hunt::FaultFiles files(out_, run, overwrite_);
+    const hunt::FaultFiles files(place.path(), run, overwrite_);
     store::Writer writer(folder, run);
 
     report::Tally tally(run);
+    report::Diagnoser diagnoser(run);
     hunt::Summary summary;
     const auto keep = [&](const std::vector<Record>& records) {
-      for (const Record& record : records) {
+      for (Record record : records) {
+        diagnoser.diagnose(record);
         writer.add(record);
         tally.add(record);
       }
@@ -94,7 +98,10 @@ class HuntCommand final : public Command {
     process::forgetInterrupt();
     writer.finish(tally.exitCode());
     report::writeReports(folder);
+    place.markAsLatest();
     summarise(tally, summary, run, files);
+    std::cout << report::placeOfResults(folder)
+              << fmt::format("To go on, use --seed {} --first {}.\n", run.seed, summary.next);
     if (summary.interrupted) throw process::Interrupted();
     if (tally.empty())
       throw std::runtime_error("the time was up before any kernel was judged; raise --seconds");
@@ -150,9 +157,7 @@ class HuntCommand final : public Command {
           "Cases that went wrong once, and are a `skip` until `run --replay` tries them again: {}\n",
           summary.skippedForTime.unconfirmed);
     }
-    std::cout << text
-              << fmt::format("Results are in {}. To go on, use --seed {} --first {}.\n",
-                             text::printableLine(out_), run.seed, summary.next);
+    std::cout << text;
   }
 
   Options options_;

@@ -4,10 +4,10 @@
 
 #include "runner/base/text.h"
 #include "runner/cli/commands.h"
+#include "runner/cli/out_folder.h"
 #include "runner/cli/run_setup.h"
 #include "runner/report/entry.h"
 #include "runner/report/merge.h"
-#include "runner/report/reports.h"
 #include "runner/store/benchmark_file.h"
 #include "runner/store/reader.h"
 #include "runner/store/writer.h"
@@ -15,12 +15,10 @@
 namespace clv::cli {
 namespace {
 
-int finishReport(const store::Folder& folder, const store::Run& run, const report::Tally& tally,
-                 int exitCode) {
-  report::writeReports(folder);
+int finishReport(const OutFolder& place, const store::Folder& folder, const store::Run& run,
+                 const report::Tally& tally, int exitCode) {
   if (!tally.empty()) std::cout << tally.table() << '\n';
-  std::cout << "The report is in " << text::printableLine(folder.path())
-            << ": index.html, junit.xml and report.md.\n";
+  place.conclude(folder, std::cout);
   conclude(tally);
   for (const std::string& note : report::notesOf(run))
     std::cerr << "clverdict: " << text::printableLine(note) << '\n';
@@ -30,31 +28,37 @@ int finishReport(const store::Folder& folder, const store::Run& run, const repor
 int reportInPlace(const std::string& path) {
   store::readRun(path);  // so that no lock file is left in a folder that is no run
   const store::Folder folder(path, store::Markdown::Write);
-  store::Reader reader(path, store::Reader::Programs::Leave);
+  store::Reader reader(path);
   const store::Run& run = reader.run();
   folder.requireRoomFor(run);
   report::Tally tally(run);
   uint64_t results = 0;
-  for (; const std::optional<Record> record = reader.next(); ++results) tally.add(*record);
+  for (report::Diagnoser diagnoser(run); std::optional<Record> record = reader.next(); ++results) {
+    diagnoser.diagnose(*record);
+    tally.add(*record);
+  }
   if (run.finished && results < store::resultsWrittenTo(path, run))
     throw std::runtime_error("the results.jsonl of " + path + " was cut short");
-  return finishReport(folder, run, tally,
+  return finishReport(OutFolder(path), folder, run, tally,
                       run.finished ? run.exitCode.value_or(tally.exitCode()) : report::kExitTrouble);
 }
 
 int reportMerged(const std::vector<std::string>& folders, const std::string& out, bool overwrite) {
   const report::Merge merge(folders);
-  const store::Folder folder(out, store::Markdown::Write);
+  const OutFolder place(out);
+  const store::Folder folder(place.path(), store::Markdown::Write);
   if (!overwrite) folder.requireNoResults();
   store::Writer writer(folder, merge.run());
   report::Tally tally(merge.run());
-  merge.forEachRecord([&](const Record& record) {
+  report::Diagnoser diagnoser(merge.run());
+  merge.forEachRecord([&](Record& record) {
+    diagnoser.diagnose(record);
     writer.add(record);
     tally.add(record);
   });
   const int exitCode = merge.isComplete() ? tally.exitCode() : report::kExitTrouble;
   writer.finish(exitCode);
-  return finishReport(folder, merge.run(), tally, exitCode);
+  return finishReport(place, folder, merge.run(), tally, exitCode);
 }
 
 class ReportCommand final : public Command {
@@ -70,12 +74,12 @@ class ReportCommand final : public Command {
 
   void declare(Parser& parser) override {
     parser.add({"DIR", "", "The folders of the runs, or JSON files of `bench`", true}, folders_);
-    parser.add({"-o,--out", "DIR", "The folder for the merged run and its reports", true}, out_);
+    addOutOption(parser, out_);
     parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
   }
 
-  int execute(const Parser& /*parser*/) override {
-    if (out_.empty()) throwUsageError("--out needs a folder");
+  int execute(const Parser& parser) override {
+    checkOutOption(parser, out_);
     const auto isOut = [&](const std::string& folder) { return store::isSameFolder(folder, out_); };
     if (std::none_of(folders_.begin(), folders_.end(), isOut))
       return reportMerged(folders_, out_, overwrite_);

@@ -10,6 +10,7 @@
 #include "runner/base/process/interrupt.h"
 #include "runner/base/text.h"
 #include "runner/cli/commands.h"
+#include "runner/cli/run_setup.h"
 #include "runner/device/devices.h"
 #include "runner/model/wording.h"
 #include "runner/report/escape.h"
@@ -126,7 +127,16 @@ std::string commandsFor(const std::string& folder, const std::string& library, b
 
 class Progress {
  public:
+  explicit Progress(const Record& record) : record_(record) {}
+
   void operator()(const repro::Evidence& evidence) {
+    // At once, so that nobody waits minutes for what they did not want.
+    if (const std::string other = next_ == 0 ? repro::otherSymptomIn(evidence.outcome, record_) : "";
+        !other.empty()) {
+      std::cerr << text::printableLines(fmt::format("clverdict: shrinking {}: {}\nclverdict: {}\n",
+                                                    nameOf(evidence.outcome.verdict),
+                                                    reasonOf(evidence.outcome), other));
+    }
     const double seconds = secondsSince(start_);
     if (seconds < next_) return;
     next_ = seconds + (isatty(STDERR_FILENO) != 0 ? 2 : 15);
@@ -137,6 +147,7 @@ class Progress {
   }
 
  private:
+  const Record& record_;
   Clock::time_point start_ = Clock::now();
   double next_ = 0;
 };
@@ -166,20 +177,21 @@ class ReproCommand final : public Command {
     const Clock::time_point start = Clock::now();
     requireRoom();
     store::Reader reader(folder_);
-    const Record record = findFault(reader, id_, deviceText_);
+    Record record = findFault(reader, id_, deviceText_);
+    report::Diagnoser(reader.run()).diagnose(record);
     const Device device = presentDevice(reader.run(), record.result.device, library_);
+    tellOfOtherVariables({reader.run().devices[record.result.device]}, {device});
     repro::Reproducer reproducer;
     try {
       reproducer = repro::shrinkRecord(record, device, reader.run().options.timeoutSeconds,
-                                       seconds_ - secondsSince(start), Progress());
+                                       seconds_ - secondsSince(start), Progress(record));
     } catch (const repro::NotReproduced& error) {
       refuse(id_ + " no longer reproduces on " + device.name + ": " + error.what());
     }
     const repro::PiglitTest piglit = repro::piglitTest(reproducer);
     requireRoom();
     repro::writeFiles(out_, reproducer, piglit);
-    summarise(reproducer, piglit, device, record.result.outcome, linesIn(record.program->source),
-              secondsSince(start));
+    summarise(reproducer, piglit, device, linesIn(record.program->source), secondsSince(start));
     if (reproducer.end == repro::Reproducer::End::Interrupted) throw process::Interrupted();
     return report::kExitClean;
   }
@@ -201,9 +213,9 @@ class ReproCommand final : public Command {
   }
 
   void summarise(const repro::Reproducer& reproducer, const repro::PiglitTest& piglit, const Device& device,
-                 const Outcome& known, size_t linesBefore, double seconds) const {
+                 size_t linesBefore, double seconds) const {
     const repro::Evidence& evidence = reproducer.evidence;
-    std::string text = repro::headlineOf(reproducer) + "\n\n";
+    std::string text = repro::headingOf(reproducer, "") + "\n";
     if (linesIn(evidence.source()) <= 40) text += evidence.source() + "\n";
     text += fmt::format("From {} to {} lines in {:.0f} s: {} candidates, {} of them built, {} kept.\n",
                         linesBefore, linesIn(evidence.source()), seconds, reproducer.effort.candidates,
@@ -213,8 +225,6 @@ class ReproCommand final : public Command {
     if (reproducer.end == repro::Reproducer::End::Interrupted)
       text += "Interrupted: this is the best so far.\n";
     if (!reproducer.confirmed) text += "It has not been confirmed in a fresh worker: run repro.c.\n";
-    if (evidence.outcome.verdict != known.verdict)
-      text += fmt::format("The run had another verdict: {}: {}\n", nameOf(known.verdict), reasonOf(known));
     if (!evidence.isPortable())
       text += "Like the original, it is not portable OpenCL C: " + evidence.prepared.reading.facts.reason +
               evidence.prepared.reading.facts.notPortable + "\n";

@@ -7,9 +7,9 @@
 #include "runner/base/files.h"
 #include "runner/base/text.h"
 #include "runner/cli/commands.h"
+#include "runner/cli/out_folder.h"
 #include "runner/cli/run_setup.h"
 #include "runner/cli/run_writer.h"
-#include "runner/report/reports.h"
 #include "runner/report/terminal.h"
 #include "runner/store/file_names.h"
 #include "runner/store/reader.h"
@@ -71,14 +71,20 @@ class Summary {
 
 void addEarlierRecords(const std::string& folder, Summary& summary) {
   store::Reader reader(folder, store::Reader::Programs::Leave);
+  report::Diagnoser diagnoser(reader.run());
   uint64_t count = 0;
-  for (; const std::optional<Record> record = reader.next(); ++count) summary.add(*record, nullptr);
+  for (; std::optional<Record> record = reader.next(); ++count) {
+    diagnoser.diagnose(*record);
+    summary.add(*record, nullptr);
+  }
   std::cout << (reader.run().finished ? "The run had finished." : "Resuming.") << " Results kept: " << count
             << std::endl;
 }
 
-int run(const Options& options, const Destination& out) {
+int run(const Options& options, Destination out) {
   RunSetup setup(options);
+  const OutFolder place(out.folder, out.resume);
+  out.folder = place.path();
   const store::Folder folder(out.folder);
   if (!options.replay.empty() && store::isSameFolder(options.replay, out.folder))
     throwUsageError("--out must be another folder than that of --replay");
@@ -117,8 +123,7 @@ int run(const Options& options, const Destination& out) {
   std::cout << setup.remarks();
   if (!summary.tally.empty() || summary.tally.mayBeEmpty()) {
     writer.finish(reachedEnd ? std::optional(summary.tally.exitCode()) : std::nullopt);
-    report::writeReports(folder);
-    std::cout << "Results are in " << text::printableLine(out.folder) << ".\n";
+    place.conclude(folder, std::cout);
   }
   if (!reachedEnd) std::cout << "Stopped at --max-failures. Add --resume to go on.\n";
   return conclude(summary.tally);
@@ -130,7 +135,7 @@ class RunCommand final : public Command {
     return {
         "run",
         "Judge kernels on devices, and write the results",
-        {{"clverdict run --quick --out out", "Part of the built-in corpus, on every device"},
+        {{"clverdict run --quick", "Part of the built-in corpus, on every device"},
          {"clverdict run kernels/ --device pocl --out out", "Your own .cl files, on one driver"},
          {"clverdict run rows.jsonl --out out", "A dataset with a kernel_code column"},
          {"clverdict run --baseline fails.csv --flakes flakes.txt --out out", "Fail only on what is new"},
@@ -140,7 +145,7 @@ class RunCommand final : public Command {
 
   void declare(Parser& parser) override {
     parser.add({"PATH", "", ".cl files, folders and datasets; none for the built-in corpus"}, options_.paths);
-    parser.add({"-o,--out", "DIR", "The folder for the results"}, out_.folder);
+    addOutOption(parser, out_.folder);
     parser.add({"--overwrite", "", "Replace the results that the folder holds"}, out_.overwrite);
     parser.add({"--resume", "", "Finish the run that the folder holds, if it holds one"}, out_.resume);
     parser.add({"--shard", "K/N", "Only the Kth of N parts, from 1"}, shard_);
@@ -152,7 +157,7 @@ class RunCommand final : public Command {
     options_.shard = parseShard(shard_);
     completeReplayOptions(parser, options_);
     if (list_) return options_.replay.empty() ? listCases(options_) : listRecordedCases(options_);
-    if (out_.folder.empty()) throwUsageError("--out is required");
+    checkOutOption(parser, out_.folder);
     return run(options_, out_);
   }
 

@@ -5,6 +5,7 @@
 
 #include "runner/base/text.h"
 #include "runner/device/devices.h"
+#include "runner/model/wording.h"
 #include "runner/planner/planner.h"
 #include "runner/source/replay/replay.h"
 #include "runner/store/pairing.h"
@@ -55,6 +56,16 @@ std::vector<Device> devicesFor(const Options& options) {
 
 }  // namespace
 
+void tellOfOtherVariables(const std::vector<Device>& recorded, const std::vector<Device>& present) {
+  const std::vector<std::optional<size_t>> partners = store::pairDevices(recorded, present);
+  for (size_t i = 0; i < recorded.size(); ++i) {
+    const std::string changes = partners[i] ? changesOfVariables(recorded[i], present[*partners[i]]) : "";
+    if (!changes.empty())
+      std::cerr << "clverdict: the driver's variables differ from the run's: " << text::printableLine(changes)
+                << '\n';
+  }
+}
+
 store::RunOptions runOptionsOf(const Options& options) {
   const session::Settings& settings = options.settings;
   store::RunOptions recorded{.paths = options.paths,
@@ -84,6 +95,7 @@ RunSetup::RunSetup(const Options& options)
   if (!options.settings.noCache) cache_ = planner::Cache::open();
   if (options.replay.empty()) inputs_.emplace(inputRequestOf(options));
   run_.devices = devicesFor(options);
+  if (!options.replay.empty()) tellOfOtherVariables(store::readRun(options.replay).devices, run_.devices);
   if (inputs_) {
     batches_.emplace(*inputs_, options.shard);
   } else {
@@ -120,9 +132,11 @@ std::optional<RunSetup::Skipped> RunSetup::skipBatch(const session::EarlierInclu
 
 bool RunSetup::judge(const OnRecords& onRecords, const std::function<void(size_t programs)>& onBatchDone) {
   uint64_t failures = 0;
+  report::Diagnoser diagnoser(run_);
   const auto withStatuses = [&](std::vector<Record>& records, const std::string& fingerprint) {
     for (Record& record : records) {
       record.status = expectations_[record.result.device].statusOf(record.result);
+      diagnoser.diagnose(record);
       failures += failsTheJob(record.status, options_.strict) ? 1 : 0;
     }
     onRecords(records, fingerprint);
@@ -146,7 +160,15 @@ int listRecordedCases(const Options& options) {
 int conclude(const report::Tally& tally) {
   std::cout.flush();
   for (const std::string& trouble : tally.troubles()) std::cerr << "clverdict: " << trouble << '\n';
-  if (tally.newFaults() > 0) std::cerr << "clverdict: new driver faults: " << tally.newFaults() << '\n';
+  if (tally.failingFaults() > 0) {
+    std::cerr << "clverdict: new driver faults: " << tally.newFaults();
+    if (tally.newFaults() < tally.failingFaults()) {
+      std::cerr << "; recognised ones, which only --baseline excuses: " << tally.recognisedFaults();
+    } else if (tally.recognisedFaults() > 0) {
+      std::cerr << "; of these, recognised: " << tally.recognisedFaults();
+    }
+    std::cerr << '\n';
+  }
   if (tally.strictWarnings() > 0)
     std::cerr << "clverdict: new warnings or hazards, under --strict: " << tally.strictWarnings() << '\n';
   if (tally.improvements() > 0) {

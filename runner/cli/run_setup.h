@@ -7,6 +7,7 @@
 
 #include "runner/cli/options.h"
 #include "runner/report/baseline.h"
+#include "runner/report/diagnoser.h"
 #include "runner/report/tally.h"
 #include "runner/session/job_pool.h"
 
@@ -30,7 +31,8 @@ class RunSetup {
   std::optional<Skipped> skipBatch(const session::EarlierIncludes& earlier);
 
   using OnRecords = std::function<void(const std::vector<Record>& records, const std::string& fingerprint)>;
-  // After start(). Each record has its status under the baseline. False if --max-failures has stopped it.
+  // After start(). Each record has its status under the baseline, and its diagnosis. False if --max-failures
+  // has stopped it.
   bool judge(const OnRecords& onRecords, const std::function<void(size_t programs)>& onBatchDone = {});
 
   // What the user may want to know of the inputs, a line each.
@@ -46,6 +48,9 @@ class RunSetup {
   std::vector<report::Expectations> expectations_;  // by device
   std::optional<session::JobPool> jobs_;
 };
+
+// On standard error, since they may be why a case now goes otherwise.
+void tellOfOtherVariables(const std::vector<Device>& recorded, const std::vector<Device>& present);
 
 // As run.json has them.
 store::RunOptions runOptionsOf(const Options& options);

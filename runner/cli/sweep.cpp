@@ -12,10 +12,10 @@
 #include "runner/base/process/host_limits.h"
 #include "runner/base/text.h"
 #include "runner/cli/commands.h"
+#include "runner/cli/out_folder.h"
 #include "runner/cli/run_setup.h"
 #include "runner/device/devices.h"
 #include "runner/planner/planner.h"
-#include "runner/report/reports.h"
 #include "runner/report/terminal.h"
 #include "runner/session/job.h"
 #include "runner/store/writer.h"
@@ -87,7 +87,7 @@ class SweepCommand final : public Command {
   void declare(Parser& parser) override {
     settings_.threads = process::usableCores();
     parser.add({"FUNCTION", "", "Math builtins, by name or by glob", true}, patterns_);
-    parser.add({"-o,--out", "DIR", "The folder for the results", true}, out_);
+    addOutOption(parser, out_);
     parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
     parser.add({"--type", "TYPE", "half, float (the default) or double"}, type_);
     parser.add({"--width", "N", "The lanes of each call: 1, 2, 3, 4, 8 or 16"}, width_, {1, kMaxLanes});
@@ -101,8 +101,8 @@ class SweepCommand final : public Command {
                       settings_.timeoutSeconds);
   }
 
-  int execute(const Parser& /*parser*/) override {
-    if (out_.empty()) throwUsageError("--out needs a folder");
+  int execute(const Parser& parser) override {
+    checkOutOption(parser, out_);
     settings_.type = typeNamed(type_, width_);
     const std::vector<std::string> builtins = builtinsMatching(patterns_, settings_.type.scalar);
     std::future<std::string> clangVersion =
@@ -111,7 +111,8 @@ class SweepCommand final : public Command {
     store::Run run{.seed = settings_.seed, .options = recordedOptions(builtins), .devices = listing.devices};
     run.clangVersion = clangVersion.get();
 
-    const store::Folder folder(out_, store::Markdown::Write);
+    const OutFolder place(out_);
+    const store::Folder folder(place.path(), store::Markdown::Write);
     if (!overwrite_) folder.requireNoResults();
     planner::Planner planner;
     session::Targets targets = session::targetsOf(run.devices);
@@ -123,17 +124,18 @@ class SweepCommand final : public Command {
     }
     store::Writer writer(folder, run);
     report::Tally tally(run);
+    report::Diagnoser diagnoser(run);
     for (; !sessions.empty(); sessions.pop_front()) {
       for (const std::string& builtin : builtins) {
-        const Record record = sweepOne(builtin, run, sessions.front());
+        Record record = sweepOne(builtin, run, sessions.front());
+        diagnoser.diagnose(record);
         writer.add(record);
         tally.add(record);
       }
     }
     std::cout << tally.table() << '\n';
     writer.finish(tally.exitCode());
-    report::writeReports(folder);
-    std::cout << "Results are in " << text::printableLine(out_) << ".\n";
+    place.conclude(folder, std::cout);
     return conclude(tally);
   }
 

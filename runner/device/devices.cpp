@@ -8,6 +8,7 @@
 #include "runner/base/process/host_limits.h"
 #include "runner/base/text.h"
 #include "runner/device/driver_sandbox.h"
+#include "runner/device/variables.h"
 #include "runner/device/worker_driver.h"
 #include "runner/model/wording.h"
 
@@ -98,7 +99,10 @@ Listing listDevices(const DeviceChoice& choice, Threads threads) {
     throw std::runtime_error(process::withTightLimit(adviceWithoutDevices(choice, answer)));
 
   std::vector<Device> selected = selectDevices(all, resolved);
-  for (Device& device : selected) device.loadedFiles = answer.reply.loadedFiles;
+  for (Device& device : selected) {
+    device.loadedFiles = answer.reply.loadedFiles;
+    device.variables = driverVariables();
+  }
   if (!selected.empty()) {
     lister->choose(selected.front().description.index);
     return {std::move(selected), lister};

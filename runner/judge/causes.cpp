@@ -12,26 +12,10 @@ using frontend::Construct;
 using frontend::Traits;
 using Hint = LikelyCause::Hint;
 
-constexpr uint64_t kMostStatementsIfSmall = 8;
 constexpr size_t kMostEvidence = 20000;  // a template of one's own may name any number of subjects
-
-bool isSmall(const Traits& traits) {
-  return traits.statements <= kMostStatementsIfSmall && !traits.has(Construct::Loop) && !traits.hasBarriers();
-}
 
 // Any fault can give these, so they say nothing of the cause.
 bool isPlain(Symptom symptom) { return symptom == Symptom::OtherValue || symptom == Symptom::Unwritten; }
-
-// From its id: `section/subject.variant`.
-std::optional<Subject> subjectOfGenerated(const Record& record) {
-  const bool generated = record.program ? record.program->generated : record.result.file.ends_with(".cltmpl");
-  if (!generated) return std::nullopt;
-  const std::string& id = record.result.id;
-  const std::string stem = id.substr(0, id.find('.'));
-  const std::string name = stem.substr(stem.rfind('/') + 1);
-  if (id.starts_with("operator/")) return Subject{Subject::Kind::Operator, name};
-  return Subject{Subject::Kind::Builtins, familyOf(name)};
-}
 
 Hint hintForPlainValues(const Traits& traits, Symptom symptom) {
   if (traits.has(Construct::ImageWrite)) return Hint::ImageWrites;
@@ -89,6 +73,16 @@ Manner mannerOf(const Outcome& fault) {
   return manner;
 }
 
+// From its id: `section/subject.variant`.
+std::optional<Subject> subjectOfGenerated(const Record& record) {
+  const bool generated = record.program ? record.program->generated : record.result.file.ends_with(".cltmpl");
+  if (!generated) return std::nullopt;
+  const std::string& id = record.result.id;
+  const std::string stem = id.substr(0, id.find('.'));
+  return Subject{id.starts_with("operator/") ? Subject::Kind::Operator : Subject::Kind::Builtins,
+                 stem.substr(stem.rfind('/') + 1)};
+}
+
 std::optional<Traits> CauseFinder::traitsOf(const Record& record) const {
   const std::optional<Traits>& stored = record.result.outcome.details.traits;
   return stored || !survey_ ? stored : survey_(record);
@@ -96,7 +90,10 @@ std::optional<Traits> CauseFinder::traitsOf(const Record& record) const {
 
 // What alone can be at fault.
 std::optional<Subject> CauseFinder::subjectOf(const Record& record) const {
-  if (std::optional<Subject> subject = subjectOfGenerated(record)) return subject;
+  if (std::optional<Subject> subject = subjectOfGenerated(record)) {
+    if (subject->kind == Subject::Kind::Builtins) subject->name = familyOf(subject->name);
+    return subject;
+  }
   const std::optional<Traits> traits = traitsOf(record);
   if (!traits || !isSmall(*traits)) return std::nullopt;
   const std::set<std::string> families = suspectsIn(*traits).families;
@@ -168,6 +165,15 @@ std::optional<Subject> CauseFinder::likeliestIn(const Traits& traits, size_t dev
     likeliest = subject;
   }
   return likeliest;
+}
+
+bool showsAlike(const Outcome& recorded, const Outcome& now) {
+  if (recorded.verdict != now.verdict || mannerOf(recorded) != mannerOf(now)) return false;
+  const WrongValues *before = recorded.because<WrongValues>(), *after = now.because<WrongValues>();
+  if (before == nullptr || after == nullptr) return true;
+  return std::ranges::any_of(after->first, [&](const WrongValue& each) {
+    return likenessOf(each).first == likenessOf(before->first.at(0)).first;
+  });
 }
 
 bool isSameFault(const Outcome& original, const Outcome& later) {

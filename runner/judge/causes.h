@@ -1,4 +1,4 @@
-// The one classifier of faults, for reports, hunts and the shrinker. docs/report.md gives its rules.
+// The one classifier of faults, for reports, hunts and the shrinker. docs/diagnoses.md gives its rules.
 //
 // A fault is first reduced to its manner: what the driver did, without what varies from case to case. If the
 // driver said what stopped it, that is the cause. Otherwise the kernel's traits point at a family of builtins
@@ -46,6 +46,9 @@ struct Subject {
 
   friend auto operator<=>(const Subject&, const Subject&) = default;
 };
+
+// The one builtin, operator or pattern that a generated case tests.
+std::optional<Subject> subjectOfGenerated(const Record& record);
 
 // Equal for the faults of one group. It holds only what sets the group apart.
 struct LikelyCause {
@@ -95,6 +98,9 @@ class CauseFinder {
   // How many cases showed it, by device, subject and symptom.
   std::map<std::tuple<size_t, Subject, Symptom>, uint64_t> evidence_;
 };
+
+// Whether a case goes wrong as it did in a run, as far as a folder tells.
+bool showsAlike(const Outcome& recorded, const Outcome& now);
 
 // Whether `later`, which a smaller kernel shows, may well be the fault of `original`.
 bool isSameFault(const Outcome& original, const Outcome& later);

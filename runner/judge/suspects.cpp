@@ -100,11 +100,20 @@ bool Suspects::includes(const Suspects& others) const {
                        others.constructs.end());
 }
 
+bool isSmall(const frontend::Traits& traits) {
+  constexpr uint64_t kMostStatements = 8;
+  return traits.statements <= kMostStatements && !traits.has(Construct::Loop) && !traits.hasBarriers();
+}
+
+std::set<std::string> suspectBuiltinsIn(const frontend::Traits& traits) {
+  std::set<std::string> builtins = traits.builtins;
+  std::erase_if(builtins, [](const std::string& name) { return !isSuspect(name); });
+  return builtins;
+}
+
 Suspects suspectsIn(const frontend::Traits& traits) {
   Suspects suspects;
-  for (const std::string& builtin : traits.builtins) {
-    if (isSuspect(builtin)) suspects.families.insert(familyOf(builtin));
-  }
+  for (const std::string& builtin : suspectBuiltinsIn(traits)) suspects.families.insert(familyOf(builtin));
   for (const SuspectConstruct& each : kConstructs) {
     if (traits.has(each.construct)) suspects.constructs.insert(each.construct);
   }

@@ -18,6 +18,11 @@ struct Suspects {
   friend auto operator<=>(const Suspects&, const Suspects&) = default;
 };
 
+// A few statements, with no loop or barrier, so that its builtins are all that can go wrong.
+bool isSmall(const frontend::Traits& traits);
+
+// Those of its builtins that say something of a fault.
+std::set<std::string> suspectBuiltinsIn(const frontend::Traits& traits);
 Suspects suspectsIn(const frontend::Traits& traits);
 // For a kernel from which nothing more can be cut: those that most likely matter.
 Suspects chiefSuspectsIn(const frontend::Traits& traits);

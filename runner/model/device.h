@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
-
 #include <vector>
+
 #include "reference/program/profile.h"
 
 namespace clv {
@@ -18,12 +20,20 @@ struct DeviceDescription {
   bool isBigEndian = false;
 };
 
+using Variables = std::map<std::string, std::string>;  // of the environment, by name
+
+inline std::string familyOfDriver(const std::string& driver) { return driver.substr(0, driver.find('-')); }
+
 struct Device {
   DeviceDescription description;
   std::string library;                   // from --icd, or empty
   std::string driver;                    // short, and fit for a folder's name: "pocl-3.1"
   std::string name;                      // as the results give it; distinct within a run
   std::vector<std::string> loadedFiles;  // by the process that listed it
+  std::optional<Variables> variables;    // those that drivers read; the first release did not record them
+
+  // Its driver without the version: "pocl".
+  std::string family() const { return familyOfDriver(driver); }
 };
 
 struct DeviceChoice {

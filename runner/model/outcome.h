@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,7 +35,7 @@ struct Details {
   std::string diagnostic;            // the reference's
   std::string buildLog;
   std::string standardError;
-  std::optional<frontend::Traits> traits;  // of the kernel of a fault
+  std::optional<frontend::Traits> traits;  // of the kernel of a fault or a `warn`
 };
 
 // What the device was given and gave back, for `run --replay` and `diff`.
@@ -44,6 +45,8 @@ struct Trace {
   std::string inputsHash;          // of their ranges, arguments and buffers
   std::string outputsHash;         // of the defined bytes that came back, if every trial was right
   bool onlyWhenTimed = false;      // only `bench` makes these inputs, so no replay has them
+  // The version that it was built as, such as "CL1.2", and the features that its calls and buffers need.
+  std::set<std::string> uses;
 };
 
 struct Outcome {
@@ -77,6 +80,8 @@ struct Outcome {
   }
 
   bool isFault() const { return isDriverFault(verdict); }
+  // Whether the driver got it wrong, or may have.
+  bool isFaultOrWarning() const { return isFault() || verdict == Verdict::Warn; }
   bool has(Symptom symptom) const;
   bool has(Excuse::Kind kind) const;
   void excuse(Excuse::Kind kind, Verdict instead = Verdict::Skip, std::string detail = "");

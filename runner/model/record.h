@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runner/model/case.h"
+#include "runner/model/diagnosis.h"
 #include "runner/model/outcome.h"
 
 namespace clv {
@@ -57,6 +58,8 @@ struct Record {
   std::vector<LaunchSpec> specs;  // the launches that the user fixed
   // Null for a file or a row that held no source, and in a folder without cases.jsonl.
   std::shared_ptr<const Program> program;
+  // Of a fault or a `warn`. It follows from the rest, so a folder's is not read back, but worked out anew.
+  std::optional<Diagnosis> diagnosis;
 };
 
 }  // namespace clv

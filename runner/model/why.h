@@ -1,9 +1,11 @@
 // The grounds on which a case can be other than a plain pass.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -27,6 +29,10 @@ enum class Symptom : uint8_t {
   LostInTransfer,
 };
 
+constexpr std::array<std::string_view, 10> kSymptomNames{
+    "stray-write",  "unwritten", "unexpected-nan", "missing-nan",  "infinity",
+    "sign-of-zero", "near-miss", "other-value",    "printed-text", "lost-in-transfer"};
+
 // For a number in place of another.
 inline Symptom symptomOfMiss(double seen, double due) {
   if (std::isinf(seen) != std::isinf(due)) return Symptom::Infinity;
@@ -34,7 +40,7 @@ inline Symptom symptomOfMiss(double seen, double due) {
   return fractional && std::abs(seen - due) < 1e-3 * std::abs(due) ? Symptom::NearMiss : Symptom::OtherValue;
 }
 
-// One that was read from a folder has only its symptom.
+// One that was read from a folder has only its symptom, and perhaps its type and the bits that were seen.
 struct WrongValue {
   Symptom symptom = Symptom::OtherValue;
   // "out[3].position", or the call of a sweep. For printed text, how it differs from what is allowed.
@@ -54,6 +60,7 @@ struct WrongValues {
   uint64_t strayWrites = 0;  // among them
   std::vector<WrongValue> first;
   std::string occasion;  // in a benchmark, which of its launches it was: "after a timed build"
+  bool hasBits = true;   // in `first`; a folder of the first release has only symptoms
 };
 
 using process::Death;

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "reference/numeric/contested.h"
 #include "reference/numeric/lane_ops.h"
+#include "runner/base/text.h"
 
 namespace clv {
 namespace {
@@ -117,6 +119,60 @@ std::string describe(const Excuse& excuse) {
     case NoTimeToRetry: break;
   }
   return "the hunt had no time for a second attempt";
+}
+
+std::string describe(const Recognition& recognition) {
+  if (recognition.finding.empty()) return "is in our baseline of " + recognition.driver;
+  return fmt::format("{} a finding on {}: {}",
+                     recognition.by == Recognition::By::Case ? "matches" : "looks like", recognition.driver,
+                     recognition.finding);
+}
+
+Facts factsOf(const Diagnosis& diagnosis) {
+  return {{"severity", std::string(nameOf(diagnosis.severity))},
+          {"rule", diagnosis.rule},
+          {"recognised", diagnosis.recognition ? "it " + describe(*diagnosis.recognition)
+                                               : "no, it matches none of our findings"}};
+}
+
+std::string describeVariables(const Device& device) {
+  std::vector<std::string> settings;
+  for (const auto& [name, value] : device.variables.value_or(Variables{}))
+    settings.push_back(fmt::format("{}={}", name, value));
+  return text::join(settings, " ");
+}
+
+std::string changesOfVariables(const Device& before, const Device& after) {
+  if (!before.variables || !after.variables) return "";
+  const auto valueOn = [](const Device& device, const std::string& name) {
+    const auto found = device.variables->find(name);
+    return found == device.variables->end() ? "unset" : "`" + found->second + "`";
+  };
+  Variables all = *before.variables;
+  all.insert(after.variables->begin(), after.variables->end());
+  std::vector<std::string> changes;
+  for (const auto& [name, value] : all) {
+    const std::string was = valueOn(before, name), now = valueOn(after, name);
+    if (was != now) changes.push_back(fmt::format("{} was {}, and is now {}", name, was, now));
+  }
+  return text::join(changes, "; ");
+}
+
+std::vector<UnmeasuredValues> valuesBesideHistogram(const Outcome& swept) {
+  const SweepSummary& sweep = swept.sweep.value();
+  const Accuracy accuracy = swept.accuracy.value_or(Accuracy{});
+  // Without a figure, the builtin has one result, and any violation lies outside the histogram.
+  uint64_t rest = swept.accuracy ? accuracy.values + sweep.undefined : sweep.inputs;
+  std::vector<UnmeasuredValues> kinds{{"allowed by another rule", accuracy.excused},
+                                      {"undefined", sweep.undefined},
+                                      {"wrong NaN or infinity", accuracy.wrongNonFinite, true},
+                                      {"wrong edge case", accuracy.wrongEdgeCases, true},
+                                      {"wrong", swept.accuracy ? 0 : sweep.violations, true}};
+  for (const SweepSummary::Bin& bin : sweep.histogram) rest -= std::min(rest, bin.count);
+  for (const UnmeasuredValues& each : kinds) rest -= std::min(rest, each.count);
+  kinds.insert(kinds.begin(), {"right NaN, infinity or integer", rest});
+  std::erase_if(kinds, [](const UnmeasuredValues& each) { return each.count == 0; });
+  return kinds;
 }
 
 std::string_view describe(Phase phase) {

@@ -3,8 +3,11 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "runner/model/device.h"
+#include "runner/model/diagnosis.h"
 #include "runner/model/outcome.h"
 
 namespace clv {
@@ -18,6 +21,27 @@ std::vector<std::string> mismatchesOf(const Outcome& outcome);
 // Without what the driver did.
 std::string describe(const Excuse& excuse);
 std::string describe(const Hazard& hazard);
+
+// With the finding, if it has one.
+std::string describe(const Recognition& recognition);
+
+using Facts = std::vector<std::pair<std::string, std::string>>;  // names and values; a value may be empty
+
+// With names in lower case.
+Facts factsOf(const Diagnosis& diagnosis);
+
+// "POCL_DEBUG=all POCL_WORK_GROUP_METHOD=cbs"
+std::string describeVariables(const Device& device);
+// "POCL_DEBUG was unset, and is now `all`", for each. Empty if they are alike, or if either is not known.
+std::string changesOfVariables(const Device& before, const Device& after);
+
+// The values of a sweep that have no error in ulps, and so no place in its histogram: how many of each kind.
+struct UnmeasuredValues {
+  std::string kind;
+  uint64_t count = 0;
+  bool areWrong = false;
+};
+std::vector<UnmeasuredValues> valuesBesideHistogram(const Outcome& swept);
 
 // Completes "while ...".
 std::string_view describe(Phase phase);

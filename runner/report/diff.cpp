@@ -77,7 +77,7 @@ struct Section {
   std::array<uint64_t, kHeadings.size()> counts{};
   uint64_t unchanged = 0, otherInputs = 0;
   SpeedDiff speeds;
-  std::string hardwareWarning;
+  std::string hardwareWarning, variableChanges;
   std::vector<std::string> speedTotals;
 };
 
@@ -145,8 +145,9 @@ class Diff {
             ", version " + before[i].description.driverVersion + " -> " + partner.description.driverVersion;
       }
       sections_.push_back({title});
-      if (partners[i])
-        sections_[i].hardwareWarning = warningAboutHardware(old_.run(), i, new_.run(), *partners[i]);
+      if (!partners[i]) continue;
+      sections_[i].hardwareWarning = warningAboutHardware(old_.run(), i, new_.run(), *partners[i]);
+      sections_[i].variableChanges = changesOfVariables(before[i], after[*partners[i]]);
     }
     for (size_t j = 0; j < after.size(); ++j) {
       const auto partner = std::find(partners.begin(), partners.end(), j);
@@ -201,6 +202,8 @@ class Diff {
   void writeSection(size_t index, uint64_t linesShown, std::ostream& out) const {
     const Section& section = sections_[index];
     out << text::printableLine(section.title) << '\n';
+    if (!section.variableChanges.empty())
+      out << "  The driver's variables differ: " << text::printableLine(section.variableChanges) << '\n';
     if (!section.speedTotals.empty() && !section.hardwareWarning.empty())
       out << "  " << text::printableLine(section.hardwareWarning) << '\n';
     const std::string prefix = keyOf(index, "");

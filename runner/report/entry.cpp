@@ -3,10 +3,25 @@
 #include <fmt/core.h>
 
 #include "runner/base/text.h"
-#include "runner/report/escape.h"
 #include "runner/store/benchmark_file.h"
 
 namespace clv::report {
+
+const std::string& groupOf(const Entry& entry) {
+  const std::optional<Diagnosis>& diagnosis = entry.record.diagnosis;
+  const bool hasFinding = diagnosis && diagnosis->recognition && !diagnosis->recognition->finding.empty();
+  return hasFinding ? diagnosis->recognition->finding : entry.cause;
+}
+
+std::set<std::string> kindsOfHazards(const Outcome& outcome) {
+  std::set<std::string> kinds;
+  for (const Hazard& hazard : outcome.hazards) kinds.insert(hazard.kind);
+  return kinds;
+}
+
+bool isPracticalPass(const Outcome& outcome) {
+  return outcome.verdict == Verdict::Pass && outcome.measures && outcome.measures->practical;
+}
 
 Facts factsOf(const Device& device) {
   const DeviceDescription& description = device.description;
@@ -32,18 +47,25 @@ Facts factsOf(const Device& device) {
           {"Driver version", description.driverVersion},
           {"Profile", hasProfile ? kind : ""},
           {"OpenCL C", hasProfile ? text::join(languages, ", ") : ""},
-          {"Floats", hasProfile ? text::join(floats, ", ") : ""}};
+          {"Floats", hasProfile ? text::join(floats, ", ") : ""},
+          {"Environment", describeVariables(device)}};
+}
+
+std::string limitsOf(const store::RunOptions& options) {
+  std::vector<std::string> parts;
+  if (options.quick) parts.emplace_back("quick subset");
+  if (const auto sample = options.others.find("sample"); sample != options.others.end())
+    parts.push_back("a sample of " + sample->second);
+  if (!options.filters.empty()) parts.emplace_back("filtered");
+  if (!options.replay.empty()) parts.emplace_back(options.failedOnly ? "faults replayed" : "replayed");
+  return text::join(parts, ", ");
 }
 
 std::string scopeOf(const store::Run& run) {
   std::vector<std::string> parts;
   if (run.mergedFrom.size() > 1) parts.push_back(fmt::format("{} runs merged", run.mergedFrom.size()));
   if (run.shard.count > 1) parts.push_back(fmt::format("shard {} of {}", run.shard.index, run.shard.count));
-  if (run.options.quick) parts.emplace_back("quick subset");
-  if (const auto sample = run.options.others.find("sample"); sample != run.options.others.end())
-    parts.push_back("a sample of " + sample->second);
-  if (!run.options.filters.empty()) parts.emplace_back("filtered");
-  if (!run.options.replay.empty()) parts.emplace_back("replayed");
+  if (std::string limits = limitsOf(run.options); !limits.empty()) parts.push_back(std::move(limits));
   parts.push_back(fmt::format("seed {}", run.seed));
   parts.push_back("clverdict " + run.clverdictVersion);
   return text::join(parts, ", ");
@@ -53,19 +75,6 @@ std::vector<std::string> notesOf(const store::Run& run) {
   std::vector<std::string> notes = run.notes;
   if (!run.finished) notes.emplace_back("The run did not finish, so cases are missing.");
   return notes;
-}
-
-std::string rerunArguments(const store::Run& run, const Record& record) {
-  // Of a sweep, only the calls that went wrong can be replayed.
-  if (!record.program || (record.result.outcome.sweep && record.specs.empty())) return "";
-  const auto option = [](const std::string& name, const std::string& value) {
-    return name + (value.starts_with('-') ? "=" : " ") + shellWord(value);
-  };
-  std::string arguments = option("--filter", record.result.id);
-  const Device& device = run.devices[record.result.device];
-  if (!device.library.empty()) arguments += option(" --icd", device.library);
-  if (run.devices.size() > 1) arguments += option(" --device", device.driver);
-  return arguments;
 }
 
 }  // namespace clv::report

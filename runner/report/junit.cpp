@@ -13,6 +13,7 @@
 #include "runner/base/text.h"
 #include "runner/model/wording.h"
 #include "runner/report/escape.h"
+#include "runner/report/terminal.h"
 
 namespace clv::report {
 namespace {
@@ -34,6 +35,10 @@ std::string messageOf(const Entry& entry) {
   const bool excused = isDriverFault(outcome.verdict) && !entry.failsTheJob;
   const char* known = record.status == Status::ExpectedFail ? "known fault: " : "known flake: ";
   return fmt::format("{}{}: {}", excused ? known : "", nameOf(outcome.verdict), reasonOf(outcome));
+}
+
+std::string diagnosisLinesOf(const Entry& entry) {
+  return entry.record.diagnosis ? linesOf(factsOf(*entry.record.diagnosis)) : "";
 }
 
 }  // namespace
@@ -61,19 +66,19 @@ void JunitWriter::fail() const {
 std::string JunitWriter::bodyOf(const Entry& entry) const {
   const Outcome& outcome = entry.record.result.outcome;
   const Details& details = outcome.details;
-  const std::string rerun = rerunArguments(run_, entry.record);
   std::string hazards;
   for (const Hazard& hazard : outcome.hazards) hazards += describe(hazard) + "\n";
   const Facts sections{
       {"Likely cause", isDriverFault(outcome.verdict) ? entry.cause : ""},
       {"Wrong values", text::join(mismatchesOf(outcome), "\n")},
       {"Hazards in the kernel", hazards},
-      {"Run it again", rerun.empty() ? "" : "clverdict check --replay " + shellWord(folder_) + " " + rerun},
+      {"Run it again", entry.commands.repeat.on(folder_)},
+      {"Shrink it", entry.commands.shrink.on(folder_)},
       {"Launch", text::abridged(details.launch ? formatSpec(*details.launch) : "", kLogLimit)},
       {"Build log", text::abridged(details.buildLog, kLogLimit)},
       {"Standard error", text::abridged(details.standardError, kLogLimit)}};
   // GitLab shows the body alone.
-  std::string body = messageOf(entry) + "\n";
+  std::string body = messageOf(entry) + "\n" + diagnosisLinesOf(entry);
   for (const auto& [title, content] : sections) {
     if (!content.empty()) body += fmt::format("\n{}:\n{}\n", title, text::trimmed(content));
   }
@@ -99,7 +104,8 @@ void JunitWriter::add(const Entry& entry) {
                           attribute("type", nameOf(record.status)), attribute("message", messageOf(entry)),
                           bodyOf(entry));
   } else if (skipped) {
-    content = "<skipped" + attribute("message", messageOf(entry)) + "/>";
+    content = "<skipped" + attribute("message", messageOf(entry)) +
+              (record.diagnosis ? ">" + xmlText(diagnosisLinesOf(entry)) + "</skipped>" : "/>");
   } else if (verdict == Verdict::Warn || !record.result.outcome.hazards.empty()) {
     content = "<system-out>" + bodyOf(entry) + "</system-out>";
   } else if (record.result.outcome.flaky) {

@@ -3,23 +3,30 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "runner/base/text.h"
 #include "runner/judge/error_text.h"
+#include "runner/report/claims.h"
 #include "runner/report/escape.h"
+#include "runner/store/figures.h"
 
 namespace clv::report {
 namespace {
 
-constexpr size_t kFaultRows = 25, kAccuracyRows = 15, kUncheckedRows = 8, kIdLimit = 100;
+constexpr size_t kFaultRows = 60, kAccuracyRows = 15, kUncheckedRows = 8, kIdLimit = 100;
 
-std::string totalsTable(const store::Run& run, const std::vector<Summary>& summaries) {
-  std::string table = "| Verdict |", rule = "|---|";
+std::string headOfDevices(const std::string& corner, const store::Run& run) {
+  std::string names = "| " + corner + " |", rule = "|---|";
   for (const Device& device : run.devices) {
-    table += " " + markdownText(device.name) + " |";
+    names += " " + markdownText(device.name) + " |";
     rule += "--:|";
   }
-  table += "\n" + rule + "\n";
+  return names + "\n" + rule + "\n";
+}
+
+std::string totalsTable(const store::Run& run, const std::vector<Summary>& summaries) {
+  std::string table = headOfDevices("Verdict", run);
   const auto addRow = [&](std::string_view name, auto countOf, bool evenIfNone) {
     if (!evenIfNone && std::none_of(summaries.begin(), summaries.end(), countOf)) return;
     table += fmt::format("| {} |", name);
@@ -35,24 +42,84 @@ std::string totalsTable(const store::Run& run, const std::vector<Summary>& summa
       "**all cases**", [](const Summary& summary) { return summary.cases; }, true);
   addRow(
       "known faults", [](const Summary& summary) { return summary.knownFaults; }, false);
+  addRow(
+      "new faults", [](const Summary& summary) { return summary.newFaults; }, false);
+  addRow(
+      "practical passes", [](const Summary& summary) { return summary.practicalPasses; }, false);
   return table;
 }
 
+// A finding is our own text, and is Markdown already.
+std::string findingCell(const std::optional<Recognition>& recognition) {
+  std::string cell;
+  for (const char c : recognition ? "It " + describe(*recognition) : "")
+    cell += c == '|' ? "\\|" : std::string(1, c);
+  return cell;
+}
+
 std::string groupTable(const Groups& groups, std::string_view heading, size_t rows) {
-  const std::vector<Group> sorted = groups.commonestFirst();
+  const std::vector<Group> sorted = groups.worstFirst();
   if (sorted.empty()) return "None.\n";
-  std::string table = fmt::format("| Cases | {} | Example |\n|--:|---|---|\n", heading);
+  const bool isDiagnosed = sorted.front().diagnosis.has_value();
+  std::string table =
+      fmt::format("| Cases | {} | Example |{}\n|--:|---|---|{}\n", heading,
+                  isDiagnosed ? " Severity | Rule | Recognised |" : "", isDiagnosed ? "---|---|---|" : "");
   uint64_t rest = 0;
   for (size_t i = 0; i < sorted.size(); ++i) {
+    const Group& group = sorted[i];
     if (i >= rows) {
-      rest += sorted[i].cases;
+      rest += group.cases;
       continue;
     }
-    table += fmt::format("| {} | {} | {} |\n", sorted[i].cases, markdownText(sorted[i].title),
-                         markdownText(text::abridged(sorted[i].example, kIdLimit)));
+    table += fmt::format("| {} | {} | {} |", group.cases, markdownText(group.title),
+                         markdownText(text::abridged(group.example, kIdLimit)));
+    if (const std::optional<Diagnosis>& diagnosis = group.diagnosis) {
+      table += fmt::format(" {}{} | {} | {} |", nameOf(diagnosis->severity),
+                           group.newFaults > 0 ? fmt::format(", **{} new**", group.newFaults) : "",
+                           markdownText(diagnosis->rule), findingCell(diagnosis->recognition));
+    }
+    table += "\n";
   }
-  if (rest > 0) table += fmt::format("| {} | Further groups: {} | |\n", rest, sorted.size() - rows);
+  if (rest > 0)
+    table += fmt::format("| {} | Further groups: {} | |{}\n", rest, sorted.size() - rows,
+                         isDiagnosed ? " | | |" : "");
   return table;
+}
+
+std::string claimCell(const Summary& summary, const std::string& claim) {
+  const auto place = std::ranges::find(summary.claims, claim);
+  if (place == summary.claims.end()) return "not claimed";
+  const ClaimCounts& counts = summary.claimCounts[place - summary.claims.begin()];
+  if (counts.cases() == 0) return "not tested";
+  return fmt::format("{} tested, {} pass", counts.cases(), counts.passes) +
+         (counts.faults > 0 ? fmt::format(", **{} fail**", counts.faults) : "") +
+         (counts.warnings > 0 ? fmt::format(", {} warn", counts.warnings) : "");
+}
+
+// The claims that are tested on some device. Each device's section lists its others.
+std::string conformanceTable(const store::Run& run, const std::vector<Summary>& summaries) {
+  std::set<std::string, decltype(&comesBefore)> tested(comesBefore);
+  for (const Summary& summary : summaries) {
+    for (size_t i = 0; i < summary.claims.size(); ++i) {
+      if (summary.claimCounts[i].cases() > 0) tested.insert(summary.claims[i]);
+    }
+  }
+  if (tested.empty()) return "";
+  std::string table = "\n## Conformance\n\n" + headOfDevices("Claim", run);
+  for (const std::string& claim : tested) {
+    table += "| " + markdownText(claim) + " |";
+    for (const Summary& summary : summaries) table += " " + claimCell(summary, claim) + " |";
+    table += "\n";
+  }
+  return table;
+}
+
+std::string untestedClaims(const Summary& summary) {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < summary.claims.size(); ++i) {
+    if (summary.claimCounts[i].cases() == 0) names.push_back(markdownText(summary.claims[i]));
+  }
+  return names.empty() ? "" : "\nClaimed, and tested by no case: " + text::join(names, ", ") + ".\n";
 }
 
 std::string accuracyTable(const Summary& summary) {
@@ -80,6 +147,8 @@ std::string sweepRow(const Result& result) {
   for (const auto& [upTo, count] : sweep.histogram) {
     if (count > 0) bins.push_back(fmt::format("{}: {}", upTo ? fmt::format("≤ {:g}", *upTo) : "more", count));
   }
+  for (const auto& [kind, count, areWrong] : valuesBesideHistogram(result.outcome))
+    bins.push_back(fmt::format("{}: {}", kind, count));
   const std::string allowed = !accuracy           ? ""
                               : accuracy->allowed ? fmt::format("{:g}", *accuracy->allowed)
                                                   : "no bound";
@@ -105,13 +174,14 @@ std::string deviceSection(const Device& device, const Summary& summary) {
   }
   section += text::join(facts, " ·\n") + "\n";
   section += "\n### Faults\n\n" + groupTable(summary.faults, "Likely cause", kFaultRows);
-  if (summary.verdicts[static_cast<size_t>(Verdict::Warn)] > 0)
+  if (!summary.warnings.empty())
     section += "\n### Warnings\n\n" + groupTable(summary.warnings, "Why it is no fault", kFaultRows);
-  if (!summary.hazards.commonestFirst().empty())
+  if (!summary.hazards.empty())
     section += "\n### Hazards in the kernels\n\n" + groupTable(summary.hazards, "Kind", kFaultRows);
   if (summary.measured > 0) section += "\n### Accuracy\n\n" + accuracyTable(summary);
   if (!summary.sweeps.empty()) section += "\n### Sweeps\n\n" + sweepTable(summary);
-  return section + "\n### Not checked\n\n" + groupTable(summary.unchecked, "Why", kUncheckedRows);
+  return section + "\n### Not checked\n\n" + groupTable(summary.unchecked, "Why", kUncheckedRows) +
+         untestedClaims(summary);
 }
 
 }  // namespace
@@ -122,6 +192,7 @@ std::string markdownOf(const store::Run& run, const std::vector<Summary>& summar
       fmt::format("# clverdict report\n\n{} Scope: {}.\n\n", kDisclaimer, markdownText(scopeOf(run)));
   for (const std::string& note : notesOf(run)) text += "**Note:** " + markdownText(note) + "\n\n";
   text += totalsTable(run, summaries) + speeds.markdown();
+  if (!store::hasOnlyBenchmarks(run)) text += conformanceTable(run, summaries);
   for (size_t i = 0; i < summaries.size(); ++i) text += deviceSection(run.devices[i], summaries[i]);
   return text;
 }

@@ -8,6 +8,7 @@
 
 #include "runner/base/process/interrupt.h"
 #include "runner/base/text.h"
+#include "runner/report/entry.h"
 #include "runner/store/benchmark_file.h"
 #include "runner/store/figures.h"
 #include "runner/store/reader.h"
@@ -19,7 +20,7 @@ namespace {
 using store::isSketch;
 using store::Reader;
 
-const std::set<std::string> kSweepOptions{"sweep", "type", "width", "samples"};
+const std::set<std::string> kOptionsOfOnePart{"sweep", "type", "width", "samples", "sample"};
 
 void forEachIn(const std::string& folder, Reader::Programs programs,
                const std::function<void(Record&)>& visit) {
@@ -78,6 +79,7 @@ Merge::Merge(const std::vector<std::string>& folders) {
   for (const std::string& folder : folders) addPart(folder);
   for (size_t column = 0; column < columns_.size(); ++column) checkShards(column);
   describeRun();
+  notePartialRuns();
 }
 
 void Merge::addNote(const std::string& note) {
@@ -156,6 +158,9 @@ std::string Merge::obstacleTo(size_t column, const Part& part, size_t device, co
   if (store::hasBenchmarks(part.run) && ours != 0 && theirs != 0 && ours != theirs)
     return fmt::format("timed with {} and with {} compute units", ours, theirs);
   if (overlap.cases == 0) return "";
+  if (const std::string changes = changesOfVariables(run_.devices[column], part.run.devices[device]);
+      !changes.empty())
+    return "with other variables (" + changes + ")";
   const std::set<std::string> machines = machinesOf(column);
   if (!machines.empty() && !part.run.machine.empty() && !machines.contains(part.run.machine))
     return fmt::format("by the machines {} and {}", *machines.begin(), part.run.machine);
@@ -193,6 +198,10 @@ void Merge::join(size_t column, const Part& part, size_t device) {
   DeviceDescription& ours = run_.devices[column].description;
   const DeviceDescription& theirs = part.run.devices[device].description;
   joined.parts.push_back(parts_.size());
+  if (const std::string changes = changesOfVariables(run_.devices[column], part.run.devices[device]);
+      !changes.empty())
+    addNote(fmt::format("The variables of {} differ in {}: {}.", run_.devices[column].name, part.folder,
+                        changes));
   if (store::hasBenchmarks(part.run) && theirs.computeUnits != 0) joined.timedUnits = theirs.computeUnits;
   if (isSketch(ours) && !isSketch(theirs)) ours = theirs;
   if (joined.timedUnits != 0) ours.computeUnits = joined.timedUnits;
@@ -258,9 +267,12 @@ void Merge::describeRun() {
     if (options.filters != run_.options.filters) run_.options.filters.clear();
     std::erase_if(run_.options.others, [&](const auto& own) {
       const auto theirs = options.others.find(own.first);
-      return kSweepOptions.contains(own.first) &&
+      return kOptionsOfOnePart.contains(own.first) &&
              (theirs == options.others.end() || theirs->second != own.second);
     });
+    if (options.replay.empty()) run_.options.replay.clear();
+    run_.options.failedOnly &= options.failedOnly;
+    if (run_.options.baseline.empty()) run_.options.baseline = options.baseline;
     run_.options.strict |= options.strict;
     run_.options.quick &= options.quick;
     if (store::hasBenchmarks(run_) || store::hasBenchmarks(part.run)) {
@@ -270,7 +282,19 @@ void Merge::describeRun() {
   }
 }
 
-void Merge::forEachRecord(const std::function<void(const Record&)>& visit) const {
+// What the merged run's own options no longer say.
+void Merge::notePartialRuns() {
+  for (size_t column = 0; column < columns_.size(); ++column) {
+    for (const size_t index : columns_[column].parts) {
+      const std::string limits = limitsOf(parts_[index].run.options);
+      if (limits.empty() || limits == limitsOf(run_.options)) continue;
+      addNote(fmt::format("The run of {} in {} was partial: {}.", run_.devices[column].name,
+                          parts_[index].folder, limits));
+    }
+  }
+}
+
+void Merge::forEachRecord(const std::function<void(Record&)>& visit) const {
   store::DiskMap given;
   for (const Part& part : parts_) {
     forEachIn(part.folder, Reader::Programs::Load, [&](Record& record) {

@@ -24,7 +24,7 @@ class Merge {
   bool isComplete() const { return complete_; }
 
   // Gives each case once for each device.
-  void forEachRecord(const std::function<void(const Record&)>& visit) const;
+  void forEachRecord(const std::function<void(Record&)>& visit) const;
 
  private:
   struct Part {
@@ -54,6 +54,7 @@ class Merge {
   std::set<std::string> machinesOf(size_t column) const;
   void checkShards(size_t column);
   void describeRun();
+  void notePartialRuns();
   void addNote(const std::string& note);
 
   std::vector<Part> parts_;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "runner/base/text.h"
+#include "runner/report/diagnoser.h"
 
 namespace clv::report {
 namespace {
@@ -19,7 +20,8 @@ std::string rightAligned(const std::string& text, size_t width) {
 Tally::Tally(const store::Run& run)
     : isShard_(run.shard.count > 1),
       replaysAllFaults_(run.options.failedOnly && run.options.filters.empty()),
-      isStrict_(run.options.strict) {
+      isStrict_(run.options.strict),
+      hasBaseline_(!run.options.baseline.empty()) {
   // A column is headed by the driver alone where that is enough to tell it from the others.
   std::set<std::string> drivers;
   for (const Device& device : run.devices) drivers.insert(device.driver);
@@ -37,12 +39,11 @@ void Tally::add(const Record& record) {
   ++column.statuses[static_cast<size_t>(record.status)];
   if (outcome.flaky) ++column.flaky;
   if (!outcome.hazards.empty()) ++column.withHazards;
-  if (outcome.measures || outcome.timing || outcome.isFault() || outcome.verdict == Verdict::Warn)
-    ++column.judged;
-}
-
-uint64_t Tally::Column::newFaults() const {
-  return count(Status::Fail) + count(Status::Crash) + count(Status::Timeout);
+  if (outcome.measures || outcome.timing || outcome.isFaultOrWarning()) ++column.judged;
+  if (isNewFault(record, hasBaseline_)) ++column.newFaults;
+  if (outcome.isFault() && failsTheJob(record.status, isStrict_) && record.diagnosis &&
+      record.diagnosis->recognition)
+    ++column.recognised;
 }
 
 bool Tally::empty() const {
@@ -50,22 +51,27 @@ bool Tally::empty() const {
                      [](const Column& column) { return column.cases == 0; });
 }
 
-uint64_t Tally::newFaults() const {
+uint64_t Tally::sumOf(const std::function<uint64_t(const Column&)>& count) const {
   uint64_t total = 0;
-  for (const Column& column : columns_) total += column.newFaults();
+  for (const Column& column : columns_) total += count(column);
   return total;
 }
 
+uint64_t Tally::failingFaults() const {
+  return sumOf([](const Column& column) {
+    return column.count(Status::Fail) + column.count(Status::Crash) + column.count(Status::Timeout);
+  });
+}
+
+uint64_t Tally::newFaults() const { return sumOf(&Column::newFaults); }
+uint64_t Tally::recognisedFaults() const { return sumOf(&Column::recognised); }
+
 uint64_t Tally::improvements() const {
-  uint64_t total = 0;
-  for (const Column& column : columns_) total += column.count(Status::UnexpectedImprovement);
-  return total;
+  return sumOf([](const Column& column) { return column.count(Status::UnexpectedImprovement); });
 }
 
 uint64_t Tally::strictWarnings() const {
-  uint64_t total = 0;
-  for (const Column& column : columns_) total += isStrict_ ? column.count(Status::Warn) : 0;
-  return total;
+  return isStrict_ ? sumOf([](const Column& column) { return column.count(Status::Warn); }) : 0;
 }
 
 std::string Tally::table() const {
@@ -75,23 +81,24 @@ std::string Tally::table() const {
   };
   for (const Column& column : columns_) table += rightAligned(column.name, widthOf(column));
   table += '\n';
-  const auto addRow = [&](std::string_view label, bool evenIfZero, auto valueOf) {
-    if (!evenIfZero && std::none_of(columns_.begin(), columns_.end(), valueOf)) return;
+  const auto addRow = [&](std::string_view label, const std::function<uint64_t(const Column&)>& valueOf) {
+    if (sumOf(valueOf) == 0) return;
     table += std::string(label) + std::string(kLabelWidth - label.size(), ' ');
     for (const Column& column : columns_)
       table += rightAligned(std::to_string(valueOf(column)), widthOf(column));
     table += '\n';
   };
   for (size_t i = 0; i < kVerdictNames.size(); ++i)
-    addRow(kVerdictNames[i], true, [i](const Column& column) { return column.verdicts[i]; });
-  addRow("total", true, [](const Column& column) { return column.cases; });
-  addRow("with hazards", false, [](const Column& column) { return column.withHazards; });
-  addRow("flaky", false, [](const Column& column) { return column.flaky; });
-  addRow("known flakes", false, [](const Column& column) { return column.count(Status::KnownFlake); });
-  addRow("known faults", false, [](const Column& column) { return column.count(Status::ExpectedFail); });
-  addRow("known, now passing", false,
+    addRow(kVerdictNames[i], [i](const Column& column) { return column.verdicts[i]; });
+  addRow("total", &Column::cases);
+  addRow("with hazards", &Column::withHazards);
+  addRow("flaky", &Column::flaky);
+  addRow("known flakes", [](const Column& column) { return column.count(Status::KnownFlake); });
+  addRow("known faults", [](const Column& column) { return column.count(Status::ExpectedFail); });
+  addRow("known, now passing",
          [](const Column& column) { return column.count(Status::UnexpectedImprovement); });
-  addRow("new faults", false, [](const Column& column) { return column.newFaults(); });
+  addRow("recognised faults", &Column::recognised);
+  addRow("new faults", &Column::newFaults);
   return table;
 }
 
@@ -112,7 +119,7 @@ std::vector<std::string> Tally::troubles() const {
 
 ExitCode Tally::exitCode() const {
   if (!troubles().empty()) return kExitTrouble;
-  return newFaults() + improvements() + strictWarnings() > 0 ? kExitDriverFault : kExitClean;
+  return failingFaults() + improvements() + strictWarnings() > 0 ? kExitDriverFault : kExitClean;
 }
 
 }  // namespace clv::report

@@ -6,15 +6,16 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 
 #include "reference/plan/directives.h"
 #include "runner/base/text.h"
-#include "runner/model/wording.h"
+#include "runner/store/figures.h"
 
 namespace clv::report {
 namespace {
 
-constexpr size_t kLineLimit = 600, kDetailLimit = 4000;
+constexpr size_t kLineLimit = 600, kDetailLimit = 4000, kColumns = 80;
 constexpr uint64_t kBarWidth = 24;
 
 }  // namespace
@@ -54,6 +55,49 @@ std::string detailsOf(const Outcome& outcome) {
   addSection("build log", details.buildLog);
   addSection("the driver's standard error", details.standardError);
   return lines;
+}
+
+std::string linesOf(const Facts& facts) {
+  std::string lines;
+  for (const auto& [name, value] : facts) {
+    if (!value.empty()) lines += fmt::format("  {}: {}\n", name, text::printableLine(value));
+  }
+  return lines;
+}
+
+std::string wrapped(const std::string& words, size_t indent) {
+  std::string lines, line;
+  for (const std::string& word : text::split(text::printableLine(words), " ")) {
+    if (!line.empty() && line.size() + 1 + word.size() > kColumns) lines += std::exchange(line, "") + "\n";
+    line += line.empty() ? std::string(indent, ' ') : " ";
+    line += word;
+  }
+  return line.empty() ? lines : lines + line + "\n";
+}
+
+std::string benchmarkLinesOf(const Result& result) {
+  constexpr size_t kNameWidth = 38, kIndent = 4;
+  const Outcome& outcome = result.outcome;
+  std::string name = text::printableLine(result.id);
+  if (!outcome.timing) {
+    return name + "\n" +
+           wrapped(
+               fmt::format("{}: {}", nameOf(outcome.verdict), text::abridged(reasonOf(outcome), kLineLimit)),
+               kIndent);
+  }
+  const Timing& timing = *outcome.timing;
+  const std::string above = name.size() > kNameWidth ? std::exchange(name, "") + "\n" : "";
+  const bool hasUlps = outcome.accuracy && outcome.accuracy->unit == "ulp";
+  std::vector<std::string> remarks;
+  if (outcome.verdict != Verdict::Pass) remarks.emplace_back(nameOf(outcome.verdict));
+  if (timing.hostClock) remarks.emplace_back("host clock");
+  if (timing.launchUnchecked) remarks.emplace_back("unchecked at this size");
+  if (!timing.launch.empty()) remarks.push_back(timing.launch);
+  return fmt::format("{}{:<{}} {:>19} {:>6}{}\n", above, name, kNameWidth,
+                     text::printableLine(store::figureText(result.id, timing, store::UnitName::Write)),
+                     store::spreadText(timing),
+                     hasUlps ? fmt::format(" {:>9.4g} ulp", outcome.accuracy->worst) : "") +
+         wrapped(text::join(remarks, "; "), kIndent);
 }
 
 bool ProgressBar::isVisible() { return isatty(STDERR_FILENO) != 0; }

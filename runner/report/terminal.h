@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "runner/model/outcome.h"
+#include "runner/model/wording.h"
 
 namespace clv::report {
 
@@ -16,6 +16,13 @@ std::string lineOf(const Measures& measures);
 std::string hazardLinesOf(const Outcome& outcome);
 // The details that there are, each under a heading, safe to print.
 std::string detailsOf(const Outcome& outcome);
+
+// `  name: value` for each that has a value, safe to print.
+std::string linesOf(const Facts& facts);
+// Broken at spaces into lines of at most 80 columns, as far as its words allow. Safe to print.
+std::string wrapped(const std::string& words, size_t indent);
+// The same for a benchmark: its figure, its spread and its error in columns, or why it has no figure.
+std::string benchmarkLinesOf(const Result& result);
 
 // A bar with the time left, on standard error if that is a terminal.
 class ProgressBar {

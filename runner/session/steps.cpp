@@ -8,6 +8,7 @@
 #include "runner/judge/judge.h"
 #include "runner/session/review.h"
 #include "runner/session/session.h"
+#include "runner/session/uses.h"
 
 namespace clv::session {
 namespace {
@@ -127,6 +128,9 @@ Outcome Session::runCase(const PreparedProgram& prepared, const Case& each, cons
   if (outcome->verdict == Verdict::Timeout && hooks.isFinal && isTooLargeToTime(prepared))
     outcome->excuse(Excuse::Kind::LargeProgram);
   outcome->details.options = text::join(prepared.reading.facts.driverOptions, " ");
+  frontend::Traits traits = frontend::traitsOf(prepared.reading.facts.traits, each.kernel);
+  outcome->trace.uses.merge(usesOf(prepared, traits));
+  if (outcome->isFaultOrWarning()) outcome->details.traits = std::move(traits);
   if (!prepared.program->directory.empty()) hideRestoredRoot(restored_.root(), *outcome);
   return std::move(*outcome);
 }
@@ -144,6 +148,7 @@ Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, co
 
   const Plan& plan = hooks.plan(created.reply.limits);
   Outcome outcome = outcomeOf(plan);
+  outcome.trace.uses = usesOf(plan);
   std::optional<Outcome> skipped;
   std::optional<Outcome> warned;
   const planner::PlanRequest request{each.kernel, created.reply.limits, hooks.seed};
@@ -155,7 +160,8 @@ Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, co
     if (!trouble) continue;
     trouble->details.launch = planned.spec;
     trouble->hazards = outcome.hazards;
-    if (outcome.measures && (trouble->isFault() || trouble->verdict == Verdict::Warn)) {
+    trouble->trace.uses = outcome.trace.uses;
+    if (outcome.measures && trouble->isFaultOrWarning()) {
       trouble->measures = outcome.measures;
       trouble->measures->practical = trouble->has(Excuse::Kind::PracticalBound);
     }

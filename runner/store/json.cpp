@@ -156,6 +156,7 @@ void putLaunches(Json& json, const Record& record) {
   field("inputs_hash", trace.inputsHash);
   field("only_when_timed", trace.onlyWhenTimed);
   field("outputs_hash", trace.outputsHash);
+  field("uses", trace.uses);
 }
 
 void takeLaunches(const Json& json, Record& record) {
@@ -165,6 +166,7 @@ void takeLaunches(const Json& json, Record& record) {
   take(json, "inputs_hash", trace.inputsHash);
   take(json, "outputs_hash", trace.outputsHash);
   take(json, "only_when_timed", trace.onlyWhenTimed);
+  take(json, "uses", trace.uses);
   interpretHash(trace);
 }
 
@@ -242,6 +244,7 @@ Json jsonOf(const Device& device) {
   supportFields(Put{json["float"]}, profile.floats.f32);
   if (profile.has("cl_khr_fp64")) supportFields(Put{json["double"]}, profile.floats.f64);
   json["image_formats"] = profile.imageFormats.size();
+  if (device.variables) json["environment"] = *device.variables;
   return json;
 }
 
@@ -254,6 +257,7 @@ Device deviceOf(const Json& json) {
   if (json.contains("float")) supportFields(Take{json["float"]}, profile.floats.f32);
   if (json.contains("double")) supportFields(Take{json["double"]}, profile.floats.f64);
   profile.imageFormats.resize(json.value<uint16_t>("image_formats", 0));
+  if (json.contains("environment")) take(json, "environment", device.variables.emplace());
   return device;
 }
 
@@ -315,6 +319,16 @@ Json jsonOf(const Extent& extent) {
 
 Extent extentOf(const Json& json) { return {json.at("offset"), json.at("size"), json.at("hash")}; }
 
+void putDiagnosis(Json& json, const Diagnosis& diagnosis) {
+  json["severity"] = nameOf(diagnosis.severity);
+  json["rule"] = diagnosis.rule;
+  if (!diagnosis.recognition) return;
+  Json& recognised = json["recognised"];
+  recognised["by"] = diagnosis.recognition->by == Recognition::By::Case ? "case" : "signs";
+  recognised["driver"] = diagnosis.recognition->driver;
+  PutUnlessEmpty{recognised}("finding", diagnosis.recognition->finding);
+}
+
 Json headOf(const Record& record, const std::string& device) {
   Json json;
   json["case"] = record.result.id;
@@ -366,6 +380,7 @@ std::string formatResult(const Record& record, const std::string& device) {
   json["device"] = device;
   json["verdict"] = nameOf(outcome.verdict);
   json["reason"] = text::printableLine(text::abridged(reasonOf(outcome), kReasonLimit));
+  if (record.diagnosis) putDiagnosis(json, *record.diagnosis);
   if (outcome.measures) {
     json["work_items"] = outcome.measures->workItems;
     json["coverage"] = toFourPlaces(outcome.measures->coverage);
@@ -500,9 +515,11 @@ std::optional<std::string> firstDifference(const Run& earlier, const Run& later)
   comparable.finished = earlier.finished;
   comparable.exitCode = earlier.exitCode;
   comparable.results = earlier.results;
-  // A job that is taken up again may have been given another number of cores.
-  for (size_t i = 0; i < std::min(earlier.devices.size(), later.devices.size()); ++i)
+  for (size_t i = 0; i < std::min(earlier.devices.size(), later.devices.size()); ++i) {
+    // A job that is taken up again may have been given another number of cores.
     comparable.devices[i].description.computeUnits = earlier.devices[i].description.computeUnits;
+    if (!earlier.devices[i].variables) comparable.devices[i].variables.reset();
+  }
   // Through text, as the earlier one went.
   return differenceOf("", jsonOf(earlier), jsonOf(parseRun(formatRun(comparable))));
 }

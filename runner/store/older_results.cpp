@@ -51,7 +51,7 @@ Symptom symptomIn(const std::string& line) {
 }
 
 WrongValues wrongValuesIn(const Outcome::Words& words) {
-  WrongValues wrong{.count = 1};
+  WrongValues wrong{.count = 1, .hasBits = false};
   for (const std::string& line : words.mismatches) wrong.first.push_back({symptomIn(line)});
   if (wrong.first.empty()) wrong.first.push_back({symptomIn(words.reason)});
   const std::string_view counted =

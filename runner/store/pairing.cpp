@@ -6,14 +6,12 @@
 namespace clv::store {
 namespace {
 
-std::string familyOf(const Device& device) { return device.driver.substr(0, device.driver.find('-')); }
-
 // Greater for a likelier pair; nothing for none.
 auto likenessOf(const Device& a, const Device& b) {
   const auto same = [](const std::string& x, const std::string& y) { return !x.empty() && x == y; };
   const DeviceDescription &first = a.description, &second = b.description;
   const bool name = a.name == b.name, hardware = same(first.name, second.name);
-  const bool family = same(familyOf(a), familyOf(b)) && (hardware || first.type == second.type);
+  const bool family = same(a.family(), b.family()) && (hardware || first.type == second.type);
   const std::tuple likeness{family && name, family, name, hardware, a.driver == b.driver};
   const bool related = name || family || (hardware && same(first.vendor, second.vendor));
   return related ? std::optional(likeness) : std::nullopt;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cstdlib>
 #include <string_view>
 
 namespace clv::store {
@@ -13,9 +15,6 @@ using Names = std::array<std::string_view, kCount>;
 constexpr Names<6> kPhases{"none", "build", "create-kernel", "launch", "timed-launch", "transfer"};
 constexpr Names<std::variant_size_v<Why>> kKinds{"none",    "wrong-values", "death",   "overrun",
                                                  "refusal", "lack",         "finding", "left-out"};
-constexpr Names<10> kSymptoms{"stray-write",  "unwritten",       "unexpected-nan", "missing-nan",
-                              "infinity",     "sign-of-zero",    "near-miss",      "other-value",
-                              "printed-text", "lost-in-transfer"};
 constexpr Names<3> kLimits{"cpu-seconds", "waiting-seconds", "mebibytes"};
 constexpr Names<17> kExcuses{"lacks-resources",  "not-portable", "needs-memory",    "large-program",
                              "large-launch",     "long-chain",   "unjudged-launch", "device-unavailable",
@@ -35,17 +34,48 @@ std::optional<Enum> valueIn(const Names<kCount>& names, const std::string& name)
   return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
 }
 
+std::optional<Scalar> scalarCalled(std::string_view name) {
+  for (auto type = Scalar::Bool; type <= Scalar::F64;
+       type = static_cast<Scalar>(static_cast<int>(type) + 1)) {
+    if (nameOf(type) == name) return type;
+  }
+  return std::nullopt;
+}
+
+bool isNumber(const WrongValue& wrong) {
+  return wrong.symptom != Symptom::PrintedText && wrong.symptom != Symptom::LostInTransfer;
+}
+
+// As text, since JSON's readers round large integers.
+std::string hexOf(uint64_t bits) {
+  std::array<char, 16> digits{};
+  return "0x" + std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), bits, 16).ptr);
+}
+
 void put(Json& json, const WrongValues& wrong) {
   json["count"] = wrong.count;
   Json& symptoms = json["symptoms"] = Json::array();
-  for (const WrongValue& each : wrong.first) symptoms.push_back(nameIn(kSymptoms, each.symptom));
+  for (const WrongValue& each : wrong.first) symptoms.push_back(nameIn(kSymptomNames, each.symptom));
+  if (!wrong.hasBits || !std::ranges::all_of(wrong.first, isNumber)) return;
+  for (const WrongValue& each : wrong.first) {
+    json["types"].push_back(nameOf(each.type));
+    json["seen"].push_back(hexOf(each.seen));
+  }
 }
 
 void get(const Json& json, WrongValues& wrong) {
   wrong.count = json.at("count");
   for (const Json& name : json.at("symptoms"))
-    wrong.first.push_back({valueIn<Symptom>(kSymptoms, name).value_or(Symptom::OtherValue)});
+    wrong.first.push_back({valueIn<Symptom>(kSymptomNames, name).value_or(Symptom::OtherValue)});
   if (wrong.first.empty()) wrong.first.emplace_back();
+  const std::vector<std::string> none, types = json.value("types", none), seen = json.value("seen", none);
+  wrong.hasBits = types.size() == wrong.first.size() && seen.size() == wrong.first.size();
+  for (size_t i = 0; wrong.hasBits && i < types.size(); ++i) {
+    const std::optional<Scalar> type = scalarCalled(types[i]);
+    wrong.hasBits = type.has_value();
+    wrong.first[i].type = type.value_or(Scalar::U8);
+    wrong.first[i].seen = std::strtoull(seen[i].c_str(), nullptr, 16);
+  }
 }
 
 void put(Json& json, const Death& death) {

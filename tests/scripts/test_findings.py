@@ -15,6 +15,9 @@ needs = "A vector."
 cts = "partly"
 cts_tests = ["basic/if"]
 cts_gap = "It has scalars."
+corpus = ["faults/*"]
+signs.builtins = ["sin"]
+signs.symptoms = ["near-miss"]
 [finding.on.acme]
 examples = ["math/sin.float"]
 cases = 2
@@ -33,7 +36,7 @@ class Findings(unittest.TestCase):
         self.page = self.results / "findings.md"
         for folder in ("findings", "acme"):
             (self.results / folder).mkdir()
-        (self.results / "findings/drivers.toml").write_text('[acme]\ntitle = "Acme 1.0"\n')
+        (self.results / "findings/drivers.toml").write_text('[acme]\ntitle = "Acme 1.0"\ntype = "GPU"\n')
         (self.results / "acme/baseline.csv").write_text("# Faults\nmath/sin.float,Fail\nfaults/loop/k,Crash\n")
 
     def run_on(self, data: str, *options: str) -> subprocess.CompletedProcess[str]:
@@ -71,8 +74,11 @@ class Findings(unittest.TestCase):
         self.assertEqual(done.returncode, 0)
         self.assertIn("count 3 cases, and its baseline has 2", done.stderr)
 
+    def test_a_case_of_the_baseline_that_no_finding_names_gets_a_note(self) -> None:
+        self.assertIn("0 findings of acme name faults/loop/k", self.run_on(FAULT.replace("faults/*", "x")).stderr)
+
     def test_bad_data_is_refused(self) -> None:
-        for good, bad, complaint in (("cases = 2", "cases =", "line 13"),
+        for good, bad, complaint in (("cases = 2", "cases =", "line 16"),
                                      ("[[finding]]", "[finding]", "[[finding]]"),
                                      ('rule = "Operators"', "", "finding 1: `rule` is missing"),
                                      ("dataset", "datasets", "on acme: unknown key `datasets`"),
@@ -83,6 +89,9 @@ class Findings(unittest.TestCase):
                                      ('["basic/if"]', "[]", "`cts_tests`"),
                                      ('["basic/if"]', "[1]", "a list of strings"),
                                      ('cts_gap = "It has scalars."', "", "`cts_gap`"),
+                                     ("near-miss", "far-miss", "`symptoms` must be among"),
+                                     ('signs.builtins = ["sin"]', "", "would match any kernel"),
+                                     ('signs.symptoms = ["near-miss"]', "", "give `says` or `symptoms`"),
                                      ("on.acme", "on.other", "no driver 'other'"),
                                      ("cases = 2", "cases = true", "a whole number"),
                                      ("cases = 2", "", "at least the examples"),

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <memory>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
@@ -13,6 +14,7 @@
 #include "runner/base/json.h"
 #include "runner/base/text.h"
 #include "runner/model/wording.h"
+#include "runner/report/claims.h"
 #include "runner/report/escape.h"
 #include "runner/store/figures.h"
 
@@ -85,11 +87,32 @@ Json jsonOf(const Accuracy& accuracy) {
           {"wrongEdgeCases", accuracy.wrongEdgeCases}};
 }
 
-Json jsonOf(const SweepSummary& sweep) {
-  Json bins = Json::array();
+Json jsonOfSweep(const Outcome& outcome) {
+  const SweepSummary& sweep = *outcome.sweep;
+  Json bins = Json::array(), others = Json::array();
   for (const auto& [upTo, count] : sweep.histogram) bins.push_back(Json::array({orNull(upTo), count}));
-  return {{"exhaustive", sweep.exhaustive},     {"inputs", sweep.inputs},    {"violations", sweep.violations},
-          {"undefinedValues", sweep.undefined}, {"input", sweep.worstInput}, {"bins", bins}};
+  for (const auto& [kind, count, areWrong] : valuesBesideHistogram(outcome))
+    others.push_back(Json::array({kind, count, areWrong}));
+  return {{"exhaustive", sweep.exhaustive}, {"inputs", sweep.inputs}, {"violations", sweep.violations},
+          {"input", sweep.worstInput},      {"bins", bins},           {"others", others}};
+}
+
+// What few results have. Null if there is nothing.
+Json remarksOf(const Entry& entry) {
+  const Outcome& outcome = entry.record.result.outcome;
+  Json json;
+  if (entry.failsTheJob) json["failsJob"] = true;
+  if (entry.isNewFault) json["isNew"] = true;
+  if (isPracticalPass(outcome)) json["isPractical"] = true;
+  if (!outcome.hazards.empty()) json["hazards"] = kindsOfHazards(outcome);
+  if (const std::optional<Diagnosis>& diagnosis = entry.record.diagnosis) {
+    json["severity"] = nameOf(diagnosis->severity);
+    json["rule"] = diagnosis->rule;
+    json["builtins"] = diagnosis->builtins;
+    json["group"] = groupOf(entry);
+    if (diagnosis->recognition) json["recognition"] = "It " + describe(*diagnosis->recognition);
+  }
+  return json;
 }
 
 // Empty for a benchmark with no figure.
@@ -105,12 +128,12 @@ Json rowOf(const Entry& entry) {
   const Record& record = entry.record;
   const Outcome& outcome = record.result.outcome;
   const bool generated = record.program && record.program->generated;
-  Json row = Json::array(
-      {record.result.id, record.result.device, static_cast<int>(outcome.verdict),
-       static_cast<int>(record.status), entry.failsTheJob ? 1 : 0, generated ? "" : record.result.file,
-       entry.cause, text::abridged(reasonOf(outcome), kReasonLimit),
-       outcome.accuracy ? jsonOf(*outcome.accuracy) : Json(), outcome.sweep ? jsonOf(*outcome.sweep) : Json(),
-       entry.isBenchmark ? jsonOfBenchmark(record.result) : Json()});
+  Json row = Json::array({record.result.id, record.result.device, static_cast<int>(outcome.verdict),
+                          static_cast<int>(record.status), generated ? "" : record.result.file, entry.cause,
+                          text::abridged(reasonOf(outcome), kReasonLimit), entry.claims, remarksOf(entry),
+                          outcome.accuracy ? jsonOf(*outcome.accuracy) : Json(),
+                          outcome.sweep ? jsonOfSweep(outcome) : Json(),
+                          entry.isBenchmark ? jsonOfBenchmark(record.result) : Json()});
   // Most rows lack the figures.
   while (row.back().is_null()) row.erase(row.size() - 1);
   return row;
@@ -118,17 +141,27 @@ Json rowOf(const Entry& entry) {
 
 Json jsonOf(const store::Run& run, const std::string& folder) {
   Json devices = Json::array();
+  std::set<std::string, decltype(&comesBefore)> allClaims(comesBefore);
   for (const Device& device : run.devices) {
+    const std::vector<std::string> claims = claimsOf(device);
+    allClaims.insert(claims.begin(), claims.end());
     devices.push_back({{"label", device.name},
                        {"driver", device.driver},
                        {"name", device.description.name},
                        {"facts", jsonOf(factsOf(device))},
-                       {"features", device.description.profile.features}});
+                       {"claims", claims}});
   }
   const std::unique_ptr<char, void (*)(void*)> absolute(realpath(folder.c_str(), nullptr), std::free);
-  return {{"scope", scopeOf(run)},    {"folderWord", shellWord(absolute ? absolute.get() : folder)},
-          {"notes", notesOf(run)},    {"verdicts", kVerdictNames},
-          {"statuses", kStatusNames}, {"devices", devices}};
+  return {{"scope", scopeOf(run)},
+          {"limits", limitsOf(run.options)},
+          {"hasBaseline", !run.options.baseline.empty()},
+          {"folderWord", shellWord(absolute ? absolute.get() : folder)},
+          {"notes", notesOf(run)},
+          {"verdicts", kVerdictNames},
+          {"statuses", kStatusNames},
+          {"severities", kSeverityNames},
+          {"claims", std::vector(allClaims.begin(), allClaims.end())},
+          {"devices", devices}};
 }
 
 Facts factsOfTiming(const std::string& id, const Timing& timing) {
@@ -151,7 +184,6 @@ Facts factsOfCase(const Record& record) {
               {"Seed", std::to_string(record.seed)},
               {"Build options",
                options.empty() && record.program ? text::join(record.program->options, " ") : options}};
-  for (const Hazard& hazard : outcome.hazards) facts.emplace_back("Hazard", describe(hazard));
   if (!outcome.measures) return facts;
   facts.emplace_back("Work-items", std::to_string(outcome.measures->workItems));
   facts.emplace_back("Blocks reached", fmt::format("{:.3g}%", 100 * outcome.measures->coverage));
@@ -205,7 +237,7 @@ struct HtmlWriter::Block {
 };
 
 HtmlWriter::HtmlWriter(const store::Run& run, const std::string& folder)
-    : run_(run), file_(folder + "/index.html"), block_(std::make_unique<Block>()) {
+    : file_(folder + "/index.html"), block_(std::make_unique<Block>()) {
   Json json = jsonOf(run, folder);
   show(json);
   file_.add(kPageText);
@@ -216,12 +248,13 @@ HtmlWriter::~HtmlWriter() = default;
 
 void HtmlWriter::add(const Entry& entry) {
   block_->rows.add(rowOf(entry));
-  addDetails(entry.record);
+  addDetails(entry);
   if (block_->rows.size() == kBlockRows || block_->cases.bytes() + block_->sources.bytes() > kBlockBytes)
     endBlock();
 }
 
-void HtmlWriter::addDetails(const Record& record) {
+void HtmlWriter::addDetails(const Entry& entry) {
+  const Record& record = entry.record;
   const Outcome& outcome = record.result.outcome;
   const Details& details = outcome.details;
   Json json{{"facts", jsonOf(factsOfCase(record))}};
@@ -230,9 +263,12 @@ void HtmlWriter::addDetails(const Record& record) {
   };
   if (outcome.timing) json["timing"] = jsonOf(factsOfTiming(record.result.id, *outcome.timing));
   addText("reason", reasonOf(outcome));
-  addText("command", rerunArguments(run_, record));
-  if (detailBytesWritten_ >
-      (outcome.isFault() || outcome.verdict == Verdict::Warn ? kBytesForFaults : kBytesForAll)) {
+  for (const Hazard& hazard : outcome.hazards) json["hazards"].push_back(describe(hazard));
+  for (const auto& [name, command] :
+       {std::pair{"repeat", &entry.commands.repeat}, std::pair{"shrink", &entry.commands.shrink}}) {
+    if (!command->before.empty()) json[name] = Json::array({command->before, command->after});
+  }
+  if (detailBytesWritten_ > (outcome.isFaultOrWarning() ? kBytesForFaults : kBytesForAll)) {
     json["omitted"] = true;
     return block_->cases.add(std::move(json));
   }

@@ -11,7 +11,7 @@
 
 namespace clv::report {
 
-// Every method throws std::runtime_error if the file cannot be written. The run must outlive the writer.
+// Every method throws std::runtime_error if the file cannot be written.
 class HtmlWriter {
  public:
   HtmlWriter(const store::Run& run, const std::string& folder);
@@ -23,10 +23,9 @@ class HtmlWriter {
  private:
   struct Block;
 
-  void addDetails(const Record& record);
+  void addDetails(const Entry& entry);
   void endBlock();
 
-  const store::Run& run_;
   WholeFile file_;
   store::DiskMap sourcePlaces_;  // by hash
   std::unique_ptr<Block> block_;

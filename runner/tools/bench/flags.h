@@ -18,7 +18,8 @@ class HarnessFlags {
   // A filter that only takes names away does not.
   bool choosesByName() const;
   std::string outputPath() const { return valueOf("benchmark_out").value_or(""); }
-  std::string displayFormat() const { return valueOf("benchmark_format").value_or("console"); }
+  // Empty unless the user asks for one of the library's.
+  std::string displayFormat() const { return valueOf("benchmark_format").value_or(""); }
   std::string outputFormat() const { return valueOf("benchmark_out_format").value_or("json"); }
 
  private:

@@ -32,7 +32,7 @@ struct Registration {
 
 // As its flags name them: "console", "csv" or "json".
 struct Formats {
-  std::string display, file;  // the latter is empty if there is no file
+  std::string display, file;  // empty for no output
 };
 
 class Harness {

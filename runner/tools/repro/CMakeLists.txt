@@ -1,3 +1,3 @@
-clverdict_library(repro clverdict_session clverdict_search)
+clverdict_library(repro clverdict_report clverdict_session clverdict_search)
 # Its time goes in the workers.
 clverdict_optimise_lightly(clverdict_repro)

@@ -3,8 +3,8 @@
 
 namespace clv::repro::c {
 
-constexpr char kHeading[] = R"c(/* {headline}
- *
+constexpr char kHeading[] = R"c(/*
+{heading} *
  *   cc repro.c -lOpenCL && ./a.out [PART_OF_A_PLATFORM_OR_DEVICE_NAME [SECONDS]]
  *
  * Exits 1 on the fault, 0 if the results are among those that OpenCL allows, and 2 if it cannot run here.

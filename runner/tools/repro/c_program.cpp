@@ -125,7 +125,7 @@ class CWriter {
     const bool hangs = evidence_.outcome.verdict == Verdict::Timeout;
     const double seconds =
         reproducer_.timeoutSeconds * (hangs ? 1 : kPatienceWithOtherFaults) + kMarginSeconds;
-    return fmt::format(c::kHeading, fmt::arg("headline", headlineOf(reproducer_)),
+    return fmt::format(c::kHeading, fmt::arg("heading", headingOf(reproducer_, " * ")),
                        fmt::arg("api", knowsSubGroups(evidence_.limits) ? 210 : 120),
                        fmt::arg("source", quotedLines(evidence_.source())),
                        fmt::arg("options", stringLiteral(text::join(portableOptions(evidence_), " "))),

@@ -11,8 +11,9 @@ std::string optionsDirective(const std::vector<std::string>& options);
 // As one line of printable ASCII that is safe within any comment.
 std::string safeInComment(const std::string& line);
 
-// "pocl-3.1 (DEVICE): fail: REASON", likewise.
-std::string headlineOf(const Reproducer& reproducer);
+// "pocl-3.1 (DEVICE): fail: REASON", and then what else is known of the fault, in such lines. Each starts
+// with `prefix`.
+std::string headingOf(const Reproducer& reproducer, const std::string& prefix);
 // The options that the driver got. -I goes unless a file is still included, and then has an absolute path.
 std::vector<std::string> portableOptions(const Evidence& evidence);
 

@@ -38,10 +38,18 @@ std::string safeInComment(const std::string& line) {
   return safe.ends_with('\\') ? safe + "." : safe;
 }
 
-std::string headlineOf(const Reproducer& reproducer) {
+std::string headingOf(const Reproducer& reproducer, const std::string& prefix) {
   const Outcome& outcome = reproducer.evidence.outcome;
-  return safeInComment(fmt::format("{} ({}): {}: {}", reproducer.driver, reproducer.deviceName,
-                                   nameOf(outcome.verdict), reasonOf(outcome).substr(0, 300)));
+  Facts facts = reproducer.diagnosis ? factsOf(*reproducer.diagnosis) : Facts{};
+  facts.insert(facts.begin(),
+               {fmt::format("{} ({}): {}", reproducer.driver, reproducer.deviceName, nameOf(outcome.verdict)),
+                reasonOf(outcome).substr(0, 300)});
+  if (!reproducer.otherSymptom.empty()) facts.emplace_back("beware", reproducer.otherSymptom);
+  if (!reproducer.variables.empty()) facts.emplace_back("environment", reproducer.variables);
+  std::string lines;
+  for (const auto& [name, value] : facts)
+    lines += prefix + safeInComment(fmt::format("{}: {}", name, value)) + "\n";
+  return lines;
 }
 
 std::vector<std::string> portableOptions(const Evidence& evidence) {
@@ -58,7 +66,7 @@ std::vector<std::string> portableOptions(const Evidence& evidence) {
 
 std::string kernelFile(const Reproducer& reproducer) {
   const Evidence& evidence = reproducer.evidence;
-  std::string text = "// " + headlineOf(reproducer) + "\n" + optionsDirective(portableOptions(evidence));
+  std::string text = headingOf(reproducer, "// ") + optionsDirective(portableOptions(evidence));
   if (evidence.planned()) {
     if (evidence.prepared.reading.facts.kernelNames.size() > 1 && !evidence.isSequence())
       text += "// clverdict: kernel " + evidence.tested.kernel + "\n";

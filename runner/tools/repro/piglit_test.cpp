@@ -130,7 +130,7 @@ class PiglitWriter {
     const std::string options = text::join(portableOptions(evidence_), " ");
     if (options.find_first_of("#\n") != std::string::npos)
       throw Inexpressible{"its build options cannot hold a #"};
-    text_ = fmt::format("# {}\n\n[config]\nname: {}\nbuild_options: {}\n", headlineOf(reproducer_),
+    text_ = fmt::format("{}\n[config]\nname: {}\nbuild_options: {}\n", headingOf(reproducer_, "# "),
                         evidence_.tested.kernel.empty() ? "build" : evidence_.tested.kernel, options);
     std::vector<std::string> extensions = reproducer_.needs.features;
     std::erase_if(extensions, [](const std::string& feature) { return !feature.starts_with("cl"); });

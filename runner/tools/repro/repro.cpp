@@ -6,7 +6,9 @@
 #include "runner/base/files.h"
 #include "runner/base/text.h"
 #include "runner/device/definitions.h"
+#include "runner/judge/causes.h"
 #include "runner/model/wording.h"
+#include "runner/report/findings/recognition.h"
 #include "runner/source/replay/replay.h"
 #include "runner/tools/repro/passes.h"
 
@@ -28,7 +30,28 @@ void pointToOriginalFolders(session::PreparedProgram& prepared) {
   }
 }
 
+// The run knows more of the fault, such as its measured error. But a finding may show only in the small
+// kernel.
+Diagnosis diagnosisOfShrunk(const Reproducer& reproducer, const Record& record, const Device& device) {
+  const Evidence& evidence = reproducer.evidence;
+  const Record shrunk{.result = {.outcome = evidence.outcome}};
+  Diagnosis own = report::diagnosisOf(
+      shrunk, frontend::traitsOf(evidence.prepared.reading.facts.traits, evidence.tested.kernel), device);
+  const std::optional<frontend::Traits>& traits = record.result.outcome.details.traits;
+  if (!judge::showsAlike(record.result.outcome, evidence.outcome) || !(record.diagnosis || traits))
+    return own;
+  Diagnosis original = record.diagnosis ? *record.diagnosis : report::diagnosisOf(record, *traits, device);
+  return own.recognition && !original.recognition ? own : original;
+}
+
 }  // namespace
+
+std::string otherSymptomIn(const Outcome& now, const Record& record) {
+  const Outcome& recorded = record.result.outcome;
+  if (judge::showsAlike(recorded, now)) return "";
+  return "this is another symptom than the run's, which was " + std::string(nameOf(recorded.verdict)) + ": " +
+         reasonOf(recorded).substr(0, 300);
+}
 
 Reproducer shrinkRecord(const Record& record, const Device& device, double timeoutSeconds, double seconds,
                         std::function<void(const Evidence&)> onProgress) {
@@ -43,6 +66,8 @@ Reproducer shrinkRecord(const Record& record, const Device& device, double timeo
                                   .seconds = seconds,
                                   .onProgress = std::move(onProgress)});
   pointToOriginalFolders(reproducer.evidence.prepared);
+  reproducer.diagnosis = diagnosisOfShrunk(reproducer, record, device);
+  reproducer.otherSymptom = otherSymptomIn(reproducer.evidence.outcome, record);
   return reproducer;
 }
 

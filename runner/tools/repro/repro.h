@@ -13,6 +13,9 @@ namespace clv::repro {
 constexpr const char *kKernelFile = "repro.cl", *kProgramFile = "repro.c",
                      *kPiglitFile = "repro.program_test";
 
+// Empty if `now` goes wrong as the record did.
+std::string otherSymptomIn(const Outcome& now, const Record& record);
+
 // shrink() for the launch that went wrong, with the included files that the record holds.
 Reproducer shrinkRecord(const Record& record, const Device& device, double timeoutSeconds, double seconds,
                         std::function<void(const Evidence&)> onProgress = {});

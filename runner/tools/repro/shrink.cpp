@@ -53,6 +53,7 @@ class Shrinker {
     result_.driver = device.driver;
     result_.deviceName = device.description.name;
     result_.platform = device.description.platform;
+    result_.variables = describeVariables(device);
     const Evidence& evidence = result_.evidence;
     result_.timeoutSeconds =
         request_.conditions.timeoutSeconds *

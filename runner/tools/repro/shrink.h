@@ -5,6 +5,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "runner/model/diagnosis.h"
 #include "runner/tools/repro/reducer.h"
 
 namespace clv::repro {
@@ -36,7 +37,12 @@ struct Reproducer {
   Effort effort;
 
   std::string driver, deviceName, platform;
+  std::string variables;      // the driver's own, as `NAME=value` words
   double timeoutSeconds = 0;  // after which the driver counts as hung
+
+  // These come with a record.
+  std::optional<Diagnosis> diagnosis;
+  std::string otherSymptom;  // how the case goes wrong otherwise than in its run; empty if it does not
 };
 
 struct NotReproduced : std::runtime_error {

@@ -10,6 +10,7 @@
 #include "runner/base/text.h"
 #include "runner/judge/error_text.h"
 #include "runner/judge/judge.h"
+#include "runner/model/wording.h"
 
 namespace clv::sweep {
 namespace {
@@ -87,7 +88,8 @@ SweepSummary figuresOf(const Subject& subject, const Inputs& inputs, const Count
   return figures;
 }
 
-std::string histogramLines(const std::vector<SweepSummary::Bin>& histogram) {
+std::string histogramLines(const Outcome& outcome) {
+  const std::vector<SweepSummary::Bin>& histogram = outcome.sweep->histogram;
   uint64_t most = 1;
   for (const auto& [upTo, count] : histogram) most = std::max(most, count);
   std::string lines;
@@ -97,6 +99,8 @@ std::string histogramLines(const std::vector<SweepSummary::Bin>& histogram) {
     lines += fmt::format("  {:>15} {:>11}{}{}\n", upTo ? fmt::format("up to {:g} ulp", *upTo) : "more", count,
                          length > 0 ? "  " : "", std::string(length, '#'));
   }
+  for (const auto& [kind, count, areWrong] : valuesBesideHistogram(outcome))
+    lines += fmt::format("  {:>15} {:>11}  {}\n", "not in ulps", count, kind);
   return lines;
 }
 
@@ -133,12 +137,10 @@ std::string linesOf(const Outcome& outcome, double seconds) {
   if (sweep.undefined > 0) lines += fmt::format("; undefined: {}", sweep.undefined);
   if (!outcome.accuracy) return lines + "\n";
   const Accuracy& accuracy = *outcome.accuracy;
-  if (accuracy.excused > 0)
-    lines += fmt::format("; allowed by another rule than the bound: {}", accuracy.excused);
   lines += fmt::format("\n  worst error: {} ulp, {}\n", judge::worstErrorText(accuracy),
                        accuracy.allowed ? fmt::format("{:g} allowed", *accuracy.allowed) : "no bound");
   if (!accuracy.worstCall.empty()) lines += "  " + accuracy.worstCall + "\n";
-  return lines + histogramLines(sweep.histogram);
+  return lines + histogramLines(outcome);
 }
 
 }  // namespace clv::sweep

@@ -3,6 +3,7 @@ import json
 import os
 import select
 import subprocess
+from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,38 @@ FLAGS = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage
          "--host-resolver-rules=MAP * ~NOTFOUND", "--remote-debugging-pipe"]
 
 
-class Browser:
+class Page(ABC):
+    """What a test asks of a page in any browser."""
+
+    @abstractmethod
+    def open(self, page: Path, fragment: str = "") -> None:
+        """Loads it anew."""
+
+    @abstractmethod
+    def value(self, expression: str) -> Any:
+        """Of the expression, or of the promise that it gives."""
+
+    @abstractmethod
+    def resize(self, width: int, height: int) -> None:
+        """Of the window."""
+
+    def wait_for(self, condition: str) -> None:
+        self.value(f"new Promise(done => (function poll() {{ ({condition}) ? done() : setTimeout(poll, 5); }})())")
+
+    def texts(self, selector: str) -> list[str]:
+        return list(self.value(f"[...document.querySelectorAll({json.dumps(selector)})].map(node => node.textContent)"))
+
+    def follow(self, selector: str) -> None:
+        """Clicks on something that changes the URL's fragment, and waits for the page to show it."""
+        self.value("new Promise(done => { addEventListener('hashchange', () => done(), {once: true});"
+                   f"document.querySelector({json.dumps(selector)}).click(); }})")
+
+    def go_back(self) -> None:
+        self.value("new Promise(done => { addEventListener('hashchange', () => done(), {once: true});"
+                   "history.back(); })")
+
+
+class Browser(Page):
     def __init__(self, profile: Path) -> None:
         # Chromium wants the pipe on descriptors 3 and 4.
         self.process = subprocess.Popen(
@@ -74,17 +106,6 @@ class Browser:
         if "exceptionDetails" in reply:
             raise AssertionError(f"{expression}: {reply['exceptionDetails']}")
         return reply["result"].get("value")
-
-    def wait_for(self, condition: str) -> None:
-        self.value(f"new Promise(done => (function poll() {{ ({condition}) ? done() : setTimeout(poll, 5); }})())")
-
-    def texts(self, selector: str) -> list[str]:
-        return list(self.value(f"[...document.querySelectorAll({json.dumps(selector)})].map(node => node.textContent)"))
-
-    def follow(self, selector: str) -> None:
-        """Clicks on something that changes the URL's fragment, and waits for the page to show it."""
-        self.value("new Promise(done => { addEventListener('hashchange', () => done(), {once: true});"
-                   f"document.querySelector({json.dumps(selector)}).click(); }})")
 
     def press(self, key: str, code: int, text: str = "") -> None:
         for kind in ("keyDown", "keyUp"):

@@ -25,11 +25,14 @@ class Case:
     details: dict[str, Any] = field(default_factory=dict)
     accuracy: dict[str, Any] | None = None
     more: dict[str, Any] = field(default_factory=dict)  # for cases.jsonl
+    result: dict[str, Any] = field(default_factory=dict)  # for results.jsonl
 
 
-def write_run(folder: Path, cases: Iterable[Case], device: str = "acme-1", **run: Any) -> Path:
+def write_run(folder: Path, cases: Iterable[Case], device: str = "acme-1", about: dict[str, Any] | None = None,
+              **run: Any) -> Path:
     folder.mkdir(parents=True)
-    described = {"device": device, "driver": device, "name": f"{device} chip", "vendor": "Acme", "type": "GPU"}
+    described = {"device": device, "driver": device, "name": f"{device} chip", "vendor": "Acme", "type": "GPU",
+                 **(about or {})}
     (folder / "run.json").write_text(json.dumps({"format_version": 1, "devices": [described], "finished": True, **run}))
     with ExitStack() as files:
         results, details, repeats = (files.enter_context(open(folder / f"{name}.jsonl", "w"))
@@ -38,7 +41,8 @@ def write_run(folder: Path, cases: Iterable[Case], device: str = "acme-1", **run
         for case in cases:
             head = {"case": case.id, "device": device, "verdict": case.verdict}
             launched = {"work_items": 64, "coverage": 1, "checked": 1} if case.verdict in ("pass", "fail") else {}
-            print(json.dumps({**head, "file": "k.cl", "kernel": "k", "reason": case.reason, **launched}), file=results)
+            print(json.dumps({**head, "file": "k.cl", "kernel": "k", "reason": case.reason, **launched, **case.result}),
+                  file=results)
             if case.verdict != "pass":
                 print(json.dumps({**head, **case.details}), file=details)
             place = {"offset": sources.tell(), "size": len(case.source),
@@ -48,6 +52,17 @@ def write_run(folder: Path, cases: Iterable[Case], device: str = "acme-1", **run
                               "seed": run.get("seed", 0), "program": {"source": place, "generated": case.generated},
                               **({"accuracy": case.accuracy} if case.accuracy else {}), **case.more}), file=repeats)
     return folder
+
+
+def wrong(name: str, symptom: str, *builtins: str, **more: Any) -> Case:
+    """A fault in a kernel of one statement."""
+    why = {"kind": "wrong-values", "count": 1, "symptoms": [symptom]}
+    return Case(name, "fail", WRONG, details={"why": why, "traits": {"builtins": builtins, "statements": 1}}, **more)
+
+
+def crash(name: str, complaint: str = "", **more: Any) -> Case:
+    details = {"why": {"kind": "death", "signal": 11}, "phase": "launch", "traits": {}, "stderr": complaint}
+    return Case(name, "crash", "SIGSEGV while running a launch", details=details, **more)
 
 
 def timed(name: str, seconds: float = 1e-3, verdict: str = "pass", ulps: float | None = None,

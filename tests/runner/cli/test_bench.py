@@ -251,6 +251,32 @@ class Bench(EndToEnd):
         self.assertEqual(self.clverdict("diff", "old.json", "new.json").code, 1)
         self.assertEqual(self.clverdict("diff", "new.json", self.out).code, 0)
 
+    @unittest.skipUnless(COMPARE.exists(), "needs libbenchmark-tools")
+    def test_compare_py_shows_no_speed_up_for_a_lost_figure(self) -> None:
+        self.write("kept.cl", "// clverdict: launch global=8 local=4\n" + kernel("kept"))
+        for name, text in (("old", "in[i] * 3"), ("new", "in[i] * 5")):
+            self.write("lost.cl", "// clverdict: launch global=8 local=4\n" + kernel("lost", text))
+            self.use_shim("ticks:1000", replace="in[i] * 5", **{"with": "in[i] * 7"})
+            self.bench(self.kernels)
+            self.json.rename(self.folder / f"{name}.json")
+        compared = self.command("/usr/bin/python3", "-B", COMPARE, "--no-color", "benchmarks", "old.json", "new.json")
+        self.assertEqual(re.findall(r"(?m)^(\S+) +([-+][\d.]+)", compared.stdout),
+                         [("kernel/kept/kept/manual_time", "+0.0000")], compared.stderr)
+        self.assertIn("kernel/lost/lost: pass -> fail", self.clverdict("diff", "old.json", "new.json").stdout)
+
+    def test_rows_fit_a_terminal(self) -> None:
+        self.use_shim("ticks:2000")
+        self.write("a.cl", "// clverdict: launch global=8 local=4\n" + kernel())
+        self.write("b.cl", "// clverdict: launch global=8 local=4\n" + kernel("k" * 50))
+        self.write("c.cl", "kernel void k(global int* out) { out[0] = " + "an_undeclared_name + " * 9 + "1; }")
+        rows = self.bench(self.kernels).stdout.partition("\n\n")[0]
+        rows += "\n" + self.bench("--filter", "latency/sqrt.float", "--chain", "8").stdout.partition("\n\n")[0]
+        self.assertLessEqual(max(map(len, rows.splitlines())), 80, rows)
+        self.assertRegex(rows, r"kernel/a/k +4.00 M work-items/s +±0.0%\n +global=8 local=4\n")
+        self.assertRegex(rows, r"kernel/c/k\n +invalid: ")
+        self.assertRegex(rows, r"latency/sqrt.float .*s +±0.0% +0\.\d+ ulp")
+        self.assertIn("items_per_second=", self.bench(self.kernels, "--benchmark_format=console").stdout)
+
     def test_tune_ranks_the_right_variants_and_drops_the_rest(self) -> None:
         self.use_shim("corrupt", match="scale_uint4")
         run = self.bench("--tune", self.write("scale.cltmpl", SCALE))

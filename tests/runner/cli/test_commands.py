@@ -146,7 +146,7 @@ class Inputs(EndToEnd):
 
     def test_bad_command_lines(self) -> None:
         path = str(self.write("a.cl", kernel()))
-        for arguments in [["run", path], ["check"], ["check", "missing.cl"], ["check", path, "--jobs", "0"],
+        for arguments in [["run", path, "--out="], ["check"], ["check", "missing.cl"], ["check", path, "--jobs", "0"],
                           ["check", path, "--timeout", "-1"], ["check", path, "--baseline", "missing.csv"]]:
             with self.subTest(arguments):
                 run = self.clverdict(*arguments)

@@ -31,8 +31,9 @@ class Page(PageTest):
         self.assertEqual(len(self.browser.texts("#sweeps tbody tr")), 2)
         self.browser.follow("#sweeps tbody a")
         self.assertIn("Wrong values from exp", self.case_text())
-        self.assertEqual(self.browser.texts(".histogram td.number"),
-                         [str(each["count"]) for each in sweep["histogram"]])
+        counts = [int(text) for text in self.browser.texts(".histogram tbody td.number")]
+        self.assertEqual(counts[:len(sweep["histogram"])], [each["count"] for each in sweep["histogram"]])
+        self.assertEqual((sum(counts), len(counts) > len(sweep["histogram"])), (600, True))
 
     def test_a_real_fault_opens_to_a_command_that_repeats_it(self) -> None:
         self.out = self.folder / "it's $(out)"
@@ -85,7 +86,7 @@ class Page(PageTest):
         self.browser.press("/", 191, "/")
         self.browser.call("Input.insertText", text="needs")
         self.assertEqual(self.browser.texts(ROWS), ["needs_half"])
-        for _ in range(4):
+        for _ in range(5):
             self.browser.press("Tab", 9)
         self.browser.press("Enter", 13, "\r")
         self.assertIn("no half", self.case_text())

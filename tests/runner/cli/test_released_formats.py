@@ -35,9 +35,11 @@ class ReleasedFormats(EndToEnd):
 
     def test_report_finds_the_same_causes(self) -> None:
         self.clverdict("report", MERGED, "--out", self.out)
-        _, found, causes = (MERGED / "report.md").read_text().partition("### Faults")
-        self.assertTrue(found)
-        self.assertIn(causes, (self.out / "report.md").read_text())
+        lines = (MERGED / "report.md").read_text().partition("### Faults")[2].splitlines()
+        rows = [line for line in lines if line.startswith("| 1 |")]
+        self.assertEqual(len(rows), 11)
+        for row in rows:
+            self.assertIn(row, (self.out / "report.md").read_text())
 
     def test_diff_sees_each_case(self) -> None:
         self.assertEqual(self.clverdict("diff", RUN, RUN).code, 0)

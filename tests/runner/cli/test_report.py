@@ -120,6 +120,22 @@ class Formats(Reporting):
         for text in (self.markdown(), (self.out / "index.html").read_text()):
             self.assertIn("a sample of 50", text)
 
+    def test_a_merged_report_says_which_runs_were_partial(self) -> None:
+        run = self.report(self.made_up("a", Case("x"), options={"others": {"sample": "50"}}),
+                          self.made_up("b", Case("x"), device="other-2", options={"quick": True}))
+        self.assertEqual(run.code, 0)
+        self.assertRegex(self.markdown(), "(?s)2 runs merged, seed.*acme-1.*a sample of 50.*other-2.*quick subset")
+
+    def test_markdown_has_the_conformance_table(self) -> None:
+        self.write("single.cl", kernel())
+        self.write("double.cl", "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" + kernel().replace("uint", "double"))
+        self.use_shim("corrupt", match="double")
+        self.run_kernels()
+        self.report(self.out)
+        self.assertIn("| OpenCL C 1.2 | 2 tested, 1 pass, **1 fail** |", self.markdown())
+        self.assertIn("| cl_khr_fp64 | 1 tested, 0 pass, **1 fail** |", self.markdown())
+        self.assertRegex(self.markdown(), "tested by no case: OpenCL C 1.1, .*cl_khr_3d_image_writes")
+
     def test_hostile_text_stays_text(self) -> None:
         run = self.report(self.made_up("a\x1b[2J", hostile_case(), device=HOSTILE, finished=False))
         failure = ElementTree.parse(self.out / "junit.xml").findtext(".//failure", "")
@@ -128,10 +144,10 @@ class Formats(Reporting):
         self.assertNotRegex(run.stdout + run.stderr + self.markdown(), "[\x00-\x09\x0b-\x1f\u202e]")
         self.assertNotRegex(self.markdown(), r"<|(?<!\\)[`\[]")
         (row,) = [line for line in self.markdown().splitlines() if "The build fails" in line]
-        self.assertEqual(len(re.findall(r"(?<!\\)\|", row)), 4)
+        self.assertEqual(len(re.findall(r"(?<!\\)\|", row)), 7)
         self.assertEqual([len(line.split(",")) for line in (self.out / "failures.csv").read_text().splitlines()], [2])
 
-    def test_faults_are_grouped_by_cause_with_the_commonest_first(self) -> None:
+    def test_faults_are_grouped_by_cause_with_the_worst_first(self) -> None:
         nan = "out[3] is 0x7fc00000 (NaN), allowed 0x3f800000 (1)"
         near = "out[3] is 0x3fc00001 (1.50000012), allowed 0x3fc00000 (1.5)"
         loop = b"kernel void k(global float* p) { /* clamp(x) */ for (int i = 0; i < 9; ++i) *p += %s; }"
@@ -149,8 +165,8 @@ class Formats(Reporting):
               for number in (1, 2))))
         self.assertEqual(re.findall(r"^\| (\d+) \| (.*?) \|", self.markdown().replace("\\", ""), re.MULTILINE),
                          [("4", "Wrong values from convert_*_sat"), ("3", "The build fails: error: no symbol …"),
-                          ("2", "Wrong values from normalize"),
                           ("1", "Floats slightly off after a loop, as if a sum was regrouped"),
+                          ("2", "Wrong values from normalize"),
                           ("2", "undefined: data race")])
 
     def test_a_fault_keeps_its_traits_and_a_folder_without_them_gets_the_same_cause(self) -> None:

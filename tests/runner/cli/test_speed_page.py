@@ -68,6 +68,7 @@ class SpeedPage(PageTest):
         self.show(view="tradeoff", builtin="exp", speed="relative")
         heights = [place.split()[1] for title, _, place in self.browser.value(MARKERS) if title.startswith("exp ")]
         self.assertEqual(heights, heights[:1] * 3)
+        self.assertEqual(self.browser.texts(".ratios"), ["acme-1: half_exp 2×, native_exp 4×"])
         self.show(view="tradeoff", type="double")
         self.assertEqual(self.browser.texts(".chart h2"), ["exp double"])
         self.browser.follow("nav [data-view=accuracy]")

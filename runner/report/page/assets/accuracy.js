@@ -49,7 +49,8 @@ function gatherAccuracy(report) {
   return [...builtins].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-function mapCell(results, state) {
+// `isBlamed` if any fault of the report points at this builtin on this device.
+function mapCell(results, isBlamed, state) {
   if (results.length === 0) return "·";
   const [worst] = results.filter((result) => result.accuracy).sort((a, b) => shareOf(b) - shareOf(a));
   const faults = results.filter(isFault), fault = faults.find((result) => result.accuracy) || faults[0];
@@ -60,7 +61,7 @@ function mapCell(results, state) {
   const { allowed, unit } = worst.accuracy;
   const bound = allowed === null ? "no bound" : `of ${allowed < 0.1 ? errorText(allowed) : allowed}`;
   const flawed = fault && !isBeyond(worst), shown = flawed ? fault : worst;
-  const share = allowed === null ? "" : shareOf(worst) > 0.5 ? "near" : "within";
+  const share = isBlamed ? "elsewhere" : allowed === null ? "" : shareOf(worst) > 0.5 ? "near" : "within";
   const title = `${shown.id}\n${shown.accuracy ? accuracyText(shown.accuracy) : shown.reason}`;
   return caseLink(state, shown, { class: `cell ${flawed ? "warn" : fault ? "fault" : share}`, title },
     errorText(worst.accuracy.worst) + (unit === "ulp" ? "" : "†") + (isBeyond(worst) ? " !" : ""),
@@ -73,11 +74,11 @@ function mapColumns(devices, builtins) {
   const groups = devices.length === 1 ?
     SCALARS.map((scalar) => ({
       title: scalar,
-      columns: WIDTHS.map((width) => ({ title: scalar + width, keys: keysOf(devices[0], scalar, [width]) })),
+      columns: WIDTHS.map((width) => ({ title: scalar + width, device: devices[0], keys: keysOf(devices[0], scalar, [width]) })),
     })) :
     devices.map((device) => ({
       title: device.short,
-      columns: SCALARS.map((scalar) => ({ title: scalar, keys: keysOf(device, scalar, WIDTHS) })),
+      columns: SCALARS.map((scalar) => ({ title: scalar, device, keys: keysOf(device, scalar, WIDTHS) })),
     }));
   const isUsed = ({ keys }) => builtins.some(([, cells]) => keys.some((key) => cells.has(key)));
   return groups.map((group) => ({ ...group, columns: group.columns.filter(isUsed) }))
@@ -86,27 +87,37 @@ function mapColumns(devices, builtins) {
 
 function mapLegend() {
   const entries = [["within", "up to half the bound"], ["near", "within the bound"], ["fault", "beyond the bound !"],
-    ["warn", "another fault: NaN/∞, edge case, build"], ["", "no bound"]];
+    ["warn", "another fault: NaN/∞, edge case, build"], ["elsewhere", "a fault in another case of this builtin"],
+    ["", "no bound"]];
   return element("div", { class: "legend" }, entries.map(([tone, text]) => element("span", { class: `cell ${tone}` }, text)),
     element("span", { class: "muted" }, "† an absolute error, not ulps"));
 }
 
+function builtinHeading(name, devices, state) {
+  const faults = devices.reduce((sum, { blamed }) => sum + (blamed.has(name) ? blamed.get(name).count : 0), 0);
+  return element("th", { scope: "row", class: "mono" }, name, faults > 0 &&
+    casesLink({ verdict: "faults", blames: name, device: state.device }, { class: "blamed" }, plural(faults, "fault")));
+}
+
 function showAccuracy(report, state) {
   report.accuracy = report.accuracy || gatherAccuracy(report);
-  const devices = report.devices.filter((device) => !state.device || device.label === state.device);
+  const devices = devicesCalled(report, state.device);
   const groups = mapColumns(devices, report.accuracy);
   const eachColumn = (make) => groups.flatMap((group) =>
     group.columns.map((column, index) => make(column, { class: index === 0 ? "first" : "" })));
   const rows = report.accuracy.filter(([name]) => name.includes((state.builtin || "").trim().toLowerCase()))
-    .map(([name, cells]) => element("tr", {}, element("th", { scope: "row", class: "mono" }, name),
-      eachColumn(({ keys }, style) => element("td", style, mapCell(keys.flatMap((key) => cells.get(key) || []), state)))));
+    .map(([name, cells]) => element("tr", {}, builtinHeading(name, devices, state),
+      eachColumn(({ device, keys }, style) =>
+        element("td", style, mapCell(keys.flatMap((key) => cells.get(key) || []), device.blamed.has(name), state)))));
   const head = element("thead", {},
     element("tr", {}, heading(""),
       groups.map((group) => heading(group.title, { colspan: group.columns.length, class: "first" }))),
     element("tr", {}, heading("builtin"), eachColumn((column, style) => heading(column.title, style))));
+  const emptyText = groups.length === 0 ? "Nothing was measured. The figures come from the generated corpus's float builtins." :
+    rows.length === 0 && `No builtin matches “${state.builtin}”.`;
   part("map").replaceChildren(element("section", { class: "card" },
     element("h2", {}, "Worst error against the allowed ulps"),
-    groups.length === 0 ? element("p", {}, "Nothing was measured. The figures come from the generated corpus's float builtins.") :
+    emptyText ? element("p", {}, emptyText) :
       [mapLegend(), element("div", { class: "map-frame" },
         element("table", { class: "map" }, head, element("tbody", {}, rows)))]));
 }

@@ -2,14 +2,31 @@
 
 const PAGE_ROWS = 100;
 
-function caseRow(entry, devices, state) {
-  const matching = entry.results.filter(resultTest(state));
-  const telling = matching.find(isFault) || matching.find((result) => result.reason) || matching[0];
+// One line if the devices went wrong alike, and otherwise one for each.
+function reasonsOf({ results }, telling) {
+  const wrong = results.filter((result) => result.reason && (result.severity || result === telling));
+  const given = wrong.length > 0 ? wrong : results.filter((result) => result.reason).slice(0, 1);
+  const areAlike = given.every(({ reason }) => reason === given[0].reason);
+  return (areAlike ? given.slice(0, 1) : given).map(({ device, reason }) =>
+    element("div", { title: reason }, !areAlike && element("b", {}, `${device.short}: `), reason));
+}
+
+function caseRow({ entry, matching }, devices, state) {
+  const telling = matching.find((result) => result.severity || result.reason) || matching[0];
+  const cellOf = (result) => (result ? element("td", {}, caseLink(state, result, { tabindex: -1 },
+    badgeOf(result), " ", newBadge(result.isNew), result.isPractical && element("small", {}, "practical "),
+    result.hazards.length > 0 && element("span", { class: "badge warn" }, "hazard"))) : element("td", { class: "none" }));
   return element("tr", {},
     element("th", { scope: "row", class: "text mono" }, caseLink(state, telling, {}, entry.id)),
-    devices.map((device) => element("td", {}, entry.results.filter((result) => result.device === device)
-      .map((result) => caseLink(state, result, { tabindex: -1 }, badgeOf(result))))),
-    element("td", { class: "reason", title: telling.reason }, telling.reason));
+    element("td", { class: telling.severity ? "" : "none" }, severityBadge(telling.severity)),
+    devices.map((device) => cellOf(entry.results.find((result) => result.device === device))),
+    element("td", { class: "reason" }, reasonsOf(entry, telling)));
+}
+
+function noMatchText(report, state) {
+  if (devicesCalled(report, state.device).length === 0) return `This report has no device called “${state.device}”.`;
+  const isFiltered = ["verdict", "severity", "device", "disagree", ...LINKED_FILTERS.keys()].some((name) => state[name]);
+  return `No case matches${state.q ? ` “${state.q}”` : ""}${isFiltered ? " under these filters" : ""}.`;
 }
 
 function showCases(report, state) {
@@ -23,10 +40,10 @@ function showCases(report, state) {
     part(id).disabled = target < 1 || target > lastPage;
     part(id).onclick = () => { location.hash = fragmentOf({ ...state, page: String(target) }); };
   }
-  part("cause").replaceChildren(state.cause ? casesLink({ ...state, cause: "", page: "" },
-    { class: "badge", style: "white-space: normal", title: "Remove this filter" },
-    `${state.cause} ×`) : "");
-  const head = headRow(["case", ...report.devices.map((device) => device.short), "reason"].map((name) => heading(name)));
-  part("table").replaceChildren(element("div", { class: "card scroll" }, shown.length === 0 ? "No case matches." :
-    element("table", {}, head, element("tbody", {}, shown.map((entry) => caseRow(entry, report.devices, state))))));
+  part("filters").replaceChildren(...[...LINKED_FILTERS].filter(([name]) => state[name]).map(([name, { prefix }]) =>
+    casesLink({ ...state, [name]: "", page: "" }, { class: "badge", title: "Remove this filter" }, `${prefix}${state[name]} ×`)));
+  const names = ["case", "severity", ...report.devices.map((device) => device.short), "reason"];
+  part("table").replaceChildren(element("div", { class: "card" }, shown.length === 0 ?
+    [noMatchText(report, state), " ", casesLink({}, {}, "Show all cases")] :
+    stackedTable("", headRow(names.map((name) => heading(name))), shown.map((each) => caseRow(each, report.devices, state)))));
 }

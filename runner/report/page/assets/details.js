@@ -16,14 +16,23 @@ function textSection(title, text, style = "wrap") {
   return text && element("section", {}, element("h3", {}, title), element("pre", { class: style }, text));
 }
 
-function commandSection(command) {
-  const text = element("pre", { class: "wrap", id: "command" }, command);
+// A command is stored as the words before and after the run's folder.
+function commandSection(title, id, words, run) {
+  if (!words) return null;
+  const command = words.join(runFolder(run)), text = element("pre", { class: "wrap", id }, command);
   const copy = () => {
     getSelection().selectAllChildren(text);
     if (navigator.clipboard) navigator.clipboard.writeText(command).catch(() => {});
   };
-  return element("section", {}, element("div", { class: "heading" }, element("h3", {}, "Run it again"),
+  return element("section", {}, element("div", { class: "heading" }, element("h3", {}, title),
     element("button", { type: "button", class: "more", click: copy }, "Copy")), text);
+}
+
+function diagnosisSection(result) {
+  return element("section", { class: "diagnosis" },
+    element("p", {}, severityBadge(result.severity), " ", element("b", {}, result.cause), " ", newBadge(result.isNew)),
+    element("p", {}, result.recognition ? recognitionText(result) : muted("It matches none of our findings.")),
+    element("p", { class: "rule" }, `Rule: ${result.rule}`));
 }
 
 function sourceSection(source) {
@@ -35,14 +44,17 @@ function sourceSection(source) {
 function detailSections(run, result, details) {
   return [
     element("p", {}, details.reason || (result.verdict === "pass" ? "Every value was allowed." : "")),
-    factList([["Device", result.device.label], ["Status", result.status],
-      ["Likely cause", isFault(result) && result.cause], ...details.facts]),
+    result.severity && diagnosisSection(result),
+    commandSection("Run it again", "command", details.repeat, run),
+    commandSection("Shrink it", "shrink", details.shrink, run),
     textSection("Wrong values", details.mismatches),
+    textSection("Hazards: bugs of the kernel itself", details.hazards && details.hazards.join("\n")),
     details.timing && element("section", {}, element("h3", {}, "Speed"), factList(details.timing)),
     textSection(result.isBenchmark ? "Accuracy on the benchmark's own, ordinary inputs" : "Accuracy",
       result.accuracy && accuracyText(result.accuracy)),
     result.sweep && sweepSection(result),
-    details.command && commandSection(`clverdict check --replay ${runFolder(run)} ${details.command}`),
+    factList([["Device", result.device.label], ["Status", result.status], ["Tests", result.claims.join(", ")],
+      ...details.facts]),
     textSection("Launch", details.launch),
     textSection("What the reference says", details.diagnostic, ""),
     textSection("Build log", details.buildLog || (details.built && "(empty)")),
@@ -53,18 +65,19 @@ function detailSections(run, result, details) {
   ];
 }
 
-async function showCase(report, state) {
+async function showCase(report, state, change) {
   const dialog = part("case"), entry = report.byId.get(state.case);
   if (!state.case) {
     dialog.close();
     return;
   }
   const results = entry ? entry.results : [];
-  const result = results.find((each) => each.device.label === state.on) || results.find(isFault) || results[0];
+  const named = devicesCalled(report, state.on), byRank = [...results].sort((a, b) => a.rank - b.rank);
+  const result = byRank.find((each) => named.includes(each.device)) || byRank[0];
   const body = element("div", {}, !result && "This report has no such case.");
   const choices = results.map((each) => element("button", {
     type: "button", "aria-pressed": each === result,
-    click: () => location.replace(fragmentOf({ ...state, on: each.device.label })),
+    click: () => change({ on: each.device.label }),
   }, `${each.device.short} `, badgeOf(each)));
   dialog.replaceChildren(
     element("div", { class: "title" }, element("h2", { id: "case-title" }, state.case),

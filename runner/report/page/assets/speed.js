@@ -21,8 +21,7 @@ function deviceSwitch(device, report, state) {
 function speedsOf(report) {
   if (report.speeds) return report.speeds;
   const entries = [], devices = new Set();
-  // In the run's own order, where `cases` has the faults first.
-  for (const { id, results } of report.byId.values()) {
+  for (const { id, results } of report.cases) {
     const own = results.filter((result) => result.isBenchmark);
     if (own.length === 0) continue;
     for (const result of own) devices.add(result.device);
@@ -41,8 +40,8 @@ function hardwareCard(report, state) {
   const rows = speedsOf(report).devices.map((device) => element("tr", {},
     element("th", { scope: "row" }, deviceSwitch(device, report, state)),
     columns.map(([, fact]) => element("td", {}, new Map(device.facts).get(fact)))));
-  return element("section", { class: "card scroll" },
-    element("table", {}, headRow([heading("device"), ...columns.map(([title]) => heading(title))]), element("tbody", {}, rows)));
+  return element("section", { class: "card" },
+    stackedTable("", headRow([heading("device"), ...columns.map(([title]) => heading(title))]), rows));
 }
 
 // A scale gives a figure's bar as a share of its cell.
@@ -69,7 +68,7 @@ function suitsLinearBars(entries) {
 }
 
 function figureCell(result, entry, scale, state) {
-  if (!result) return element("span", { class: "muted" }, "·");
+  if (!result) return muted("·");
   const { figure } = result;
   if (!figure) return caseLink(state, result, { title: result.reason }, badgeOf(result));
   const isChecked = result.verdict === "pass";
@@ -93,7 +92,7 @@ function kindCard(kind, entries, devices, state, firstRows) {
   return element("section", { class: "card" },
     element("div", { class: "heading" }, element("h2", {}, kind), element("p", { class: "key" },
       [plural(entries.length, "benchmark"), meaning, !isLinear && "logarithmic bars"].filter(Boolean).join(" · "))),
-    growingTable({ class: "speeds", style: `--columns: ${devices.length}` },
+    growingTable({ class: "stacked speeds", style: `--columns: ${devices.length}` },
       headRow([heading("benchmark"), ...devices.map((device) => heading(deviceName(device)))]), entries, firstRows, rowOf));
 }
 

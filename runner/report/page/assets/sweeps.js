@@ -3,7 +3,8 @@
 // Sweeps that broke down or were skipped have no figures.
 function sweepsOf(report) {
   const isSweep = (result) => result.sweep || (result.id.startsWith("sweep/") && !result.file && result.verdict !== "pass");
-  report.sweeps = report.sweeps || report.cases.flatMap((entry) => entry.results.filter(isSweep));
+  report.sweeps = report.sweeps ||
+    report.cases.flatMap((entry) => entry.results.filter(isSweep)).sort((a, b) => a.rank - b.rank);
   return report.sweeps;
 }
 
@@ -19,17 +20,19 @@ function worstText({ worst, allowed }) {
 
 // The scale is logarithmic, so that one value among billions still shows.
 function binsOf({ sweep, accuracy }) {
-  const most = Math.max(1, ...sweep.bins.map(([, count]) => count));
+  const most = Math.max(1, ...[...sweep.bins, ...sweep.others].map(([, count]) => count));
+  const percentOf = (count) => 100 * Math.log1p(count) / Math.log1p(most);
   const allowed = accuracy ? accuracy.allowed : null;
-  return sweep.bins.map(([upTo, count], index) => {
+  const measured = sweep.bins.map(([upTo, count], index) => {
     const isBeyondBound = allowed !== null && index > 0 && sweep.bins[index - 1][0] >= allowed;
     const holdsBound = allowed !== null && upTo > allowed && accuracy.worst > allowed;
     return {
-      count, label: upTo === null ? "more" : `up to ${upTo} ulp`,
-      percent: 100 * Math.log1p(count) / Math.log1p(most),
+      count, label: upTo === null ? "more" : `up to ${upTo} ulp`, percent: percentOf(count),
       tone: isBeyondBound ? "fault" : holdsBound || allowed === null ? "warn" : "",
     };
   });
+  return [...measured, ...sweep.others.map(([label, count, isWrong]) =>
+    ({ count, label, percent: percentOf(count), tone: isWrong ? "fault" : "warn" }))];
 }
 
 function sparkOf(result) {
@@ -40,15 +43,18 @@ function sparkOf(result) {
 
 function sweepSection(result) {
   const { sweep } = result;
-  const rows = binsOf(result).map(({ label, count, percent, tone }) => element("tr", {},
+  const bins = binsOf(result), total = bins.reduce((sum, { count }) => sum + count, 0);
+  const rows = bins.map(({ label, count, percent, tone }) => element("tr", {},
     element("th", { scope: "row" }, label), element("td", { class: "number" }, countText(count)),
     element("td", {}, element("i", { class: tone, style: `width: ${percent}%` }))));
   return element("section", {}, element("h3", {}, "Sweep"),
     factList([["Inputs", inputsText(sweep)], ["Violations", countText(sweep.violations)],
-      ["Worst input", sweep.input.join(", ")], ["Undefined", sweep.undefinedValues && countText(sweep.undefinedValues)]]),
+      ["Worst input", sweep.input.join(", ")]]),
     rows.length > 0 && element("table", { class: "histogram" },
       headRow([heading("error"), heading("values", { class: "number" }), heading("on a logarithmic scale")]),
-      element("tbody", {}, rows)));
+      element("tbody", {}, rows),
+      element("tfoot", {}, element("tr", {}, element("th", { scope: "row" }, "all values"),
+        element("td", { class: "number" }, countText(total)), element("td", {})))));
 }
 
 function sweepCells(result) {
@@ -69,7 +75,7 @@ function sweepsCard(report, state, firstRows) {
     element("th", { scope: "row", class: "mono" }, caseLink(state, result, {}, result.id)),
     element("td", {}, result.device.short), element("td", {}, badgeOf(result)), sweepCells(result));
   return element("section", { class: "card" }, element("h2", {}, "Sweeps"),
-    growingTable({ class: "sweeps" }, head, sweepsOf(report), firstRows, rowOf));
+    growingTable({ class: "stacked sweeps" }, head, sweepsOf(report), firstRows, rowOf));
 }
 
 function showSweeps(report, state) {

@@ -51,18 +51,21 @@ function richestType(report) {
   return chartTypesOf(report).sort((a, b) => sizeOf(b) - sizeOf(a))[0];
 }
 
+const chartTypeOf = (report, state) => (chartTypesOf(report).includes(state.type) ? state.type : richestType(report));
+
 function originOf(result) {
   if (result.isBenchmark) return "on the benchmark's inputs";
   return result.sweep ? `in a sweep of ${inputsText(result.sweep)}` : `in the corpus case ${result.id}`;
 }
 
 // The marker of a point at the error of `source`: the benchmark itself, or its wider case.
-function markerOf({ result, form, builtin }, source, [x, y], state) {
+function markerOf({ result, form, builtin, ratio }, source, [x, y], state) {
   const error = ulpsOf(source) === null ? "its error was not measured" : `${errorText(ulpsOf(source))} ulp ${originOf(source)}`;
   const verdict = source.verdict === "pass" ? "" : ` (${source.verdict})`;
+  const speed = `${result.figure.text} ${result.figure.spread}${ratio ? ` (${ratio})` : ""}`;
   const style = source === result ? "marker" : "marker wider";
   return shape("a", { href: caseFragment(state, source), style: colourOf(result.device) },
-    shape("title", {}, `${builtin} on ${result.device.short}: ${result.figure.text} ${result.figure.spread}, ${error}${verdict}`),
+    shape("title", {}, `${builtin} on ${result.device.short}: ${speed}, ${error}${verdict}`),
     shape("path", { class: style, d: FORMS.get(form), transform: `translate(${x} ${y})` }));
 }
 
@@ -82,8 +85,11 @@ function speedScale(points, isRelative) {
   const first = [...FORMS.keys()].find((each) => points.some(({ form }) => form === each));
   const baseOf = ({ result }) => points.find((point) => point.form === first && point.result.device === result.device);
   if (isRelative) {
-    return [points.filter(baseOf).map((point) => ({ ...point, height: rateOf(point) / rateOf(baseOf(point)) })),
-      `times as fast as the ${first || "full"} form`];
+    const withRatio = (point) => {
+      const height = rateOf(point) / rateOf(baseOf(point));
+      return { ...point, height, ratio: point.form !== first && `${Number(height.toPrecision(3))}×` };
+    };
+    return [points.filter(baseOf).map(withRatio), `times as fast as the ${first || "full"} form`];
   }
   return [points.map((point) => ({ ...point, height: rateOf(point) })), `${points[0].result.figure.unit} a second`];
 }
@@ -112,11 +118,20 @@ function chartShapes(timed, bounds, state) {
   ];
 }
 
+// In words below the chart, since markers may lie too close for labels.
+function ratioLines(timed) {
+  const compared = speedScale(timed, true)[0].filter(({ ratio }) => ratio);
+  return [...new Set(compared.map(({ result }) => result.device))].map((device) =>
+    element("p", { class: "ratios" }, deviceName(device), ": ", compared.filter(({ result }) => result.device === device)
+      .map(({ builtin, ratio }) => `${builtin} ${ratio}`).join(", ")));
+}
+
 function chartCard({ name, signature, points }, state) {
   const timed = points.filter(({ result }) => result.figure), untimed = points.filter(({ result }) => !result.figure);
   const frame = { viewBox: `0 0 ${CHART.width} ${CHART.height}`, role: "group", "aria-label": `Speed against error of ${name}` };
   return element("section", { class: "card chart" }, element("h2", {}, name, " ", element("small", {}, signature)),
     timed.length > 0 && shape("svg", frame, chartShapes(timed, boundsOf(points), state)),
+    state.speed === "relative" && ratioLines(timed),
     untimed.length > 0 && element("p", { class: "key" }, "No figure: ", untimed.flatMap(({ result, builtin }, index) => [
       index > 0 && ", ",
       caseLink(state, result, { title: result.reason }, `${builtin} on ${result.device.short} (${result.verdict})`)])));
@@ -136,12 +151,11 @@ function chartLegend(report, state, hasWider) {
 }
 
 function showTradeoff(report, state) {
-  const type = chartTypesOf(report).includes(state.type) ? state.type : richestType(report), words = wordsOf(state.builtin);
+  const type = chartTypeOf(report, state), words = wordsOf(state.builtin);
   const devices = shownDevices(report, state);
   const charts = chartsOf(report).filter((chart) => chart.type === type)
     .map((chart) => ({ ...chart, points: chart.points.filter(({ result }) => devices.includes(result.device)) }))
     .filter(({ points }) => points.some(({ builtin }) => words.length === 0 || words.some((word) => builtin.includes(word))));
-  part("chart-type").value = type;
   part("charts").replaceChildren(
     chartLegend(report, state, charts.some(({ points }) => points.some(({ wider }) => wider))),
     charts.length === 0 ? element("p", { class: "card" }, "No function matches.") :

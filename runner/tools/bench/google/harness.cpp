@@ -75,6 +75,12 @@ class WideCsvReporter final : public benchmark::CSVReporter {
 };
 BENCHMARK_RESTORE_DEPRECATED_WARNING
 
+class SilentReporter final : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& /*runs*/) override {}
+};
+
 // Adds the member `clverdict` to each row. The library has only numbers as a row's own fields.
 class TypedJsonReporter final : public benchmark::JSONReporter {
  public:
@@ -82,7 +88,11 @@ class TypedJsonReporter final : public benchmark::JSONReporter {
 
   void ReportRuns(const std::vector<Run>& runs) override {
     std::ostream& out = GetOutputStream();
-    for (const Run& run : runs) {
+    for (Run run : runs) {
+      // A row without a figure has a time of zero, which compare.py would take for a speed-up. It passes over
+      // rows whose units differ.
+      if (run.run_type != Run::RT_Aggregate && run.report_label.empty())
+        run.time_unit = run.time_unit == benchmark::kSecond ? benchmark::kMillisecond : benchmark::kSecond;
       std::ostringstream written;
       SetOutputStream(&written);
       JSONReporter::ReportRuns({run});
@@ -123,7 +133,9 @@ class GoogleHarness final : public Harness {
 
   void run(const std::vector<Registration>& entries, const Formats& formats) override {
     registerOnly(entries, fields_);
-    benchmark::RunSpecifiedBenchmarks(reporterFor(formats.display).get(), reporterFor(formats.file).get());
+    const auto display =
+        formats.display.empty() ? std::make_unique<SilentReporter>() : reporterFor(formats.display);
+    benchmark::RunSpecifiedBenchmarks(display.get(), reporterFor(formats.file).get());
   }
 
   std::string endOfJson() override {

@@ -1,0 +1,1 @@
+clverdict_test(report runner clverdict_report)
