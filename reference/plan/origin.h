@@ -26,6 +26,12 @@ struct Origin {
   // The one most likely at fault, with its operands: `pown(3.5, 0)`. Empty for a copy or a constant.
   std::string operation;
   uint32_t operationLine = 0;
+
+  // Of a float that a driver gave, from the middle of the allowed set; and how far that set reaches.
+  struct Error {
+    double ulps = 0, allowedUlps = 0;
+  };
+  std::optional<Error> error;
 };
 
 }  // namespace clv

@@ -10,6 +10,7 @@
 #include "runner/cli/out_folder.h"
 #include "runner/cli/run_setup.h"
 #include "runner/cli/run_writer.h"
+#include "runner/model/wording.h"
 #include "runner/report/terminal.h"
 #include "runner/store/file_names.h"
 #include "runner/store/reader.h"
@@ -49,7 +50,8 @@ class Summary {
     const bool improved = record.status == Status::UnexpectedImprovement;
     std::cout << report::lineOf(result.outcome, result.id + where)
               << (improved ? ", but the baseline lists it" : "") << '\n'
-              << report::hazardLinesOf(result.outcome) << std::flush;
+              << report::linesOf(originFactsOf(result.outcome)) << report::hazardLinesOf(result.outcome)
+              << std::flush;
   }
 
   void print() const {

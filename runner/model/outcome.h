@@ -11,6 +11,7 @@
 #include "reference/frontend/traits.h"
 #include "reference/plan/hazard.h"
 #include "reference/plan/launch_spec.h"
+#include "reference/plan/origin.h"
 #include "runner/model/figures.h"
 #include "runner/model/verdict.h"
 #include "runner/model/why.h"
@@ -36,6 +37,7 @@ struct Details {
   std::string buildLog;
   std::string standardError;
   std::optional<frontend::Traits> traits;  // of the kernel of a fault or a `warn`
+  std::optional<Origin> origin;            // of the first wrong value
 };
 
 // What the device was given and gave back, for `run --replay` and `diff`.

@@ -135,6 +135,35 @@ Facts factsOf(const Diagnosis& diagnosis) {
                                                : "no, it matches none of our findings"}};
 }
 
+Facts originFactsOf(const Outcome& outcome, Lines lines) {
+  if (!outcome.details.origin) return {};
+  const Origin& origin = *outcome.details.origin;
+  const auto at = [&](uint32_t line) { return lines == Lines::Name ? fmt::format(" at line {}", line) : ""; };
+  const std::string storer = origin.workItem.empty() ? "an async copy"
+                             : origin.workItem.size() == 1
+                                 ? fmt::format("work-item {}", origin.workItem[0])
+                                 : fmt::format("work-item ({})", fmt::join(origin.workItem, ", "));
+  Facts facts{
+      {"stored by", storer + (origin.kernel.empty() ? "" : " of " + origin.kernel) + at(origin.line)}};
+  std::vector<std::string> inputs;
+  for (const Origin::Input& input : origin.inputs) inputs.push_back(input.name + " = " + input.value);
+  if (origin.inputCount > inputs.size())
+    inputs.push_back(fmt::format("and {} more", origin.inputCount - inputs.size()));
+  if (!inputs.empty()) facts.emplace_back("from", text::join(inputs, ", "));
+  if (!origin.operation.empty())
+    facts.emplace_back("likeliest at fault", origin.operation + at(origin.operationLine));
+  if (origin.error)
+    facts.emplace_back("error", fmt::format("{:.6g} ulp, where {:.6g} are allowed", origin.error->ulps,
+                                            origin.error->allowedUlps));
+  return facts;
+}
+
+std::string originOf(const Outcome& outcome) {
+  std::string lines;
+  for (const auto& [name, value] : originFactsOf(outcome)) lines += fmt::format("{}: {}\n", name, value);
+  return lines;
+}
+
 std::string describeVariables(const Device& device) {
   std::vector<std::string> settings;
   for (const auto& [name, value] : device.variables.value_or(Variables{}))

@@ -29,6 +29,12 @@ using Facts = std::vector<std::pair<std::string, std::string>>;  // names and va
 
 // With names in lower case.
 Facts factsOf(const Diagnosis& diagnosis);
+// Of its first wrong value; none if that has no origin. A heading that is put before the source shifts its
+// lines.
+enum class Lines : uint8_t { Name, Leave };
+Facts originFactsOf(const Outcome& outcome, Lines lines = Lines::Name);
+// The same, a line each.
+std::string originOf(const Outcome& outcome);
 
 // "POCL_DEBUG=all POCL_WORK_GROUP_METHOD=cbs"
 std::string describeVariables(const Device& device);

@@ -1,17 +1,9 @@
-find_path(CLVERDICT_RE2_HEADERS re2/re2.h REQUIRED)
-# Static like the other small libraries, unless it is a later RE2, which brings Abseil along.
-file(STRINGS ${CLVERDICT_RE2_HEADERS}/re2/re2.h abseil_includes REGEX "include \"absl/")
-if(NOT abseil_includes)
-  find_library(CLVERDICT_RE2_LIBRARY libre2.a)
-endif()
-find_library(CLVERDICT_RE2_LIBRARY re2 REQUIRED)
-
 find_path(CLVERDICT_TOML_HEADERS toml++/toml.h REQUIRED)
 
 clverdict_library(report clverdict_device clverdict_judge clverdict_planner clverdict_source clverdict_store)
 clverdict_optimise_lightly(clverdict_report)
-target_include_directories(clverdict_report SYSTEM PRIVATE ${CLVERDICT_RE2_HEADERS} ${CLVERDICT_TOML_HEADERS})
-target_link_libraries(clverdict_report PRIVATE fmt::fmt ${CLVERDICT_RE2_LIBRARY})
+target_include_directories(clverdict_report SYSTEM PRIVATE ${CLVERDICT_TOML_HEADERS})
+target_link_libraries(clverdict_report PRIVATE fmt::fmt clverdict_re2)
 
 # Static, as for the store.
 find_library(CLVERDICT_ZLIB_LIBRARY NAMES libz.a z REQUIRED)

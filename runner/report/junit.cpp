@@ -70,6 +70,7 @@ std::string JunitWriter::bodyOf(const Entry& entry) const {
   for (const Hazard& hazard : outcome.hazards) hazards += describe(hazard) + "\n";
   const Facts sections{
       {"Likely cause", isDriverFault(outcome.verdict) ? entry.cause : ""},
+      {"The first wrong value", originOf(outcome)},
       {"Wrong values", text::join(mismatchesOf(outcome), "\n")},
       {"Hazards in the kernel", hazards},
       {"Run it again", entry.commands.repeat.on(folder_)},

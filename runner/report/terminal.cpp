@@ -49,6 +49,7 @@ std::string detailsOf(const Outcome& outcome) {
     for (const std::string& line : text::split(text::abridged(body, kDetailLimit), "\r\n"))
       lines += fmt::format("    {}\n", text::printableLines(line));
   };
+  addSection("the first wrong value", originOf(outcome));
   if (details.launch) addSection("launch", formatSpec(*details.launch));
   addSection("wrong values", text::join(mismatchesOf(outcome), "\n"));
   addSection("the reference says", details.diagnostic);

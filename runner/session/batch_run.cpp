@@ -16,7 +16,7 @@ constexpr size_t kCasesToProbeFor = 4;
 // The same would happen to the other kernels of the program.
 bool isFailedBuild(const Outcome& outcome) { return outcome.trace.built == false && !wasDisturbed(outcome); }
 
-// A report finds the likely cause of a fault by what its kernel is made of.
+// A failed build is the outcome of each kernel, with that kernel's own traits.
 Outcome withTraits(Outcome outcome, const PreparedProgram& prepared, const Case& each) {
   if (outcome.isFault())
     outcome.details.traits = frontend::traitsOf(prepared.reading.facts.traits, each.kernel);
@@ -103,7 +103,7 @@ Outcome BatchRun::firstOutcomeOf(Build& build, Slots remaining) {
   if (outcome.because<WrongValues>() != nullptr && !each.isGenerated() &&
       !isKnown(*remaining.front(), Verdict::Fail))
     session_.dismissDriver();
-  return withTraits(std::move(outcome), build.prepared, each);
+  return outcome;
 }
 
 void BatchRun::attemptFirst(Build& build, Slots remaining) {
@@ -149,20 +149,27 @@ bool BatchRun::handsOff(Slots slots) {
   return true;
 }
 
-BatchRun::Slots BatchRun::attemptFused(Slots slots) {
+void BatchRun::attemptFused(Slots slots) {
   std::vector<const Case*> cases;
   for (const Slot* slot : slots) cases.push_back(&slot->each);
   std::optional<Fusion> fusion = Fusion::of(cases);
-  if (!fusion) return slots;
+  if (!fusion) return attemptTogether(slots);
   Build shared = shareProgram(slots);
   shared.prepared.fusion = std::move(fusion);
+  std::vector<Slot*> unfused;
   for (; !slots.empty() && builds(shared, slots.front()->each) && !hasHung_; slots = slots.subspan(1)) {
     Outcome outcome = firstOutcomeOf(shared, slots);
-    const bool hasTrouble = outcome.phase != Phase::None && outcome.because<WrongValues>() == nullptr;
-    if (hasTrouble && shared.prepared.fuses(slots.front()->each.kernel)) break;
-    conclude(*slots.front(), std::move(outcome));
+    const bool isFused = shared.prepared.fuses(slots.front()->each.kernel);
+    if (isFused && outcome.phase != Phase::None && outcome.because<WrongValues>() == nullptr) break;
+    // A warning gets no retry, which would show whether it is the case's own.
+    if (isFused && outcome.verdict == Verdict::Warn) {
+      unfused.push_back(slots.front());
+    } else {
+      conclude(*slots.front(), std::move(outcome));
+    }
   }
-  return slots;
+  unfused.insert(unfused.end(), slots.begin(), slots.end());
+  attemptTogether(unfused);
 }
 
 void BatchRun::attemptGenerated(Slots all) {
@@ -177,8 +184,8 @@ void BatchRun::attemptGenerated(Slots all) {
 void BatchRun::attemptSharing(Slots slots) {
   const device::Sharing sharing =
       slots.size() < kCasesToProbeFor ? device::Sharing::Program : session_.sharing();
-  if (sharing != device::Sharing::None)
-    return attemptTogether(sharing == device::Sharing::Kernel ? attemptFused(slots) : slots);
+  if (sharing == device::Sharing::Kernel) return attemptFused(slots);
+  if (sharing == device::Sharing::Program) return attemptTogether(slots);
   const double timeouts = shareProgram(slots).sharedTimeouts;
   for (size_t i = 0; i < slots.size() && !handsOff(slots.subspan(i)); ++i) {
     Build own = shareProgram(slots.subspan(i, 1));
@@ -228,7 +235,7 @@ void BatchRun::retryFaults(Build* whole) {
     if (slot.stage != Stage::AwaitsRetry) continue;
     Build alone = whole != nullptr ? Build{} : Build{session_.prepare(slot.each.program)};
     Build& build = whole != nullptr ? *whole : alone;
-    Outcome second = withTraits(retry(slot, build), build.prepared, slot.each);
+    Outcome second = retry(slot, build);
     faultCameBack = second.isFault() && !keepsWorker(slot);
     conclude(slot, outcomeOfRetry(slot.outcome, std::move(second)));
   }
@@ -237,7 +244,7 @@ void BatchRun::retryFaults(Build* whole) {
 
 Outcome BatchRun::retry(const Slot& slot, Build& build) {
   // A build that failed twice has failed for all of the file's kernels.
-  if (build.failedOnRetry) return *build.failure;
+  if (build.failedOnRetry) return withTraits(*build.failure, build.prepared, slot.each);
   const auto steps = [&](double patience) { return cases_.run(build.prepared, slot.each, {patience}); };
   session_.forgetProgram();
   Outcome outcome = keepsWorker(slot) ? session_.attempt(steps, kPatienceOnRetry)

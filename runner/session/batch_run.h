@@ -57,8 +57,8 @@ class BatchRun {
   void attemptGenerated(Slots all);
   void attemptSharing(Slots slots);
   void attemptTogether(Slots slots);
-  // Returns those that are left if the fused kernel has any trouble but a wrong value.
-  Slots attemptFused(Slots slots);
+  // At any trouble but a wrong value, the rest go on unfused.
+  void attemptFused(Slots slots);
   // Those that wait behind a hang go to other jobs, if there are any.
   bool handsOff(Slots slots);
 

@@ -9,6 +9,7 @@
 #include "runner/session/review.h"
 #include "runner/session/session.h"
 #include "runner/session/uses.h"
+#include "runner/session/wrong_value_origin.h"
 
 namespace clv::session {
 namespace {
@@ -200,7 +201,12 @@ std::optional<Outcome> Session::runTrial(const PreparedProgram& prepared, const 
   // A hang under a limit that is not final proves nothing yet, so it cannot be a `warn` either.
   const bool awaitsRetry = trouble->verdict == Verdict::Timeout && !hooks.asksOptimiser;
   if (!trouble->isFault() || awaitsRetry) return trouble;
-  return Review{planner_, prepared, request, planned, evidence, hooks.asksOptimiser}.of(std::move(*trouble));
+  const Review review{planner_, prepared, request, planned, evidence, hooks.asksOptimiser};
+  Outcome outcome = review.of(std::move(*trouble));
+  // Any other fault will be tried again.
+  if (hooks.asksOptimiser || outcome.verdict == Verdict::Warn)
+    outcome.details.origin = originOfWrongValue(review, outcome);
+  return outcome;
 }
 
 }  // namespace clv::session

@@ -145,6 +145,34 @@ frontend::Traits traitsIn(const Json& json) {
   return traits;
 }
 
+Json jsonOf(const Origin& origin) {
+  Json json{{"work_item", origin.workItem},
+            {"line", origin.line},
+            {"inputs", Json::array()},
+            {"input_count", origin.inputCount}};
+  if (!origin.kernel.empty()) json["kernel"] = origin.kernel;
+  for (const Origin::Input& input : origin.inputs)
+    json["inputs"].push_back({{"name", input.name}, {"value", input.value}});
+  if (!origin.operation.empty())
+    json.update({{"operation", origin.operation}, {"operation_line", origin.operationLine}});
+  if (origin.error) json.update({{"ulps", origin.error->ulps}, {"allowed_ulps", origin.error->allowedUlps}});
+  return json;
+}
+
+Origin originIn(const Json& json) {
+  Origin origin;
+  take(json, "kernel", origin.kernel);
+  take(json, "work_item", origin.workItem);
+  take(json, "line", origin.line);
+  for (const Json& input : json.value("inputs", Json::array()))
+    origin.inputs.push_back({input.at("name"), input.at("value")});
+  take(json, "input_count", origin.inputCount);
+  take(json, "operation", origin.operation);
+  take(json, "operation_line", origin.operationLine);
+  if (json.contains("ulps")) origin.error = {json.at("ulps"), json.at("allowed_ulps")};
+  return origin;
+}
+
 template <size_t... kIndices>
 Why blankOfKind(size_t index, std::index_sequence<kIndices...> /*all*/) {
   return std::array{Why(std::in_place_index<kIndices>)...}.at(index);
@@ -167,11 +195,14 @@ void putTypedFields(Json& line, const Outcome& outcome) {
     if (!detail.empty()) excuse["detail"] = detail.substr(0, kReasonLimit);
   }
   if (outcome.details.traits) line["traits"] = jsonOf(*outcome.details.traits);
+  if (outcome.details.origin) line["origin"] = jsonOf(*outcome.details.origin);
 }
 
 bool takeTypedFields(const Json& line, Outcome& outcome) {
   if (const auto traits = line.find("traits"); traits != line.end())
     outcome.details.traits = traitsIn(*traits);
+  if (const auto origin = line.find("origin"); origin != line.end())
+    outcome.details.origin = originIn(*origin);
   const auto why = line.find("why");
   const std::optional<size_t> kind =
       why == line.end() ? std::nullopt : valueIn<size_t>(kKinds, why->at("kind"));

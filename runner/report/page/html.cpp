@@ -263,6 +263,7 @@ void HtmlWriter::addDetails(const Entry& entry) {
   };
   if (outcome.timing) json["timing"] = jsonOf(factsOfTiming(record.result.id, *outcome.timing));
   addText("reason", reasonOf(outcome));
+  addText("origin", originOf(outcome));
   for (const Hazard& hazard : outcome.hazards) json["hazards"].push_back(describe(hazard));
   for (const auto& [name, command] :
        {std::pair{"repeat", &entry.commands.repeat}, std::pair{"shrink", &entry.commands.shrink}}) {

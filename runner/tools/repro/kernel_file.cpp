@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <iterator>
 
 #include "reference/plan/directives.h"
 #include "runner/base/text.h"
@@ -44,6 +45,7 @@ std::string headingOf(const Reproducer& reproducer, const std::string& prefix) {
   facts.insert(facts.begin(),
                {fmt::format("{} ({}): {}", reproducer.driver, reproducer.deviceName, nameOf(outcome.verdict)),
                 reasonOf(outcome).substr(0, 300)});
+  std::ranges::copy(originFactsOf(outcome, Lines::Leave), std::back_inserter(facts));
   if (!reproducer.otherSymptom.empty()) facts.emplace_back("beware", reproducer.otherSymptom);
   if (!reproducer.variables.empty()) facts.emplace_back("environment", reproducer.variables);
   std::string lines;

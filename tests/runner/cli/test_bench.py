@@ -19,7 +19,7 @@ SCALE = """%for V unroll in uint 1  uint4 1  uint 4  uint 3  uint2 2  uint2 0
 // clverdict: arg in count=256 range=1,99
 kernel void ${kernel}(global uint* out, global const uint* in) {
   uint first = get_global_id(0) * ${unroll * V.lanes};
-  for (uint i = first; i < first + ${max(unroll, 1) * V.lanes}; ++i) out[i] = 3 * in[i - ${unroll == 0}];
+  for (uint i = first; i < first + ${max(unroll, 1) * V.lanes}; ++i) out[i] = 3 * in[i - ${1 - min(unroll, 1)}];
 }
 %end
 """

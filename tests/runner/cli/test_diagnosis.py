@@ -128,3 +128,30 @@ class Diagnosis(EndToEnd):
                               (checked, r"repeat it: (.*)\n  shrink it: (.*)")):
             with self.subTest(pattern):
                 self.assert_repeats_and_shrinks(*re.findall(pattern, text)[0])
+
+
+class Origins(EndToEnd):
+    def test_a_wrong_value_explains_itself_in_every_output(self) -> None:
+        self.write("a.cl", """// clverdict: launch global=64 local=16
+// clverdict: arg in values=1.5,2.5
+// clverdict: arg n values=0
+kernel void k(global float *out, global const float *in, int n) {
+  int i = get_global_id(0);
+  float power = pown(in[i], n);
+  if (i >= 37) out[i] = power;
+}
+""")
+        self.use_shim("none", replace="pown(in[i], n)", **{"with": "1.00000012f"})
+        run = self.run_kernels()
+        self.assert_run(run, 1, {"a/k": "fail"})
+        origin = run.details[0]["origin"]
+        self.assertEqual((origin["work_item"], origin["line"], origin["operation"]), ([37], 7, "pown(2.5, 0)"))
+        merged, shrunk = self.folder / "merged", self.folder / "shrunk"
+        self.clverdict("report", self.out, "--out", merged)
+        for text in (run.stdout, self.clverdict("check", self.kernels).stdout, (merged / "junit.xml").read_text(),
+                     (merged / "index.html").read_text()):
+            for line in ("stored by: work-item 37 at line 7", "from: in[37] = 2.5, n = 0",
+                         "likeliest at fault: pown(2.5, 0) at line 6", "error: 2 ulp, where 0 are allowed"):
+                self.assertIn(line, text)
+        self.assertEqual(self.clverdict("repro", self.out, "a/k", "--out", shrunk, "--seconds", "2").code, 0)
+        self.assertRegex((shrunk / "repro.c").read_text(), r"likeliest at fault: pown\([^)]*, 0\)\n")

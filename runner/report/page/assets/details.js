@@ -45,6 +45,7 @@ function detailSections(run, result, details) {
   return [
     element("p", {}, details.reason || (result.verdict === "pass" ? "Every value was allowed." : "")),
     result.severity && diagnosisSection(result),
+    textSection("The first wrong value", details.origin),
     commandSection("Run it again", "command", details.repeat, run),
     commandSection("Shrink it", "shrink", details.shrink, run),
     textSection("Wrong values", details.mismatches),
