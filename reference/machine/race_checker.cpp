@@ -107,6 +107,7 @@ Finding RaceChecker::raceWith(const Stamp& earlier, const char* what, const Acce
   Finding finding = findingAt(access, Problem::Race, " conflicts with " + actor + "'s " + what);
   finding.note = Note{std::string("no barrier orders it with this ") + what, earlier.location, other};
   finding.location = access.location;
+  finding.workItem = timeline_.workItemOf(timeline_.now());
   if (workspace_ == nullptr || workspace_->frames.empty()) return finding;
   finding.function = workspace_->frames.back().function->index;
   finding.instruction = workspace_->frames.back().next - 1;

@@ -125,7 +125,7 @@ void Tracer::copy(Source decision) {
 
 void Tracer::access(const Instruction& instruction) {
   const bool isImage = instruction.op == Op::ImageRead || instruction.op == Op::ImageWrite;
-  const Source place = decisionOf(isImage ? allOf(instruction.b, instruction.from.lanes) : in(instruction.a));
+  const Source place = placeOf(isImage ? allOf(instruction.b, instruction.from.lanes) : in(instruction.a));
   const unsigned lanes = instruction.type.lanes, bytes = bytesOf(instruction.type.scalar);
   switch (instruction.op) {
     case Op::Load:
@@ -156,7 +156,7 @@ void Tracer::access(const Instruction& instruction) {
     }
     default:
       copy(trace_.unite(trace_.unite(place, control()),
-                        instruction.op == Op::Copy ? decisionOf(in(instruction.b)) : in(instruction.b)));
+                        instruction.op == Op::Copy ? placeOf(in(instruction.b)) : in(instruction.b)));
   }
 }
 
@@ -194,7 +194,7 @@ void Tracer::follow(const Instruction& instruction) {
 }
 
 void Tracer::branch(const Instruction& instruction) {
-  const Source open = control(), source = trace_.unite(open, decisionOf(in(instruction.a)));
+  const Source open = control(), source = trace_.unite(open, asDecision(in(instruction.a)));
   if (source == open) return;
   const Decision decision{workspace_->frames.size(), function_->code->blocks[item_->frame().block].join,
                           source};
@@ -247,7 +247,7 @@ void Tracer::meet(std::span<const WorkItem* const> members) {
   if (instruction.op == Op::AsyncCopy) {
     Source decision = control();
     for (const ir::Operand operand : function_->code->lists[instruction.detail])
-      decision = trace_.unite(decision, decisionOf(in(operand)));
+      decision = trace_.unite(decision, placeOf(in(operand)));
     const std::vector<Touch> all = std::exchange(touches_, {});
     for (size_t i = 0; i + 1 < all.size(); i += 2) {
       touches_ = {all[i], all[i + 1]};

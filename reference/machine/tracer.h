@@ -46,8 +46,8 @@ class Tracer : public Observer {
   Source allOf(ir::Operand operand, unsigned lanes);
   Source allOperandsOf(const ir::Instruction& instruction);
   Source control() const { return workspace_->decisions.empty() ? 0 : workspace_->decisions.back().source; }
-  // A history follows values alone.
-  Source decisionOf(Source source) const { return trace_.keepsHistory() ? 0 : asDecision(source); }
+  // A history leaves out how addresses came about.
+  Source placeOf(Source source) const { return trace_.keepsHistory() ? 0 : asDecision(source); }
   uint32_t indexOf(const ir::Instruction& instruction) const;
 
   void compute(const ir::Instruction& instruction);

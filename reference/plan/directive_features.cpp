@@ -6,9 +6,10 @@ namespace clv {
 std::optional<std::string> firstMissingFeature(const std::vector<std::string>& features,
                                                const Profile& profile) {
   for (const std::string& feature : features) {
-    if (feature == "CL2.0") {
-      if (profile.languageVersions.lower_bound(200) == profile.languageVersions.end())
-        return "OpenCL C 2.0 or later";
+    if (feature.size() == 5 && feature.starts_with("CL") && feature[3] == '.') {
+      const int version = 100 * (feature[2] - '0') + 10 * (feature[4] - '0');
+      if (profile.languageVersions.lower_bound(version) == profile.languageVersions.end())
+        return "OpenCL C " + feature.substr(2) + " or later";
     } else if (feature == "non_uniform_groups") {
       if (!profile.nonUniformGroups) return "non-uniform work-groups";
     } else if (feature == "__opencl_c_images") {

@@ -25,6 +25,7 @@ struct Origin {
   uint64_t inputCount = 0;
   // The one most likely at fault, with its operands: `pown(3.5, 0)`. Empty for a copy or a constant.
   std::string operation;
+  std::string builtin;  // if it is a call of one
   uint32_t operationLine = 0;
 
   // Of a float that a driver gave, from the middle of the allowed set; and how far that set reaches.

@@ -1,6 +1,7 @@
 #include "reference/search/hazards.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace clv::search {
 namespace {
@@ -72,22 +73,51 @@ bool HazardWatch::isPlausible(const NDRange& range) const {
   return true;
 }
 
-// Whether the address of an access there depends on an argument that we chose.
-bool HazardWatch::hangsOnInputs(LocationId access) const {
-  const std::vector<Input>& inputs = space_.use.flow.inputs();
+// What the addresses of the two accesses of a race come from.
+Flow HazardWatch::addressesOf(const machine::Finding& race) const {
+  Flow flow;
   for (const uint32_t function : space_.prepared.reachable) {
     for (const ir::Instruction& instruction : space_.request.program.functions[function].code) {
-      if (instruction.location != access || instruction.op == ir::Op::RequireValue) continue;
+      const bool takesPart =
+          instruction.location == race.location || (race.note && instruction.location == race.note->location);
+      if (!takesPart || instruction.op < ir::Op::Load || instruction.op == ir::Op::RequireValue) continue;
       const bool isPlain = instruction.op == ir::Op::Load || instruction.op == ir::Op::Store ||
                            instruction.op == ir::Op::Atomic;
-      const Flow flow =
-          isPlain ? space_.use.flow.of(function, instruction.a) : space_.use.flow.into(function, instruction);
-      for (size_t i = 0; i < inputs.size() && instruction.op >= ir::Op::Load; ++i) {
-        if (flow.inputs[i] && !space_.fixed(inputs[i].parameter).content) return true;
-      }
+      flow.add(isPlain ? space_.use.flow.of(function, instruction.a)
+                       : space_.use.flow.into(function, instruction));
     }
   }
-  return false;
+  return flow;
+}
+
+std::vector<Input> HazardWatch::chosenInputsIn(const Flow& flow) const {
+  const std::vector<Input>& inputs = space_.use.flow.inputs();
+  std::vector<Input> chosen;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (flow.inputs[i] && !space_.fixed(inputs[i].parameter).content) chosen.push_back(inputs[i]);
+  }
+  return chosen;
+}
+
+// The address tells the two work-items apart, and they meet all the same: a pitch is too short for our range.
+bool HazardWatch::comesOfShortPitch(const machine::Finding& race, const NDRange& range) const {
+  const Flow addresses = addressesOf(race);
+  const Variation& ids = addresses.variation;
+  const auto [ofGroups, ofLocalIds] = distanceIn(race, range);
+  if ((ofGroups & ~(ids.globalIds | ids.groupIds)) != 0 ||
+      (ofLocalIds & ~(ids.globalIds | ids.localIds)) != 0)
+    return false;
+  const std::vector<Input> chosen = chosenInputsIn(addresses);
+  if (!chosen.empty())
+    return std::ranges::all_of(chosen, [](const Input& each) { return each.scalar.has_value(); });
+  // The pitch is a constant, and one row of work-items runs into the next.
+  const bool isOneAccess = !race.note || race.note->location == race.location;
+  return isOneAccess && !space_.fixesRange() &&
+         std::popcount(static_cast<unsigned>(ofGroups | ofLocalIds)) > 1;
+}
+
+bool HazardWatch::mayHaveTooSmallGroup(const Attempt& attempt) const {
+  return attempt.leavesLocalGaps && !space_.fixesGroup();
 }
 
 // It has several work-items wherever the kernel tells them apart: in a group, and in groups.
@@ -112,7 +142,7 @@ void HazardWatch::add(const Attempt& attempt) {
   if (!isPlausible(range) || (range.offset != decltype(range.offset){} && !space_.fixesRange())) return;
   if (attempt.isDefined() && !localFenceRace_) localFenceRace_ = execution.localFenceRace;
   // Where a whole buffer is unset, the likelier cause is a mode that we guessed and that nobody uses.
-  if (attempt.mixesUninitialised && !hasEdgeValues(attempt.setup))
+  if (attempt.mixesUninitialised && !hasEdgeValues(attempt.setup) && !mayHaveTooSmallGroup(attempt))
     partlyUninitialised_.emplace_back(range, uninitialisedOutputOf(space_.request.program, attempt));
   const std::optional<machine::Finding>& finding =
       attempt.isDefined() ? execution.sameValueRace : execution.finding;
@@ -139,7 +169,7 @@ bool HazardWatch::isRealRace(const Suspect& suspect, const Attempt& best) const 
   // Its author has taken a barrier to hold back other groups too.
   if (distance.ofGroups != 0 && space_.prepared.waits && isTwoAccesses)
     return isNeverReachedInParallel(suspect);
-  if (hangsOnInputs(race.location) || (race.note && hangsOnInputs(race.note->location))) return false;
+  if (!chosenInputsIn(addressesOf(race)).empty() || comesOfShortPitch(race, suspect.range)) return false;
   if (race.argument && space_.parameters[*race.argument].space != ir::Space::Local)
     return isNeverReachedInParallel(suspect);
   // The kernel was written for groups that do not reach in that direction.
@@ -161,7 +191,8 @@ std::vector<Hazard> HazardWatch::hazardsBeside(const Attempt& best) const {
   std::vector<Hazard> hazards;
   // Launches that are undefined in several places mostly have one bug.
   const auto real = std::ranges::find_if(suspects_, [&](const Suspect& each) { return isReal(each, best); });
-  if (best.execution.sameValueRace && isPlausible(best.setup.range)) {
+  if (best.execution.sameValueRace && isPlausible(best.setup.range) &&
+      !comesOfShortPitch(*best.execution.sameValueRace, best.setup.range)) {
     hazards.push_back(hazardOf(program, *best.execution.sameValueRace));
   } else if (real != suspects_.end()) {
     hazards.push_back(hazardOf(program, real->finding));
@@ -171,7 +202,7 @@ std::vector<Hazard> HazardWatch::hazardsBeside(const Attempt& best) const {
   const auto partly =
       std::ranges::find(partlyUninitialised_, best.setup.range, &std::pair<NDRange, Hazard>::first);
   if (best.firstUninitialised) {
-    if (!best.leavesLocalGaps || space_.fixesGroup()) hazards.push_back(uninitialisedOutputOf(program, best));
+    if (!mayHaveTooSmallGroup(best)) hazards.push_back(uninitialisedOutputOf(program, best));
   } else if (partly != partlyUninitialised_.end()) {
     hazards.push_back(partly->second);
   }

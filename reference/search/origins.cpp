@@ -37,28 +37,36 @@ std::string decimalOf(const Event::Value& value) {
   return lanes.size() == 1 ? lanes.front() : fmt::format("({})", fmt::join(lanes, ", "));
 }
 
-bool isSpecial(Scalar type, const Lane& lane) {
-  if (!lane.isExact()) return lane.kind == Kind::Floats && !floatsOf(formatOf(type), lane).isFinite();
-  if (!isFloat(type)) return lane.bits == signBitOf(bitsOf(type)) || lane.bits == signBitOf(bitsOf(type)) - 1;
+// A zero is an edge case too, but an everyday one.
+int rarityOf(Scalar type, const Lane& lane) {
+  constexpr int kSpecial = 3;
+  if (!lane.isExact())
+    return lane.kind == Kind::Floats && !floatsOf(formatOf(type), lane).isFinite() ? kSpecial : 0;
+  if (!isFloat(type))
+    return lane.bits == signBitOf(bitsOf(type)) || lane.bits == signBitOf(bitsOf(type)) - 1 ? kSpecial : 0;
   const double magnitude = std::abs(numberOf(lane.bits, type));
-  return !(magnitude >= leastNormal(formatOf(type)) && magnitude < kInfinity);
+  if (magnitude == 0) return 1;
+  return magnitude >= leastNormal(formatOf(type)) && magnitude < kInfinity ? 0 : kSpecial;
 }
 
 int suspicionOf(const ir::Program& program, const Event& event) {
   const ir::Instruction& instruction = *event.instruction;
+  // Most of these count a loop's rounds.
+  if (instruction.op == ir::Op::IntCompare) return -1;
   const auto op = static_cast<IntOp>(instruction.variant);
   const bool divides = instruction.op == ir::Op::IntBinary
                            ? op >= IntOp::UDiv && op <= IntOp::SRem
                            : instruction.op == ir::Op::FloatBinary &&
                                  static_cast<FloatOp>(instruction.variant) == FloatOp::Div;
-  int suspicion = divides || instruction.op == ir::Op::Convert ? 1 : 0;
-  if (instruction.op >= ir::Op::Builtin) suspicion = 3;
-  if (instruction.op == ir::Op::Builtin && program.builtinCalls[instruction.detail].builtin->floatUlps)
-    suspicion = 4;
-  const bool hasSpecialOperand = std::ranges::any_of(event.values, [](const Event::Value& value) {
-    return std::ranges::any_of(value.lanes, [&](const Lane& lane) { return isSpecial(value.type, lane); });
-  });
-  return suspicion + (hasSpecialOperand && suspicion > 0 ? 2 : 0);
+  int suspicion = divides || instruction.op == ir::Op::Convert ? 2 : 0;
+  if (instruction.op >= ir::Op::Builtin) suspicion = 4;
+  if (instruction.op == ir::Op::Builtin && program.builtinCalls[instruction.detail].builtin->floatUlps > 0.5)
+    suspicion = 6;
+  int rarity = 0;
+  for (const Event::Value& value : event.values) {
+    for (const Lane& lane : value.lanes) rarity = std::max(rarity, rarityOf(value.type, lane));
+  }
+  return suspicion > 0 ? suspicion + rarity : 0;
 }
 
 std::string_view symbolOf(IntOp op) {
@@ -142,6 +150,8 @@ void addHistory(const machine::PreparedKernel& kernel, const Launch& launch,
   origin.inputCount = inputs.size();
   if (suspect == nullptr) return;
   origin.operation = operationOf(kernel.program, *suspect);
+  if (suspect->instruction->op == ir::Op::Builtin)
+    origin.builtin = kernel.program.builtinCalls[suspect->instruction->detail].builtin->name;
   origin.operationLine = kernel.program.locations[suspect->instruction->location].line;
 }
 

@@ -39,7 +39,8 @@ CLVERDICT_FIELDS(clv::Hazard, kind, line, message)
 CLVERDICT_FIELDS(clv::TrialPlace, object, offset)
 CLVERDICT_FIELDS(clv::Origin::Input, name, value, place)
 CLVERDICT_FIELDS(clv::Origin::Error, ulps, allowedUlps)
-CLVERDICT_FIELDS(clv::Origin, kernel, workItem, line, inputs, inputCount, operation, operationLine, error)
+CLVERDICT_FIELDS(clv::Origin, kernel, workItem, line, inputs, inputCount, operation, builtin, operationLine,
+                 error)
 CLVERDICT_FIELDS(clv::Plan, outlook, reason, heading, diagnostic, trials, workItems, coverage, checked,
                  observed, practical, hazards, origin, inputsHash)
 

@@ -101,7 +101,7 @@ Outcome BatchRun::firstOutcomeOf(Build& build, Slots remaining) {
   if (isFailedBuild(outcome)) build.failure = outcome;
   // The other cases of a shared program go on in this worker.
   if (outcome.because<WrongValues>() != nullptr && !each.isGenerated() &&
-      !isKnown(*remaining.front(), Verdict::Fail))
+      !keepsWorker(*remaining.front(), outcome))
     session_.dismissDriver();
   return outcome;
 }
@@ -225,21 +225,19 @@ void BatchRun::attemptTogether(Slots slots) {
 }
 
 // A fresh worker guards against new blame. Wrong values that the baseline lists are none.
-bool BatchRun::keepsWorker(const Slot& slot) const {
-  return slot.outcome.because<WrongValues>() != nullptr && isKnown(slot, Verdict::Fail);
+bool BatchRun::keepsWorker(const Slot& slot, const Outcome& outcome) const {
+  return outcome.because<WrongValues>() != nullptr && isKnown(slot, Verdict::Fail);
 }
 
 void BatchRun::retryFaults(Build* whole) {
-  bool faultCameBack = false;
   for (Slot& slot : slots_) {
     if (slot.stage != Stage::AwaitsRetry) continue;
     Build alone = whole != nullptr ? Build{} : Build{session_.prepare(slot.each.program)};
     Build& build = whole != nullptr ? *whole : alone;
     Outcome second = retry(slot, build);
-    faultCameBack = second.isFault() && !keepsWorker(slot);
+    if (second.isFault() && !keepsWorker(slot, second)) session_.dismissDriver();
     conclude(slot, outcomeOfRetry(slot.outcome, std::move(second)));
   }
-  if (faultCameBack) session_.dismissDriver();
 }
 
 Outcome BatchRun::retry(const Slot& slot, Build& build) {
@@ -247,8 +245,9 @@ Outcome BatchRun::retry(const Slot& slot, Build& build) {
   if (build.failedOnRetry) return withTraits(*build.failure, build.prepared, slot.each);
   const auto steps = [&](double patience) { return cases_.run(build.prepared, slot.each, {patience}); };
   session_.forgetProgram();
-  Outcome outcome = keepsWorker(slot) ? session_.attempt(steps, kPatienceOnRetry)
-                                      : session_.attemptAgain(slot.outcome, steps);
+  const bool isListed = keepsWorker(slot, slot.outcome);
+  Outcome outcome = isListed ? session_.attempt(steps, kPatienceOnRetry) : slot.outcome;
+  if (outcome.isFault() && !keepsWorker(slot, outcome)) outcome = session_.attemptAgain(outcome, steps);
   build.failedOnRetry = isFailedBuild(outcome);
   build.failure = build.failedOnRetry ? std::optional(outcome) : std::nullopt;
   return outcome;

@@ -64,7 +64,7 @@ class BatchRun {
 
   // `whole` is null for generated cases, each of which is built alone.
   void retryFaults(Build* whole);
-  bool keepsWorker(const Slot& slot) const;
+  bool keepsWorker(const Slot& slot, const Outcome& outcome) const;
   Outcome retry(const Slot& slot, Build& build);
 
   Session& session_;

@@ -155,6 +155,7 @@ Json jsonOf(const Origin& origin) {
     json["inputs"].push_back({{"name", input.name}, {"value", input.value}});
   if (!origin.operation.empty())
     json.update({{"operation", origin.operation}, {"operation_line", origin.operationLine}});
+  if (!origin.builtin.empty()) json["builtin"] = origin.builtin;
   if (origin.error) json.update({{"ulps", origin.error->ulps}, {"allowed_ulps", origin.error->allowedUlps}});
   return json;
 }
@@ -168,6 +169,7 @@ Origin originIn(const Json& json) {
     origin.inputs.push_back({input.at("name"), input.at("value")});
   take(json, "input_count", origin.inputCount);
   take(json, "operation", origin.operation);
+  take(json, "builtin", origin.builtin);
   take(json, "operation_line", origin.operationLine);
   if (json.contains("ulps")) origin.error = {json.at("ulps"), json.at("allowed_ulps")};
   return origin;

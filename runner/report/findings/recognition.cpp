@@ -75,6 +75,10 @@ bool showsSigns(const DriverFinding& finding, const Outcome& outcome, const Trai
   if (finding.severity == Severity::EdgeCase && !finding.isWarning && signs.seen.empty() &&
       signs.option.empty() && std::ranges::none_of(wrong->first, isPeculiar))
     return false;
+  const std::optional<Origin>& origin = outcome.details.origin;
+  const auto isNearMiss = [](const WrongValue& each) { return each.symptom == Symptom::NearMiss; };
+  if (origin && matchesAny(signs.builtins, origin->builtin) && std::ranges::all_of(wrong->first, isNearMiss))
+    return true;
   // Any miscompilation gives a wrong number, so the builtin must be all that there is to suspect.
   return judge::isSmall(traits) &&
          std::ranges::all_of(judge::suspectBuiltinsIn(traits),

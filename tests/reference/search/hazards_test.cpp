@@ -57,6 +57,18 @@ TEST(Hazards, NotAGroupThatSpansRowsWhereTheKernelHasOneForEach) {
               IsEmpty());
 }
 
+TEST(Hazards, NotRowsThatRunIntoEachOther) {
+  const auto storing = [](const std::string& index) {
+    return planOf(
+               "__attribute__((reqd_work_group_size(8, 8, 1))) kernel void k(global int* a, int n) {"
+               "int x = get_global_id(0), y = get_global_id(1); a[" +
+               index + "] = n * 3; a[4096 + y * 1024 + x] = y; }")
+        .hazards;
+  };
+  EXPECT_THAT(storing("y * (n & 3) + x"), IsEmpty());
+  EXPECT_THAT(storing("y * (n & 3)"), testing::SizeIs(1));
+}
+
 TEST(Hazards, ABarrierThatOnlyAWholeGroupReaches) {
   EXPECT_THAT(hazardsOf(kTile + "if (x >= n) return; t[l] = b[x];\n" + kBarrier + "a[x] = t[l ^ 1];"),
               ElementsAre("divergent barrier 3"));

@@ -35,6 +35,23 @@ TEST(Origins, OfTwoBuiltinsTheOneWithASpecialOperand) {
   EXPECT_EQ(originOf(source + "// clverdict: arg in values=1,inf\n", 0).operation, "tanh(inf)");
 }
 
+TEST(Origins, AnApproximatedBuiltinIsLikelierThanAnExactOne) {
+  const Origin origin = originOf(kernel("global float* out, global const float* in",
+                                        "float p = pown(in[x], 0); out[x] = fmax(fabs(p), floor(p / 4));") +
+                                     kLaunch + "// clverdict: arg in values=2.5\n",
+                                 0);
+  EXPECT_EQ(origin.operation, "pown(2.5, 0)");
+  EXPECT_EQ(origin.builtin, "pown");
+}
+
+TEST(Origins, AValueIsFollowedIntoTheConditionThatChoseIt) {
+  const Origin origin = originOf(kernel("global int* out, global const float* in",
+                                        "if (pown(in[x], 0) == 1) out[x] = 7; else out[x] = x * 9;") +
+                                     kLaunch + "// clverdict: arg in values=2.5\n",
+                                 0);
+  EXPECT_EQ(origin.operation, "pown(2.5, 0)");
+}
+
 TEST(Origins, AValueIsFollowedThroughAnotherWorkItem) {
   const Origin origin = originOf(kernel("global int* out, global const int* in",
                                         "local int t[64]; t[x % 64] = in[x] / -3;\n"

@@ -59,7 +59,9 @@ class Reading(EndToEnd):
         self.show()
         self.assertEqual(self.browser.texts(".device .faults .severity"),
                          ["crash"] * 12 + ["miscompile", "edge-case", "crash"])
-        self.assertEqual(self.browser.texts(".glance .group .severity"), ["crash", "crash"])
+        self.assertEqual(self.browser.texts(".glance .group .severity"), ["crash", "miscompile", "crash"])
+        self.assertEqual(self.browser.texts(".glance:last-child .gaps li"),
+                         ["2 of its 3 claims: OpenCL C 3.0, cl_khr_fp16", "1 case, skip: no doubles"])
         self.assertEqual(self.browser.texts(".glance .legend .new"), ["10 new", "1 new"])
         self.browser.follow(".glance .new")
         self.assertEqual(self.browser.texts(ROWS), ["both", *(f"zero{number}" for number in range(9))])
@@ -70,7 +72,7 @@ class Reading(EndToEnd):
         self.browser.wait_for("document.querySelector('#shrink')")
         self.assertEqual(self.browser.texts(".diagnosis p"), ["edge-case Wrong values from exp new",
                                                               "It matches none of our findings.",
-                                                              "Rule: Edge Case Behavior"])
+                                                              "Rule in the OpenCL specification: Edge Case Behavior"])
         self.assertEqual(self.browser.texts("#shrink"),
                          [f"clverdict repro {self.out} zero3 --out repro-zero3 --device acme-1"])
 

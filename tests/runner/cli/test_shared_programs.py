@@ -66,6 +66,16 @@ kernel void ${kernel}(global uint* out) {
         self.assert_run(run, 1, {f"t/case{n}.uint": "fail" for n in range(100, 105)})
         self.assertEqual(started["clverdict-driver"], 2 + 5)
 
+    def test_a_worker_that_showed_a_new_fault_does_not_confirm_a_known_one(self) -> None:
+        self.write_many(2, "as_uint(${n}.0f + i)")
+        baseline = self.folder / "baseline.csv"
+        baseline.write_text("t/case101.uint,Fail\n")
+        self.use_shim("ulps:1")
+        with self.counting_workers() as started:
+            self.run_kernels("--jobs", "1", "--baseline", baseline)
+        # One lists the devices, and one runs the shared program.
+        self.assertEqual(started["clverdict-driver"], 2 + 2)
+
     def test_a_wrong_member_of_a_fused_kernel_is_found_and_confirmed_alone(self) -> None:
         self.write("t.cltmpl", """%for n in 100 101 102 103 104
 %case t/case${n}.uint4

@@ -73,6 +73,17 @@ std::string findingOf(const Diagnosis& diagnosis) {
   return diagnosis.recognition ? diagnosis.recognition->finding : "none";
 }
 
+TEST(Recognition, ANearMissInALargeKernelByTheBuiltinBehindIt) {
+  const Traits traits{.builtins = {"exp", "tanh"}, .constructs = {Construct::Loop}};
+  const auto from = [&](const char* builtin) {
+    Outcome outcome = wrong(Symptom::NearMiss, 0.99999994F);
+    outcome.details.origin = Origin{.builtin = builtin};
+    return findingOf(diagnose(outcome, traits));
+  };
+  EXPECT_EQ(from("tanh"), "tanh");
+  EXPECT_EQ(from("exp"), "none");
+}
+
 const Outcome kAlmostOne = wrong(Symptom::NearMiss, 0.99999994F);
 
 TEST(Recognition, OfAWrongNumberNeedsTheBuiltinAloneAndTheValue) {

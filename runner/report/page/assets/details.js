@@ -32,7 +32,7 @@ function diagnosisSection(result) {
   return element("section", { class: "diagnosis" },
     element("p", {}, severityBadge(result.severity), " ", element("b", {}, result.cause), " ", newBadge(result.isNew)),
     element("p", {}, result.recognition ? recognitionText(result) : muted("It matches none of our findings.")),
-    element("p", { class: "rule" }, `Rule: ${result.rule}`));
+    element("p", { class: "rule" }, `Rule in the OpenCL specification: ${result.rule}`));
 }
 
 function sourceSection(source) {

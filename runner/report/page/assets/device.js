@@ -19,7 +19,7 @@ function groupText(group, device, state) {
         `${countText(group.fresh)} new`)),
     example.recognition && element("p", {}, recognitionText(example)),
     element("small", { title: example.reason }, caseLink(state, example, {}, example.id), `: ${example.reason}`),
-    element("p", { class: "rule" }, `Rule: ${example.rule}`));
+    element("p", { class: "rule" }, `Rule in the OpenCL specification: ${example.rule}`));
 }
 
 function diagnosedList(groups, device, state, leastRows) {

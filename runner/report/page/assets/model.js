@@ -31,7 +31,7 @@ const worstFirst = (groups) => [...groups.values()].sort((a, b) => a.example.ran
 function deviceOf(device, index, all) {
   return {
     ...device, index, total: 0, known: 0, fresh: 0, practical: 0, counts: new Map(), severities: new Map(),
-    faults: new Map(), causes: new Map(), warnings: new Map(), hazards: new Map(), unchecked: new Map(), blamed: new Map(),
+    faults: new Map(), warnings: new Map(), hazards: new Map(), unchecked: new Map(), blamed: new Map(),
     tests: new Map(device.claims.map((claim) => [claim, { tested: 0, pass: 0, faults: 0, warn: 0 }])),
     short: all.filter((other) => other.driver === device.driver).length > 1 ? device.label : device.driver,
   };
@@ -55,7 +55,6 @@ function countOnDevice(result) {
   if (!isFault(result)) return;
   addOne(device.severities, result.severity);
   addToGroup(device.faults, result.group, result);
-  addToGroup(device.causes, result.cause, result);
   for (const builtin of result.builtins) addToGroup(device.blamed, builtin, result);
 }
 

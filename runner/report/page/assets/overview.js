@@ -11,31 +11,39 @@ function faultCountsOf(device, { severities }) {
   const filters = { device: device.label, verdict: "faults" };
   return element("div", { class: "legend" },
     device.fresh > 0 && casesLink({ ...filters, verdict: "new" }, { class: "badge new" }, `${countText(device.fresh)} new`),
-    device.fresh === 0 && device.faults.size > 0 && muted("No new fault. "),
+    device.fresh === 0 && device.faults.size > 0 && muted("All are known or recognised. "),
     severities.filter((severity) => device.severities.has(severity)).map((severity) =>
       casesLink({ ...filters, severity }, { class: `badge severity ${severity}`, title: SEVERITIES.get(severity) },
         `${countText(device.severities.get(severity))} ${severity}`)));
 }
 
+// The first few, and how many more there are.
+function someOf(names, most) {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${countText(names.length - most)} more` : "");
+}
+
 function gapsOf(device, run) {
-  const unchecked = [...device.unchecked.values()].reduce((sum, { count }) => sum + count, 0);
-  const untested = untestedClaimsOf(device).length;
+  const unchecked = [...device.unchecked.values()].sort((a, b) => b.count - a.count);
+  const claims = untestedClaimsOf(device);
   const gaps = [
-    run.limits && `the rest of a partial run (${run.limits})`,
-    untested > 0 && element("a", { href: fragmentOf({ view: "conformance" }) },
-      `${countText(untested)} of the ${countText(device.claims.length)} versions and features that it claims`),
-    unchecked > 0 && casesLink({ device: device.label, verdict: "unchecked" }, {},
-      `${plural(unchecked, "case")} that could not be judged on it`),
+    run.limits && `The rest of a partial run (${run.limits})`,
+    claims.length > 0 && [element("a", { href: fragmentOf({ view: "conformance" }) },
+      `${countText(claims.length)} of its ${plural(device.claims.length, "claim")}`), `: ${someOf(claims, 4)}`],
+    ...unchecked.slice(0, 3).map(({ count, example: { verdict, cause } }) =>
+      [casesLink({ device: device.label, verdict, cause }, {}, plural(count, "case")), `, ${verdict}: ${cause}`]),
+    unchecked.length > 3 && casesLink({ device: device.label, verdict: "unchecked" }, {},
+      `All ${plural(unchecked.reduce((sum, { count }) => sum + count, 0), "case")} without a verdict on the driver`),
   ].filter(Boolean);
-  return gaps.length > 0 && element("p", { class: "gaps" }, element("b", {}, "Not tested: "),
-    gaps.map((gap, index) => [index > 0 && "; ", gap]), ".");
+  return gaps.length > 0 && [element("h3", {}, "Not tested"),
+    element("ul", { class: "gaps" }, gaps.map((gap) => element("li", {}, gap)))];
 }
 
 function glanceCard(device, run, state) {
-  const [worst] = worstFirst(device.faults);
+  const groups = worstFirst(device.faults), [worst] = groups, worstNew = groups.find(({ fresh }) => fresh > 0);
   return element("section", { class: "card glance" }, element("h2", {}, device.short, " ", element("small", {}, device.name)),
     barOf(device), faultCountsOf(device, run),
     worst ? [element("h3", {}, "Fix first"), groupText(worst, device, state)] : element("p", {}, "No fault was found."),
+    worstNew && worstNew !== worst && [element("h3", {}, "The worst new fault"), groupText(worstNew, device, state)],
     gapsOf(device, run));
 }
 
@@ -56,22 +64,22 @@ function totalsCard({ run, devices }) {
 
 function comparisonCard({ devices, cases }) {
   const causes = new Map();
-  for (const group of devices.flatMap((device) => [...device.causes.values()])) {
+  for (const group of devices.flatMap((device) => [...device.faults.values()])) {
     const other = causes.get(group.key) || { count: 0, fresh: 0, example: group.example };
     const example = group.example.rank < other.example.rank ? group.example : other.example;
     causes.set(group.key, { key: group.key, count: group.count + other.count, fresh: group.fresh + other.fresh, example });
   }
   const head = headRow([heading("likely cause"), ...devices.map((device) => heading(device.short, { class: "number" }))]);
-  const rowOf = ({ key: cause, fresh, example }) => element("tr", {},
+  const rowOf = ({ key: group, fresh, example }) => element("tr", {},
     element("th", { scope: "row", class: "text" }, severityBadge(example.severity), " ",
-      casesLink({ verdict: "faults", cause }, {}, cause), " ", newBadge(fresh > 0)),
-    devices.map((device) => countCell(device.causes.has(cause) && device.causes.get(cause).count,
-      { verdict: "faults", device: device.label, cause }, "fault")));
+      casesLink({ verdict: "faults", group }, {}, group), " ", newBadge(fresh > 0)),
+    devices.map((device) => countCell(device.faults.has(group) && device.faults.get(group).count,
+      { verdict: "faults", device: device.label, group }, "fault")));
   const sorted = worstFirst(causes);
   return element("section", { class: "card" }, element("h2", {}, "Side by side"),
     element("p", { class: "muted" }, "The devices disagree on ",
       casesLink({ disagree: "1" }, {}, plural(cases.filter(disagrees).length, "case")), "."),
-    causes.size > 0 && growingTable({ class: "stacked" }, head, sorted, rowsAtFirst(sorted, 10), rowOf));
+    causes.size > 0 && growingTable({ class: "stacked" }, head, sorted, 10, rowOf));
 }
 
 function showOverview(report, state) {
