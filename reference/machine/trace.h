@@ -62,7 +62,7 @@ class Trace {
   // Each execution of an operation then has a node of its own, which may get an event.
   void keepHistory() { keepsHistory_ = true; }
   bool keepsHistory() const { return keepsHistory_; }
-  void note(Source source, Event event) { events_.try_emplace(source >> 1, std::move(event)); }
+  void note(Source source, Event&& event) { events_.try_emplace(source >> 1, std::move(event)); }
   Source addInput(Event input);
   // The nearest first.
   std::vector<const Event*> eventsBehind(Source source) const;

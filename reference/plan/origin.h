@@ -30,7 +30,7 @@ struct Origin {
 
   // Of a float that a driver gave, from the middle of the allowed set; and how far that set reaches.
   struct Error {
-    double ulps = 0, allowedUlps = 0;
+    double ulps, allowedUlps;
   };
   std::optional<Error> error;
 };

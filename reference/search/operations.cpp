@@ -17,7 +17,7 @@ class Fates {
   Fates(const ir::Program& program, const ir::Function& function)
       : program_(program), function_(function), fates_(function.registers.size()) {
     while (std::exchange(changed_, false)) {
-      for (auto each = function.code.rbegin(); each != function.code.rend(); ++each) passBack(*each);
+      for (size_t i = function.code.size(); i-- > 0;) passBack(function.code[i]);
       for (const ir::Edge& edge : function.edges) {
         for (const ir::LaneCopy copy : edge.copies) add(copy.from, 1, fates_[copy.to]);
       }

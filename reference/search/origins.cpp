@@ -33,6 +33,7 @@ std::string decimalOf(Scalar type, const Lane& lane) {
 
 std::string decimalOf(const Event::Value& value) {
   std::vector<std::string> lanes;
+  lanes.reserve(value.lanes.size());
   for (const Lane& lane : value.lanes) lanes.push_back(decimalOf(value.type, lane));
   return lanes.size() == 1 ? lanes.front() : fmt::format("({})", fmt::join(lanes, ", "));
 }
@@ -104,6 +105,7 @@ std::string integerOperationOf(const Event& event) {
 std::string operationOf(const ir::Program& program, const Event& event) {
   const ir::Instruction& instruction = *event.instruction;
   std::vector<std::string> operands;
+  operands.reserve(event.values.size());
   for (const Event::Value& value : event.values) operands.push_back(decimalOf(value));
   const auto call = [&](std::string_view name) {
     return fmt::format("{}({})", name, fmt::join(operands, ", "));

@@ -180,7 +180,7 @@ std::optional<Guess> withNullBuffer(const SearchSpace& space, Guess guess, size_
 }
 
 std::vector<Guess> withWideData(const SearchSpace& space, const Guess& guess) {
-  const Content anyBits{Content::Mode::Bits, -100, 100};
+  Content anyBits{Content::Mode::Bits, -100, 100};
   std::vector guesses(2, withData(space, guess, false, [&](size_t) { return anyBits; }));
   // What a loop only compares, as for a maximum, looks like its bound and may be data.
   for (size_t i = 0; i < space.parameters.size(); ++i) {

@@ -146,6 +146,7 @@ Facts originFactsOf(const Outcome& outcome, Lines lines) {
   Facts facts{
       {"stored by", storer + (origin.kernel.empty() ? "" : " of " + origin.kernel) + at(origin.line)}};
   std::vector<std::string> inputs;
+  inputs.reserve(origin.inputs.size() + 1);
   for (const Origin::Input& input : origin.inputs) inputs.push_back(input.name + " = " + input.value);
   if (origin.inputCount > inputs.size())
     inputs.push_back(fmt::format("and {} more", origin.inputCount - inputs.size()));

@@ -279,13 +279,15 @@ TEST(Undefined, WritesToConstParametersAndMembers) {
 
 TEST(Undefined, IsNotDecidedByOneSideOfAChoiceBetweenARestrictPointerAndAnother) {
   const std::string start = kUndecided + "global int* restrict p = out;";
-  for (const std::string choice : {"(u == 1 ? p : out)", "(u == 1 ? out : p)"}) {
+  const auto check = [&](const std::string& choice) {
     EXPECT_EQ(KernelRun(start + "*p = 1; fout[0] = *" + choice + ";").outcome(), "undecided") << choice;
     EXPECT_EQ(KernelRun(start + "fout[0] = *" + choice + "; *out = 1;").outcome(), "undecided") << choice;
     EXPECT_EQ(KernelRun(start + "fout[0] = *p + *" + choice + "; " + choice + "[1] = 1;").outcome(),
               "defined")
         << choice;
-  }
+  };
+  check("(u == 1 ? p : out)");
+  check("(u == 1 ? out : p)");
   // Each side is valid: `p` reaches only the first element, and `out` the second.
   EXPECT_NE(KernelRun(start + "fout[0] = *(u == 1 ? p : out + 1); out[1] = 1;").outcome(), "broken restrict");
   EXPECT_NE(KernelRun(start + "fout[0] = *(u == 1 ? out + 1 : p); out[1] = *p = 1;").outcome(),

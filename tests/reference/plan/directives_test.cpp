@@ -119,7 +119,6 @@ TEST(Directives, NamesAMissingFeature) {
   EXPECT_EQ(firstMissingFeature({"CL2.0", "cl_khr_subgroups"}, profile), std::nullopt);
   EXPECT_EQ(firstMissingFeature({"CL2.0", "cl_khr_fp16"}, profile), "cl_khr_fp16");
   EXPECT_EQ(firstMissingFeature({"CL2.0"}, Profile{}), "OpenCL C 2.0 or later");
-  profile.languageVersions = {120, 300};
   EXPECT_EQ(firstMissingFeature({"CL3.0", "CL3.1"}, profile), "OpenCL C 3.1 or later");
   EXPECT_EQ(firstMissingFeature({"non_uniform_groups"}, everyFeatureProfile()), std::nullopt);
   EXPECT_EQ(firstMissingFeature({"non_uniform_groups"}, Profile{}), "non-uniform work-groups");

@@ -75,8 +75,9 @@ TEST(Hazards, ABarrierThatOnlyAWholeGroupReaches) {
 }
 
 TEST(Hazards, TwoRacesAreBorneAndStillRun) {
-  for (const std::string& body : {kTile + "t[l / 2] = b[l / 2];" + kBarrier + "a[x] = t[0] / 2;",
-                                  "b[x] = 3 * x;" + kBarrier + "a[x] = b[x ^ 1];"}) {
+  const std::string sameValue = kTile + "t[l / 2] = b[l / 2];" + kBarrier + "a[x] = t[0] / 2;",
+                    localFence = "b[x] = 3 * x;" + kBarrier + "a[x] = b[x ^ 1];";
+  for (const std::string& body : {sameValue, localFence}) {
     const Plan plan =
         planOf(kernel("global int* a, global int* b", body) + "// clverdict: launch global=64 local=32\n");
     EXPECT_EQ(plan.outlook, Outlook::Pass) << body;

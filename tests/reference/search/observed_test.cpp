@@ -11,11 +11,12 @@ Plan planOver(const std::string& body) {
 }
 
 TEST(Observed, FollowsValuesThroughMemoryCallsAndBranches) {
-  for (const char* body : {"a[x] = b[x] * 3 + 1;", "float t[2] = {b[x] * 3, b[x] + 1}; a[x] = t[x & 1];",
-                           "if (b[x] * 3 > 1) a[x] = 7;",
-                           "local float t[1024]; int l = get_local_id(0); t[l] = b[x] * 3; "
-                           "barrier(CLK_LOCAL_MEM_FENCE); a[x] = t[0];",
-                           "a[x] = work_group_reduce_max(b[x] * 3);"}) {
+  const char* throughLocal =
+      "local float t[1024]; int l = get_local_id(0); t[l] = b[x] * 3; "
+      "barrier(CLK_LOCAL_MEM_FENCE); a[x] = t[0];";
+  for (const char* body :
+       {"a[x] = b[x] * 3 + 1;", "float t[2] = {b[x] * 3, b[x] + 1}; a[x] = t[x & 1];",
+        "if (b[x] * 3 > 1) a[x] = 7;", throughLocal, "a[x] = work_group_reduce_max(b[x] * 3);"}) {
     const Plan plan = planOver(body);
     EXPECT_EQ(plan.outlook, Outlook::Pass) << body;
     EXPECT_EQ(plan.observed, 1) << body;
@@ -33,9 +34,10 @@ TEST(Observed, LeavesOutWhatIsOverwrittenUnboundedOrMultipliedByZero) {
 }
 
 TEST(Observed, ACopyOrAConstantDoesNotCarryAKernelThatComputes) {
+  const std::string unbounded = "\nc[x] = " + kUnbounded + ";";
   for (const std::string pinned : {"a[x] = b[x];", "a[x] = 1;", "a[2 * x + 1] = b[x + 3];"}) {
     EXPECT_EQ(planOver(pinned).outlook, Outlook::Pass) << pinned;
-    const Plan plan = planOver(pinned + "\nc[x] = " + kUnbounded + ";");
+    const Plan plan = planOver(pinned + unbounded);
     EXPECT_EQ(plan.outlook, Outlook::Undetermined) << pinned;
     EXPECT_THAT(plan.reason, HasSubstr("nothing computed is pinned at line 3"));
   }
