@@ -166,6 +166,8 @@ bool isPowerOfTwo(Format format, const Lane& lane) {
   return lane.isExact() && std::abs(std::frexp(decode(format, lane.bits), &exponent)) == 0.5;
 }
 
+bool overflows(const FloatSet& set) { return set.contains(kInfinity) || set.contains(-kInfinity); }
+
 // What an Exact lane keeps of the product of two exact operands, or nothing if it was not rounded.
 std::optional<KeptProduct> keptProduct(Format format, double x, double y, double rounded) {
   if (format.bits != 64) return x * y == rounded ? std::nullopt : std::optional(KeptProduct{x * y});
@@ -246,7 +248,14 @@ Lane operate(FloatOp op, Format format, const FloatMode& mode, const Lane& a, co
           ? multiplies || passesProductOn(op, format, a, b)
           : fuses && format.bits != 16 && results.mayBeInexact() &&
                 (multiplies || passesProductOn(op, format, a, b) || passesProductOn(op, format, b, a));
-  if (mayFuseLater) markProduct(op, format, mode, a, b, result);
+  if (mayFuseLater) {
+    markProduct(op, format, mode, a, b, result);
+  } else if (op == FloatOp::Div && fuses && format.bits != 16 && results.mayBeInexact() &&
+             overflows(floatsOf(format, result))) {
+    // A GPU divides by a product with a reciprocal, which does not overflow if it is fused into a sum.
+    result.flags |= Lane::kProduct;
+    if (result.isExact()) result.keep(KeptProduct{});
+  }
   return result;
 }
 

@@ -116,6 +116,17 @@ TEST(Arithmetic, ContractionReachesThroughNegationAndIdentitiesUnlessItIsOff) {
   EXPECT_FALSE(floatBinary(Sub, kF32, {.madEnable = true}, square, rounded, Contraction::Off).isExact());
 }
 
+TEST(Arithmetic, AQuotientNeedNotOverflowInAContractedSum) {
+  const auto sum = [](double dividend, double addend, Contraction contraction) {
+    const Lane quotient = floatBinary(Div, kF32, kPlain, f32(dividend), f32(0.375), contraction);
+    return floatsOf(kF32, floatBinary(Add, kF32, kPlain, quotient, f32(addend), contraction));
+  };
+  EXPECT_TRUE(sum(0x1.8p126, -0x1p127, Contraction::Allowed).contains(0x1p127));
+  EXPECT_TRUE(sum(0x1.8p127, -kInfinity, Contraction::Allowed).contains(-kInfinity));
+  EXPECT_EQ(sum(0x1.8p127, -0x1p127, Contraction::Off), setOf({kInfinity}));
+  EXPECT_EQ(sum(kInfinity, -0x1p127, Contraction::Allowed), setOf({kInfinity}));
+}
+
 // Whether `candidate` is within `ulps` of x / y, by the specification's unit.
 bool isWithin(Format format, double x, double y, double candidate, double ulps) {
   const double below = std::abs(oracleBinary(Div, format, x, y, Rounding::TowardZero));

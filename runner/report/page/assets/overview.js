@@ -72,7 +72,7 @@ function comparisonCard({ devices, cases }) {
   const head = headRow([heading("likely cause"), ...devices.map((device) => heading(device.short, { class: "number" }))]);
   const rowOf = ({ key: group, fresh, example }) => element("tr", {},
     element("th", { scope: "row", class: "text" }, severityBadge(example.severity), " ",
-      casesLink({ verdict: "faults", group }, {}, group), " ", newBadge(fresh > 0)),
+      casesLink({ verdict: "faults", group }, {}, withCode(group)), " ", newBadge(fresh > 0)),
     devices.map((device) => countCell(device.faults.has(group) && device.faults.get(group).count,
       { verdict: "faults", device: device.label, group }, "fault")));
   const sorted = worstFirst(causes);
