@@ -1,14 +1,14 @@
 // What a `requires` directive asks of a device.
 #include "reference/plan/directives.h"
+#include "reference/plan/language_version.h"
 
 namespace clv {
 
 std::optional<std::string> firstMissingFeature(const std::vector<std::string>& features,
                                                const Profile& profile) {
   for (const std::string& feature : features) {
-    if (feature.size() == 5 && feature.starts_with("CL") && feature[3] == '.') {
-      const int version = 100 * (feature[2] - '0') + 10 * (feature[4] - '0');
-      if (profile.languageVersions.lower_bound(version) == profile.languageVersions.end())
+    if (const std::optional<int> version = languageVersionNamed(feature)) {
+      if (profile.languageVersions.lower_bound(*version) == profile.languageVersions.end())
         return "OpenCL C " + feature.substr(2) + " or later";
     } else if (feature == "non_uniform_groups") {
       if (!profile.nonUniformGroups) return "non-uniform work-groups";

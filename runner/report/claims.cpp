@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "reference/plan/language_version.h"
 #include "runner/base/text.h"
 #include "runner/store/benchmark_file.h"
 
@@ -23,8 +24,7 @@ std::string claimOfVersion(int version) {
 // "CL2.0", with or without the option before it.
 std::optional<int> versionIn(std::string_view word) {
   if (word.starts_with("-cl-std=")) word.remove_prefix(word.find('=') + 1);
-  if (word.size() != 5 || !word.starts_with("CL") || word[3] != '.') return std::nullopt;
-  return 100 * (word[2] - '0') + 10 * (word[4] - '0');
+  return languageVersionNamed(word);
 }
 
 // Where the record does not say, as in a folder of the first release, the least that it can have been built
