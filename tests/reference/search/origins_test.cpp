@@ -35,20 +35,21 @@ TEST(Origins, OfTwoBuiltinsTheOneWithASpecialOperand) {
   EXPECT_EQ(originOf(source + "// clverdict: arg in values=1,inf\n", 0).operation, "tanh(inf)");
 }
 
+Origin originOfFirst(const std::string& outType, const std::string& body) {
+  return originOf(kernel("global " + outType + "* out, global const float* in", body) + kLaunch +
+                      "// clverdict: arg in values=2.5\n",
+                  0);
+}
+
 TEST(Origins, AnApproximatedBuiltinIsLikelierThanAnExactOne) {
-  const Origin origin = originOf(kernel("global float* out, global const float* in",
-                                        "float p = pown(in[x], 0); out[x] = fmax(fabs(p), floor(p / 4));") +
-                                     kLaunch + "// clverdict: arg in values=2.5\n",
-                                 0);
+  const Origin origin =
+      originOfFirst("float", "float p = pown(in[x], 0); out[x] = fmax(fabs(p), floor(p / 4));");
   EXPECT_EQ(origin.operation, "pown(2.5, 0)");
   EXPECT_EQ(origin.builtin, "pown");
 }
 
 TEST(Origins, AValueIsFollowedIntoTheConditionThatChoseIt) {
-  const Origin origin = originOf(kernel("global int* out, global const float* in",
-                                        "if (pown(in[x], 0) == 1) out[x] = 7; else out[x] = x * 9;") +
-                                     kLaunch + "// clverdict: arg in values=2.5\n",
-                                 0);
+  const Origin origin = originOfFirst("int", "if (pown(in[x], 0) == 1) out[x] = 7; else out[x] = x * 9;");
   EXPECT_EQ(origin.operation, "pown(2.5, 0)");
 }
 
