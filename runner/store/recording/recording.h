@@ -38,7 +38,8 @@ struct RecordedProgram {
 
 // Whether the folder claims to be a recording, of any version.
 bool isRecording(const std::filesystem::path& folder);
-// These two throw std::runtime_error, with the file and the cause, for a damaged recording or a later version.
+// These two throw std::runtime_error, with the file and the cause, for a damaged recording or a later
+// version.
 std::vector<std::string> programsOfRecording(const std::filesystem::path& folder);  // their ids, sorted
 RecordedProgram readRecordedProgram(const std::filesystem::path& folder, const std::string& id);
 

@@ -1,0 +1,2 @@
+clverdict_library(recording clverdict_base)
+clverdict_optimise_lightly(clverdict_recording)
