@@ -1,7 +1,8 @@
 """The tests of the corpus or of a dataset, most of which have no file of their own.
 
 lit takes a name only if there is such a file under the suite's source root. So that root is a staged folder, with links
-to the corpus's folders, and with a script for each generated subject or each file of the dataset.
+to the corpus's folders, and with a script for each generated subject or each file or
+recorded program of the dataset.
 """
 from collections import defaultdict
 from collections.abc import Iterator
@@ -40,11 +41,15 @@ def corpus_entries(setup: Setup) -> Iterator[Entry]:
                     + "".join(f"CHECK-DAG: {case}: {{{{pass|warn|skip|undetermined}}}}\n" for case in cases))
 
 
-def dataset_entries(dataset: Path) -> Iterator[Entry]:
+def dataset_entries(setup: Setup, dataset: Path) -> Iterator[Entry]:
     if not dataset.is_dir():
         raise SetupError(f"the dataset {dataset} is not a folder")
     for file in sorted(dataset.rglob("*.cl")):
         yield Entry(f"dataset/{file.relative_to(dataset)}.test", "corpus", "RUN: %check %{kernel}\n")
+    for recording in sorted(file.parent for file in dataset.rglob("recording.json")):
+        for program in sorted({case.partition("/")[0] for case in output_of(setup.program, "run", "--list", recording)}):
+            yield Entry(f"dataset/{(recording / program).relative_to(dataset)}.test", "corpus",
+                        f"RUN: %check %{{folder}} --filter '*{program}' --filter '*{program}/*'\n")
 
 
 def is_written_out(test: Any) -> bool:
@@ -55,7 +60,7 @@ class CorpusFormat(KernelFormat):
     def __init__(self, setup: Setup, dataset: str | None) -> None:
         super().__init__(setup)
         self.dataset = None if dataset is None else Path(dataset).resolve()
-        entries = list(dataset_entries(self.dataset) if self.dataset else corpus_entries(setup))
+        entries = list(dataset_entries(setup, self.dataset) if self.dataset else corpus_entries(setup))
         self.origins = {entry.name: entry.origin for entry in entries}
         files: dict[str, str | Path] = {f"corpus/{path.name}": path for path in CORPUS.iterdir()}
         files.update({entry.name: entry.script for entry in entries if entry.script})
@@ -81,4 +86,5 @@ class CorpusFormat(KernelFormat):
         if not self.dataset:
             return super().substitutions(test)
         kernel = self.dataset.joinpath(*test.path_in_suite[1:]).with_suffix("")
-        return [*super().substitutions(test), path_substitution("%{kernel}", kernel)]
+        return [*super().substitutions(test), path_substitution("%{kernel}", kernel),
+                path_substitution("%{folder}", kernel.parent)]

@@ -1,9 +1,12 @@
 #include "reference/frontend/build_options.h"
+#include "reference/program/default_version.h"
 
 namespace clv::frontend {
 namespace {
 
 void setVersion(BuildOptions& options, const std::string& word) {
+  options.leavesVersionToDriver = word == kDefaultVersionOption;
+  if (options.leavesVersionToDriver) return options.languageVersion.reset();
   if (word.starts_with("-cl-std=CLC++")) {
     options.cxxOption = word;
     return;

@@ -13,6 +13,7 @@ namespace clv::frontend {
 
 struct BuildOptions {
   std::optional<int> languageVersion;
+  bool leavesVersionToDriver = false;
   std::string cxxOption;  // a -cl-std that asks for C++ for OpenCL
   std::vector<std::string> forClang;
   std::vector<std::string> forDriver;  // all but -cl-std

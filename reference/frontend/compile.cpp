@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include "reference/frontend/attempt.h"
+#include "reference/program/default_version.h"
 
 namespace clv::frontend {
 namespace {
@@ -119,7 +120,9 @@ std::vector<std::string> driverOptions(const CompileRequest& request, const Buil
     words = {"-I", slash == std::string::npos ? "." : request.path.substr(0, slash == 0 ? 1 : slash)};
   }
   words.insert(words.end(), options.forDriver.begin(), options.forDriver.end());
-  words.push_back(options.cxxOption.empty() ? "-cl-std=CL" + versionText(version) : options.cxxOption);
+  words.push_back(options.leavesVersionToDriver ? std::string(kDefaultVersionOption)
+                  : options.cxxOption.empty()   ? "-cl-std=CL" + versionText(version)
+                                                : options.cxxOption);
   return words;
 }
 
@@ -171,6 +174,8 @@ Compilation compile(const CompileRequest& request) {
     facts.status = Status::Valid;
     facts.unmodelled = options.unmodelled.empty() ? attempt.unmodelled.text() : options.unmodelled;
     facts.notPortable = options.notPortable.empty() ? attempt.notPortable.text() : options.notPortable;
+    if (options.leavesVersionToDriver && version != firstVersion(request.profile))
+      facts.notPortable = "it needs OpenCL C " + versionText(version) + ", and does not ask for it";
     compilation.program = std::move(attempt.program);
     facts.usesSubGroups = usesSubGroups(compilation.program);
     facts.usesPrintf = !compilation.program.printfCalls.empty();

@@ -194,7 +194,8 @@ class DirectiveWatcher : public clang::PPCallbacks {
     const std::string word = name.getIdentifierInfo()->getName().str();
     const clang::MacroInfo* definition = macro.getMacroInfo();
     if (definition && isSpelledByUser(sources_, definition->getDefinitionLoc())) return;
-    if (isOneOf(word, {"__OPENCL_C_VERSION__", "__FAST_RELAXED_MATH__", "__LINE__", "__FILE__"})) return;
+    if (isOneOf(word, {"__FAST_RELAXED_MATH__", "__LINE__", "__FILE__"})) return;
+    if (word == "__OPENCL_C_VERSION__" && !dialect_.options.leavesVersionToDriver) return;
     if (definition && definition->isBuiltinMacro()) {
       refuse(name.getLocation(), word + " is not OpenCL C");
     } else {

@@ -112,6 +112,8 @@ void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& 
   for (int alternative = 0; alternative <= pointer.alternatives; ++alternative)
     attend({ir::objectOf(operands.address), pointer.offset + alternative * pointer.stride}, instruction,
            operands.scope, order);
+  if (hasUnseenGroups && memory_.object(ir::objectOf(operands.address)).space == ir::Space::Global)
+    order = {.contended = true, .crowded = true, .mixed = true};
   const bool usesOldValue = (instruction.flags & ir::kResultUsed) != 0 || op == AtomicOp::CompareExchange;
   dependsOnOrder |= (order.contended && usesOldValue) || order.mixed;
   const bool isContended = order.contended;

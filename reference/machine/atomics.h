@@ -38,6 +38,7 @@ class Atomics {
 
   // As in Execution.
   bool dependsOnOrder = false;
+  bool hasUnseenGroups = false;  // whose atomics may meet any of ours in global memory
 
  private:
   // Atomics at one place that may happen in any order.

@@ -37,6 +37,7 @@ struct LaunchState {
         order(program),
         atomics(memory, timeline, hindsight.contended, launch.order.has_value()),
         choices(kernel, hindsight.compared) {
+    atomics.hasUnseenGroups = !launch.sample.empty();
     memory.observe(races);
     if (program.aliasClasses.size() > 2) memory.observe(aliasing);  // one is char, which goes with any other
     if (kernel.hasPromises) memory.observe(promises);

@@ -34,6 +34,13 @@ struct Argument {
   View view;                // of any other, into Invocation::memory
 };
 
+// Work-groups that follow each other, numbered with the first dimension fastest.
+struct GroupRun {
+  uint64_t begin = 0, end = 0;
+
+  friend bool operator==(const GroupRun&, const GroupRun&) = default;
+};
+
 struct Invocation {
   NDRange range;  // where the driver is to choose the local size, with the one to assume
   std::vector<MemoryObject> memory;
@@ -53,6 +60,9 @@ struct Invocation {
   std::optional<MemoryByte> watched;  // for Execution::lastStore
   // Only this work-item runs, with its group if the kernel waits. The trace then has its history.
   std::optional<GlobalId> focus;
+  // If there are any, only these groups run. What they write is right provided that the whole launch is
+  // defined.
+  std::vector<GroupRun> sample;
 };
 
 struct Execution {

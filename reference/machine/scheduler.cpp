@@ -25,14 +25,23 @@ uint8_t turnsToYieldIn(uint32_t order) { return order <= 1 ? 0 : order % 2 == 0 
 
 void Scheduler::run() {
   const NDRange& range = state_.invocation.range;
-  const uint64_t groups = range.groups(0) * range.groups(1) * range.groups(2), size = range.groupSize();
+  const uint64_t size = range.groupSize();
   state_.timeline.begin(
       [this, size](uint32_t number) { return workItemOf(shapeOf(number / size), number % size).globalId; });
-  for (uint64_t turn = 0; turn < groups; turn += shapes_.size()) {
+  const std::vector<GroupRun>& sample = state_.invocation.sample;
+  workItemsToRun_ = sample.empty() ? range.workItems() : 0;
+  for (const GroupRun& run : sample) workItemsToRun_ += (run.end - run.begin) * size;
+  if (sample.empty()) runGroups({0, range.groupCount()});
+  for (const GroupRun& run : sample) runGroups(run);
+}
+
+void Scheduler::runGroups(GroupRun run) {
+  const uint64_t size = state_.invocation.range.groupSize();
+  for (uint64_t turn = run.begin; turn < run.end; turn += shapes_.size()) {
     stopTracingIfLong();
     // Where groups mean nothing to a kernel but their ids, small ones fill a warp together.
     const uint64_t together = !state_.kernel.hasGroupState && isTimeForWarps() ? kWidestWarp / size : 1;
-    shapes_.resize(std::clamp<uint64_t>(together, 1, groups - turn));
+    shapes_.resize(std::clamp<uint64_t>(together, 1, run.end - turn));
     state_.hasUsedWarps |= shapes_.size() > 1;
     members_.clear();
     for (uint64_t i = 0; i < shapes_.size(); ++i) {
@@ -66,7 +75,7 @@ void Scheduler::stopTracingIfLong() {
 GroupShape Scheduler::shapeOf(uint64_t turn) const {
   const NDRange& range = state_.invocation.range;
   const uint32_t order = state_.invocation.order.value_or(0);
-  uint64_t rest = turnOf(turn, range.groups(0) * range.groups(1) * range.groups(2), order);
+  uint64_t rest = turnOf(turn, range.groupCount(), order);
   GroupShape shape;
   for (unsigned d = 0; d < 3; ++d) {
     shape.id[d] = rest % range.groups(d);
@@ -141,9 +150,8 @@ void Scheduler::checkPace() {
   if (finished == 1) firstWorkItemSteps_ = steps;
   if (state_.invocation.focus) return;
   const uint64_t budget = state_.invocation.stepBudget;
-  const bool hopeless =
-      finished >= kWorkItemsToSetPace &&
-      (steps - firstWorkItemSteps_) / (finished - 1) * state_.invocation.range.workItems() > 2 * budget;
+  const bool hopeless = finished >= kWorkItemsToSetPace &&
+                        (steps - firstWorkItemSteps_) / (finished - 1) * workItemsToRun_ > 2 * budget;
   if (!hopeless && steps <= 2 * budget) return;
   throw Finding{.problem = Problem::OutOfSteps,
                 .message = "the launch would take more than " + std::to_string(budget) + " steps",

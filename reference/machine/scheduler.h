@@ -19,6 +19,7 @@ class Scheduler {
  private:
   GroupShape shapeOf(uint64_t turn) const;
   WorkItem workItemOf(const GroupShape& shape, uint64_t linear) const;
+  void runGroups(GroupRun run);
   void runGroup(std::span<WorkItem> members);
   void keepToFocus();
   bool isTimeForWarps() const;
@@ -39,7 +40,7 @@ class Scheduler {
   std::deque<Workspace> workspaces_;
   std::vector<Workspace*> idle_;
   std::vector<Lane> arguments_;
-  uint64_t firstWorkItemSteps_ = 0;
+  uint64_t workItemsToRun_ = 0, firstWorkItemSteps_ = 0;
 };
 
 }  // namespace clv::machine

@@ -13,11 +13,17 @@ using namespace syntax;
 using builtins::quoteText;
 using Mode = Content::Mode;
 
-const Names<Mode> kModes{
-    {"range", Mode::Range},   {"whole", Mode::Whole},           {"bits", Mode::Bits},
-    {"sparse", Mode::Sparse}, {"increasing", Mode::Increasing}, {"permutation", Mode::Permutation},
-    {"edges", Mode::Edges},   {"values", Mode::Values},         {"builtin", Mode::Builtin},
-    {"bytes", Mode::Raw}};
+const Names<Mode> kModes{{"range", Mode::Range},
+                         {"whole", Mode::Whole},
+                         {"bits", Mode::Bits},
+                         {"sparse", Mode::Sparse},
+                         {"increasing", Mode::Increasing},
+                         {"permutation", Mode::Permutation},
+                         {"edges", Mode::Edges},
+                         {"values", Mode::Values},
+                         {"builtin", Mode::Builtin},
+                         {"bytes", Mode::Raw},
+                         {"data", Mode::Data}};
 const Names<ChannelOrder> kOrders{{"r", ChannelOrder::R},       {"a", ChannelOrder::A},
                                   {"rg", ChannelOrder::RG},     {"rgba", ChannelOrder::RGBA},
                                   {"bgra", ChannelOrder::BGRA}, {"depth", ChannelOrder::Depth}};
@@ -82,9 +88,26 @@ ValueType parseType(const std::string& name) {
   refuse(quoteText(name) + " is not a scalar or vector type");
 }
 
+// As in a URL, so that no byte of a path means anything to a directive, a repeat or a comment.
+std::string escapePath(const std::string& path) {
+  std::string text;
+  for (const unsigned char c : path) {
+    const bool isPlain =
+        (c < 0x80 && std::isalnum(c) != 0) || std::string_view("/._-").find(c) != std::string_view::npos;
+    text += isPlain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+  }
+  return text;
+}
+
+std::string unescapePath(std::string text) {
+  for (size_t at = text.find('%'); at != std::string::npos; at = text.find('%', at + 1))
+    text.replace(at, 3, 1, static_cast<char>(parseBytes(text.substr(at + 1, 2)).at(0)));
+  return text;
+}
+
 Content parseContent(const Setting& setting) {
-  Content content{.mode =
-                      valueNamed(kModes, setting.key, "count, format, size, sampler, buffer or a content")};
+  Content content{
+      .mode = valueNamed(kModes, setting.key, "count, format, size, sampler, buffer, part or a content")};
   if (content.mode == Mode::Values) {
     setting.expect(1, SIZE_MAX, "A[,B...]");
     if (std::count(setting.items.begin(), setting.items.end(), "") > 0) refuse("a value is empty");
@@ -93,6 +116,10 @@ Content parseContent(const Setting& setting) {
     setting.expect(1, 1, "HEX");
     parseBytes(setting.items[0]);
     content.values = setting.items;
+  } else if (content.mode == Mode::Data) {
+    setting.expect(1, 2, "FILE[,FIRST_BYTE]");
+    content.values = {unescapePath(setting.items[0])};
+    if (setting.items.size() == 2) content.lo = setting.number<uint32_t>(1, 0);
   } else if (content.mode == Mode::Builtin) {
     setting.expect(2, SIZE_MAX, "NAME,PARAMETER[,TYPE...]");
     content.builtin = setting.items[0];
@@ -111,6 +138,10 @@ std::string formatContent(const Content& content) {
   const std::string_view name = nameIn(kModes, content.mode);
   if (content.mode == Mode::Values || content.mode == Mode::Raw)
     return fmt::format("{}={}", name, fmt::join(content.values, ","));
+  if (content.mode == Mode::Data) {
+    const std::string first = content.lo > 0 ? fmt::format(",{:.0f}", content.lo) : "";
+    return fmt::format("{}={}{}", name, escapePath(content.values.front()), first);
+  }
   if (content.mode == Mode::Builtin) {
     std::string text = fmt::format("{}={},{}", name, content.builtin, content.parameter);
     for (const ValueType type : content.parameterTypes) text += "," + nameOf(type);
@@ -126,6 +157,7 @@ std::string formatArgument(const ArgumentSpec& spec) {
   std::string text;
   if (!spec.buffer.empty()) text += " buffer=" + spec.buffer;
   if (spec.count) text += fmt::format(" count={}", *spec.count);
+  if (spec.part) text += fmt::format(" part={},{}", spec.part->offset, spec.part->size);
   if (spec.imageFormat) text += " format=" + formatImageFormat(*spec.imageFormat);
   if (spec.imageSize) text += fmt::format(" size={}", fmt::join(*spec.imageSize, ","));
   if (spec.sampler) {
@@ -152,6 +184,9 @@ void syntax::applyToArgument(const std::string& word, ArgumentSpec& spec) {
     setting.expect(1, 1, "NAME");
     if (setting.items[0].empty()) refuse("write buffer=NAME");
     spec.buffer = setting.items[0];
+  } else if (setting.key == "part") {
+    setting.expect(2, 2, "FIRST_BYTE,BYTES");
+    spec.part = SubBuffer{setting.number<uint32_t>(0, 0), setting.number<uint32_t>(1, 1)};
   } else if (setting.key == "format") {
     setting.expect(2, 2, "ORDER,TYPE");
     spec.imageFormat = ImageFormat{valueNamed(kOrders, setting.items[0], "a channel order"),
@@ -179,8 +214,8 @@ LaunchSpec syntax::parseLaunch(const Words& words) {
       {"global", &spec.global}, {"local", &spec.local}, {"offset", &spec.offset}};
   size_t dimensions = 0;
   for (const std::string& word : words) {
-    if (word == "local=null") {
-      spec.localIsNull = true;
+    if (word == "local=null" || word == "recorded") {
+      (word == "recorded" ? spec.isRecorded : spec.localIsNull) = true;
       continue;
     }
     const Setting setting(word);
@@ -223,7 +258,7 @@ std::string formatSpec(const LaunchSpec& spec) {
       text += fmt::format(" {}={}", name, fmt::join(*range, ","));
     }
   }
-  text += '\n';
+  text += spec.isRecorded ? " recorded\n" : "\n";
   for (const auto& [name, buffer] : spec.buffers)
     text += fmt::format("// {} buffer {}{}\n", kMarker, name, formatArgument(buffer));
   for (const auto& [name, argument] : spec.arguments)

@@ -86,7 +86,7 @@ class Parser {
     for (size_t i = 1; i < words.size(); ++i) applyToArgument(words[i], spec);
     const bool isBuffer = spec.count.value_or(0) > 0 && !spec.imageFormat && !spec.imageSize;
     const bool isImage = !spec.count && spec.imageFormat && spec.imageSize;
-    if (!(isBuffer || isImage) || spec.sampler || !spec.buffer.empty())
+    if (!(isBuffer || isImage) || spec.sampler || !spec.buffer.empty() || spec.part)
       refuse("a buffer takes a count above 0, or format and size for an image, and may take contents");
   }
 
@@ -94,7 +94,7 @@ class Parser {
     if (!sequence_) refuse("a step belongs to a sequence; write sequence NAME first");
     if (words.empty() || !isName(words[0], "_$")) refuse("write step KERNEL global=... local=...");
     LaunchSpec spec = parseLaunch(Words(words.begin() + 1, words.end()));
-    if (spec.global.empty() || spec.local.empty() || spec.localIsNull)
+    if (spec.global.empty() || spec.local.empty() || spec.localIsNull || spec.isRecorded)
       refuse("a step needs both global and local, as numbers");
     if (sequence_->steps.size() == kMostSteps)
       refuse(fmt::format("a sequence may have {} steps", kMostSteps));
@@ -121,8 +121,7 @@ class Parser {
     if (words.empty() || !isName(words[0], "_$")) refuse("write arg NAME SETTING..., or a position for NAME");
     ArgumentSpec& spec = currentLaunch().arguments[words[0]];
     for (size_t i = 1; i < words.size(); ++i) applyToArgument(words[i], spec);
-    if (!sequence_ && !spec.buffer.empty()) refuse("only the steps of a sequence share buffers");
-    if (sequence_ && spec.isNull) refuse("only a launch takes a null argument");
+    if (sequence_ && (spec.isNull || spec.part)) refuse("only a launch takes a null argument or a part");
   }
 
   LaunchSpec& currentLaunch() {

@@ -28,6 +28,7 @@ struct Content {
     // Test inputs for the parameter `parameter` of `builtin`, or for an operator if that is empty:
     // special values, every binade and hard regions (builtin_inputs.h).
     Builtin,
+    Data,  // the bytes of the file `values[0]`, which is named by their hash, from byte `lo` on
   };
   Mode mode = Mode::Range;
   double lo = 0, hi = 0;
@@ -39,14 +40,23 @@ struct Content {
   friend auto operator<=>(const Content&, const Content&) = default;
 };
 
+struct SubBuffer {
+  uint64_t offset = 0, size = 0;  // in bytes
+
+  friend bool operator==(const SubBuffer&, const SubBuffer&) = default;
+};
+
 struct ArgumentSpec {
   std::optional<Content> content;
   std::optional<uint64_t> count;  // elements of a global, constant or local buffer
   std::optional<ImageFormat> imageFormat;
   std::optional<std::array<uint32_t, 3>> imageSize;
   std::optional<uint32_t> sampler;
-  std::string buffer;  // in a step: the sequence's buffer that it takes, if not that of its own name
+  // In a step, the sequence's buffer that it takes, if not that of its own name. In a launch, the earlier
+  // argument whose memory it shares.
+  std::string buffer;
   bool isNull = false;
+  std::optional<SubBuffer> part;  // of that memory, if the kernel is not to get all of it
 
   friend bool operator==(const ArgumentSpec&, const ArgumentSpec&) = default;
 };
@@ -61,6 +71,9 @@ struct LaunchSpec {
   std::vector<LaunchSpec> steps;
 
   bool localIsNull = false;  // the driver chooses it. `local` then has a 1 for each dimension of `global`
+  // An application made it, so it is in the API's terms: a count is in bytes, and a buffer without memory is
+  // null. The search adds launches around it.
+  bool isRecorded = false;
 
   bool isSequence() const { return !steps.empty(); }
 
@@ -74,6 +87,23 @@ inline std::set<std::string> kernelsOfSteps(const std::vector<LaunchSpec>& specs
     for (const LaunchSpec& step : spec.steps) kernels.insert(step.name);
   }
   return kernels;
+}
+
+// The bytes of the files that Content::Mode::Data names, by path.
+using DataFiles = std::map<std::string, std::string>;
+
+inline std::set<std::string> dataFilesOf(const std::vector<LaunchSpec>& specs) {
+  std::set<std::string> files;
+  for (const LaunchSpec& spec : specs) {
+    files.merge(dataFilesOf(spec.steps));
+    for (const auto* arguments : {&spec.arguments, &spec.buffers}) {
+      for (const auto& [name, argument] : *arguments) {
+        if (argument.content && argument.content->mode == Content::Mode::Data)
+          files.insert(argument.content->values.front());
+      }
+    }
+  }
+  return files;
 }
 
 }  // namespace clv

@@ -38,6 +38,7 @@ struct AllowedMemory {
   // Sorted. If there are any, the values of `loose` that depend on the order of atomics are these, in any
   // order.
   std::vector<ValueRecord> permuted;
+  uint64_t openBytes = 0;  // below this offset, groups outside the sample may write whatever is not `written`
 };
 
 struct PlannedTrial {
@@ -49,6 +50,13 @@ struct PlannedTrial {
   bool mayNotEnd = false;  // under a waiver, a loop may go on for ever
   // To bound a plan's memory, it has only its spec and steps. A plan for its spec alone has the rest.
   bool isDeferred = false;
+  // The share of its groups that the machine ran, if not all. The launch may then be undefined after all.
+  std::optional<double> sampled;
+};
+
+struct RecordedLaunches {
+  uint32_t kept = 0;
+  uint32_t judged = 0;  // those that are defined, and pin something that the kernel computed
 };
 
 struct Plan {
@@ -66,6 +74,8 @@ struct Plan {
   double checked = 0;
   double observed = 0;
   bool practical = false;
+  std::optional<double> sampled;  // the least
+  RecordedLaunches recorded;
   std::vector<Hazard> hazards;
   std::optional<Origin> origin;  // if one was asked for, and a work-item stores there
   std::string inputsHash;        // of the trials, which the planner's worker adds

@@ -17,6 +17,7 @@ struct NDRange {
   constexpr uint64_t groups(unsigned dimension) const {
     return (global[dimension] + local[dimension] - 1) / local[dimension];
   }
+  constexpr uint64_t groupCount() const { return groups(0) * groups(1) * groups(2); }
   friend constexpr auto operator<=>(const NDRange&, const NDRange&) = default;
 };
 

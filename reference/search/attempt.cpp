@@ -37,6 +37,11 @@ uint64_t roomFor(const SearchSpace& space, const ir::Parameter& parameter, const
 
 }  // namespace
 
+View viewOf(const ArgumentSpec& argument, size_t object) {
+  if (argument.part) return {static_cast<uint32_t>(object), argument.part->offset, argument.part->size};
+  return argument.isNull ? View::null() : View::whole(object);
+}
+
 machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uint64_t stepBudget) {
   const SearchRequest& request = space.request;
   const NDRange& range = attempt.setup.range;
@@ -44,7 +49,8 @@ machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uin
                                  .asTypeKeepsBytes = request.profile.asTypeKeepsBytes,
                                  .bufferAlignment = request.profile.bufferAlignment,
                                  .stepBudget = stepBudget,
-                                 .isTraced = true};
+                                 .isTraced = true,
+                                 .sample = attempt.setup.sample};
   const auto subGroup = request.limits.subGroupSizes.find(range.local[0]);
   if (request.profile.linearSubGroups && range.groupSize() == range.local[0] &&
       range.global[0] % range.local[0] == 0 && subGroup != request.limits.subGroupSizes.end())
@@ -57,10 +63,11 @@ machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uin
     const ArgumentSpec& spec = attempt.setup.arguments[i];
     machine::Argument& argument = invocation.arguments.emplace_back();
     machine::MemoryObject& object = invocation.memory.emplace_back();
-    argument.view = spec.isNull ? View::null() : View::whole(i);
+    argument.view = viewOf(spec, space.ownerOf(i));
+    if (space.ownerOf(i) != i) continue;
     if (spec.content && !attempt.contents[i])
-      attempt.contents[i] =
-          std::make_shared<const Contents>(*spec.content, layoutOf(parameter, spec), request.seed, i);
+      attempt.contents[i] = std::make_shared<const Contents>(*spec.content, layoutOf(parameter, spec),
+                                                             request.seed, i, request.data);
     if (const std::shared_ptr<const Contents>& contents = attempt.contents[i]) {
       object.contents = [contents](uint64_t offset, std::span<uint8_t> bytes) {
         contents->fill(offset, bytes);
@@ -80,7 +87,7 @@ machine::Invocation invocationOf(const SearchSpace& space, Attempt& attempt, uin
     } else if (parameter.kind == ParameterKind::Buffer) {
       object.size = roomFor(space, parameter, spec);
       object.isCapped = !spec.count;
-      object.isOnlyRead = !space.use.parameters[i].written;
+      object.isOnlyRead = !space.mayWriteMemoryOf(i);
     }
   }
   return invocation;
@@ -100,8 +107,11 @@ void measureMemory(const SearchSpace& space, Attempt& attempt) {
       bytes = std::min(roundUp(std::max<uint64_t>(object.extent, 1), parameter.layout.size), object.size);
       if (object.extent == 0) bytes = std::min<uint64_t>(bytes, 128);
     }
+    const std::optional<SubBuffer>& part = attempt.setup.arguments[i].part;
+    if (part && space.ownerOf(i) == i) bytes = std::max(bytes, part->offset + part->size);
     if (parameter.space == Space::Local) local += roundUp(bytes, kLocalSlack);
-    if (parameter.space == Space::Constant) constant += bytes + kGuardBytes;
+    if (parameter.space == Space::Constant)
+      constant += part ? part->size : attempt.bytes[space.ownerOf(i)] + kGuardBytes;
     total += bytes;
     if (bytes + kGuardBytes > profile.allocationBytes)
       attempt.shortage = "a buffer is larger than the device can allocate";
@@ -179,7 +189,8 @@ Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t
   const machine::Invocation invocation = invocationOf(space, attempt, stepBudget);
   attempt.execution = machine::execute(space.prepared, invocation);
   if (attempt.setup.localIsNull) requireSameInEveryGroup(space, invocation, attempt);
-  if (attempt.execution.dependsOnOrder) compareOrders(space, invocation, attempt);
+  if (attempt.execution.dependsOnOrder && attempt.setup.sample.empty())
+    compareOrders(space, invocation, attempt);
   attempt.coverage = coverageOf(space.prepared, attempt.execution.reachedBlocks);
   if (attempt.execution.memory.size() == space.parameters.size()) measureMemory(space, attempt);
   size_t variety = 0;

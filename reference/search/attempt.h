@@ -17,8 +17,6 @@ constexpr uint64_t kManyWorkItems = 64;
 constexpr uint64_t kMaxLaunchBytes = 256 << 20;
 // For a buffer of no given length.
 constexpr uint64_t kMaxBufferBytes = 16 << 20;
-// For a launch or a sequence that its owner has fixed.
-constexpr uint64_t kFixedSteps = 400'000'000;
 
 struct Attempt {
   Guess guess;
@@ -56,6 +54,8 @@ struct Attempt {
 };
 
 Attempt makeAttempt(const SearchSpace& space, Guess guess, Setup setup, uint64_t stepBudget);
+
+View viewOf(const ArgumentSpec& argument, size_t object);
 
 // The parts of makeAttempt(). The first keeps the contents that the attempt has already, and makes the rest.
 // Its memory has an object for each parameter.

@@ -83,7 +83,8 @@ std::string literalOf(uint64_t bits, Scalar type) {
   return {first, end.ptr};
 }
 
-Contents::Contents(const Content& content, ir::Layout layout, uint64_t seed, size_t argument)
+Contents::Contents(const Content& content, ir::Layout layout, uint64_t seed, size_t argument,
+                   const DataFiles* files)
     : mode_(content.mode),
       lo_(content.lo),
       hi_(content.hi),
@@ -97,6 +98,12 @@ Contents::Contents(const Content& content, ir::Layout layout, uint64_t seed, siz
     integerRanges_[i] = {least, (greatest - least) & maskOf(bitsOf(type))};
   }
   if (mode_ == Mode::Raw) bytes_ = parseBytes(content.values.empty() ? "" : content.values[0]);
+  if (mode_ == Mode::Data) {
+    const std::string& path = content.values.at(0);
+    if (files == nullptr || !files->contains(path)) throw std::invalid_argument("data= cannot be used here");
+    data_ = files->at(path);
+    data_.remove_prefix(std::min(static_cast<size_t>(lo_), data_.size()));
+  }
   for (uint64_t count = 0; const ir::Field& field : layout_.fields)
     firstScalars_.push_back(std::exchange(count, count + field.count));
   if (mode_ == Mode::Builtin) {
@@ -157,12 +164,11 @@ uint64_t Contents::scalar(uint64_t index, Scalar type) const {
       if (isOneInFour()) return edgeValue(random, type);
       return lo_ < hi_ ? inRange(random, type, false)
                        : bitsNear(static_cast<double>(random % 2001) / 16 - 62, type);
-    case Mode::Raw: {
-      const uint64_t offset = offsetOfScalar(index);
-      uint64_t bits = 0;
-      for (unsigned byte = bytesOf(type); byte-- > 0;)
-        bits = bits << 8 | bytes_[(offset + byte) % bytes_.size()];
-      return bits;
+    case Mode::Raw:
+    case Mode::Data: {
+      std::array<uint8_t, sizeof(uint64_t)> bytes{};
+      fill(offsetOfScalar(index), std::span(bytes).first(bytesOf(type)));
+      return std::bit_cast<uint64_t>(bytes);
     }
     case Mode::Values:
     case Mode::Builtin: break;
@@ -190,6 +196,11 @@ uint64_t Contents::scalar(uint64_t index, Scalar type) const {
 void Contents::fill(uint64_t offset, std::span<uint8_t> bytes) const {
   if (mode_ == Mode::Raw) {
     for (uint8_t& byte : bytes) byte = bytes_[offset++ % bytes_.size()];
+    return;
+  }
+  if (mode_ == Mode::Data) {
+    const std::string_view own = data_.substr(std::min<uint64_t>(offset, data_.size()), bytes.size());
+    std::fill(std::ranges::copy(own, bytes.begin()).out, bytes.end(), kPaddingByte);
     return;
   }
   if (fillWithOneType(offset, bytes)) return;

@@ -6,6 +6,7 @@
 #include <map>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "reference/plan/launch_spec.h"
@@ -15,8 +16,10 @@ namespace clv::search {
 
 class Contents {
  public:
-  // Throws std::invalid_argument if `content` has values that the layout's scalars cannot hold.
-  Contents(const Content& content, ir::Layout layout, uint64_t seed, size_t argument);
+  // Throws std::invalid_argument if `content` has values that the layout's scalars cannot hold. `files` must
+  // outlive it.
+  Contents(const Content& content, ir::Layout layout, uint64_t seed, size_t argument,
+           const DataFiles* files = nullptr);
 
   const ir::Layout& layout() const { return layout_; }
   uint64_t scalar(uint64_t index, Scalar type) const;
@@ -40,6 +43,7 @@ class Contents {
   uint64_t key_;
   std::map<Scalar, std::vector<uint64_t>> listed_;  // Values and Builtin, by the type that they fill
   std::vector<uint8_t> bytes_;                      // Raw
+  std::string_view data_;                           // Data
 };
 
 // The value of `type` nearest to `value`.

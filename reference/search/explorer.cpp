@@ -5,6 +5,7 @@
 #include "reference/program/control_flow.h"
 #include "reference/program/operands.h"
 #include "reference/search/first_guesses.h"
+#include "reference/search/sampling.h"
 #include "reference/search/variations.h"
 
 namespace clv::search {
@@ -92,12 +93,17 @@ bool Explorer::mayGoOn(uint64_t steps, size_t attempts) const {
   return steps_ < steps && guesses_ < attempts;
 }
 
+void Explorer::tryFixedLaunch(const Guess& guess) {
+  const AttemptRef whole = tryGuess(guess, space_.request.fixedSteps);
+  std::optional<Attempt> sample = whole ? attemptSample(space_, *whole) : std::nullopt;
+  if (!sample) return;
+  result_.undecided.reset();  // its size is no longer what stands in the way
+  remember(std::make_shared<Attempt>(std::move(*sample)));
+}
+
 void Explorer::tryFirstGuesses() {
   const std::vector<Guess> guesses = firstGuesses(space_);
-  if (space_.leavesNothingOpen()) {
-    tryGuess(guesses.front(), std::min(kFixedSteps, space_.request.mostFixedSteps));
-    return;
-  }
+  if (space_.leavesNothingOpen()) return tryFixedLaunch(guesses.front());
   AttemptRef cheapestTooLong;
   for (const Guess& guess : guesses) {
     const bool single = space_.rangeOf(guess).workItems() == 1 && space_.use.ids.byWorkItem();
@@ -112,8 +118,9 @@ void Explorer::tryFirstGuesses() {
     if (attempt && attempt->execution.finding && attempt->execution.finding->problem == Problem::OutOfSteps)
       cheapestTooLong = attempt;
   }
-  if (cheapestTooLong && !(best_ && best_->passes()))
-    tryGuess(cheapestTooLong->guess, space_.fixesRange() ? kFixedSteps : kLaunchSteps);
+  if (!cheapestTooLong || (best_ && best_->passes())) return;
+  if (space_.fixesRange()) return tryFixedLaunch(cheapestTooLong->guess);
+  tryGuess(cheapestTooLong->guess, kLaunchSteps);
 }
 
 // Local memory that stays partly unwritten, or that no group can share, says that the source was written for

@@ -19,6 +19,8 @@ struct Exploration {
   // The most telling of the launches that were not defined, by kind.
   AttemptRef undefined, undecided, unsupported, tooLarge, outOfRoom;
   std::vector<Hazard> hazards;
+
+  bool passes() const { return !chosen.empty() && chosen.front()->passes(); }
 };
 
 class Explorer {
@@ -50,6 +52,7 @@ class Explorer {
   bool isGood() const;
   bool mayGoOn(uint64_t steps, size_t attempts) const;
 
+  void tryFixedLaunch(const Guess& guess);
   void tryFirstGuesses();
   void tryOtherGroups();
   void improveBest();

@@ -23,6 +23,13 @@ size_t findParameter(const ir::Kernel& kernel, const std::string& name) {
   throw std::invalid_argument("kernel `" + kernel.name + "` has no argument `" + name + "`");
 }
 
+// Its name, if a directive can spell that.
+std::string keyOf(const std::vector<ir::Parameter>& parameters, size_t index) {
+  const std::string& name = parameters[index].name;
+  const auto isPlain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  return !name.empty() && std::ranges::all_of(name, isPlain) ? name : std::to_string(index);
+}
+
 void checkRangeSpec(const LaunchSpec& spec, const ir::Kernel& kernel) {
   const size_t dimensions = std::max({spec.global.size(), spec.local.size(), spec.offset.size()});
   for (const std::vector<uint64_t>* sizes : {&spec.global, &spec.local, &spec.offset}) {
@@ -64,6 +71,11 @@ unsigned dimensionsOf(ImageKind kind) {
   return kind == ImageKind::Image1DArray || kind == ImageKind::Image2D ? 2 : 3;
 }
 
+bool isHostMemory(const ir::Parameter& parameter) {
+  return parameter.kind == ir::ParameterKind::Image ||
+         (parameter.kind == ir::ParameterKind::Buffer && parameter.space != ir::Space::Local);
+}
+
 std::optional<ImageDescription> imageOf(const ir::Parameter& parameter, const ArgumentSpec& argument) {
   if (parameter.kind != ir::ParameterKind::Image) return std::nullopt;
   return ImageDescription{parameter.imageKind, *argument.imageFormat, *argument.imageSize};
@@ -80,7 +92,8 @@ SearchSpace::SearchSpace(const SearchRequest& searchRequest, const machine::Prep
       use(kernelUse),
       parameters(searchRequest.kernel.parameters),
       spec_(std::move(spec)),
-      fixed_(parameters.size()) {
+      fixed_(parameters.size()),
+      owners_(parameters.size()) {
   checkRangeSpec(spec_, request.kernel);
   for (const auto& [name, argument] : spec_.arguments) {
     const size_t index = findParameter(request.kernel, name);
@@ -88,7 +101,7 @@ SearchSpace::SearchSpace(const SearchRequest& searchRequest, const machine::Prep
     const bool isBuffer = parameter.kind == ir::ParameterKind::Buffer;
     const bool isSampler = parameter.kind == ir::ParameterKind::Sampler;
     const bool fits =
-        (!argument.isNull || (isBuffer && parameter.space != ir::Space::Local)) &&
+        (!(argument.isNull || argument.part) || (isBuffer && parameter.space != ir::Space::Local)) &&
         (isBuffer || !argument.count) && (isSampler || !argument.sampler) &&
         (parameter.kind == ir::ParameterKind::Image || !(argument.imageFormat || argument.imageSize)) &&
         !(argument.content && (isSampler || parameter.space == ir::Space::Local));
@@ -96,13 +109,46 @@ SearchSpace::SearchSpace(const SearchRequest& searchRequest, const machine::Prep
       throw std::invalid_argument("the directive for argument `" + name + "` does not suit its type");
     fixed_[index] = argument;
   }
+  std::iota(owners_.begin(), owners_.end(), 0);
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    if (!fixed_[i].buffer.empty()) shareMemory(i);
+  }
+}
+
+void SearchSpace::shareMemory(size_t index) {
+  ArgumentSpec& own = fixed_[index];
+  const size_t owner = findParameter(request.kernel, own.buffer);
+  const std::string start = "argument `" + parameters[index].name + "` ";
+  if (own != ArgumentSpec{.buffer = own.buffer, .part = own.part})
+    throw std::invalid_argument(start + "shares another's memory, so it takes only part= besides");
+  const auto holdsSuch = [&](const ir::Parameter& each) {
+    return each.kind == parameters[index].kind && isHostMemory(each) &&
+           each.imageKind == parameters[index].imageKind;
+  };
+  const ArgumentSpec& other = fixed_[owner];
+  if (owner >= index || !holdsSuch(parameters[index]) || !holdsSuch(parameters[owner]) ||
+      !(other.count || (other.imageFormat && other.imageSize))) {
+    throw std::invalid_argument(start +
+                                "can share only the memory of an earlier one of its kind, which has "
+                                "count=, or format= and size=");
+  }
+  owners_[index] = owner;
+}
+
+bool SearchSpace::mayWriteMemoryOf(size_t owner) const {
+  for (size_t i = owner; i < parameters.size(); ++i) {
+    if (owners_[i] == owner && use.parameters[i].written) return true;
+  }
+  return false;
 }
 
 bool SearchSpace::leavesNothingOpen() const {
   if (!fixesRange() || !fixesGroup()) return false;
   for (size_t i = 0; i < parameters.size(); ++i) {
-    if (use.parameters[i].read && !fixed_[i].content && !fixed_[i].isNull) return false;
-    if (parameters[i].kind == ir::ParameterKind::Image && !fixed_[i].imageSize) return false;
+    const ArgumentSpec& argument = fixed_[owners_[i]];
+    const bool takesContents = use.parameters[i].read && parameters[i].space != ir::Space::Local;
+    if (takesContents && !argument.content && !argument.isNull && !argument.sampler) return false;
+    if (parameters[i].kind == ir::ParameterKind::Image && !argument.imageSize) return false;
   }
   return true;
 }
@@ -116,8 +162,8 @@ std::vector<ImageFormat> SearchSpace::imageFormatsFor(size_t parameter) const {
     const bool accessible = image.imageAccess == ir::ImageAccess::Read    ? support.read
                             : image.imageAccess == ir::ImageAccess::Write ? support.write
                                                                           : support.readWrite;
-    const bool suits = fixed_[parameter].imageFormat ? support.format == *fixed_[parameter].imageFormat
-                                                     : colourOf(support.format.type) == colour;
+    const std::optional<ImageFormat>& format = fixed_[owners_[parameter]].imageFormat;
+    const bool suits = format ? support.format == *format : colourOf(support.format.type) == colour;
     if (support.kind == image.imageKind && accessible && suits &&
         (support.format.order == ChannelOrder::Depth) == image.depthImage)
       formats.push_back(support.format);
@@ -204,6 +250,7 @@ ArgumentSpec SearchSpace::resolveArgument(const Guess& guess, const NDRange& ran
   const ir::Parameter& parameter = parameters[index];
   const ArgumentGuess& guessed = guess.arguments[index];
   ArgumentSpec argument = fixed_[index];
+  if (owners_[index] != index) return argument;
   if (argument.isNull || (guessed.isNull && argument == ArgumentSpec{})) {
     argument.isNull = true;
   } else if (parameter.kind == ir::ParameterKind::Sampler) {
@@ -240,12 +287,9 @@ LaunchSpec SearchSpace::specOf(const Setup& setup) const {
   if (range.offset != std::array<uint64_t, 3>{})
     spec.offset.assign(range.offset.begin(), range.offset.begin() + range.dimensions);
   for (size_t i = 0; i < parameters.size(); ++i) {
-    const std::string& name = parameters[i].name;
-    const bool plain = !name.empty() && std::all_of(name.begin(), name.end(), [](unsigned char c) {
-      return std::isalnum(c) != 0 || c == '_';
-    });
-    if (setup.arguments[i] != ArgumentSpec{})
-      spec.arguments[plain ? name : std::to_string(i)] = setup.arguments[i];
+    if (setup.arguments[i] == ArgumentSpec{}) continue;
+    ArgumentSpec& argument = spec.arguments[keyOf(parameters, i)] = setup.arguments[i];
+    if (owners_[i] != i) argument.buffer = keyOf(parameters, owners_[i]);
   }
   return spec;
 }

@@ -2,6 +2,7 @@
 // changes.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -9,6 +10,7 @@
 #include <optional>
 #include <vector>
 
+#include "reference/machine/machine.h"
 #include "reference/search/search.h"
 #include "reference/search/usage.h"
 
@@ -48,7 +50,8 @@ struct Guess {
 struct Setup {
   NDRange range;
   std::vector<ArgumentSpec> arguments;
-  bool localIsNull = false;  // the range then has groups of one
+  bool localIsNull = false;               // the range then has groups of one
+  std::vector<machine::GroupRun> sample;  // as in the machine's Invocation
 
   void leaveGroupToDriver() {
     localIsNull = true;
@@ -76,6 +79,11 @@ class SearchSpace {
     return !spec_.local.empty() || spec_.localIsNull || request.kernel.requiredGroupSize;
   }
   const ArgumentSpec& fixed(size_t parameter) const { return fixed_[parameter]; }
+  // The parameter whose spec describes this one's memory: itself, unless it shares another's.
+  size_t ownerOf(size_t parameter) const { return owners_[parameter]; }
+  bool isShared(size_t parameter) const { return std::ranges::count(owners_, owners_[parameter]) > 1; }
+  // Through any parameter that shares it.
+  bool mayWriteMemoryOf(size_t owner) const;
   // The formats that the device has for an image argument, and that suit the way it is read or written.
   std::vector<ImageFormat> imageFormatsFor(size_t parameter) const;
 
@@ -86,17 +94,21 @@ class SearchSpace {
   uint64_t mostWorkItems = 1 << 16;  // of a range that no spec fixes
 
  private:
+  void shareMemory(size_t index);
   void fitGroup(NDRange& range) const;
   ArgumentSpec resolveArgument(const Guess& guess, const NDRange& range, size_t index) const;
   Content withKnobs(const Guess& guess, const NDRange& range, size_t index) const;
 
   LaunchSpec spec_;
   std::vector<ArgumentSpec> fixed_;  // by parameter
+  std::vector<size_t> owners_;       // likewise
 };
 
 unsigned dimensionsOf(ImageKind kind);
 // Within what every device of the full profile must take.
 inline uint32_t largestGuessedSide(ImageKind kind) { return dimensionsOf(kind) == 3 ? 256 : 2048; }
+// An image, or a buffer that is not local.
+bool isHostMemory(const ir::Parameter& parameter);
 // Nothing for an argument of another kind.
 std::optional<ImageDescription> imageOf(const ir::Parameter& parameter, const ArgumentSpec& argument);
 // What the scalars of an argument are: for an image, its texels.

@@ -6,6 +6,7 @@
 
 #include "reference/machine/outputs.h"
 #include "reference/plan/directives.h"
+#include "reference/search/sampling.h"
 
 namespace clv::search {
 namespace {
@@ -112,7 +113,13 @@ Trial trialOf(const SearchSpace& space, const Attempt& attempt) {
   for (size_t i = 0; i < space.parameters.size(); ++i) {
     Argument& argument = trial.launches.front().arguments[i];
     if (argument.kind != Argument::Kind::Memory || argument.view.isNull()) continue;
-    argument.view = View::whole(trial.memory.size());
+    if (const size_t owner = space.ownerOf(i); owner != i) {
+      argument.view = viewOf(attempt.setup.arguments[i], trial.launches.front().arguments[owner].view.object);
+      ir::ImageAccess& access = trial.memory[argument.view.object].imageAccess;
+      if (access != space.parameters[i].imageAccess) access = ir::ImageAccess::ReadWrite;
+      continue;
+    }
+    argument.view = viewOf(attempt.setup.arguments[i], trial.memory.size());
     const std::optional<ImageDescription> image = imageOf(space.parameters[i], attempt.setup.arguments[i]);
     const uint64_t size = attempt.bytes[i] + (image ? 0 : kGuardBytes);
     trial.memory.push_back({bytesOf(*attempt.contents[i], size), image, space.parameters[i].imageAccess});
@@ -125,13 +132,16 @@ PlannedTrial planTrial(const SearchSpace& space, Attempt& attempt) {
                        .printed = attempt.execution.printed,
                        .spec = space.specOf(attempt.setup),
                        .steps = attempt.execution.steps,
-                       .mayNotEnd = attempt.execution.mayNotEnd};
+                       .mayNotEnd = attempt.execution.mayNotEnd,
+                       .sampled = shareOf(attempt.setup)};
   const std::vector<Argument>& arguments = planned.trial.launches.front().arguments;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (arguments[i].kind != Argument::Kind::Memory || arguments[i].view.isNull()) continue;
+    if (arguments[i].kind != Argument::Kind::Memory || arguments[i].view.isNull() || space.ownerOf(i) != i)
+      continue;
     planned.allowed.push_back(allowedIn(attempt.execution.memory[i], attempt.contents[i]->layout(),
                                         planned.trial.memory[arguments[i].view.object].contents));
     if (!attempt.permuted.empty()) planned.allowed.back().permuted = attempt.permuted[i];
+    if (planned.sampled && space.mayWriteMemoryOf(i)) planned.allowed.back().openBytes = attempt.bytes[i];
   }
   return planned;
 }

@@ -158,7 +158,9 @@ void requireSameInEveryGroup(const SearchSpace& space, machine::Invocation invoc
   machine::Execution& execution = attempt.execution;
   if (execution.finding) return;
   const std::optional<std::vector<GroupSize>> sizes = groupSizesToTry(space, invocation.range);
-  if (!sizes || (!sizes->empty() && !execution.printed.empty())) {
+  const bool canTryOthers = execution.printed.empty() && invocation.sample.empty() && sizes &&
+                            sizes->size() * execution.steps <= 2 * kFixedSteps;
+  if (!sizes || !(sizes->empty() || canTryOthers)) {
     execution.finding = undecided(space, "not every local size that the driver may pick can be tried");
     return;
   }

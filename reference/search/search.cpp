@@ -1,136 +1,112 @@
 #include "reference/search/search.h"
 
 #include <algorithm>
+#include <stdexcept>
 
-#include "reference/search/coverage.h"
-#include "reference/search/explanation.h"
-#include "reference/search/explorer.h"
+#include "reference/search/first_guesses.h"
 #include "reference/search/growth.h"
-#include "reference/search/origins.h"
-#include "reference/search/planned_trial.h"
-#include "reference/search/sequence.h"
+#include "reference/search/plan_builder.h"
+#include "reference/search/recorded.h"
 #include "reference/search/shortage.h"
 #include "reference/search/timed_plans.h"
 
 namespace clv::search {
 namespace {
 
-using Outlook = Plan::Outlook;
+// A recorded launch above this is not repeated with other data.
+constexpr uint64_t kMostStepsToVary = 3'000'000;
 
-class PlanBuilder {
+// The launches of one kernel. With `growth`, the plan ends at its first trial, which is enlarged.
+class KernelSearch {
  public:
-  explicit PlanBuilder(const SearchRequest& request) : onTrial_(request.onTrial) {}
+  KernelSearch(const SearchRequest& request, const machine::PreparedKernel& kernel,
+               std::optional<Growth> growth)
+      : request_(request), kernel_(kernel), use_(kernel), growth_(growth), builder_(request) {}
 
-  void addSequence(const SearchRequest& request, const LaunchSpec& sequence) {
-    SequenceRun run = runSequence(request, sequence);
-    if (run.planned) {
-      addTrial(std::move(*run.planned), run.whole);
-      coverage_.add(run.coverage);
-      plan_.origin = std::move(run.origin);
-      addHazards(hazardsIn(request.program, run.whole));
-    } else if (run.outlook == Outlook::Undefined) {
-      addHazards({hazardOf(request.program, *run.whole.execution.finding)});
+  Plan run() {
+    for (const LaunchSpec& spec : request_.specs.empty() ? std::vector<LaunchSpec>(1) : request_.specs) {
+      spec.isRecorded ? addRecorded(spec) : addSpec(spec);
+      if (growth_ && builder_.hasTrial()) break;
     }
-    conclude(run.outlook, std::move(run.explanation));
-  }
-
-  void add(const SearchSpace& space, const Exploration& exploration) {
-    for (const AttemptRef& attempt : exploration.chosen) {
-      addTrial(planTrial(space, *attempt), *attempt);
-      coverage_.add(space, *attempt);
-    }
-    if (space.request.asksOriginOf && !exploration.chosen.empty()) {
-      plan_.origin = findOrigin(space.prepared, invocationOf(space, *exploration.chosen.front(), kFixedSteps),
-                                plan_.trials.front().trial.launches.front(), *space.request.asksOriginOf);
-    }
-    addHazards(exploration.hazards);
-    const bool passes = !exploration.chosen.empty() && exploration.chosen.front()->passes();
-    if (exploration.unsupported) {
-      conclude(Outlook::Unsupported, explainFinding(space, *exploration.unsupported));
-    } else if (passes) {
-      conclude(Outlook::Pass, {});
-    } else if (!exploration.chosen.empty()) {
-      concludeNothingPinned(space, exploration);
-    } else if (exploration.tooLarge) {
-      conclude(Outlook::Skip, {exploration.tooLarge->shortage, exploration.tooLarge->shortage + "\n"});
-    } else if (exploration.undecided) {
-      conclude(Outlook::Undetermined, explainFinding(space, *exploration.undecided));
-    } else if (exploration.outOfRoom) {
-      conclude(Outlook::Skip, explainFinding(space, *exploration.outOfRoom));
-    } else {
-      conclude(Outlook::Undefined, explainFinding(space, *exploration.undefined));
-      if (!space.request.specs.empty())
-        addHazards({hazardOf(space.request.program, *exploration.undefined->execution.finding)});
-    }
-  }
-
-  // With several fixed launches, the gravest outlook stands, and any that passes outweighs the rest.
-  void conclude(Outlook outlook, Explanation explanation) {
-    const auto rank = [](Outlook of) {
-      constexpr std::array kOrder{Outlook::Skip, Outlook::Undefined, Outlook::Undetermined, Outlook::Pass,
-                                  Outlook::Unsupported};
-      return std::find(kOrder.begin(), kOrder.end(), of) - kOrder.begin();
-    };
-    plan_.diagnostic += explanation.diagnostic;
-    if (concluded_ && rank(outlook) <= rank(plan_.outlook)) return;
-    concluded_ = true;
-    plan_.outlook = outlook;
-    plan_.reason = std::move(explanation.reason);
-    plan_.heading = std::move(explanation.heading);
-  }
-
-  bool hasTrial() const { return !plan_.trials.empty(); }
-
-  Plan finish() {
-    plan_.coverage = plan_.trials.empty() ? 0 : coverage_.ofBlocks();
-    plan_.observed = plan_.trials.empty() ? 0 : coverage_.ofOperations();
-    plan_.checked = written_ == 0 ? 0 : pinned_ / written_;
-    return std::move(plan_);
+    // If no launch of the application fits the device, a pass would say that it runs there.
+    if (request_.variesSpecs && cheapest_ && builder_.outlook() != Plan::Outlook::Skip) addAround(*cheapest_);
+    Plan plan = builder_.finish();
+    plan.recorded = recorded_;
+    return plan;
   }
 
  private:
-  void addHazards(const std::vector<Hazard>& hazards) {
-    for (const Hazard& hazard : hazards) {
-      const auto isAlike = [&](const Hazard& known) {
-        return known.kind == hazard.kind && known.line == hazard.line;
-      };
-      if (std::ranges::none_of(plan_.hazards, isAlike)) plan_.hazards.push_back(hazard);
+  struct Fitted {
+    LaunchSpec spec;
+    uint64_t steps = 0;
+  };
+
+  SearchSpace spaceOf(const LaunchSpec& spec) const { return {request_, kernel_, use_, spec}; }
+
+  void addSpec(const LaunchSpec& spec) {
+    const SearchSpace space = spaceOf(spec);
+    if (const std::optional<std::string> shortage = findShortage(space, spec))
+      return builder_.skip(*shortage);
+    Explorer explorer(space);
+    const bool varies = request_.specs.empty() ||
+                        (request_.variesSpecs && !builder_.hasTrial() && !space.leavesNothingOpen());
+    Exploration found = varies ? explorer.findLaunches() : explorer.findBestLaunch();
+    if (growth_ && !found.chosen.empty() && !space.leavesNothingOpen())
+      found.chosen = {grow(space, found.chosen.front(), *growth_)};
+    builder_.add(space, found);
+  }
+
+  void addRecorded(const LaunchSpec& recorded) {
+    ++recorded_.kept;
+    LaunchSpec spec;
+    std::optional<std::string> shortage;
+    try {
+      spec = fitToKernel(recorded, request_);
+      shortage = findShortage(spaceOf(spec), spec);
+    } catch (const std::invalid_argument& misfit) {
+      shortage = std::string("the recorded launch does not fit the kernel on this device: ") + misfit.what();
+    }
+    if (shortage) return builder_.skip(*shortage);
+
+    Exploration found = Explorer(spaceOf(spec)).findBestLaunch();
+    // Where not every local size that the driver may pick can be tried, one of them stands for all.
+    if (spec.localIsNull && found.chosen.empty() && (found.undecided || found.tooLarge)) {
+      spec.localIsNull = false;
+      spec.local.clear();
+      const SearchSpace open = spaceOf(spec);
+      spec.local = open.specOf(open.resolve(firstGuesses(open).front())).local;
+      found = Explorer(spaceOf(spec)).findBestLaunch();
+    }
+    builder_.add(spaceOf(spec), found);
+    recorded_.judged += found.passes() ? 1 : 0;
+    const bool wasRunWhole = !found.chosen.empty() && found.chosen.front()->setup.sample.empty();
+    const uint64_t steps = wasRunWhole ? found.chosen.front()->execution.steps : UINT64_MAX;
+    if (!cheapest_ || steps < cheapest_->steps) cheapest_ = {std::move(spec), steps};
+  }
+
+  // The application has shown how it launches the kernel, so ours raise no hazard, and count only if they
+  // pass.
+  void addAround(const Fitted& fitted) {
+    const SearchSpace recorded = spaceOf(fitted.spec);
+    std::vector specs{withOtherSizes(recorded, fitted.spec)};
+    if (fitted.steps <= kMostStepsToVary) specs.push_back(withOtherData(recorded, fitted.spec));
+    for (const LaunchSpec& spec : specs) {
+      if (spec == fitted.spec) continue;
+      const SearchSpace space = spaceOf(spec);
+      const Exploration found = Explorer(space).findLaunches();
+      if (found.passes()) builder_.add(space, {.chosen = found.chosen});
     }
   }
 
-  void addTrial(PlannedTrial planned, const Attempt& attempt) {
-    if (onTrial_) onTrial_(planned);
-    plan_.trials.push_back(std::move(planned));
-    plan_.workItems = std::max(plan_.workItems, attempt.execution.activeWorkItems);
-    plan_.practical |= attempt.execution.usesPracticalBounds;
-    written_ += attempt.written;
-    pinned_ += attempt.pinned;
-  }
-
-  // When only launches that skip the work are defined, what stopped the others is the news.
-  void concludeNothingPinned(const SearchSpace& space, const Exploration& exploration) {
-    const Attempt& best = *exploration.chosen.front();
-    Explanation explanation = explainNothingPinned(space, best);
-    const AttemptRef& refused = exploration.undecided   ? exploration.undecided
-                                : exploration.undefined ? exploration.undefined
-                                                        : exploration.outOfRoom;
-    if (!best.firstLoose && best.changed == 0 && refused) {
-      const Explanation cause = explainFinding(space, *refused);
-      const std::string start = "no output from any defined launch; otherwise ";
-      explanation = {start + cause.reason, cause.diagnostic,
-                     start + std::string(nameOf(refused->execution.finding->problem))};
-    }
-    conclude(Outlook::Undetermined, explanation);
-  }
-
-  const std::function<void(PlannedTrial&)>& onTrial_;
-  Plan plan_;
-  bool concluded_ = false;
-  Coverage coverage_;
-  double written_ = 0, pinned_ = 0;
+  const SearchRequest& request_;
+  const machine::PreparedKernel& kernel_;
+  const KernelUse use_;
+  std::optional<Growth> growth_;
+  PlanBuilder builder_;
+  RecordedLaunches recorded_;
+  std::optional<Fitted> cheapest_;  // of the recorded launches
 };
 
-// With `growth`, the plan ends at its first trial, which is enlarged.
 Plan buildPlan(const SearchRequest& request, std::optional<Growth> growth) {
   PlanBuilder builder(request);
   if (!request.specs.empty() && request.specs.front().isSequence()) {
@@ -141,27 +117,10 @@ Plan buildPlan(const SearchRequest& request, std::optional<Growth> growth) {
     return builder.finish();
   }
   const machine::PreparedKernel kernel(request.program, request.kernel);
-  const KernelUse use(kernel);
-  if (kernel.privateBytes > kPrivateBytesPerGroup) {
-    const std::string reason = "memory budget spent: a work-item has " + std::to_string(kernel.privateBytes) +
-                               " bytes of private memory";
-    builder.conclude(Outlook::Undetermined, {reason, reason + "\n"});
-    return builder.finish();
-  }
-  for (const LaunchSpec& spec : request.specs.empty() ? std::vector<LaunchSpec>(1) : request.specs) {
-    const SearchSpace space(request, kernel, use, spec);
-    if (const std::optional<std::string> shortage = findShortage(space, spec)) {
-      builder.conclude(Outlook::Skip, {*shortage, *shortage + "\n"});
-      continue;
-    }
-    Explorer explorer(space);
-    const bool varies =
-        request.specs.empty() || (request.variesSpecs && !builder.hasTrial() && !space.leavesNothingOpen());
-    Exploration found = varies ? explorer.findLaunches() : explorer.findBestLaunch();
-    if (growth && !found.chosen.empty()) found.chosen = {grow(space, found.chosen.front(), *growth)};
-    builder.add(space, found);
-    if (growth && builder.hasTrial()) break;
-  }
+  if (kernel.privateBytes <= kPrivateBytesPerGroup) return KernelSearch(request, kernel, growth).run();
+  const std::string reason = "memory budget spent: a work-item has " + std::to_string(kernel.privateBytes) +
+                             " bytes of private memory";
+  builder.conclude(Plan::Outlook::Undetermined, {reason, reason + "\n"});
   return builder.finish();
 }
 

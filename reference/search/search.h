@@ -16,6 +16,9 @@
 
 namespace clv::search {
 
+// For a launch or a sequence that its owner has fixed; and for one on which a driver's blame hangs.
+constexpr uint64_t kFixedSteps = 400'000'000, kUtmostSteps = 3'000'000'000;
+
 struct SearchRequest {
   const ir::Program& program;
   const ir::Kernel& kernel;  // any one if the specs are sequences, whose steps name theirs
@@ -25,11 +28,13 @@ struct SearchRequest {
   std::vector<LaunchSpec> specs;  // a trial for each; with none, the search is free
   // The main file, as the front end was given it, so that a diagnostic can quote its lines.
   std::string_view path, source;
-  uint64_t mostFixedSteps = UINT64_MAX;  // lowers the budget of a launch that its spec fixes whole
+  uint64_t fixedSteps = kFixedSteps;  // the budget of a launch that its spec fixes whole
   bool variesSpecs =
       false;  // the first that is defined gets more trials, which differ in what it leaves open
   std::optional<TrialPlace> asksOriginOf;      // in the first trial
   std::function<void(PlannedTrial&)> onTrial;  // sees each as it joins the plan, and may defer it
+  bool maySample = false;  // a launch that is beyond its budget is then judged on a sample of its groups
+  const DataFiles* data = nullptr;  // those that the specs name
 };
 
 // A pure function of the request. Throws std::invalid_argument for a spec that does not fit the kernel.

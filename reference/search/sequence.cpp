@@ -28,11 +28,6 @@ uint64_t keyOfName(const std::string& name) {
   return key;
 }
 
-bool isSharedMemory(const ir::Parameter& parameter) {
-  return parameter.kind == ir::ParameterKind::Image ||
-         (parameter.kind == ir::ParameterKind::Buffer && parameter.space != ir::Space::Local);
-}
-
 struct StepKernel {
   StepKernel(const SearchRequest& whole, const ir::Kernel& kernel)
       : request{whole.program, kernel, whole.profile, whole.limits.ofStep(kernel.name),
@@ -131,7 +126,7 @@ class SequenceRunner {
       }
       const std::string subject = "argument `" + parameter.name + "` of step `" + written.name + "`";
       step.buffers.emplace_back();
-      if (isSharedMemory(parameter)) {
+      if (isHostMemory(parameter)) {
         step.buffers.back() = bindBuffer(parameter, spec, subject);
       } else {
         requireSettled(parameter, spec, subject);
@@ -176,8 +171,9 @@ class SequenceRunner {
       const uint64_t bytes = image ? image->bytes()
                                    : std::min(*spec.count, kMaxLaunchBytes + 1) *
                                          std::min(parameter.layout.size, kMaxLaunchBytes + 1);
-      const auto contents = std::make_shared<const Contents>(
-          spec.content.value_or(kJunk), layoutOf(parameter, spec), request_.seed, keyOfName(name));
+      const auto contents =
+          std::make_shared<const Contents>(spec.content.value_or(kJunk), layoutOf(parameter, spec),
+                                           request_.seed, keyOfName(name), request_.data);
       buffer = buffers_.insert(buffer, {name, contents, bytes, image, parameter.imageAccess});
     }
     if (image && image->kind != buffer->image->kind)
@@ -242,7 +238,7 @@ class SequenceRunner {
     const StepKernel& kernel = *step.kernel;
     Attempt attempt = attemptOf(step, space);
     machine::Execution& total = result_.whole.execution;
-    const uint64_t budget = std::min(kFixedSteps, request_.mostFixedSteps);
+    const uint64_t budget = request_.fixedSteps;
     machine::Invocation invocation = invocationOf(space, attempt, budget - std::min(budget, total.steps));
     const std::map<size_t, size_t> objects = bindMemory(step, invocation);
     invocation.earlierVariables = total.variables;
@@ -289,7 +285,7 @@ class SequenceRunner {
       if (step.buffers[i]) contents = buffers_[*step.buffers[i]].contents;
       if (spec.content)
         contents = std::make_shared<const Contents>(*spec.content, parameter.layout, request_.seed,
-                                                    keyOfName(parameter.name));
+                                                    keyOfName(parameter.name), request_.data);
     }
     return attempt;
   }

@@ -100,6 +100,9 @@ std::optional<std::string> findShortage(const SearchSpace& space, const LaunchSp
   for (size_t i = 0; i < space.parameters.size(); ++i) {
     if (space.parameters[i].kind == ir::ParameterKind::Image && space.imageFormatsFor(i).empty())
       return "has no image format for `" + space.parameters[i].name + "`";
+    const std::optional<SubBuffer>& part = space.fixed(i).part;
+    if (part && part->offset % request.profile.bufferAlignment != 0)
+      return "needs a sub-buffer that starts at byte " + std::to_string(part->offset);
   }
   if (const std::string excess = excessOfKernel(request.program, request.kernel, request.profile);
       !excess.empty())

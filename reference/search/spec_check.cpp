@@ -22,7 +22,7 @@ void checkSpecs(const SearchRequest& request) {
     for (size_t i = 0; i < setup.arguments.size(); ++i) {
       if (!space.fixed(i).content) continue;
       const Contents contents(*space.fixed(i).content, layoutOf(space.parameters[i], setup.arguments[i]),
-                              request.seed, i);
+                              request.seed, i, request.data);
     }
   }
 }

@@ -37,7 +37,7 @@ void requireFixed(const SearchSpace& space, const LaunchSpec& spec) {
     throw std::invalid_argument(start + "global= and local=");
   for (size_t i = 0; i < space.parameters.size(); ++i) {
     if (const char* missing =
-            missingSetting(space.parameters[i], space.fixed(i), space.use.parameters[i].read))
+            missingSetting(space.parameters[i], space.fixed(space.ownerOf(i)), space.use.parameters[i].read))
       throw std::invalid_argument(start + missing + " for argument `" + space.parameters[i].name + "`");
   }
 }

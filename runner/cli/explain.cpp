@@ -12,6 +12,7 @@
 #include "runner/report/tally.h"
 #include "runner/report/terminal.h"
 #include "runner/session/blame.h"
+#include "runner/session/includes.h"
 #include "runner/session/selected_cases.h"
 #include "runner/source/batches.h"
 
@@ -20,7 +21,11 @@ namespace {
 
 frontend::CompileRequest requestFor(const Program& program) {
   static const Profile kProfile = everyFeatureProfile();
-  return {program.path, program.source, program.options, kProfile, {}, program.includeRule};
+  static session::RestoredIncludes restored;
+  frontend::CompileRequest request{program.path, program.source,     program.options, kProfile,
+                                   {},           program.includeRule};
+  if (!program.directory.empty()) restored.restore(program, request);
+  return request;
 }
 
 // The selected cases that `given` stands for, each settled if its source cannot be launched.
@@ -104,7 +109,8 @@ Verdict explainCase(const Case& given, uint64_t seed, size_t valuesShown, planne
                                        .seed = seed,
                                        .specs = each.launches,
                                        .mostBytes = planner::kBytesInHand,
-                                       .variesSpecs = true};
+                                       .variesSpecs = true,
+                                       .maySample = true};
     const Plan plan = planner.plan(source, request);
     const Verdict verdict = shown(session::outcomeOf(plan));
     for (size_t i = 0; i < plan.trials.size(); ++i) {

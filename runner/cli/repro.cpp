@@ -220,6 +220,10 @@ class ReproCommand final : public Command {
     text += fmt::format("From {} to {} lines in {:.0f} s: {} candidates, {} of them built, {} kept.\n",
                         linesBefore, linesIn(evidence.source()), seconds, reproducer.effort.candidates,
                         reproducer.effort.builds, reproducer.effort.kept);
+    if (const std::set<std::string>& names = reproducer.recordedArguments; !names.empty()) {
+      text += "The files hold some of the application's data, in " +
+              text::join({names.begin(), names.end()}, ", ") + ". Look at it before you publish them.\n";
+    }
     if (reproducer.end == repro::Reproducer::End::TimeIsUp)
       text += "The time was up: more --seconds may make it smaller.\n";
     if (reproducer.end == repro::Reproducer::End::Interrupted)

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "reference/program/default_version.h"
 #include "runner/base/process/host_limits.h"
 #include "runner/base/process/wire.h"
 #include "runner/base/text.h"
@@ -64,6 +65,7 @@ Answer WorkerDriver::build(const std::string& source, const std::vector<std::str
   std::string definitions;
   std::vector<std::string> words;
   for (const auto& [flag, value] : buildOptionsIn(options)) {
+    if (flag == kDefaultVersionOption) continue;
     if (flag == "-D" && needsQuotes(*value)) {
       definitions += asDefineLine(*value);
       continue;

@@ -77,6 +77,11 @@ class ObjectJudge {
       offset = std::mismatch(seen_.data() + offset, seen_.data() + end, expected_.data() + offset).first -
                seen_.data();
       if (offset == end) return;
+      if (offset < allowed_.openBytes && !isWritten(offset)) {
+        const auto next = writtenAtOrAfter(offset);
+        offset = next == allowed_.written.end() ? allowed_.openBytes : next->begin;
+        continue;
+      }
       Place place = placeAt(object_, allowed_, offset);
       if (place.offset < begin || place.offset + bytesOf(place.type) > end)
         place = partOf(place, offset, Scalar::U8);
@@ -115,9 +120,13 @@ class ObjectJudge {
     return bitsAt(seen_, place.offset, place.type) == bitsAt(object_.contents, place.offset, place.type);
   }
 
+  std::vector<ByteRange>::const_iterator writtenAtOrAfter(uint64_t offset) const {
+    return std::ranges::partition_point(allowed_.written,
+                                        [&](const ByteRange& each) { return each.end <= offset; });
+  }
+
   bool isWritten(uint64_t offset) const {
-    const auto range = std::partition_point(allowed_.written.begin(), allowed_.written.end(),
-                                            [&](const ByteRange& each) { return each.end <= offset; });
+    const auto range = writtenAtOrAfter(offset);
     return range != allowed_.written.end() && range->begin <= offset;
   }
 

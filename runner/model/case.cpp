@@ -9,6 +9,7 @@ namespace {
 // A kernel that a sequence launches is judged there, and alone only if it has launches of its own.
 std::vector<std::string> caseNamesOf(const Case::Open& open, std::vector<std::string> kernels) {
   if (kernels.empty()) return {""};
+  if (!open.launchedKernels.empty()) kernels = open.launchedKernels;
   for (const auto& [name, specs] : open.launches) {
     const std::set<std::string> steps = kernelsOfSteps(specs);
     if (steps.empty()) continue;

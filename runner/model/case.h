@@ -17,6 +17,14 @@
 
 namespace clv {
 
+// Where an application built a program.
+struct Provenance {
+  std::string platform, driverVersion;
+  bool isJoined = false;  // it linked several sources, which are here as one
+
+  friend bool operator==(const Provenance&, const Provenance&) = default;
+};
+
 // All that a build needs.
 struct Program {
   std::string path;                   // for locations and `#include "..."`; the file need not exist
@@ -31,6 +39,7 @@ struct Program {
   std::string directory;
   std::map<std::string, std::string> includes;
   IncludeRule includeRule;
+  std::optional<Provenance> recorded;
 };
 
 struct Case {
@@ -42,6 +51,7 @@ struct Case {
     std::map<std::string, std::vector<LaunchSpec>> launches;
     // Those of its names that no variant or device can have, unless a macro or an included file spells them.
     std::set<std::string> unspeltKernels;
+    std::vector<std::string> launchedKernels;  // by an application. If there are any, they alone are cases
   };
 
   // What a replay must repeat.

@@ -48,6 +48,7 @@ struct Timing {
   bool hostClock = false;  // in place of the device's events
   // For a launch that was found or enlarged: its sizes and integer arguments, as "global=4096 n=4095".
   std::string launch;
+  double sampled = 0;            // the share of the timed launch's groups that was checked, if not all
   bool launchUnchecked = false;  // only a smaller launch of the same program was judged
 
   double rate() const { return amount / seconds; }

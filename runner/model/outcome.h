@@ -27,6 +27,8 @@ struct Measures {
   double checked = 0;
   std::optional<double> observed;  // the first release did not measure it
   bool practical = false;          // the verdict rests on a practical bound
+  std::optional<double> sampled;   // the least share of a launch's groups that was checked, if not all
+  uint32_t recordedLaunches = 0, judgedRecordedLaunches = 0;
 };
 
 // What does not fit in one line.

@@ -111,6 +111,8 @@ struct Excuse {
     Unmodelled,      // the detail names the construct or the option
     Optimisable,     // LLVM's optimiser changes the result on the machine too
     PracticalBound,  // the specification gives none
+    SampledLaunch,   // it may be undefined in the groups that the reference has not run
+    BuiltEarlier,    // the source is at fault, but the detail names a version of this driver that took it
   };
 
   Kind kind = Kind::LacksResources;

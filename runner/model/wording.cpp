@@ -116,6 +116,8 @@ std::string describe(const Excuse& excuse) {
     case Unmodelled: return "a driver may read this source otherwise (" + excuse.detail + ")";
     case Optimisable:
       return "LLVM's optimiser changes this kernel's result too, so it may be undefined, or LLVM has a bug";
+    case SampledLaunch: return "the launch is too large to be shown defined, and no smaller one goes wrong";
+    case BuiltEarlier: return "version " + excuse.detail + " of this driver built the program";
     case NoTimeToRetry: break;
   }
   return "the hunt had no time for a second attempt";

@@ -1,7 +1,9 @@
 #include "runner/planner/planner.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "runner/base/digest.h"
 #include "runner/base/process/wire.h"
 
 namespace clv::planner {
@@ -15,6 +17,17 @@ Reply replyIn(const process::Exchange& exchange) {
   auto reply = process::decode<Reply>(exchange.reply);
   if (!reply.error.empty()) throw Failure(reply.error, exchange.standardError);
   return reply;
+}
+
+// A directive may be a stranger's. As it must name the hash of the bytes, it can bring to light no file that
+// its author has not seen. The name also keeps the cache's keys true.
+std::string readDataFile(const std::string& path) {
+  constexpr uint64_t kMostBytes = uint64_t{1} << 30;
+  std::optional<std::string> bytes = readRegularFile(path, kMostBytes);
+  if (!bytes || !path.ends_with("/" + hashOf(*bytes)))
+    throw Failure("the recorded data " + path +
+                  " is missing, unreadable or changed; has its recording moved?");
+  return std::move(*bytes);
 }
 
 }  // namespace
@@ -48,9 +61,15 @@ Reading Planner::compile(const frontend::CompileRequest& source) {
   return std::move(reply.reading);
 }
 
-void Planner::hold(const frontend::CompileRequest& source) {
+void Planner::hold(const frontend::CompileRequest& source, const std::vector<LaunchSpec>& specs) {
   dropForeseen();
   if (!held_ || held_->request != source) compile(source);
+  std::set<std::string> files = dataFilesOf(specs);
+  if (std::ranges::includes(heldFiles_, files)) return;
+  DataRequest data;
+  for (const std::string& path : files) data.files[path] = readDataFile(path);
+  ask(std::move(data), "taking data", kCompileSeconds);
+  heldFiles_ = std::move(files);
 }
 
 const Cache::Key& Planner::keyOf(const frontend::CompileRequest& source) {
@@ -66,7 +85,7 @@ Plan Planner::plan(const frontend::CompileRequest& source, const PlanRequest& re
   if (cache_) {
     if (std::optional<Plan> known = cache_->findPlan(keyOf(source), encoded)) return std::move(*known);
   }
-  hold(source);
+  hold(source, request.specs);
   send(encoded);
   busy_ = std::move(encoded);
   return awaitPlan();
@@ -85,7 +104,7 @@ void Planner::foresee(const frontend::CompileRequest& source, const PlanRequest&
   if (busy_ == encoded && held_->request == source) return;
   try {
     if (cache_ && cache_->hasPlan(keyOf(source), encoded)) return;
-    hold(source);
+    hold(source, request.specs);
     send(encoded);
     busy_ = std::move(encoded);
   } catch (const Failure&) {
@@ -116,17 +135,17 @@ std::vector<ir::Parameter> Planner::parameters(const frontend::CompileRequest& s
 }
 
 Plan Planner::stage(const frontend::CompileRequest& source, const PlanRequest& request) {
-  hold(source);
+  hold(source, request.specs);
   return ask(StageRequest{request}, "filling buffers", kSearchSeconds).plan;
 }
 
 Plan Planner::grow(const frontend::CompileRequest& source, const GrowRequest& request) {
-  hold(source);
+  hold(source, request.plan.specs);
   return ask(request, "growing a launch", kSearchSeconds).plan;
 }
 
 void Planner::check(const frontend::CompileRequest& source, const PlanRequest& request) {
-  hold(source);
+  hold(source, request.specs);
   ask(CheckRequest{request}, "checking directives", kSearchSeconds);
 }
 
@@ -165,6 +184,7 @@ Reply Planner::ask(const Request& request, const char* activity, double seconds)
 
 void Planner::send(const std::string& request) {
   if (!worker_) {
+    heldFiles_.clear();
     process::Sandbox sandbox{.readable = readable_};
     sandbox.readable.emplace_back("/proc");
     worker_ = std::make_unique<process::Child>(process::siblingExecutable(kWorkerName),

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 
@@ -58,7 +59,8 @@ class Planner {
 
   Reading compile(const frontend::CompileRequest& source);
   void confineFor(const frontend::CompileRequest& source);
-  void hold(const frontend::CompileRequest& source);
+  // With the files that the specs name.
+  void hold(const frontend::CompileRequest& source, const std::vector<LaunchSpec>& specs = {});
   // Only with a cache.
   const Cache::Key& keyOf(const frontend::CompileRequest& source);
   Plan awaitPlan();
@@ -73,6 +75,7 @@ class Planner {
   std::vector<std::string> readable_;  // to the worker
   bool workerSuitsCache_ = false;      // it may have been built anew since the cache was opened
   std::optional<Source> held_;         // what the worker has compiled
+  std::set<std::string> heldFiles_;    // the data that it has been given
   std::optional<Source> recalled_;     // the last one whose reading came from the cache
   std::optional<std::string> busy_;    // the request for a plan of `held_` that the worker has not answered
 };

@@ -8,6 +8,8 @@ CLVERDICT_PLAIN_BYTES(clv::Lane)
 CLVERDICT_PLAIN_BYTES(clv::ValueType)
 CLVERDICT_PLAIN_BYTES(clv::frontend::Span)
 CLVERDICT_PLAIN_BYTES(clv::ByteRange)
+CLVERDICT_PLAIN_BYTES(clv::SubBuffer)
+CLVERDICT_PLAIN_BYTES(clv::RecordedLaunches)
 CLVERDICT_PLAIN_BYTES(clv::LooseValue)
 CLVERDICT_PLAIN_BYTES(clv::planner::VersionRequest)
 
@@ -25,16 +27,17 @@ CLVERDICT_FIELDS(clv::frontend::OutlineRequest, source, kernel, kind)
 CLVERDICT_FIELDS(clv::frontend::RewriteRequest, source, rewrite)
 
 CLVERDICT_FIELDS(clv::Content, mode, lo, hi, values, builtin, parameter, parameterTypes)
-CLVERDICT_FIELDS(clv::ArgumentSpec, content, count, imageFormat, imageSize, sampler, buffer, isNull)
-CLVERDICT_FIELDS(clv::LaunchSpec, global, local, offset, arguments, name, buffers, steps, localIsNull)
+CLVERDICT_FIELDS(clv::ArgumentSpec, content, count, imageFormat, imageSize, sampler, buffer, isNull, part)
+CLVERDICT_FIELDS(clv::LaunchSpec, global, local, offset, arguments, name, buffers, steps, localIsNull,
+                 isRecorded)
 
 CLVERDICT_FIELDS(clv::ir::Field, offset, scalar, count, name, isPointer)
 CLVERDICT_FIELDS(clv::ir::Layout, typeName, size, alignment, fields)
 CLVERDICT_FIELDS(clv::ir::Parameter, name, kind, layout, space, isConst, imageKind, imageAccess, depthImage)
 CLVERDICT_FIELDS(clv::builtins::PrintedPiece, text, literal, type, value)
 CLVERDICT_FIELDS(clv::builtins::Printed, pieces, workItem)
-CLVERDICT_FIELDS(clv::AllowedMemory, name, element, exact, loose, written, permuted)
-CLVERDICT_FIELDS(clv::PlannedTrial, trial, allowed, printed, spec, steps, mayNotEnd, isDeferred)
+CLVERDICT_FIELDS(clv::AllowedMemory, name, element, exact, loose, written, permuted, openBytes)
+CLVERDICT_FIELDS(clv::PlannedTrial, trial, allowed, printed, spec, steps, mayNotEnd, isDeferred, sampled)
 CLVERDICT_FIELDS(clv::Hazard, kind, line, message)
 CLVERDICT_FIELDS(clv::TrialPlace, object, offset)
 CLVERDICT_FIELDS(clv::Origin::Input, name, value, place)
@@ -42,12 +45,13 @@ CLVERDICT_FIELDS(clv::Origin::Error, ulps, allowedUlps)
 CLVERDICT_FIELDS(clv::Origin, kernel, workItem, line, inputs, inputCount, operation, builtin, operationLine,
                  error)
 CLVERDICT_FIELDS(clv::Plan, outlook, reason, heading, diagnostic, trials, workItems, coverage, checked,
-                 observed, practical, hazards, origin, inputsHash)
+                 observed, practical, sampled, recorded, hazards, origin, inputsHash)
 
 CLVERDICT_FIELDS(clv::planner::Reading, facts, instructions, squaredMathLanes, requiredGroupSizes,
                  excessiveMemory, floats, hasLocalVariables, lookups)
-CLVERDICT_FIELDS(clv::planner::PlanRequest, kernel, limits, seed, specs, mostFixedSteps, mostBytes, waivers,
-                 variesSpecs, asksOriginOf)
+CLVERDICT_FIELDS(clv::planner::PlanRequest, kernel, limits, seed, specs, fixedSteps, mostBytes, waivers,
+                 variesSpecs, asksOriginOf, maySample)
+CLVERDICT_FIELDS(clv::planner::DataRequest, files)
 CLVERDICT_FIELDS(clv::planner::ParametersRequest, kernel)
 CLVERDICT_FIELDS(clv::planner::StageRequest, plan)
 CLVERDICT_FIELDS(clv::planner::CheckRequest, plan)

@@ -35,11 +35,12 @@ struct PlanRequest {
   KernelLimits limits;
   uint64_t seed = 0;
   std::vector<LaunchSpec> specs;
-  uint64_t mostFixedSteps = UINT64_MAX;
+  uint64_t fixedSteps = search::kFixedSteps;
   uint64_t mostBytes = UINT64_MAX;  // of memory objects, after which further trials are deferred
   Waivers waivers;
   bool variesSpecs = false;  // as in search::SearchRequest
   std::optional<TrialPlace> asksOriginOf;
+  bool maySample = false;  // likewise
 };
 
 // For PlanRequest::mostBytes.
@@ -64,9 +65,14 @@ struct CheckRequest {
   PlanRequest plan;
 };
 
+// For the specs of the requests that follow. The worker may open no such file itself.
+struct DataRequest {
+  DataFiles files;
+};
+
 using Request = std::variant<VersionRequest, frontend::CompileRequest, PlanRequest, ParametersRequest,
                              frontend::OutlineRequest, frontend::RewriteRequest, StageRequest, GrowRequest,
-                             frontend::SurveyRequest, CheckRequest>;
+                             frontend::SurveyRequest, CheckRequest, DataRequest>;
 
 struct Reply {
   std::string error;

@@ -27,10 +27,16 @@ std::string lineOf(const Outcome& outcome, const std::string& id) {
 }
 
 std::string lineOf(const Measures& measures) {
-  return fmt::format("work_items {}, coverage {:.2f}, checked {:.2f}{}{}", measures.workItems,
-                     measures.coverage, measures.checked,
-                     measures.observed ? fmt::format(", observed {:.2f}", *measures.observed) : "",
-                     measures.practical ? ", against practical bounds" : "");
+  std::string line = fmt::format("work_items {}, coverage {:.2f}, checked {:.2f}", measures.workItems,
+                                 measures.coverage, measures.checked);
+  if (measures.observed) line += fmt::format(", observed {:.2f}", *measures.observed);
+  if (measures.practical) line += ", against practical bounds";
+  if (measures.recordedLaunches > 0)
+    line += fmt::format(", {} of {} recorded launches judged", measures.judgedRecordedLaunches,
+                        measures.recordedLaunches);
+  if (measures.sampled)
+    line += fmt::format(", a large launch on {:.2g}% of its groups", 100 * *measures.sampled);
+  return line;
 }
 
 std::string hazardLinesOf(const Outcome& outcome) {
@@ -92,6 +98,7 @@ std::string benchmarkLinesOf(const Result& result) {
   std::vector<std::string> remarks;
   if (outcome.verdict != Verdict::Pass) remarks.emplace_back(nameOf(outcome.verdict));
   if (timing.hostClock) remarks.emplace_back("host clock");
+  if (timing.sampled > 0) remarks.emplace_back("checked on a sample");
   if (timing.launchUnchecked) remarks.emplace_back("unchecked at this size");
   if (!timing.launch.empty()) remarks.push_back(timing.launch);
   return fmt::format("{}{:<{}} {:>19} {:>6}{}\n", above, name, kNameWidth,

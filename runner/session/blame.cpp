@@ -1,5 +1,6 @@
 #include "runner/session/blame.h"
 #include <algorithm>
+#include <cstring>
 #include "runner/base/text.h"
 
 namespace clv::session {
@@ -90,7 +91,8 @@ Outcome outcomeOf(const Plan& plan) {
     case Plan::Outlook::Unsupported: outcome.verdict = Verdict::Unsupported; break;
   }
   if (!plan.trials.empty()) {
-    outcome.measures = {plan.workItems, plan.coverage, plan.checked, plan.observed, plan.practical};
+    outcome.measures = {plan.workItems, plan.coverage, plan.checked,       plan.observed,
+                        plan.practical, plan.sampled,  plan.recorded.kept, plan.recorded.judged};
   } else if (outcome.verdict == Verdict::Pass) {
     return {Verdict::Error, Finding{"the reference promised a pass without a launch"}};
   }
@@ -112,6 +114,19 @@ Outcome outcomeOf(const device::Answer& answer, Phase phase, const PreparedProgr
     outcome.excuse(UnjudgedLaunch, Verdict::Undetermined);
   outcome.details.buildLog = answer.reply.log;
   outcome.details.standardError = answer.standardError;
+  return outcome;
+}
+
+std::optional<Outcome> regressionIn(const device::Answer& build, const Program& program,
+                                    const DeviceDescription& device) {
+  const Refusal* refusal = build.refusal();
+  const std::optional<Provenance>& then = program.recorded;
+  if (refusal == nullptr || refusal->lacksResources || refusal->beforeAnyProgram || !then || then->isJoined ||
+      then->platform != device.platform ||
+      strverscmp(then->driverVersion.c_str(), device.driverVersion.c_str()) >= 0)
+    return std::nullopt;
+  Outcome outcome{.why = *refusal, .phase = Phase::Build, .details = {.buildLog = build.reply.log}};
+  outcome.excuse(BuiltEarlier, Verdict::Warn, then->driverVersion);
   return outcome;
 }
 

@@ -5,6 +5,7 @@
 
 #include "reference/plan/plan.h"
 #include "runner/device/answer.h"
+#include "runner/model/device.h"
 #include "runner/planner/planner.h"
 #include "runner/session/prepared_program.h"
 
@@ -30,6 +31,10 @@ enum class Assurance : uint8_t {
 // For a request that was not done.
 Outcome outcomeOf(const device::Answer& answer, Phase phase, const PreparedProgram& prepared,
                   Assurance assurance = Assurance::Whole);
+
+// A `warn` if the driver has refused a recorded program that an earlier version of it built.
+std::optional<Outcome> regressionIn(const device::Answer& build, const Program& program,
+                                    const DeviceDescription& device);
 
 // The host got in the way, so that the driver had no fair chance.
 bool wasDisturbed(const Outcome& outcome);

@@ -43,7 +43,8 @@ planner::PlanRequest CaseRun::planRequestFor(const Case& each, const KernelLimit
           .seed = seedOf(each),
           .specs = each.launches,
           .mostBytes = planner::kBytesInHand,
-          .variesSpecs = true};
+          .variesSpecs = true,
+          .maySample = true};
 }
 
 void CaseRun::foresee(const PreparedProgram& prepared, const Case& each) {

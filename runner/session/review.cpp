@@ -2,6 +2,7 @@
 
 #include "runner/judge/contradiction.h"
 #include "runner/judge/judge.h"
+#include "runner/session/wrong_value_origin.h"
 
 namespace clv::session {
 namespace {
@@ -12,6 +13,7 @@ std::optional<PlannedTrial> planAgain(const Review& review, const frontend::Comp
   planner::PlanRequest request = review.request;
   request.specs = {review.planned.spec};
   request.waivers = waivers;
+  request.maySample = false;
   Plan plan = review.planner.plan(source, request);
   if (plan.trials.empty()) return std::nullopt;
   return std::move(plan.trials.front());
@@ -74,6 +76,15 @@ Outcome Review::of(Outcome fault) const {
     *wrong = std::move(*binding);
   }
   return fault;
+}
+
+Outcome outcomeOfReview(const Review& review, Outcome fault) {
+  // A hang under a limit that is not final proves nothing yet, so it cannot be a `warn` either.
+  if (fault.verdict == Verdict::Timeout && !review.asksOptimiser) return fault;
+  Outcome outcome = review.of(std::move(fault));
+  if (review.asksOptimiser || outcome.verdict == Verdict::Warn)
+    outcome.details.origin = originOfWrongValue(review, outcome);
+  return outcome;
 }
 
 std::optional<Evidence> evidenceIn(const device::Answer& answer, const PreparedProgram& prepared) {

@@ -31,4 +31,7 @@ struct Review {
   Outcome of(Outcome fault) const;
 };
 
+// The review of a fault in a trial, with the origin of its first wrong value unless it will be tried again.
+Outcome outcomeOfReview(const Review& review, Outcome fault);
+
 }  // namespace clv::session

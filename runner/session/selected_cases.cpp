@@ -14,7 +14,8 @@ std::vector<Case> selectedCases(std::vector<Case> cases, const Selection& select
   for (Case& each : cases) {
     if (isSelected(each)) {
       taken.push_back(std::move(each));
-    } else if (source != nullptr && !each.settled && !each.launches.empty()) {
+    } else if (source != nullptr && !each.settled && !each.launches.empty() &&
+               !each.launches.front().isRecorded) {
       try {
         planner.check(*source, {.kernel = each.kernel, .specs = each.launches});
       } catch (const planner::Failure& failure) {

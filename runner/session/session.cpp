@@ -140,6 +140,11 @@ PreparedProgram Session::prepare(std::shared_ptr<const Program> program) {
   prepared.reading.facts.driverOptions = prepared.request.options;
   Outcome outcome = guarded([&] { return readWithDeviceMacros(prepared); });
   hideRestoredRoot(prepared.restoredRoot, outcome);
+  if (outcome.verdict == Verdict::Invalid && prepared.program->recorded.value_or(Provenance{}).isJoined) {
+    const std::string heading = "its sources were linked, and do not compile as one";
+    outcome.verdict = Verdict::Unsupported;
+    outcome.why = Finding{heading + ": " + prepared.reading.facts.reason, heading};
+  }
   if (outcome.verdict != Verdict::Pass) prepared.settled = std::move(outcome);
   prepared.program = withIncludes(prepared.program, prepared.reading.lookups);
   return prepared;

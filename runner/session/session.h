@@ -44,9 +44,10 @@ struct Hooks {
   // Sees each answer and how long it took. `planned` is null before the first trial.
   std::function<void(Phase phase, const PlannedTrial* planned, const device::Answer& answer, double seconds)>
       watch;
-  bool isFinal = true;        // false if a later attempt will decide about a timeout
-  bool asksOptimiser = true;  // false if a later attempt will decide about a fault
-  uint64_t seed = 0;          // of the plan
+  bool isFinal = true;                        // false if a later attempt will decide about a timeout
+  bool asksOptimiser = true;                  // false if a later attempt will decide about a fault
+  uint64_t seed = 0;                          // of the plan
+  uint64_t fixedSteps = search::kFixedSteps;  // likewise
 };
 
 struct Judgement {
@@ -134,6 +135,8 @@ class Session {
                                    Assurance assurance = Assurance::Whole);
   std::optional<Outcome> runTrial(const PreparedProgram& prepared, const planner::PlanRequest& request,
                                   const PlannedTrial& planned, const Hooks& hooks);
+  // For what went wrong in a launch of which the reference has run only a sample.
+  Outcome outcomeOfSample(const Review& review, Outcome suspicion, const Hooks& hooks);
   Outcome runKernel(const PreparedProgram& prepared, const Case& each, const Hooks& hooks);
 
   struct Loaded {

@@ -9,7 +9,6 @@
 #include "runner/session/review.h"
 #include "runner/session/session.h"
 #include "runner/session/uses.h"
-#include "runner/session/wrong_value_origin.h"
 
 namespace clv::session {
 namespace {
@@ -82,7 +81,10 @@ std::optional<Outcome> Session::load(const PreparedProgram& prepared, const Hook
   });
   if (answer.done()) loaded_ = {source, options, answer.reply.log};
   std::optional<Outcome> trouble = troubleIn(answer, Phase::Build, prepared);
-  if (trouble) trouble->trace.built = false;
+  if (!trouble) return std::nullopt;
+  if (!trouble->isFault() && prepared.program)
+    trouble = regressionIn(answer, *prepared.program, target_.device().description).value_or(*trouble);
+  trouble->trace.built = false;
   return trouble;
 }
 
@@ -112,8 +114,11 @@ void Session::requireAllowed(const PreparedProgram& prepared, const planner::Pla
   WrongValues wrong = judge::findWrongValues(planned, evidence.memory, evidence.printed);
   if (wrong.count == 0) return;
   wrong.occasion = occasion;
-  throw EarlyOutcome{Review{planner_, prepared, request, planned, evidence}.of(
-      faultOf(std::move(wrong), Phase::TimedLaunch))};
+  const Review review{planner_, prepared, request, planned, evidence};
+  Outcome fault = faultOf(std::move(wrong), Phase::TimedLaunch);
+  if (!planned.sampled) throw EarlyOutcome{review.of(std::move(fault))};
+  const Hooks hooks{[&](Phase, uint64_t steps) { return probeSeconds_ * timeoutsFor(prepared, steps); }};
+  throw EarlyOutcome{outcomeOfSample(review, std::move(fault), hooks)};
 }
 
 Outcome Session::runCase(const PreparedProgram& prepared, const Case& each, const Hooks& hooks) {
@@ -154,15 +159,19 @@ Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, co
   outcome.trace.uses = usesOf(plan);
   std::optional<Outcome> skipped;
   std::optional<Outcome> warned;
-  const planner::PlanRequest request{each.kernel, created.reply.limits, hooks.seed};
+  const planner::PlanRequest request{.kernel = each.kernel,
+                                     .limits = created.reply.limits,
+                                     .seed = hooks.seed,
+                                     .fixedSteps = hooks.fixedSteps,
+                                     .maySample = true};
   for (const PlannedTrial& planned : plan.trials) {
     std::optional<Outcome> trouble =
         planned.isDeferred
             ? runTrial(prepared, request, planner_.complete(prepared.request, request, planned), hooks)
             : runTrial(prepared, request, planned, hooks);
     if (!trouble) continue;
-    trouble->details.launch = planned.spec;
-    trouble->hazards = outcome.hazards;
+    if (!trouble->details.launch) trouble->details.launch = planned.spec;
+    trouble->hazards.insert(trouble->hazards.begin(), outcome.hazards.begin(), outcome.hazards.end());
     trouble->trace.uses = outcome.trace.uses;
     if (outcome.measures && trouble->isFaultOrWarning()) {
       trouble->measures = outcome.measures;
@@ -198,15 +207,10 @@ std::optional<Outcome> Session::runTrial(const PreparedProgram& prepared, const 
   }
   if (!trouble || !trouble->isFault()) return trouble;
   ruleOutHost(*trouble);
-  // A hang under a limit that is not final proves nothing yet, so it cannot be a `warn` either.
-  const bool awaitsRetry = trouble->verdict == Verdict::Timeout && !hooks.asksOptimiser;
-  if (!trouble->isFault() || awaitsRetry) return trouble;
+  if (!trouble->isFault()) return trouble;
   const Review review{planner_, prepared, request, planned, evidence, hooks.asksOptimiser};
-  Outcome outcome = review.of(std::move(*trouble));
-  // Any other fault will be tried again.
-  if (hooks.asksOptimiser || outcome.verdict == Verdict::Warn)
-    outcome.details.origin = originOfWrongValue(review, outcome);
-  return outcome;
+  if (planned.sampled) return outcomeOfSample(review, std::move(*trouble), hooks);
+  return outcomeOfReview(review, std::move(*trouble));
 }
 
 }  // namespace clv::session

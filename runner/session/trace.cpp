@@ -19,7 +19,7 @@ bool isArbitrary(const Lane& lane) {
 void addOutputs(Digest& digest, const PlannedTrial& planned, const std::vector<Bytes>& memory,
                 std::string_view printed) {
   for (size_t i = 0; i < memory.size(); ++i) {
-    if (planned.allowed[i].exact.empty()) continue;
+    if (planned.allowed[i].exact.empty() || planned.allowed[i].openBytes > 0) continue;
     // Whole objects, as devices with different profiles have different loose values.
     std::string bytes(viewOf(memory[i]));
     for (const LooseValue& loose : planned.allowed[i].loose) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "reference/builtins/builtin.h"
+#include "reference/program/default_version.h"
 
 namespace clv::session {
 namespace {
@@ -44,7 +45,8 @@ std::set<std::string> usesOf(const PreparedProgram& prepared, const frontend::Tr
   constexpr std::string_view kVersionOption = "-cl-std=";
   std::set<std::string> uses;
   for (const std::string& option : prepared.reading.facts.driverOptions) {
-    if (option.starts_with(kVersionOption)) uses.insert(option.substr(kVersionOption.size()));
+    if (option.starts_with(kVersionOption) && option != kDefaultVersionOption)
+      uses.insert(option.substr(kVersionOption.size()));
   }
   for (const std::string& name : traits.builtins) uses.insert(featureOfCall(name));
   uses.erase("");

@@ -58,7 +58,8 @@ Variants::Variants(Case input, const Directives& outside, std::vector<std::strin
   for (const Variant& variant : outside.variants) allowIncludeFolders(variant.options, program.includeRule);
   Directives directives;
   try {
-    directives = takeOwnDirectives(program, common_.file);
+    directives = program.recorded ? Directives{.options = program.options, .launches = common_.open->launches}
+                                  : takeOwnDirectives(program, common_.file);
   } catch (const DirectiveError& error) {
     settle(common_, {InputProblem::kUnreadable, error.what()});
     common_.hidesCases = true;
@@ -69,10 +70,13 @@ Variants::Variants(Case input, const Directives& outside, std::vector<std::strin
   // Only a condition can keep a kernel from one device or variant.
   const bool hasConditions = hasConditionsOrIncludes(program.source);
   for (const auto& [kernel, specs] : directives.launches) {
-    if (!kernel.empty() && !(hasConditions && spells(program.source, kernel)))
+    if (!kernel.empty() && !program.recorded && !(hasConditions && spells(program.source, kernel)))
       common_.open->unspeltKernels.insert(kernel);
   }
   directives.merge(outside);
+  // With other options it is not the program that the application built.
+  if (program.recorded && !(lastOptions_.empty() && outside.options.empty() && outside.variants.empty()))
+    program.recorded->platform.clear();
   program.options = std::move(directives.options);
   program.features = std::move(directives.features);
   common_.open->launches = std::move(directives.launches);

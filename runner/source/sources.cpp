@@ -7,6 +7,7 @@
 #include "runner/source/files/folder.h"
 #include "runner/source/files/source_text.h"
 #include "runner/source/files/unpack.h"
+#include "runner/source/recording/recorded_case.h"
 #include "runner/source/templates/generated.h"
 
 namespace clv::source {
@@ -51,6 +52,19 @@ double estimateRows(const std::string& path, const Column& column) {
   }
 }
 
+// Each program of a recording stands in the place of a kernel's file.
+std::vector<InputFile> programsIn(const InputFile& recording) {
+  std::vector<InputFile> files;
+  for (const std::string& id : store::programsOfRecording(recording.path)) {
+    files.push_back({.path = fs::path(recording.path) / id,
+                     .name = fs::path(recording.name) / id,
+                     .relative = fs::path(recording.relative) / id,
+                     .origin = Origin::InFolder,
+                     .isRecorded = true});
+  }
+  return files;
+}
+
 }  // namespace
 
 Sources::Sources(const InputRequest& request, OnLeftOut onLeftOut)
@@ -71,6 +85,8 @@ void Sources::addRoot(const InputRequest::Root& root, std::set<std::string>& pla
   std::vector<InputFile> files{
       {.path = root.path, .name = root.name, .relative = fs::path(root.path).filename()}};
   if (fs::is_directory(status)) files = filesIn(root.path, root.name);
+  if (files.empty() && store::isRecording(root.path))
+    throw std::runtime_error(root.path + " is a recording that holds no program");
   if (files.empty()) throw std::runtime_error(root.path + " " + kNothingToRead);
   const fs::path own = fs::is_directory(status) ? fs::path(root.path) : fs::absolute(root.path).parent_path();
   const fs::path folder =
@@ -90,10 +106,12 @@ std::vector<InputFile> Sources::filesIn(const std::string& folder, const std::st
   };
   std::vector<InputFile> files;
   for (const std::string& relative : filesUnder(folder, tell)) {
-    files.push_back({.path = fs::path(folder) / relative,
-                     .name = fs::path(name) / relative,
-                     .relative = relative,
-                     .origin = Origin::InFolder});
+    const InputFile file{.path = fs::path(folder) / relative,
+                         .name = fs::path(name) / relative,
+                         .relative = relative,
+                         .origin = Origin::InFolder};
+    std::ranges::move(store::isRecording(file.path) ? programsIn(file) : std::vector{file},
+                      std::back_inserter(files));
   }
   return files;
 }
@@ -111,7 +129,7 @@ void Sources::giveId(InputFile& file) {
 }
 
 bool Sources::isUnwanted(const InputFile& file) const {
-  return formatOfName(file.relative) == Format::Kernel && file.problem.empty() &&
+  return (file.isRecorded || formatOfName(file.relative) == Format::Kernel) && file.problem.empty() &&
          !request_.selection.mayMatchUnder(file.id) && !hasKin(file.id);
 }
 
@@ -194,6 +212,7 @@ void Sources::open() {
   lastRow_ = 0;
   if (file_.origin != Origin::InArchive) lastArchive_.reset();
   if (!file_.problem.empty()) throw ReadError(file_.problem);
+  if (file_.isRecorded) return readRecordedProgram();
   OpenFile opened = openFile(file_.path, column_);
   if (holdsRows(opened.format)) {
     rows_ = openRows(std::move(opened), column_);
@@ -226,6 +245,19 @@ void Sources::readKernel(Reader& text) {
     // The user has chosen a loose file, and has only a stranger's word for what an archive holds.
     input.editProgram().includeRule =
         file_.origin == Origin::InArchive ? IncludeRule{{file_.unpackedIn}, {}} : IncludeRule{{file_.root}};
+  }
+  ready_.push_back(std::move(input));
+}
+
+void Sources::readRecordedProgram() {
+  if (lastArchive_) keptArchives_.push_back(std::move(lastArchive_));
+  const fs::path path = file_.path;
+  Case input{.id = file_.id, .file = file_.name, .open = Case::Open{}};
+  try {
+    setRecordedProgram(input, store::readRecordedProgram(path.parent_path(), path.filename()),
+                       request_.onNotice);
+  } catch (const std::runtime_error& error) {
+    return reportFailure(error.what());
   }
   ready_.push_back(std::move(input));
 }
@@ -324,7 +356,7 @@ bool Sources::isOfNoConcern(const InputFile& file) const {
 
 void Sources::reportFailure(const std::string& reason) {
   Case whole = problemCase(file_, {InputProblem::kUnreadable, reason});
-  whole.hidesCases = formatOfName(file_.relative) == Format::Kernel;
+  whole.hidesCases = file_.isRecorded || formatOfName(file_.relative) == Format::Kernel;
   reportLoss(std::move(whole));
 }
 

@@ -61,6 +61,7 @@ class Sources {
 
   void open();
   void readKernel(Reader& text);
+  void readRecordedProgram();
   void readArchive(OpenFile archive);
   void readRow();
   void placeRow(Program& program);

@@ -134,6 +134,7 @@ Outcome outcomeOfFields(const Json& fields) {
   Timing& timing = outcome.timing.emplace(Timing{.amount = fields["amount"], .unit = fields.at("unit")});
   take(fields, "host_clock", timing.hostClock);
   take(fields, "launch", timing.launch);
+  take(fields, "sampled", timing.sampled);
   take(fields, "launch_unchecked", timing.launchUnchecked);
   return outcome;
 }
@@ -320,6 +321,7 @@ std::string benchmarkFieldsOf(const Outcome& outcome, const std::optional<Timing
     fields["unit"] = timing->unit;
     if (timing->hostClock) fields["host_clock"] = true;
     if (!timing->launch.empty()) fields["launch"] = timing->launch;
+    if (timing->sampled > 0) fields["sampled"] = timing->sampled;
     if (timing->launchUnchecked) fields["launch_unchecked"] = true;
   }
   return jsonText(fields);

@@ -133,6 +133,17 @@ void programFields(auto field, auto& program) {
   field("directory", program.directory);
 }
 
+void recordedFields(auto field, auto& measures) {
+  field("recorded_launches", measures.recordedLaunches);
+  field("recorded_judged", measures.judgedRecordedLaunches);
+}
+
+void provenanceFields(auto field, auto& provenance) {
+  field("platform", provenance.platform);
+  field("driver_version", provenance.driverVersion);
+  field("joined", provenance.isJoined);
+}
+
 std::vector<std::string> linesOf(const std::vector<LaunchSpec>& specs) {
   std::vector<std::string> lines(specs.size());
   std::transform(specs.begin(), specs.end(), lines.begin(), formatSpec);
@@ -202,6 +213,7 @@ void timingFields(auto field, auto optionalField, auto& timing) {
   optionalField("growth", timing.growth);
   optionalField("host_clock", timing.hostClock);
   optionalField("launch", timing.launch);
+  optionalField("sampled", timing.sampled);
   optionalField("launch_unchecked", timing.launchUnchecked);
 }
 
@@ -387,6 +399,8 @@ std::string formatResult(const Record& record, const std::string& device) {
     json["checked"] = toFourPlaces(outcome.measures->checked);
     if (outcome.measures->observed) json["observed"] = toFourPlaces(*outcome.measures->observed);
     if (outcome.measures->practical) json["practical"] = true;
+    if (outcome.measures->sampled) json["sampled"] = *outcome.measures->sampled;
+    if (outcome.measures->recordedLaunches > 0) recordedFields(Put{json}, *outcome.measures);
   }
   for (const Hazard& hazard : outcome.hazards)
     json["hazards"].push_back(
@@ -427,6 +441,7 @@ std::string formatCase(const Record& record, const std::string& device,
   if (program) {
     Json& stored = json["program"];
     programFields(PutUnlessEmpty{stored}, *program);
+    if (program->recorded) provenanceFields(Put{stored["recorded"]}, *program->recorded);
     stored["source"] = jsonOf(program->source);
     for (const auto& [path, extent] : program->includes) stored["includes"][path] = jsonOf(extent);
   }
@@ -459,6 +474,8 @@ StoredCase parseResult(const std::string& line) {
       take(json, "coverage", outcome.measures->coverage);
       take(json, "checked", outcome.measures->checked);
       take(json, "practical", outcome.measures->practical);
+      if (json.contains("sampled")) outcome.measures->sampled = json["sampled"].get<double>();
+      recordedFields(Take{json}, *outcome.measures);
       if (json.contains("observed")) outcome.measures->observed = json["observed"].get<double>();
     }
     for (const Json& hazard : json.value("hazards", Json::array()))
@@ -491,6 +508,8 @@ StoredCase parseCase(const std::string& line) {
     if (const auto stored = json.find("program"); stored != json.end()) {
       row.program = StoredProgram{.source = extentOf(stored->at("source"))};
       programFields(Take{*stored}, *row.program);
+      if (stored->contains("recorded"))
+        provenanceFields(Take{stored->at("recorded")}, row.program->recorded.emplace());
       const Json includes = stored->value("includes", Json::object());
       for (auto file = includes.begin(); file != includes.end(); ++file)
         row.program->includes[file.key()] = extentOf(*file);

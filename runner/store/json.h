@@ -26,6 +26,7 @@ struct StoredProgram {
   std::vector<std::string> options, features;
   bool generated = false;
   std::string directory;
+  std::optional<Provenance> recorded;
   std::map<std::string, Extent> includes;
 
   friend bool operator==(const StoredProgram&, const StoredProgram&) = default;

@@ -199,6 +199,7 @@ class Reader::Files final : public Source {
     if (lastProgram_ && stored == lastStored_) return lastProgram_;
     Program program{stored.path,     bytesAt(stored.source), stored.source.hash, stored.options,
                     stored.features, stored.generated,       stored.directory};
+    program.recorded = stored.recorded;
     for (const auto& [path, extent] : stored.includes) program.includes[path] = bytesAt(extent);
     lastStored_ = stored;
     return lastProgram_ = std::make_shared<Program>(std::move(program));

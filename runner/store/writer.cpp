@@ -110,8 +110,8 @@ class Writer::Files {
   }
 
   StoredProgram keep(const Program& program) {
-    StoredProgram stored{program.path,     keep(program.source), program.options,
-                         program.features, program.generated,    program.directory};
+    StoredProgram stored{program.path,      keep(program.source), program.options, program.features,
+                         program.generated, program.directory,    program.recorded};
     for (const auto& [path, bytes] : program.includes) stored.includes[path] = keep(bytes);
     return stored;
   }

@@ -48,10 +48,10 @@ Plan withInputsHash(Plan plan) {
 
 class Worker {
  public:
-  Reply answer(const Request& request) {
+  Reply answer(Request request) {
     Reply reply;
     try {
-      std::visit([&](const auto& specific) { handle(specific, reply); }, request);
+      std::visit([&](auto& specific) { handle(specific, reply); }, request);
     } catch (const std::invalid_argument& error) {
       reply.error = std::string("bad option or directive: ") + error.what();
     } catch (const std::exception& error) {
@@ -108,9 +108,12 @@ class Worker {
             request.specs,
             source_.path,
             source_.source,
-            request.mostFixedSteps,
+            request.fixedSteps,
             request.variesSpecs,
-            request.asksOriginOf};
+            request.asksOriginOf,
+            {},
+            request.maySample,
+            &data_};
   }
 
   void handle(const PlanRequest& request, Reply& reply) {
@@ -137,6 +140,8 @@ class Worker {
         withInputsHash(search::growPlan(searchFor(request.plan), {.lengthensLoops = request.lengthensLoops}));
   }
 
+  void handle(DataRequest& request, Reply& /*reply*/) { data_ = std::move(request.files); }
+
   void handle(const CheckRequest& request, Reply& /*reply*/) { search::checkSpecs(searchFor(request.plan)); }
 
   void handle(const ParametersRequest& request, Reply& reply) const {
@@ -157,6 +162,7 @@ class Worker {
 
   ir::Program program_;
   frontend::CompileRequest source_;
+  DataFiles data_;
 };
 
 // Clang recurses on long expressions. Linux leaves at least 128 MiB for the stack to grow into.

@@ -169,6 +169,7 @@ Facts factsOfTiming(const std::string& id, const Timing& timing) {
           {"Median sample", fmt::format("{:.0f} {} in {:.4g} s", timing.amount, timing.unit, timing.seconds)},
           {"Timed launch",
            timing.launchUnchecked ? "larger than the one that was judged, and unchecked" : timing.launch},
+          {"Groups checked", timing.sampled > 0 ? fmt::format("{:.2g}%", 100 * timing.sampled) : ""},
           {"Samples", std::to_string(timing.samples)},
           {"Clock", timing.hostClock ? "the host's" : "the device's events"},
           {"Chain", timing.chain > 0 ? fmt::format("{} steps", timing.chain) : ""},
@@ -190,6 +191,12 @@ Facts factsOfCase(const Record& record) {
   facts.emplace_back("Values pinned", fmt::format("{:.3g}%", 100 * outcome.measures->checked));
   if (outcome.measures->observed)
     facts.emplace_back("Operations observed", fmt::format("{:.3g}%", 100 * *outcome.measures->observed));
+  if (const Measures& measures = *outcome.measures; measures.recordedLaunches > 0)
+    facts.emplace_back("Recorded launches judged",
+                       fmt::format("{} of {}", measures.judgedRecordedLaunches, measures.recordedLaunches));
+  if (outcome.measures->sampled)
+    facts.emplace_back("Groups checked in a large launch",
+                       fmt::format("{:.2g}%", 100 * *outcome.measures->sampled));
   if (outcome.measures->practical)
     facts.emplace_back("Bounds", "practical ones, where the specification gives none");
   return facts;

@@ -11,6 +11,7 @@
 #include "runner/base/text.h"
 #include "runner/source/files/formats.h"
 #include "runner/store/folder.h"
+#include "runner/store/recording/recording.h"
 
 namespace clv::source {
 namespace {
@@ -92,6 +93,7 @@ class Walk {
 
  private:
   void visit(const fs::path& folder, const fs::path& relative) {
+    if (store::isRecording(folder)) return files.push_back(relative);
     std::vector<fs::directory_entry> entries{fs::directory_iterator(folder), fs::directory_iterator()};
     std::sort(entries.begin(), entries.end());
     for (const std::string& own : store::outputsIn(folder)) results_.insert(fs::path(own).lexically_normal());

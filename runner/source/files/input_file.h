@@ -15,7 +15,8 @@ struct InputFile {
   std::string unpackedIn;  // for a member of an archive
   std::string id;          // from `relative`, escaped, and distinct within the run
   enum class Origin : uint8_t { Named, InFolder, InArchive } origin = Origin::Named;
-  std::string problem;  // if it is already known that the file cannot be read
+  std::string problem;      // if it is already known that the file cannot be read
+  bool isRecorded = false;  // `path` is that of a recording, and then the id of one of its programs
 };
 
 // The line that a file gets in place of its cases.

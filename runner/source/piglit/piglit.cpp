@@ -72,12 +72,12 @@ Content bytesOf(ValueType type, const std::vector<uint64_t>& values) {
   return {.mode = Content::Mode::Raw, .values = {digits}};
 }
 
-struct Argument {
+struct TestArgument {
   ArgumentSpec spec;
   PiglitExpectation data;
 };
 
-void readValues(Words words, uint64_t elements, Argument& argument) {
+void readValues(Words words, uint64_t elements, TestArgument& argument) {
   PiglitExpectation& data = argument.data;
   const uint64_t count = elements * data.type.lanes;
   if (elements > kMostValues) refuse("the argument is too large");
@@ -102,8 +102,8 @@ void readValues(Words words, uint64_t elements, Argument& argument) {
   argument.spec.content = bytesOf(data.type, data.values);
 }
 
-Argument parseArgument(std::vector<std::string> all) {
-  Argument argument;
+TestArgument parseArgument(std::vector<std::string> all) {
+  TestArgument argument;
   uint64_t elements = 1;
   const std::string kind = all.size() > 1 ? all[1] : "";
   if (kind == "sampler") {
@@ -206,7 +206,7 @@ class Parser {
     }
   }
 
-  void addArgument(Argument argument, bool isOutput) {
+  void addArgument(TestArgument argument, bool isOutput) {
     PiglitTest& test = sections_.back().test;
     const std::string position = std::to_string(argument.data.argument);
     if (!isOutput) {

@@ -11,6 +11,11 @@
 namespace clv::bench {
 namespace {
 
+// The machine's budget for a pattern's large launch, most of which are beyond it, and get a sample.
+constexpr uint64_t kStepsForPattern = 12'000'000;
+
+bool mayChange(const AllowedMemory& allowed) { return !allowed.written.empty() || allowed.openBytes > 0; }
+
 // Each run must start from the contents for which the launch is defined.
 device::StageRequest stageOf(Trial trial, const PlannedTrial& like) {
   if (like.trial.needsFreshProgram) {
@@ -19,7 +24,7 @@ device::StageRequest stageOf(Trial trial, const PlannedTrial& like) {
          Finding{"the kernel changes variables at program scope, so its launch cannot be repeated"}}};
   }
   device::StageRequest request{.trial = std::move(trial)};
-  for (const AllowedMemory& allowed : like.allowed) request.resets.push_back(allowed.written.empty() ? 0 : 1);
+  for (const AllowedMemory& allowed : like.allowed) request.resets.push_back(mayChange(allowed) ? 1 : 0);
   request.resets.resize(request.trial.memory.size(), 1);
   return request;
 }
@@ -29,7 +34,7 @@ double bytesMovedBy(const PlannedTrial& planned) {
   uint64_t bytes = 0;
   for (size_t i = 0; i < planned.trial.memory.size(); ++i) {
     const MemoryObject& object = planned.trial.memory[i];
-    if (i < planned.allowed.size() && !planned.allowed[i].written.empty()) {
+    if (i < planned.allowed.size() && !planned.allowed[i].written.empty() && !planned.sampled) {
       for (const ByteRange& range : planned.allowed[i].written) bytes += range.end - range.begin;
     } else {
       bytes += object.contents.size() - (object.image ? 0 : search::kGuardBytes);
@@ -64,20 +69,18 @@ const PlannedTrial& onlyTrialOf(const Plan& plan) {
   return plan.trials.front();
 }
 
-class GrownLaunch final : public Workload {
+// One that the machine has run, whole or on a sample.
+class CheckedLaunch final : public Workload {
  public:
-  GrownLaunch(const Recipe& recipe, const Judged& judged, BenchDevice& device)
-      : device_(device),
-        judged_(judged),
-        plan_(device.session().planner().grow(judged.prepared.request,
-                                              {judged.request, /*lengthensLoops=*/!recipe.isVariant})) {
+  CheckedLaunch(Plan plan, const Judged& judged, BenchDevice& device)
+      : device_(device), judged_(judged), plan_(std::move(plan)) {
     const PlannedTrial& planned = onlyTrialOf(plan_);
-    work = workOf(recipe.work, planned, plan_.workItems, recipe.isVariant);
-    facts.launch = sizesOf(planned);
-    judgedWorkItems = plan_.workItems;
+    facts.sampled = planned.sampled.value_or(0);
     seconds_ = device.secondsForRuns() * session::timeoutsFor(judged.prepared, planned.steps);
     naming([&] { ask(stageOf(planned.trial, planned)); });
   }
+
+  const Plan& plan() const { return plan_; }
 
   std::vector<device::RunTimes> run(uint64_t runs) override {
     std::vector<device::RunTimes> times;
@@ -105,7 +108,8 @@ class GrownLaunch final : public Workload {
   std::vector<Bytes> read() { return ask(device::TimeRequest{.runs = 0, .copyToRead = 0}).reply.memory; }
 
   device::Answer ask(const device::Request& request) {
-    return device_.session().ask(judged_.prepared, Phase::TimedLaunch, request, seconds_);
+    return device_.session().ask(judged_.prepared, Phase::TimedLaunch, request, seconds_,
+                                 plan_.sampled ? session::Assurance::None : session::Assurance::Whole);
   }
 
   // A fault is recorded with the launch that shows it, for `repro`.
@@ -113,7 +117,7 @@ class GrownLaunch final : public Workload {
     try {
       act();
     } catch (session::EarlyOutcome& trouble) {
-      trouble.outcome.details.launch = plan_.trials.front().spec;
+      if (!trouble.outcome.details.launch) trouble.outcome.details.launch = plan_.trials.front().spec;
       trouble.outcome.trace = {true, {plan_.trials.front().spec}, plan_.inputsHash};
       throw;
     }
@@ -126,12 +130,12 @@ class GrownLaunch final : public Workload {
   std::optional<std::string> printed_;  // by the last run, if it was asked for alone
 };
 
-class EnlargedLaunch final : public Workload {
+// One of which the machine cannot even run a sample, such as a sequence.
+class UncheckedLaunch final : public Workload {
  public:
-  EnlargedLaunch(const Recipe& recipe, const Judged& judged, BenchDevice& device)
+  UncheckedLaunch(const Recipe& recipe, const planner::PlanRequest& request, const Judged& judged,
+                  BenchDevice& device)
       : device_(device), judged_(judged) {
-    planner::PlanRequest request = judged.request;
-    request.specs = std::get<Enlarged>(recipe.method).specs;
     planned_ = onlyTrialOf(device.session().planner().stage(judged.prepared.request, request));
     work = workOf(recipe.work, planned_, planned_.trial.launches.front().range.workItems(), true);
     facts.launchUnchecked = true;
@@ -161,11 +165,36 @@ class EnlargedLaunch final : public Workload {
 }  // namespace
 
 std::unique_ptr<Workload> grownWorkload(const Recipe& recipe, const Judged& judged, BenchDevice& device) {
-  return std::make_unique<GrownLaunch>(recipe, judged, device);
+  planner::GrowRequest request{judged.request, /*lengthensLoops=*/!recipe.isVariant};
+  request.plan.maySample = true;
+  auto launch = std::make_unique<CheckedLaunch>(
+      device.session().planner().grow(judged.prepared.request, request), judged, device);
+  const Plan& plan = launch->plan();
+  const PlannedTrial& planned = plan.trials.front();
+  const uint64_t workItems =
+      planned.sampled ? planned.trial.launches.front().range.workItems() : plan.workItems;
+  launch->work = workOf(recipe.work, planned, workItems, recipe.isVariant);
+  launch->facts.launch = sizesOf(planned);
+  launch->judgedWorkItems = plan.workItems;
+  return launch;
 }
 
 std::unique_ptr<Workload> enlargedWorkload(const Recipe& recipe, const Judged& judged, BenchDevice& device) {
-  return std::make_unique<EnlargedLaunch>(recipe, judged, device);
+  planner::PlanRequest request = judged.request;
+  request.specs = std::get<Enlarged>(recipe.method).specs;
+  request.specs.resize(1);
+  request.fixedSteps = kStepsForPattern;
+  request.maySample = true;
+  // A plan of this size would crowd the cache.
+  Plan plan = request.specs.front().isSequence()
+                  ? Plan{}
+                  : device.session().planner().grow(judged.prepared.request, {request});
+  if (plan.outlook != Plan::Outlook::Pass && plan.outlook != Plan::Outlook::Undefined)
+    return std::make_unique<UncheckedLaunch>(recipe, request, judged, device);
+  auto launch = std::make_unique<CheckedLaunch>(std::move(plan), judged, device);
+  const Trial& trial = launch->plan().trials.front().trial;
+  launch->work = workOf(recipe.work, {.trial = trial}, trial.launches.front().range.workItems(), true);
+  return launch;
 }
 
 }  // namespace clv::bench

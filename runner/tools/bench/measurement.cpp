@@ -36,6 +36,7 @@ Timing summarised(Timing timing, const std::vector<double>& samples) {
 std::string labelOf(Verdict verdict, const Timing& timing) {
   std::string label = fmt::format("{}; {:.0f} {}", nameOf(verdict), timing.amount, timing.unit);
   if (timing.hostClock) label += "; host clock";
+  if (timing.sampled > 0) label += "; checked on a sample";
   if (timing.launchUnchecked) label += "; unchecked at this size";
   return timing.launch.empty() ? label : label + "; " + text::printableLine(timing.launch);
 }

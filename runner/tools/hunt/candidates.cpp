@@ -173,7 +173,7 @@ std::vector<LaunchSpec> variedLaunches(const std::vector<LaunchSpec>& own, const
   std::vector<LaunchSpec> launches;
   for (const LaunchSpec& spec : own.empty() ? std::vector<LaunchSpec>(1) : own) {
     LaunchSpec varied = spec;
-    if (!spec.isSequence()) {
+    if (!spec.isSequence() && !spec.isRecorded) {
       varyRange(varied, kernel, random);
       varyContents(varied, kernel, random);
     }

@@ -128,7 +128,7 @@ class CWriter {
     return fmt::format(c::kHeading, fmt::arg("heading", headingOf(reproducer_, " * ")),
                        fmt::arg("api", knowsSubGroups(evidence_.limits) ? 210 : 120),
                        fmt::arg("source", quotedLines(evidence_.source())),
-                       fmt::arg("options", stringLiteral(text::join(portableOptions(evidence_), " "))),
+                       fmt::arg("options", stringLiteral(optionsForApi(evidence_))),
                        fmt::arg("platform", stringLiteral(reproducer_.platform)),
                        fmt::arg("device", stringLiteral(reproducer_.deviceName)),
                        fmt::arg("call", stringLiteral(refusedCallOf(evidence_.outcome))),

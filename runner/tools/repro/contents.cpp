@@ -1,5 +1,7 @@
 #include "runner/tools/repro/contents.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -54,7 +56,7 @@ std::vector<std::string> refittedValues(const std::vector<std::string>& values, 
 
 }  // namespace
 
-LaunchSpec spelledOut(const Evidence& evidence) {
+LaunchSpec spelledOut(const Evidence& evidence, Data data) {
   if (evidence.isSequence()) return *evidence.launch();
   const Trial& trial = evidence.planned()->trial;
   LaunchSpec spec = evidence.planned()->spec;
@@ -68,14 +70,20 @@ LaunchSpec spelledOut(const Evidence& evidence) {
     ArgumentSpec& argument = spec.arguments[parameter.name] = found->second;
     const ir::Layout layout = search::layoutOf(parameter, argument);
     const Argument& given = trial.launches.front().arguments[i];
-    if (argument.content) {
+    if (argument.content && (data == Data::Spell || argument.content->mode != Content::Mode::Data)) {
       const bool inMemory = given.kind == Argument::Kind::Memory;
       const Bytes& bytes = inMemory ? trial.memory[given.view.object].contents : given.value;
       const Content values = valuesIn(bytes, layout);
       // Raw bytes may have set the padding, which values cannot.
       Bytes again(bytes.size());
       search::Contents(values, layout, 0, 0).fill(0, again);
-      if (again == bytes || argument.content->mode != Content::Mode::Raw) argument.content = values;
+      const Content::Mode mode = argument.content->mode;
+      if (again == bytes || (mode != Content::Mode::Raw && mode != Content::Mode::Data)) {
+        argument.content = values;
+      } else if (mode == Content::Mode::Data) {
+        argument.content = {.mode = Content::Mode::Raw,
+                            .values = {fmt::format("{:02x}", fmt::join(bytes, ""))}};
+      }
     }
   }
   return spec;

@@ -8,8 +8,11 @@
 
 namespace clv::repro {
 
+// What becomes of an application's data, which may be megabytes while the launch is large.
+enum class Data : uint8_t { LeaveInFiles, Spell };
+
 // The launch of the evidence's trial, byte for byte. Lengths of buffers are fixed as in its case.
-LaunchSpec spelledOut(const Evidence& evidence);
+LaunchSpec spelledOut(const Evidence& evidence, Data data);
 
 // For a kernel whose parameters, or their structs, have lost members since `spec` was made.
 LaunchSpec refitted(const LaunchSpec& spec, const std::vector<ir::Parameter>& before,

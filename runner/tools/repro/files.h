@@ -16,6 +16,8 @@ std::string safeInComment(const std::string& line);
 std::string headingOf(const Reproducer& reproducer, const std::string& prefix);
 // The options that the driver got. -I goes unless a file is still included, and then has an absolute path.
 std::vector<std::string> portableOptions(const Evidence& evidence);
+// The same, as clBuildProgram takes them.
+std::string optionsForApi(const Evidence& evidence);
 
 // The source under the directives that fix its options and its launch.
 std::string kernelFile(const Reproducer& reproducer);

@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "reference/plan/directives.h"
+#include "reference/program/default_version.h"
 #include "runner/base/text.h"
 #include "runner/device/definitions.h"
 #include "runner/model/wording.h"
@@ -64,6 +65,12 @@ std::vector<std::string> portableOptions(const Evidence& evidence) {
     if (value) words.push_back(flag == "-I" ? absolute(*value) : *value);
   }
   return words;
+}
+
+std::string optionsForApi(const Evidence& evidence) {
+  std::vector<std::string> words = portableOptions(evidence);
+  std::erase(words, kDefaultVersionOption);
+  return text::join(words, " ");
 }
 
 std::string kernelFile(const Reproducer& reproducer) {

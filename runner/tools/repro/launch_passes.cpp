@@ -48,10 +48,14 @@ void skipData(LaunchSpec& spec, const Evidence& evidence, uint64_t part, uint64_
     const auto argument = spec.arguments.find(evidence.parameters[i].name);
     if (argument == spec.arguments.end() || evidence.parameters[i].kind == ir::ParameterKind::Value) continue;
     Values* values = valuesOf(argument->second);
-    const uint64_t perElement = ir::scalarCount(search::layoutOf(evidence.parameters[i], argument->second));
-    if (values == nullptr || perElement == 0) continue;
-    const uint64_t skipped = scalarsIn(evidence, i) / perElement * part / parts * perElement;
-    std::rotate(values->begin(), values->begin() + skipped % values->size(), values->end());
+    std::optional<Content>& content = argument->second.content;
+    const ir::Layout layout = search::layoutOf(evidence.parameters[i], argument->second);
+    const uint64_t perElement = ir::scalarCount(layout);
+    if (!content || perElement == 0) continue;
+    const uint64_t skipped = scalarsIn(evidence, i) / perElement * part / parts;
+    if (content->mode == Content::Mode::Data) content->lo += static_cast<double>(skipped * layout.size);
+    if (values != nullptr)
+      std::rotate(values->begin(), values->begin() + skipped * perElement % values->size(), values->end());
   }
 }
 
@@ -117,6 +121,21 @@ void shrinkImage(Reducer& reducer, const std::string& name) {
     while (sizeIn(launchOf(reducer))[d] > 1 &&
            attemptChange(reducer, [&](LaunchSpec& spec) { sizeIn(spec)[d] /= 2; })) {
     }
+  }
+}
+
+// Each gets a whole buffer of its own, with the same data.
+void separateArguments(Reducer& reducer) {
+  const LaunchSpec before = launchOf(reducer);
+  for (const auto& entry : before.arguments) {
+    attemptChange(reducer, [&](LaunchSpec& spec) {
+      ArgumentSpec& argument = spec.arguments.at(entry.first);
+      const std::optional<SubBuffer> part = argument.part;
+      if (before.arguments.contains(argument.buffer)) argument = before.arguments.at(argument.buffer);
+      argument.part.reset();
+      if (part && argument.content && argument.content->mode == Content::Mode::Data)
+        argument.content->lo += static_cast<double>(part->offset);
+    });
   }
 }
 
@@ -220,9 +239,14 @@ class ListShrinker {
 void shrinkRanges(Reducer& reducer) {
   if (!reducer.best().launch()) return;
   if (reducer.best().isSequence()) return dropSteps(reducer);
-  // Without a count, a buffer is as long as the launch needs.
+  separateArguments(reducer);
+  // Without a count, a buffer is as long as the launch needs. One that is shared must keep its own.
   attemptChange(reducer, [](LaunchSpec& spec) {
-    for (auto& [name, argument] : spec.arguments) argument.count.reset();
+    std::set<std::string> shared;
+    for (const auto& [name, argument] : spec.arguments) shared.insert(argument.buffer);
+    for (auto& [name, argument] : spec.arguments) {
+      if (!shared.contains(name)) argument.count.reset();
+    }
   });
   if (launchOf(reducer).localIsNull)
     attemptChange(reducer, [](LaunchSpec& spec) { spec.localIsNull = false; });
@@ -241,6 +265,10 @@ void shrinkRanges(Reducer& reducer) {
   const LaunchSpec spec = launchOf(reducer);
   for (const auto& [name, argument] : spec.arguments) {
     if (argument.imageSize) shrinkImage(reducer, name);
+    while (launchOf(reducer).arguments.at(name).count > 1 &&
+           attemptChange(reducer,
+                         [&, key = name](LaunchSpec& changed) { *changed.arguments.at(key).count /= 2; })) {
+    }
   }
 }
 

@@ -127,7 +127,7 @@ class PiglitWriter {
       : reproducer_(reproducer), evidence_(evidence), planned_(evidence.planned()) {}
 
   std::string run() {
-    const std::string options = text::join(portableOptions(evidence_), " ");
+    const std::string options = optionsForApi(evidence_);
     if (options.find_first_of("#\n") != std::string::npos)
       throw Inexpressible{"its build options cannot hold a #"};
     text_ = fmt::format("{}\n[config]\nname: {}\nbuild_options: {}\n", headingOf(reproducer_, "# "),

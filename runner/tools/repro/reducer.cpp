@@ -56,6 +56,10 @@ std::string Reducer::laidOut(const std::string& source) {
   }
 }
 
+void Reducer::spellOut() {
+  best_.tested.launches = {best_.plan.trials.front().spec = spelledOut(best_, Data::Spell)};
+}
+
 void Reducer::keepTidy() {
   if (tidy_) return;
   Case candidate = best_.tested;

@@ -27,6 +27,8 @@ class Reducer {
   bool attempt(Case candidate);
   // The same judgement, without keeping it.
   std::optional<Evidence> weigh(Case candidate, Thoroughness thoroughness);
+  // The same launch, with its contents as lists of values.
+  void spellOut();
   // From now on each candidate is laid out first, unless the fault hangs on the layout.
   void keepTidy();
 

@@ -36,6 +36,7 @@ class Shrinker {
   Reproducer run() {
     if (std::optional<Evidence> original = reproduce()) {
       if (request_.onProgress) request_.onProgress(*original);
+      result_.recordedArguments = argumentsWithRecordedData(*original);
       Reducer reducer(tester_, std::move(*original), request_.onProgress);
       try {
         descend(reducer);
@@ -44,6 +45,12 @@ class Shrinker {
       }
       result_.evidence = reducer.best();
       result_.effort = reducer.effort();
+    }
+    // The time was up, or the reducer had to go back. The files must stand without the recording all the
+    // same.
+    if (std::set<std::string> left = argumentsWithRecordedData(result_.evidence); !left.empty()) {
+      result_.recordedArguments = std::move(left);
+      settleLaunch(result_.evidence, Data::Spell);
     }
     // Unless settleNeeds() shows otherwise, a device that flushes may rightly give other values.
     result_.needs.subnormals =
@@ -86,7 +93,7 @@ class Shrinker {
     return evidence;
   }
 
-  static void settleLaunch(Evidence& evidence) {
+  static void settleLaunch(Evidence& evidence, Data data = Data::LeaveInFiles) {
     if (evidence.isSequence() && !evidence.planned()) {
       // With nothing to launch, only its kernels are left to show the fault.
       evidence.tested.kernel = evidence.launch()->steps.front().name;
@@ -95,7 +102,7 @@ class Shrinker {
     std::vector<LaunchSpec> launches;
     launches.reserve(evidence.plan.trials.size());
     for (PlannedTrial& planned : evidence.plan.trials)
-      launches.push_back(planned.spec = spelledOut(evidence));
+      launches.push_back(planned.spec = spelledOut(evidence, data));
     evidence.tested.launches = std::move(launches);
   }
 
@@ -131,7 +138,10 @@ class Shrinker {
     return evidence;
   }
 
-  static void shrinkFully(Reducer& reducer) {
+  void shrinkFully(Reducer& reducer) {
+    std::set<std::string>& recorded = result_.recordedArguments;
+    if (std::set<std::string> inFiles = argumentsWithRecordedData(reducer.best()); !inFiles.empty())
+      replaceRecordedData(reducer, recorded = std::move(inFiles));
     for (uint64_t kept = UINT64_MAX; std::exchange(kept, reducer.effort().kept) != reducer.effort().kept;) {
       flattenSource(reducer);
       shrinkRanges(reducer);
@@ -145,6 +155,7 @@ class Shrinker {
       // Plain data hides what a cut would keep, so it waits until no cut is left.
       if (kept != reducer.effort().kept) continue;
       shrinkContents(reducer, true);
+      eraseUnneededData(reducer, recorded);
     }
   }
 
@@ -153,18 +164,25 @@ class Shrinker {
     const bool hangs = reducer.best().outcome.verdict == Verdict::Timeout;
     const double left = request_.seconds - secondsSince(start_);
     const double reserve = std::min(1 + (hangs ? 2.3 : 6) * secondsToObserve_, (hangs ? 0.5 : 0.3) * left);
+    const std::set<std::string> recordedAtFirst = result_.recordedArguments;
     before(request_.seconds - reserve, [&] { reducer.learnSymptoms(); });
     for (bool again = true; again;) {
       // The source has most of the time; the launch is left some, so that the files are short in any case.
       const double until = request_.seconds - reserve;
       bool finished = before(until - kShareForLaunch * left, [&] { shrinkFully(reducer); });
-      if (!finished) before(until, [&] { shrinkContents(reducer, false); });
+      if (!finished)
+        before(until, [&] {
+          if (!argumentsWithRecordedData(reducer.best()).empty()) reducer.spellOut();
+          shrinkContents(reducer, false);
+          eraseUnneededData(reducer, result_.recordedArguments);
+        });
       again = false;
       finished &= before(request_.seconds, [&] {
         while (!reducer.confirm()) {
           if (!reducer.retreat())
             throw NotReproduced("the fault is flaky: it does not show in every fresh worker");
           again = true;
+          result_.recordedArguments = recordedAtFirst;
         }
         result_.confirmed = true;
       });

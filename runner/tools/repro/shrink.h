@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <stdexcept>
 
 #include "runner/model/diagnosis.h"
@@ -35,6 +36,7 @@ struct Reproducer {
   // The same fault without the arguments that piglit cannot pass, if the evidence has such.
   std::optional<Evidence> forPiglit;
   Effort effort;
+  std::set<std::string> recordedArguments;  // those that may still hold some of an application's data
 
   std::string driver, deviceName, platform;
   std::string variables;      // the driver's own, as `NAME=value` words

@@ -49,8 +49,9 @@ Evidence Tester::read(Case candidate) {
 
 void Tester::plan(Evidence& evidence, uint64_t mostSteps) {
   const Case& tested = evidence.tested;
-  evidence.plan = planner_.plan(evidence.prepared.request, {tested.kernel, evidence.limits, conditions_.seed,
-                                                            tested.launches, mostSteps});
+  evidence.plan =
+      planner_.plan(evidence.prepared.request, {tested.kernel, evidence.limits, conditions_.seed,
+                                                tested.launches, std::min(mostSteps, search::kUtmostSteps)});
 }
 
 frontend::Outline Tester::outline(const Evidence& evidence, frontend::CutKind kind) {
@@ -97,7 +98,9 @@ void Tester::observe(Evidence& evidence, Thoroughness thoroughness) {
 // After a fault, the plan has only the trial that showed it.
 Outcome Tester::run(Evidence& evidence, Thoroughness thoroughness, double patience) {
   const PlannedTrial* last = nullptr;
-  session::Hooks hooks{.asksOptimiser = thoroughness != Thoroughness::Quick, .seed = conditions_.seed};
+  session::Hooks hooks{.asksOptimiser = thoroughness != Thoroughness::Quick,
+                       .seed = conditions_.seed,
+                       .fixedSteps = search::kUtmostSteps};
   hooks.seconds = [&](Phase phase, uint64_t steps) {
     return thoroughness == Thoroughness::Quick ? quickSeconds(evidence, phase, steps)
                                                : patience * usualLimit(evidence, steps);

@@ -1,0 +1,148 @@
+#include "runner/source/recording/recorded_case.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <stdexcept>
+
+#include "reference/plan/directives.h"
+#include "reference/program/default_version.h"
+#include "runner/base/text.h"
+#include "runner/device/definitions.h"
+#include "runner/source/files/source_text.h"
+#include "runner/source/input_problem.h"
+
+namespace clv::source {
+namespace {
+
+namespace fs = std::filesystem;
+
+ArgumentSpec specOf(const RecordedMemory& memory) {
+  ArgumentSpec spec{.content = Content{.mode = Content::Mode::Data, .values = {memory.file}}};
+  if (!memory.image) spec.count = memory.size;
+  if (memory.image)
+    std::tie(spec.imageFormat, spec.imageSize) = std::pair(memory.image->format, memory.image->size);
+  return spec;
+}
+
+ArgumentSpec specOf(const RecordedLaunch& recorded, size_t index) {
+  const std::vector<Argument>& arguments = recorded.launch.arguments;
+  const Argument& argument = arguments[index];
+  switch (argument.kind) {
+    case Argument::Kind::Value:
+      return {Content{.mode = Content::Mode::Raw,
+                      .values = {fmt::format("{:02x}", fmt::join(argument.value, ""))}}};
+    case Argument::Kind::Local: return {.count = argument.number};
+    case Argument::Kind::Sampler: return {.sampler = argument.number};
+    case Argument::Kind::Memory: break;
+  }
+  const View& view = argument.view;
+  if (view.isNull()) return {.isNull = true};
+  const auto first = std::ranges::find_if(arguments, [&](const Argument& each) {
+    return each.kind == Argument::Kind::Memory && each.view.object == view.object;
+  });
+  const RecordedMemory& memory = recorded.memory.at(view.object);
+  ArgumentSpec spec = &*first == &argument
+                          ? specOf(memory)
+                          : ArgumentSpec{.buffer = std::to_string(first - arguments.begin())};
+  if (view.isSubBuffer()) spec.part = {view.offset, std::min(view.size, memory.size - view.offset)};
+  return spec;
+}
+
+LaunchSpec specOf(const RecordedLaunch& recorded) {
+  const NDRange& range = recorded.launch.range;
+  const auto sizes = [&](const std::array<uint64_t, 3>& all) {
+    return std::vector(all.begin(), all.begin() + range.dimensions);
+  };
+  LaunchSpec spec{.global = sizes(range.global),
+                  .local = sizes(range.local),
+                  .localIsNull = recorded.launch.localIsNull,
+                  .isRecorded = true};
+  if (range.offset != decltype(range.offset){}) spec.offset = sizes(range.offset);
+  for (size_t i = 0; i < recorded.launch.arguments.size(); ++i)
+    spec.arguments[std::to_string(i)] = specOf(recorded, i);
+  return spec;
+}
+
+// Results keep a launch as directives, which cannot spell an empty range, or one beyond 32 bits.
+bool canBeSpelt(const LaunchSpec& spec) {
+  try {
+    return parseDirectives(formatSpec(spec), "").specsFor("") == std::vector{spec};
+  } catch (const DirectiveError&) {
+    return false;
+  }
+}
+
+void addFiles(Program& program, const store::RecordedUnit& unit) {
+  program.includes.insert(unit.includes.begin(), unit.includes.end());
+  for (const auto& [name, bytes] : unit.headers)
+    program.includes[(fs::path(unit.directory) / name).lexically_normal()] = bytes;
+  if (!unit.headers.empty()) program.options.push_back("-I" + unit.directory);
+  if (!program.includes.empty() && program.directory.empty()) program.directory = unit.directory;
+}
+
+// One of several sources that were linked. Its -D options hold for it alone.
+void joinUnit(Program& program, const store::RecordedUnit& unit) {
+  std::string undefinitions;
+  for (const auto& [flag, value] : device::buildOptionsIn(splitWords(unit.options))) {
+    if (flag == "-D") {
+      program.source += device::asDefineLine(*value);
+      undefinitions += "#undef " + value->substr(0, value->find_first_of("=(")) + "\n";
+    } else {
+      program.options.push_back(flag == "-I" ? flag + (fs::path(unit.directory) / *value).string() : flag);
+    }
+  }
+  program.source += unit.source + "\n" + undefinitions;
+}
+
+Program programOf(const store::RecordedProgram& recorded) {
+  Program program{
+      .options = {std::string(kDefaultVersionOption)},
+      .recorded = Provenance{recorded.platform, recorded.driverVersion, recorded.units.size() > 1}};
+  for (const store::RecordedUnit& unit : recorded.units) {
+    addFiles(program, unit);
+    if (program.recorded->isJoined) {
+      joinUnit(program, unit);
+    } else {
+      program.source = unit.source;
+      std::ranges::move(splitWords(unit.options), std::back_inserter(program.options));
+    }
+  }
+  // The others say how to link, which a build does not ask.
+  std::ranges::copy_if(splitWords(recorded.linkOptions), std::back_inserter(program.options),
+                       [](const std::string& word) { return word.starts_with("-cl-"); });
+  return program;
+}
+
+}  // namespace
+
+void setRecordedProgram(Case& input, const store::RecordedProgram& recorded,
+                        const std::function<void(const std::string&)>& tell) {
+  Program program;
+  try {
+    program = programOf(recorded);
+  } catch (const std::invalid_argument& error) {
+    return settle(input, {InputProblem::kOverLimit, std::string("in its build options, ") + error.what()});
+  }
+  setSource(input, program.path = recorded.id + ".cl", program.source);
+  if (!input.program) return;
+  input.editProgram() = std::move(program);
+
+  for (const auto& [name, kernel] : recorded.kernels) {
+    input.open->launchedKernels.push_back(name);
+    std::vector<LaunchSpec> specs;
+    for (const RecordedLaunch& launch : kernel.launches) {
+      if (LaunchSpec spec = specOf(launch); canBeSpelt(spec)) specs.push_back(std::move(spec));
+    }
+    if (!specs.empty()) {
+      input.open->launches[name] = std::move(specs);
+    } else {
+      const std::string why = kernel.omissions.empty() ? "" : " (" + text::join(kernel.omissions, "; ") + ")";
+      tell(
+          fmt::format("{}/{} has no recorded launch{}, so the search chooses them all", input.id, name, why));
+    }
+  }
+}
+
+}  // namespace clv::source
