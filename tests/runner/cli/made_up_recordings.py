@@ -1,0 +1,59 @@
+"""Writes recordings as docs/recordings.md describes them, so that a test can choose every byte."""
+import hashlib
+import json
+import struct
+from pathlib import Path
+
+
+def ints(*numbers):
+    return struct.pack(f"<{len(numbers)}i", *numbers)
+
+
+def value(number):
+    return {"value": ints(number).hex()}
+
+
+def memory(index, offset=None, size=None):
+    return {"memory": index} if offset is None else {"memory": index, "offset": offset, "size": size}
+
+
+class Recording:
+    def __init__(self, folder: Path):
+        self.folder = folder
+        (folder / "data").mkdir(parents=True)
+        (folder / "recording.json").write_text(json.dumps({"format": "clverdict-recording", "version": 1}))
+        self.launches = 0
+
+    def keep(self, data):
+        data = data.encode() if isinstance(data, str) else data
+        name = hashlib.sha256(data).hexdigest()[:16]
+        (self.folder / "data" / name).write_bytes(data)
+        return name
+
+    def unit(self, source, options="", includes=None, headers=None):
+        def listed(files):
+            return [{"name": name, "data": self.keep(text)} for name, text in (files or {}).items()]
+        return {"source": self.keep(source), "options": options, "directory": "/application",
+                "includes": listed(includes), "headers": listed(headers)}
+
+    def program(self, *units, platform="Oclgrind", version="Oclgrind 21.10"):
+        """Each unit is a source, or what unit() gives. Returns the program's id."""
+        units = [self.unit(unit) if isinstance(unit, str) else unit for unit in units]
+        name = hashlib.sha256(json.dumps(units).encode()).hexdigest()[:16]
+        (self.folder / "programs" / name).mkdir(parents=True)
+        (self.folder / "programs" / name / "program.json").write_text(json.dumps(
+            {"id": name, "platform": platform, "device": "any", "driver_version": version, "units": units,
+             "link_options": ""}))
+        return name
+
+    def launch(self, program, sizes, local, arguments, objects, kernel="k"):
+        """Each object is its bytes, or those and the description of an image. Returns the case's id."""
+        def described(data, image=None):
+            return {"data": self.keep(data), "size": len(data), **({"image": image} if image else {})}
+        folder = self.folder / "programs" / program / kernel
+        folder.mkdir(exist_ok=True)
+        self.launches += 1
+        (folder / f"launch-{self.launches}.json").write_text(json.dumps(
+            {"time": self.launches, "global": sizes, "local": local, "offset": [0] * len(sizes), "arguments": arguments,
+             "memory": [described(each) if isinstance(each, bytes) else described(*each) for each in objects]}))
+        return f"{program}/{kernel}"
