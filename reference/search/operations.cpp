@@ -17,9 +17,13 @@ class Fates {
   Fates(const ir::Program& program, const ir::Function& function)
       : program_(program), function_(function), fates_(function.registers.size()) {
     while (std::exchange(changed_, false)) {
-      for (size_t i = function.code.size(); i-- > 0;) passBack(function.code[i]);
-      for (const ir::Edge& edge : function.edges) {
-        for (const ir::LaneCopy copy : edge.copies) add(copy.from, 1, fates_[copy.to]);
+      // Block by block from the end, so that only loops need further rounds.
+      for (auto block = static_cast<uint32_t>(function.blocks.size()); block-- > 0;) {
+        for (const uint32_t edge : ir::edgesFrom(function, block)) {
+          for (const ir::LaneCopy copy : function.edges[edge].copies) add(copy.from, 1, fates_[copy.to]);
+        }
+        const auto code = ir::codeOf(function, block);
+        for (size_t i = code.size(); i-- > 0;) passBack(code[i]);
       }
     }
   }
