@@ -160,6 +160,7 @@ void bindArguments(LaunchState& state) {
     const uint32_t owner = hasMemory ? firstAlike(state, i) : i;
     if (hasMemory && owner == i) {
       const ir::ObjectId id = state.memory.add(objectOfParameter(state, i));
+      if (state.result.trace) state.result.trace->addView(view, id);
       state.overlaps.add(id, state.memory.object(id));
     } else {
       state.memory.add({});

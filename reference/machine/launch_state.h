@@ -45,7 +45,7 @@ struct LaunchState {
     result.reachedBlocks.resize(kernel.blocks);
     if (launch.watched) memory.observe(storeWatch.emplace(*launch.watched, timeline, result.lastStore));
     if (!launch.isTraced) return;
-    result.trace = std::make_shared<Trace>(kernel.instructions, objectOfArgument(0));
+    result.trace = std::make_shared<Trace>(kernel.instructions);
     if (launch.focus) result.trace->keepHistory();
     memory.observe(tracer.emplace(program, *result.trace));
   }

@@ -10,12 +10,8 @@ constexpr size_t kFirstSlots = 256, kMostNodes = 1 << 19;
 
 }  // namespace
 
-Trace::Trace(uint32_t instructions, ir::ObjectId firstArgument)
-    : facets(instructions),
-      gaps(instructions, INFINITY),
-      firstArgument_(firstArgument),
-      bits_(instructions),
-      slots_(kFirstSlots) {}
+Trace::Trace(uint32_t instructions)
+    : facets(instructions), gaps(instructions, INFINITY), bits_(instructions), slots_(kFirstSlots) {}
 
 inline uint32_t& Trace::slotFor(const Node& node) {
   const uint64_t hash =
@@ -93,9 +89,12 @@ std::span<Trace::Cell> Trace::at(ir::ObjectId object, uint64_t offset, uint64_t 
 }
 
 Trace::Cell Trace::cellOf(const Object& object, uint64_t offset) const {
-  if (!object.argument) return {};
-  const std::span<const Cell> cells = find(firstArgument_ + *object.argument, offset, 1);
-  return cells.empty() ? Cell{} : cells.front();
+  for (const auto& [view, id] : views_) {
+    if (!object.view || !view.overlaps({object.view->object, offset, 1})) continue;
+    const std::span<const Cell> cells = find(id, offset - view.offset, 1);
+    if (!cells.empty() && (cells.front().source != 0 || cells.front().writer != 0)) return cells.front();
+  }
+  return {};
 }
 
 std::vector<bool> Trace::operationsBehind(const std::vector<Source>& sources) const {

@@ -43,7 +43,7 @@ class Trace {
     uint32_t writer = 0;  // 1 + its number
   };
 
-  Trace(uint32_t instructions, ir::ObjectId firstArgument);
+  explicit Trace(uint32_t instructions);
 
   // `instruction` counts from PreparedFunction::firstInstruction.
   Source apply(uint32_t instruction, Source a, Source b) {
@@ -70,6 +70,8 @@ class Trace {
   // Both end with their page, which only a scalar of a packed struct crosses. The first may be empty.
   std::span<const Cell> find(ir::ObjectId object, uint64_t offset, uint64_t bytes) const;
   std::span<Cell> at(ir::ObjectId object, uint64_t offset, uint64_t bytes);
+  // The kernel sees this part of the invocation's memory as `object`.
+  void addView(const View& view, ir::ObjectId object) { views_.emplace_back(view, object); }
   // For an object of the Execution.
   Cell cellOf(const Object& object, uint64_t offset) const;
   // By instruction: whether any of these came from it.
@@ -103,7 +105,7 @@ class Trace {
   uint32_t addToHistory(const Node& node);
   uint32_t& slotFor(const Node& node);
 
-  ir::ObjectId firstArgument_;
+  std::vector<std::pair<View, ir::ObjectId>> views_;
   std::vector<Node> nodes_{Node{}};
   std::vector<Summary> summaries_{Summary{}};  // by node
   std::vector<std::optional<uint8_t>> bits_;   // by instruction

@@ -52,6 +52,7 @@ struct PlannedTrial {
   bool isDeferred = false;
   // The share of its groups that the machine ran, if not all. The launch may then be undefined after all.
   std::optional<double> sampled;
+  bool isAdded = false;  // by the search, around those of an application
 };
 
 struct RecordedLaunches {

@@ -100,8 +100,8 @@ std::vector<Input> HazardWatch::chosenInputsIn(const Flow& flow) const {
 }
 
 // The address tells the two work-items apart, and they meet all the same: a pitch is too short for our range.
-bool HazardWatch::comesOfShortPitch(const machine::Finding& race, const NDRange& range) const {
-  const Flow addresses = addressesOf(race);
+bool HazardWatch::comesOfShortPitch(const machine::Finding& race, const Flow& addresses,
+                                    const NDRange& range) const {
   const Variation& ids = addresses.variation;
   const auto [ofGroups, ofLocalIds] = distanceIn(race, range);
   if ((ofGroups & ~(ids.globalIds | ids.groupIds)) != 0 ||
@@ -169,7 +169,8 @@ bool HazardWatch::isRealRace(const Suspect& suspect, const Attempt& best) const 
   // Its author has taken a barrier to hold back other groups too.
   if (distance.ofGroups != 0 && space_.prepared.waits && isTwoAccesses)
     return isNeverReachedInParallel(suspect);
-  if (!chosenInputsIn(addressesOf(race)).empty() || comesOfShortPitch(race, suspect.range)) return false;
+  const Flow addresses = addressesOf(race);
+  if (!chosenInputsIn(addresses).empty() || comesOfShortPitch(race, addresses, suspect.range)) return false;
   if (race.argument && space_.parameters[*race.argument].space != ir::Space::Local)
     return isNeverReachedInParallel(suspect);
   // The kernel was written for groups that do not reach in that direction.
@@ -191,9 +192,10 @@ std::vector<Hazard> HazardWatch::hazardsBeside(const Attempt& best) const {
   std::vector<Hazard> hazards;
   // Launches that are undefined in several places mostly have one bug.
   const auto real = std::ranges::find_if(suspects_, [&](const Suspect& each) { return isReal(each, best); });
-  if (best.execution.sameValueRace && isPlausible(best.setup.range) &&
-      !comesOfShortPitch(*best.execution.sameValueRace, best.setup.range)) {
-    hazards.push_back(hazardOf(program, *best.execution.sameValueRace));
+  const std::optional<machine::Finding>& borne = best.execution.sameValueRace;
+  if (borne && isPlausible(best.setup.range) &&
+      !comesOfShortPitch(*borne, addressesOf(*borne), best.setup.range)) {
+    hazards.push_back(hazardOf(program, *borne));
   } else if (real != suspects_.end()) {
     hazards.push_back(hazardOf(program, real->finding));
   }

@@ -30,7 +30,7 @@ class HazardWatch {
   bool isPlausible(const NDRange& range) const;
   Flow addressesOf(const machine::Finding& race) const;
   std::vector<Input> chosenInputsIn(const Flow& flow) const;
-  bool comesOfShortPitch(const machine::Finding& race, const NDRange& range) const;
+  bool comesOfShortPitch(const machine::Finding& race, const Flow& addresses, const NDRange& range) const;
   bool mayHaveTooSmallGroup(const Attempt& attempt) const;
   bool isParallel(const Attempt& attempt) const;
   bool isRealRace(const Suspect& suspect, const Attempt& best) const;

@@ -84,6 +84,7 @@ void PlanBuilder::addHazards(const std::vector<Hazard>& hazards) {
 }
 
 void PlanBuilder::addTrial(PlannedTrial planned, const Attempt& attempt) {
+  planned.isAdded = isAdding_;
   if (planned.sampled) plan_.sampled = std::min(*planned.sampled, plan_.sampled.value_or(1));
   if (onTrial_) onTrial_(planned);
   plan_.trials.push_back(std::move(planned));

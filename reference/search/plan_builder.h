@@ -17,6 +17,9 @@ class PlanBuilder {
   void conclude(Plan::Outlook outlook, Explanation explanation);
   void skip(const std::string& reason) { conclude(Plan::Outlook::Skip, {reason, reason + "\n"}); }
 
+  // The trials from now on are additions to those of an application.
+  void beginAdditions() { isAdding_ = true; }
+
   bool hasTrial() const { return !plan_.trials.empty(); }
   Plan::Outlook outlook() const { return plan_.outlook; }
   Plan finish();
@@ -28,7 +31,7 @@ class PlanBuilder {
 
   const std::function<void(PlannedTrial&)>& onTrial_;
   Plan plan_;
-  bool concluded_ = false;
+  bool concluded_ = false, isAdding_ = false;
   Coverage coverage_;
   double written_ = 0, pinned_ = 0;
 };

@@ -87,6 +87,7 @@ class KernelSearch {
   // The application has shown how it launches the kernel, so ours raise no hazard, and count only if they
   // pass.
   void addAround(const Fitted& fitted) {
+    builder_.beginAdditions();
     const SearchSpace recorded = spaceOf(fitted.spec);
     std::vector specs{withOtherSizes(recorded, fitted.spec)};
     if (fitted.steps <= kMostStepsToVary) specs.push_back(withOtherData(recorded, fitted.spec));

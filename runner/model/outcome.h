@@ -29,6 +29,7 @@ struct Measures {
   bool practical = false;          // the verdict rests on a practical bound
   std::optional<double> sampled;   // the least share of a launch's groups that was checked, if not all
   uint32_t recordedLaunches = 0, judgedRecordedLaunches = 0;
+  bool wentWrongInAddedLaunch = false;  // and so in none that the application made
 };
 
 // What does not fit in one line.

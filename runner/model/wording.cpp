@@ -74,6 +74,8 @@ std::string reasonOf(const Outcome& outcome) {
   if (outcome.stored) return outcome.stored->reason;
   std::string reason = std::visit(Grounds{outcome.phase}, outcome.why);
   for (const Excuse& excuse : outcome.excuses) reason = excused(excuse, reason);
+  if (outcome.measures && outcome.measures->wentWrongInAddedLaunch)
+    reason += "; not in a recorded launch, but in one that the search added";
   if (outcome.driverFailure) reason += "; the driver failed too: " + reasonOf(*outcome.driverFailure);
   if (const auto& first = outcome.firstAttempt) {
     reason += reason.empty() ? "" : "; ";

@@ -37,7 +37,8 @@ CLVERDICT_FIELDS(clv::ir::Parameter, name, kind, layout, space, isConst, imageKi
 CLVERDICT_FIELDS(clv::builtins::PrintedPiece, text, literal, type, value)
 CLVERDICT_FIELDS(clv::builtins::Printed, pieces, workItem)
 CLVERDICT_FIELDS(clv::AllowedMemory, name, element, exact, loose, written, permuted, openBytes)
-CLVERDICT_FIELDS(clv::PlannedTrial, trial, allowed, printed, spec, steps, mayNotEnd, isDeferred, sampled)
+CLVERDICT_FIELDS(clv::PlannedTrial, trial, allowed, printed, spec, steps, mayNotEnd, isDeferred, sampled,
+                 isAdded)
 CLVERDICT_FIELDS(clv::Hazard, kind, line, message)
 CLVERDICT_FIELDS(clv::TrialPlace, object, offset)
 CLVERDICT_FIELDS(clv::Origin::Input, name, value, place)

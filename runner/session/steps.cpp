@@ -175,6 +175,7 @@ Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, co
     trouble->trace.uses = outcome.trace.uses;
     if (outcome.measures && trouble->isFaultOrWarning()) {
       trouble->measures = outcome.measures;
+      trouble->measures->wentWrongInAddedLaunch = planned.isAdded;
       trouble->measures->practical = trouble->has(Excuse::Kind::PracticalBound);
     }
     if (trouble->isFault() || wasDisturbed(*trouble)) return *trouble;

@@ -136,6 +136,7 @@ void programFields(auto field, auto& program) {
 void recordedFields(auto field, auto& measures) {
   field("recorded_launches", measures.recordedLaunches);
   field("recorded_judged", measures.judgedRecordedLaunches);
+  field("in_added_launch", measures.wentWrongInAddedLaunch);
 }
 
 void provenanceFields(auto field, auto& provenance) {

@@ -123,7 +123,10 @@ class Worker {
     search.onTrial = [&](PlannedTrial& planned) {
       addInputs(inputs, planned.trial);
       if (bytes > request.mostBytes)
-        planned = {.spec = std::move(planned.spec), .steps = planned.steps, .isDeferred = true};
+        planned = {.spec = std::move(planned.spec),
+                   .steps = planned.steps,
+                   .isDeferred = true,
+                   .isAdded = planned.isAdded};
       for (const MemoryObject& object : planned.trial.memory) bytes += object.contents.size();
     };
     reply.plan = search::findPlan(search);

@@ -1,9 +1,11 @@
 #include "runner/source/recording/recorded_case.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 #include <stdexcept>
 
 #include "reference/plan/directives.h"
@@ -96,6 +98,31 @@ void joinUnit(Program& program, const store::RecordedUnit& unit) {
   program.source += unit.source + "\n" + undefinitions;
 }
 
+// Included files are put back under another root, where no absolute name finds them. So those in `#include`,
+// and those in a macro from which a name is computed, start at `-I/` instead.
+void makeIncludesRelative(Program& program) {
+  bool hasChanged = false;
+  const auto relate = [&](std::string& text, const RE2& pattern) {
+    re2::StringPiece rest = text, path;
+    std::vector<size_t> slashes;
+    while (RE2::FindAndConsume(&rest, pattern, &path)) {
+      const std::string name = fs::path(std::string(path)).lexically_normal();
+      const auto next = program.includes.lower_bound(name);
+      if (next != program.includes.end() && next->first.starts_with(name))
+        slashes.push_back(path.data() - text.data());
+    }
+    for (const size_t at : slashes | std::views::reverse) text.erase(at, 1);
+    hasChanged |= !slashes.empty();
+  };
+  static const RE2 kInDirective(R"(#\s*(?:include\s*["<]|define\s+\w+\s+["<]?)(/[^/*"> \r\n][^">\r\n]*))",
+                                RE2::Latin1);
+  static const RE2 kInOption(R"(^(?:-D)?\w+=\\?["<]?(/[^">\\]+))", RE2::Latin1);
+  relate(program.source, kInDirective);
+  for (auto& [path, text] : program.includes) relate(text, kInDirective);
+  for (std::string& option : program.options) relate(option, kInOption);
+  if (hasChanged) program.options.emplace_back("-I/");
+}
+
 Program programOf(const store::RecordedProgram& recorded) {
   Program program{
       .options = {std::string(kDefaultVersionOption)},
@@ -112,6 +139,7 @@ Program programOf(const store::RecordedProgram& recorded) {
   // The others say how to link, which a build does not ask.
   std::ranges::copy_if(splitWords(recorded.linkOptions), std::back_inserter(program.options),
                        [](const std::string& word) { return word.starts_with("-cl-"); });
+  makeIncludesRelative(program);
   return program;
 }
 

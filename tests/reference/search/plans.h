@@ -13,7 +13,7 @@ using Outlook = Plan::Outlook;
 using testing::HasSubstr;
 
 inline Plan planOf(const std::string& source, uint64_t seed = 0, const KernelLimits& limits = {},
-                   std::optional<TrialPlace> asked = {}) {
+                   std::optional<TrialPlace> asked = {}, uint64_t fixedSteps = kFixedSteps) {
   const Profile profile = everyFeatureProfile();
   const Directives directives = parseDirectives(source, "test.cl");
   const frontend::Compilation compilation =
@@ -27,8 +27,10 @@ inline Plan planOf(const std::string& source, uint64_t seed = 0, const KernelLim
                    .specs = directives.specsFor("k"),
                    .path = "test.cl",
                    .source = source,
+                   .fixedSteps = fixedSteps,
                    .variesSpecs = !asked,
-                   .asksOriginOf = asked});
+                   .asksOriginOf = asked,
+                   .maySample = true});
 }
 
 // The body starts on line 2, and `x` is the global id.

@@ -61,6 +61,7 @@ class Judging(RecordingTest):
         run = self.run_kernels()
         self.assert_run(run, 1, {case: "fail"})
         self.assertIn("out[37]", run[case]["reason"])
+        self.assertFalse(run[case]["in_added_launch"])
         self.assertIn(f"{case}: fail", self.clverdict("check", "--replay", self.out, "--filter", case).stdout)
 
     def test_a_fault_that_the_recorded_data_hides_is_found_around_it(self):
@@ -68,7 +69,10 @@ class Judging(RecordingTest):
         case = self.recording.launch(program, [64], [16], [memory(0)], [bytes(256)])
         self.assertEqual(self.run_kernels()[case]["recorded_judged"], 0)
         self.break_source("*= 3", "*= 5")
-        self.assert_run(self.run_kernels(), 1, {case: "fail"})
+        run = self.run_kernels()
+        self.assert_run(run, 1, {case: "fail"})
+        self.assertTrue(run[case]["in_added_launch"])
+        self.assertIn("one that the search added", run[case]["reason"])
 
     def test_every_kind_of_argument_arrives(self):
         program = self.recording.program("""typedef struct { int a; char b; } S;
@@ -100,13 +104,17 @@ class Judging(RecordingTest):
         unit = self.recording.unit
         programs = [self.recording.program(unit('#include "twice.h"\n' + main, '-I lib -D "STEP=(1 + 2)" -DFACTOR=2',
                                                 includes={"/application/lib/twice.h": twice})),
+                    self.recording.program(unit('#include "/opt/quote.h"\n#include QUOTE(LIB/twice.h)\n' + main,
+                                                "-DSTEP=3 -DFACTOR=2 -D LIB=/opt/lib",
+                                                includes={"/opt/quote.h": "#define TEXT(x) #x\n#define QUOTE(x) TEXT(x)",
+                                                          "/opt/lib/twice.h": twice})),
                     self.recording.program(unit("#include <own/twice.h>\n" + main, "-DSTEP=3",
                                                 headers={"own/twice.h": "int twice(int x);\n"}),
                                            unit(twice.replace("FACTOR", "STEP"), "-DSTEP=2"))]
         cases = [self.recording.launch(program, [1], None, [memory(0)], [ints(50)]) for program in programs]
         clash = self.recording.program(*["static int own(void) { return 1; }\n"] * 2)
         self.assert_run(self.run_kernels(), 0, {**dict.fromkeys(cases, "pass"), clash: "unsupported"})
-        self.assertEqual(self.clverdict("explain", self.kernels).stdout.count("a[0] = 0x00000067 (103)"), 2)
+        self.assertEqual(self.clverdict("explain", self.kernels).stdout.count("a[0] = 0x00000067 (103)"), 3)
 
     def test_the_applications_undefined_behaviour_is_a_hazard(self):
         program = self.recording.program(GUARDED)
