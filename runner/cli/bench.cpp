@@ -93,38 +93,46 @@ class BenchCommand final : public Command {
  public:
   Help help() const override {
     return {"bench",
-            "Judge kernels and time them; takes Google Benchmark's --benchmark_* flags",
-            {{"clverdict bench --device pocl --out out", "The default selection, with a report"},
+            "Judge kernels, and time those that pass. Google Benchmark's --benchmark_* flags work too.",
+            {{"clverdict bench --device pocl --out out", "Time the default selection, and write a report."},
              {"clverdict bench --benchmark_filter='^throughput/(native_)?exp\\.' --benchmark_out=exp.json",
-              "Any of all the benchmarks, as JSON for compare.py"},
-             {"clverdict bench --all --benchmark_list_tests", "Their names"},
-             {"clverdict bench kernels/", "Your own kernels"},
-             {"clverdict bench --tune saxpy.cltmpl", "The variants of a template, from the fastest down"}}};
+              "Time some benchmarks, and write JSON for compare.py."},
+             {"clverdict bench --all --benchmark_list_tests", "List all benchmarks."},
+             {"clverdict bench kernels/", "Time your own kernels."},
+             {"clverdict bench --tune saxpy.cltmpl", "Rank the variants of a template by speed."}}};
   }
 
   void declare(Parser& parser) override {
     parser.allowUnknownOptions();
-    parser.add({"PATH", "", ".cl files, folders and datasets; none for the built-in benchmarks"},
+    parser.add({"PATH", "", "Kernel files, folders or datasets. Give none to time the built-in benchmarks."},
                options_.paths);
-    parser.add({"-o,--out", "DIR", "A folder for the results and their report"}, out_);
-    parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
+    parser.add({"-o,--out", "DIR", "Also write the results and a report to this folder."}, out_);
+    parser.add({"--overwrite", "", "Replace the results in the output folder. Other files there stay."},
+               overwrite_);
     addStrictOption(parser, options_.strict);
-    parser.add({"--tune", "FILE", "Rank the variants of a template, or of a kernel with `variant` lines"},
-               tuned_);
-    parser.add({"--all", "", "Every built-in benchmark, and not only the default selection"}, all_);
-    parser.add({"--filter", "GLOB", "Only benchmarks whose name matches, out of all"}, filter_.filters);
-    parser.add({"--chain", "N", "The length of each chain, in place of one that suits the device"}, chain_,
-               {1, uint64_t{1} << 30});
+    parser.add(
+        {"--tune", "FILE", "Rank the variants of a template, or of a kernel with `variant` directives."},
+        tuned_);
+    parser.add({"--all", "", "Take every built-in benchmark, and not only the default selection."}, all_);
+    parser.add(
+        {"--filter", "GLOB", "Take the benchmarks whose name matches, even outside the default selection."},
+        filter_.filters);
+    parser.add(
+        {"--chain", "N", "Make each chain about N calls long. By default the length suits the device."},
+        chain_, {1, uint64_t{1} << 30});
     addDeviceOptions(parser, options_.choice);
-    parser.add({"--sample", "N", "Only N of the rows and files, chosen by the seed"}, options_.sampleSize,
-               {1});
-    parser.add({"--seed", "N", "Chooses the inputs"}, options_.settings.seed);
+    parser.add({"--sample", "N", "Take only N rows or files, chosen by the seed."}, options_.sampleSize, {1});
+    parser.add({"--seed", "N", "Choose other inputs with this seed."}, options_.settings.seed);
     addReadingOptions(parser, options_);
-    parser.addSeconds({"--timeout", "S", "CPU seconds for a small kernel's build or launch"},
-                      options_.settings.timeoutSeconds);
-    parser.add({"--baseline", "PATH", "Known faults: a file, or a folder of DRIVER/baseline.csv"},
-               options_.baseline);
-    parser.add({"--no-cache", "", "Find each plan anew, and keep none for a later run"},
+    parser.addSeconds(
+        {"--timeout", "S",
+         "Allow S seconds of CPU time for a small kernel's build or launch. Larger ones get more."},
+        options_.settings.timeoutSeconds);
+    parser.add(
+        {"--baseline", "PATH",
+         "Do not fail the run for the faults that this file lists. A folder holds DRIVER/baseline.csv."},
+        options_.baseline);
+    parser.add({"--no-cache", "", "Search for launches anew, and neither read nor write the cache."},
                options_.settings.noCache);
   }
 

@@ -75,15 +75,16 @@ class CheckCommand final : public Command {
  public:
   Help help() const override {
     return {"check",
-            "Judge one file, and print each verdict with its details",
-            {{"clverdict check kernel.cl", "One file, on every device"},
-             {"clverdict check --filter 'math/exp.float*' --device pocl", "Some of the built-in corpus"},
-             {"clverdict check --replay out --filter blur/k", "One case of an earlier run"}}};
+            "Judge one file, and print each verdict with its details.",
+            {{"clverdict check kernel.cl", "Judge one file on every device."},
+             {"clverdict check --filter 'math/exp.float*' --device pocl", "Judge some cases of the corpus."},
+             {"clverdict check --replay out --filter blur/k", "Repeat one case of an earlier run."}}};
   }
 
   void declare(Parser& parser) override {
     addFileArgument(parser, options_);
-    parser.add({"--root", "DIR", "Name the cases as `run DIR` would"}, options_.idFolder);
+    parser.add({"--root", "DIR", "Name the cases as `run DIR` would, so that its baseline applies."},
+               options_.idFolder);
     addJudgingOptions(parser, options_);
   }
 

@@ -4,16 +4,39 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <charconv>
+#include <iostream>
 #include <utility>
 
 #include "runner/base/process/sandbox.h"
+#include "runner/base/text.h"
+#include "runner/cli/description.h"
 #include "runner/report/tally.h"
 
 namespace clv::cli {
 namespace {
 
 constexpr const char* kExitCodes =
-    "Exit codes: 0 no driver fault beyond the baseline, 1 a driver fault, 2 the job could not be done.";
+    "The exit code is 0 if there is no driver fault beyond the baseline, 1 if there is one, and 2 if the job "
+    "could not be done.";
+// CLI11 prints an option's help from this column on.
+constexpr size_t kHelpColumn = 30;
+
+// CLI11 indents each line of a help text, but does not break long ones.
+std::string inLines(const std::string& sentences, size_t column) {
+  constexpr size_t kWidth = 80;
+  std::string lines;
+  size_t used = column;
+  for (const std::string& word : text::split(sentences, " ")) {
+    if (!lines.empty()) {
+      const bool fits = used + 1 + word.size() <= kWidth;
+      lines += fits ? ' ' : '\n';
+      used = fits ? used + 1 : column;
+    }
+    lines += word;
+    used += word.size();
+  }
+  return lines;
+}
 
 // CLI11 would wrap a negative or huge number, and finds NaN within any range.
 template <typename T>
@@ -31,7 +54,9 @@ CLI::Validator within(T least, T most, const std::string& expected) {
 
 template <typename T>
 CLI::Option* addValue(CLI::App& command, const Flag& flag, T& value) {
-  return command.add_option(flag.names, value, flag.help)->type_name(flag.type)->required(flag.required);
+  return command.add_option(flag.names, value, inLines(flag.help, kHelpColumn))
+      ->type_name(flag.type)
+      ->required(flag.required);
 }
 
 template <typename T>
@@ -77,7 +102,9 @@ std::vector<std::string> wordsFor(CLI::App& app, int argc, char** argv) {
 
 }  // namespace
 
-void Parser::add(const Flag& flag, bool& isSet) { command_->add_flag(flag.names, isSet, flag.help); }
+void Parser::add(const Flag& flag, bool& isSet) {
+  command_->add_flag(flag.names, isSet, inLines(flag.help, kHelpColumn));
+}
 void Parser::add(const Flag& flag, std::string& value) { addValue(*command_, flag, value); }
 
 void Parser::add(const Flag& flag, std::vector<std::string>& values) {
@@ -119,12 +146,24 @@ int dispatch(const std::vector<std::unique_ptr<Command>>& commands, int argc, ch
   bool hasNoSandbox = false;
   for (const std::unique_ptr<Command>& command : commands) {
     const Help help = command->help();
-    Parser parser(*app.add_subcommand(help.name, help.summary)->footer(linesOf(help.examples)));
+    CLI::App* own = app.add_subcommand(help.name, inLines(help.summary, kHelpColumn));
+    own->footer(linesOf(help.examples));
+    // In the command's own help, the summary has the whole width.
+    own->preparse_callback([own, summary = help.summary](size_t) { own->description(inLines(summary, 0)); });
+    Parser parser(*own);
     command->declare(parser);
-    parser.add({"--no-sandbox", "", "Let the workers reach all of your files"}, hasNoSandbox);
+    parser.add({"--no-sandbox", "", "Let the compiler and the driver reach all of your files."},
+               hasNoSandbox);
     firstExamples.push_back(help.examples.at(0));
   }
-  app.footer(linesOf(firstExamples) + "\n\n" + kExitCodes);
+  app.footer(linesOf(firstExamples) + "\n\n" + inLines(kExitCodes, 0));
+  // For scripts/manual. An option of no group is left out of --help.
+  app.add_flag_callback("--describe",
+                        [&] {
+                          std::cout << descriptionOf(app, commands) << '\n';
+                          throw CLI::Success();
+                        })
+      ->group("");
 
   try {
     app.parse(wordsFor(app, argc, argv));

@@ -1,4 +1,4 @@
-// What a command needs to declare its options. Only command_line.cpp sees CLI11, which is slow to compile.
+// What a command needs to declare its options. No command sees CLI11, which is slow to compile.
 #pragma once
 
 #include <cstdint>

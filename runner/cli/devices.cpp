@@ -37,11 +37,10 @@ int listDevices(const DeviceChoice& choice) {
 class DevicesCommand final : public Command {
  public:
   Help help() const override {
-    return {
-        "devices",
-        "List the devices that can be tested",
-        {{"clverdict devices", "What the ICD loader shows"},
-         {"clverdict devices --icd build/libmydriver.so", "Whether a driver that is not installed loads"}}};
+    return {"devices",
+            "List the devices that can be tested.",
+            {{"clverdict devices", "List the installed devices."},
+             {"clverdict devices --icd build/libmydriver.so", "Try a driver that is not installed."}}};
   }
   void declare(Parser& parser) override { addDeviceOptions(parser, choice_); }
   int execute(const Parser& /*parser*/) override { return listDevices(choice_); }

@@ -14,15 +14,17 @@ class DiffCommand final : public Command {
  public:
   Help help() const override {
     return {"diff",
-            "Show what changed between two runs; exit 1 if a pass or speed is lost",
-            {{"clverdict diff yesterday today", "What broke, and what was mended"},
-             {"clverdict diff old.json new.json", "Benchmarks that slowed by more than the noise"}}};
+            "Show what changed between two runs. Exit 1 if a pass is lost or a benchmark is slower.",
+            {{"clverdict diff yesterday today", "See what broke, and what was mended."},
+             {"clverdict diff old.json new.json", "Find the benchmarks that slowed down."}}};
   }
 
   void declare(Parser& parser) override {
-    parser.add({"OLD", "", "The folder of the earlier run, or the JSON file of `bench`", true}, old_);
-    parser.add({"NEW", "", "The same of the later run", true}, new_);
-    parser.add({"--all", "", "List every case, and not only the first 50 under a heading"}, all_);
+    parser.add({"OLD", "", "The folder of the earlier run, or its JSON file from `bench`.", true}, old_);
+    parser.add({"NEW", "", "The folder or JSON file of the later run.", true}, new_);
+    parser.add(
+        {"--all", "", "List every change. By default you see all regressions, and 50 of each other kind."},
+        all_);
   }
 
   int execute(const Parser& /*parser*/) override {

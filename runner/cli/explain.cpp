@@ -141,14 +141,14 @@ class ExplainCommand final : public Command {
  public:
   Help help() const override {
     return {"explain",
-            "With no device: show the launches and the allowed outputs",
-            {{"clverdict explain kernel.cl", "How a kernel is launched, or why it cannot be"},
-             {"clverdict explain kernel.cl -D TILE=8 --values 16", "With a macro, and more of the outputs"}}};
+            "Show a kernel's launches and its allowed outputs. This needs no device.",
+            {{"clverdict explain kernel.cl", "See how a kernel is launched, or why it cannot be."},
+             {"clverdict explain kernel.cl -D TILE=8 --values 16", "Define a macro, and see more outputs."}}};
   }
 
   void declare(Parser& parser) override {
     addFileArgument(parser, options_);
-    parser.add({"--values", "N", "How many allowed values to show for each buffer"}, valuesShown_);
+    parser.add({"--values", "N", "Show N allowed values for each buffer."}, valuesShown_);
     addSourceOptions(parser, options_);
   }
 

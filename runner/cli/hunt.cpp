@@ -25,26 +25,28 @@ class HuntCommand final : public Command {
  public:
   Help help() const override {
     return {"hunt",
-            "Look for new faults in generated kernels, or in variations of yours",
-            {{"clverdict hunt --seconds 300 --seed 7 --out hunt", "Five minutes of generated kernels"},
+            "Look for new faults in generated kernels, or in variations of yours.",
+            {{"clverdict hunt --seconds 300 --seed 7 --out hunt", "Try generated kernels for five minutes."},
              {"clverdict hunt kernels/ --seconds 600 --device intel --out hunt2",
-              "Your own kernels, with other inputs, shapes and build options"},
+              "Try your kernels with other inputs, ranges and build options."},
              {"clverdict hunt --seed 7 --first 123 --kernels 1 --out one",
-              "Case hunt/123/k of that hunt again"}}};
+              "Repeat the case hunt/123/k of the first hunt."}}};
   }
 
   void declare(Parser& parser) override {
-    parser.add({"PATH", "", ".cl files, folders and datasets to vary; none for generated kernels"},
+    parser.add({"PATH", "", "Kernel files, folders or datasets to vary. Give none to try generated kernels."},
                options_.paths);
     addOutOption(parser, out_);
-    parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
+    parser.add({"--overwrite", "", "Replace the results in the output folder. Other files there stay."},
+               overwrite_);
     addStrictOption(parser, options_.strict);
-    parser.addSeconds({"--seconds", "N", "Stop after this long, shrinking included"}, request_.seconds);
-    parser.add({"--kernels", "N", "Stop sooner, after this many kernels or variations"}, count_,
+    parser.addSeconds({"--seconds", "N", "Stop after N seconds by the clock, shrinking included."},
+                      request_.seconds);
+    parser.add({"--kernels", "N", "Stop sooner, once N kernels are judged and their faults shrunk."}, count_,
                {1, kMostKernels});
-    parser.add({"--first", "N", "The number of the first of them"}, request_.first, {0, kMostKernels});
-    parser.add({"--seed", "N", "Chooses the kernels and their inputs"}, options_.settings.seed);
-    parser.add({"--no-shrink", "", "Spend all of the time on looking"}, noShrink_);
+    parser.add({"--first", "N", "Start at kernel number N."}, request_.first, {0, kMostKernels});
+    parser.add({"--seed", "N", "Choose other kernels and inputs with this seed."}, options_.settings.seed);
+    parser.add({"--no-shrink", "", "Spend all the time on looking, and shrink no fault."}, noShrink_);
     addDeviceOptions(parser, options_.choice);
     addWorkerOptions(parser, options_.settings);
     addReadingOptions(parser, options_);

@@ -19,61 +19,73 @@ std::vector<std::string> Options::buildOptions() const {
 }
 
 void addDeviceOptions(Parser& parser, DeviceChoice& choice) {
-  parser.add({"--device", "TEXT", "Only devices whose driver or name has this text"}, choice.text);
-  parser.add({"--icd", "LIBRARY", "Load only this driver, installed or not"}, choice.library);
-  parser.add({"--label", "TEXT", "The device's name in the results"}, choice.label);
+  parser.add({"--device", "TEXT",
+              "Use the drivers whose name starts with TEXT, or else the devices with TEXT in their name, "
+              "platform or type. The default is every device."},
+             choice.text);
+  parser.add({"--icd", "LIBRARY", "Load only this driver, which need not be installed."}, choice.library);
+  parser.add({"--label", "TEXT", "Give the device this name in the results."}, choice.label);
 }
 
 void addWorkerOptions(Parser& parser, session::Settings& settings) {
   // What the two workers of a job take for a large kernel.
   constexpr uint64_t kBytesPerJob = 1 << 30;
+  // The default is set afterwards, so that the help is the same on every machine.
+  settings.jobs = 0;
+  parser.add({"-j,--jobs", "N",
+              "Work on N programs at a time. The default is one for each core, within a container's quota."},
+             settings.jobs, {1, 1024});
   settings.jobs = process::usableCores(kBytesPerJob);
-  parser.add({"-j,--jobs", "N", "Programs to work on at a time; one for each core by default"}, settings.jobs,
-             {1, 1024});
-  parser.addSeconds({"--timeout", "S", "CPU seconds for a small kernel's build or launch"},
-                    settings.timeoutSeconds);
+  parser.addSeconds(
+      {"--timeout", "S",
+       "Allow S seconds of CPU time for a small kernel's build or launch. Larger ones get more."},
+      settings.timeoutSeconds);
 }
 
 void addReadingOptions(Parser& parser, Options& options) {
-  parser.add({"--column", "NAME", "The column of a dataset that holds the sources"}, options.column);
-  parser.add({"-D", "NAME[=VALUE]", "Define a macro"}, options.macros);
-  parser.add({"-I", "DIR", "Look here for #include files"}, options.includeFolders);
-  parser.add({"--build-options", "TEXT", "Options for clBuildProgram"}, options.rawBuildOptions);
-  parser.add({"--directives", "FILE", "Options, variants and launches, by file glob"}, options.sideFile);
+  parser.add({"--column", "NAME", "Read a dataset's sources from this column. The default is kernel_code."},
+             options.column);
+  parser.add({"-D", "NAME[=VALUE]", "Define a macro."}, options.macros);
+  parser.add({"-I", "DIR", "Look in this folder for #include files."}, options.includeFolders);
+  parser.add({"--build-options", "TEXT", "Pass these options to clBuildProgram."}, options.rawBuildOptions);
+  parser.add({"--directives", "FILE", "Read build options, variants and launches from this side file."},
+             options.sideFile);
 }
 
 void addSourceOptions(Parser& parser, Options& options) {
   Selection& selection = options.settings.selection;
-  parser.add({"--filter", "GLOB", "Only cases whose id matches"}, selection.filters);
-  parser.add({"--quick", "", "Of the generated corpus, a subset that touches every builtin"},
+  parser.add({"--filter", "GLOB", "Take only the cases whose id matches. A * also matches a slash."},
+             selection.filters);
+  parser.add({"--quick", "", "Of the generated cases, take a small subset that touches every builtin."},
              selection.quick);
-  parser.add({"--sample", "N", "A preview: only N of the rows and files, chosen by the seed"},
-             options.sampleSize, {1});
-  parser.add({"--seed", "N", "Chooses the inputs"}, options.settings.seed);
+  parser.add({"--sample", "N", "Take only N rows or files, chosen by the seed."}, options.sampleSize, {1});
+  parser.add({"--seed", "N", "Choose other inputs with this seed."}, options.settings.seed);
   addReadingOptions(parser, options);
 }
 
 void addStrictOption(Parser& parser, bool& strict) {
-  parser.add({"--strict", "", "Fail the run for a `warn` too"}, strict);
+  parser.add({"--strict", "", "Also fail the run for a `warn` or a hazard."}, strict);
 }
 
 void addJudgingOptions(Parser& parser, Options& options) {
   addDeviceOptions(parser, options.choice);
   addSourceOptions(parser, options);
   addWorkerOptions(parser, options.settings);
-  parser.add({"--baseline", "PATH", "Known faults: a file, or a folder of DRIVER/baseline.csv"},
+  parser.add({"--baseline", "PATH",
+              "Do not fail the run for the faults that this file lists. A folder holds DRIVER/baseline.csv."},
              options.baseline);
-  parser.add({"--skips", "PATH", "Cases not to run: a regular expression a line"}, options.skips);
-  parser.add({"--flakes", "PATH", "Cases that cannot fail the run: a regular expression a line"},
-             options.flakes);
-  parser.add({"--allow-improvements", "", "Do not fail the run when a fault in the baseline now passes"},
+  parser.add({"--skips", "PATH", "Do not run the cases that match a regular expression in this file."},
+             options.skips);
+  parser.add(
+      {"--flakes", "PATH", "Do not fail the run for the cases that match a regular expression in this file."},
+      options.flakes);
+  parser.add({"--allow-improvements", "", "Do not fail the run when a fault in the baseline now passes."},
              options.allowImprovements);
   addStrictOption(parser, options.strict);
-  parser.add({"--max-failures", "N", "Stop once this many cases have failed the run"}, options.maxFailures,
-             {1});
-  parser.add({"--replay", "DIR", "Repeat the launches that an earlier run recorded"}, options.replay);
-  parser.add({"--failed", "", "With --replay: only the driver faults"}, options.failedOnly);
-  parser.add({"--no-cache", "", "Find each plan anew, and keep none for a later run"},
+  parser.add({"--max-failures", "N", "Stop once N cases have failed the run."}, options.maxFailures, {1});
+  parser.add({"--replay", "DIR", "Repeat the launches of the earlier run in this folder."}, options.replay);
+  parser.add({"--failed", "", "With --replay, repeat only the driver faults."}, options.failedOnly);
+  parser.add({"--no-cache", "", "Search for launches anew, and neither read nor write the cache."},
              options.settings.noCache);
 }
 
@@ -94,7 +106,8 @@ void completeReplayOptions(const Parser& parser, Options& options) {
 }
 
 void addFileArgument(Parser& parser, Options& options) {
-  parser.add({"FILE", "", "Leave it out to choose from the built-in corpus with --filter"}, options.paths);
+  parser.add({"FILE", "", "A kernel file. Leave it out to choose from the built-in corpus with --filter."},
+             options.paths);
 }
 
 void requireFileOrFilter(const Options& options) {

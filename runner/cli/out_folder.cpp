@@ -35,8 +35,9 @@ uint64_t lastNumber() {
 }  // namespace
 
 void addOutOption(Parser& parser, std::string& folder) {
-  parser.add({"-o,--out", "DIR", "The folder for the results; by default a new one in clverdict-out/"},
-             folder);
+  parser.add(
+      {"-o,--out", "DIR", "Write the results to this folder. The default is a new one in clverdict-out/."},
+      folder);
 }
 
 void checkOutOption(const Parser& parser, const std::string& folder) {

@@ -65,17 +65,18 @@ class ReportCommand final : public Command {
  public:
   Help help() const override {
     return {"report",
-            "Merge runs, and write an HTML page, JUnit XML and Markdown",
-            {{"clverdict report shard-* --out all", "The shards of one run"},
-             {"clverdict report pocl-out gpu-out --out both", "Devices side by side"},
-             {"clverdict report bench.json swept --out speed", "Benchmarks, and speed against error"},
-             {"clverdict report out --out out", "Write the reports of one run into its own folder"}}};
+            "Merge runs, and write an HTML page, JUnit XML and Markdown.",
+            {{"clverdict report shard-* --out all", "Merge the shards of one run."},
+             {"clverdict report pocl-out gpu-out --out both", "Set two devices side by side."},
+             {"clverdict report bench.json swept --out speed", "Chart speed against error."},
+             {"clverdict report out --out out", "Write the reports of one run into its own folder."}}};
   }
 
   void declare(Parser& parser) override {
-    parser.add({"DIR", "", "The folders of the runs, or JSON files of `bench`", true}, folders_);
+    parser.add({"DIR", "", "The folders of the runs, or JSON files from `bench`.", true}, folders_);
     addOutOption(parser, out_);
-    parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
+    parser.add({"--overwrite", "", "Replace the results in the output folder. Other files there stay."},
+               overwrite_);
   }
 
   int execute(const Parser& parser) override {

@@ -156,21 +156,23 @@ class ReproCommand final : public Command {
  public:
   Help help() const override {
     return {"repro",
-            "Shrink a fault to a small kernel, a C program and a piglit test",
-            {{"clverdict repro out math/tanh.float --out bug", "Then: cc bug/repro.c -lOpenCL && ./a.out"},
+            "Shrink a fault to a small kernel, a C program and a piglit test.",
+            {{"clverdict repro out math/tanh.float --out bug", "Shrink a fault of the run in out/."},
              {"clverdict repro out blur/k --out bug --device intel --seconds 60",
-              "One of several devices, and the best that a minute gives"}}};
+              "Choose one of the run's devices, and stop after a minute."}}};
   }
 
   void declare(Parser& parser) override {
-    parser.add({"DIR", "", "The folder of a run", true}, folder_);
-    parser.add({"CASE", "", "The id of one of its faults", true}, id_);
-    parser.add({"-o,--out", "DIR2", "The folder for the reproducer", true}, out_);
-    parser.addSeconds({"--seconds", "N", "Stop after this long, with the best so far"}, seconds_);
-    parser.add({"--device", "TEXT", "Which device of the run, if the case is a fault on several"},
+    parser.add({"DIR", "", "The folder of a run.", true}, folder_);
+    parser.add({"CASE", "", "The id of a case that has a fault in that run.", true}, id_);
+    parser.add({"-o,--out", "DIR2", "Write the reproducer to this folder.", true}, out_);
+    parser.addSeconds(
+        {"--seconds", "N", "Stop after N seconds by the clock, and keep the smallest kernel so far."},
+        seconds_);
+    parser.add({"--device", "TEXT", "Choose among the run's devices, if the case has a fault on several."},
                deviceText_);
-    parser.add({"--icd", "LIBRARY", "Load this driver in place of the run's"}, library_);
-    parser.add({"--overwrite", "", "Replace an earlier reproducer in DIR2"}, overwrite_);
+    parser.add({"--icd", "LIBRARY", "Load this driver in place of the run's."}, library_);
+    parser.add({"--overwrite", "", "Replace an earlier reproducer in DIR2."}, overwrite_);
   }
 
   int execute(const Parser& /*parser*/) override {

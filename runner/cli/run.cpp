@@ -136,22 +136,27 @@ class RunCommand final : public Command {
   Help help() const override {
     return {
         "run",
-        "Judge kernels on devices, and write the results",
-        {{"clverdict run --quick", "Part of the built-in corpus, on every device"},
-         {"clverdict run kernels/ --device pocl --out out", "Your own .cl files, on one driver"},
-         {"clverdict run rows.jsonl --out out", "A dataset with a kernel_code column"},
-         {"clverdict run --baseline fails.csv --flakes flakes.txt --out out", "Fail only on what is new"},
-         {"clverdict run --shard 2/8 --resume --out out2", "An eighth of the corpus, from where it stopped"},
-         {"clverdict run --replay out --failed --out again", "The launches that showed a fault"}}};
+        "Judge kernels on devices, and write the results to a folder.",
+        {{"clverdict run --quick", "Judge a small part of the corpus on every device."},
+         {"clverdict run kernels/ --device pocl --out out", "Judge your own files on one driver."},
+         {"clverdict run rows.jsonl --out out", "Judge a dataset that has a kernel_code column."},
+         {"clverdict run --baseline fails.csv --flakes flakes.txt --out out", "Fail only for new faults."},
+         {"clverdict run --shard 2/8 --resume --out out2",
+          "Judge an eighth of the corpus, from where it stopped."},
+         {"clverdict run --replay out --failed --out again", "Repeat the launches that showed a fault."}}};
   }
 
   void declare(Parser& parser) override {
-    parser.add({"PATH", "", ".cl files, folders and datasets; none for the built-in corpus"}, options_.paths);
+    parser.add(
+        {"PATH", "", "Kernel files, folders, archives or datasets. Give none to judge the built-in corpus."},
+        options_.paths);
     addOutOption(parser, out_.folder);
-    parser.add({"--overwrite", "", "Replace the results that the folder holds"}, out_.overwrite);
-    parser.add({"--resume", "", "Finish the run that the folder holds, if it holds one"}, out_.resume);
-    parser.add({"--shard", "K/N", "Only the Kth of N parts, from 1"}, shard_);
-    parser.add({"--list", "", "Print the ids of the selected cases, and run nothing"}, list_);
+    parser.add({"--overwrite", "", "Replace the results in the output folder. Other files there stay."},
+               out_.overwrite);
+    parser.add({"--resume", "", "Finish the run in the output folder, or start it if there is none."},
+               out_.resume);
+    parser.add({"--shard", "K/N", "Judge only the Kth of N parts, counting from 1."}, shard_);
+    parser.add({"--list", "", "Print the ids of the selected cases, and run nothing."}, list_);
     addJudgingOptions(parser, options_);
   }
 

@@ -76,29 +76,36 @@ class SweepCommand final : public Command {
  public:
   Help help() const override {
     return {"sweep",
-            "Check math builtins on every input, or on dense samples",
-            {{"clverdict sweep exp log sin --out out", "All 2^32 floats, on every device"},
-             {"clverdict sweep tan --width 4 --device pocl --out out", "The same, in vectors"},
-             {"clverdict sweep '*' --type half --out out", "Every builtin that has a bound in half"},
+            "Check math builtins on every input, or on dense samples.",
+            {{"clverdict sweep exp log sin --out out", "Check all 2^32 floats on every device."},
+             {"clverdict sweep tan --width 4 --device pocl --out out",
+              "Check the float4 overload on one driver."},
+             {"clverdict sweep '*' --type half --out out", "Check every builtin in half precision."},
              {"clverdict sweep pow --type double --samples 100000000 --seed 7 --out out",
-              "More samples than the default"}}};
+              "Take more samples than the default."}}};
   }
 
   void declare(Parser& parser) override {
-    settings_.threads = process::usableCores();
-    parser.add({"FUNCTION", "", "Math builtins, by name or by glob", true}, patterns_);
+    // The default is set afterwards, so that the help is the same on every machine.
+    settings_.threads = 0;
+    parser.add({"FUNCTION", "", "Math builtins, by name or by glob.", true}, patterns_);
     addOutOption(parser, out_);
-    parser.add({"--overwrite", "", "Replace the results that the folder holds"}, overwrite_);
-    parser.add({"--type", "TYPE", "half, float (the default) or double"}, type_);
-    parser.add({"--width", "N", "The lanes of each call: 1, 2, 3, 4, 8 or 16"}, width_, {1, kMaxLanes});
+    parser.add({"--overwrite", "", "Replace the results in the output folder. Other files there stay."},
+               overwrite_);
+    parser.add({"--type", "TYPE", "Check this type: half, float or double. The default is float."}, type_);
+    parser.add({"--width", "N", "Call the overload with N lanes: 1, 2, 3, 4, 8 or 16."}, width_,
+               {1, kMaxLanes});
     addDeviceOptions(parser, choice_);
-    parser.add({"--samples", "N", "Only N inputs of each function, where it has more"}, settings_.samples,
+    parser.add({"--samples", "N", "Check only N inputs of a function that has more."}, settings_.samples,
                {1, kMostSamples});
-    parser.add({"--seed", "N", "Chooses the samples"}, settings_.seed);
-    parser.add({"-j,--jobs", "N", "Threads that check; one for each core by default"}, settings_.threads,
-               {1, 1024});
-    parser.addSeconds({"--timeout", "S", "CPU seconds for the build, and for each launch"},
-                      settings_.timeoutSeconds);
+    parser.add({"--seed", "N", "Choose other samples with this seed."}, settings_.seed);
+    parser.add({"-j,--jobs", "N", "Check results on N threads. The default is one for each core."},
+               settings_.threads, {1, 1024});
+    settings_.threads = process::usableCores();
+    parser.addSeconds(
+        {"--timeout", "S",
+         "Allow S seconds of CPU time for the build, and for each launch of up to 2^22 inputs."},
+        settings_.timeoutSeconds);
   }
 
   int execute(const Parser& parser) override {
