@@ -17,8 +17,10 @@ function(clverdict_install_programs component)
   install(TARGETS ${ARGN} DESTINATION ${programs} COMPONENT ${component})
 endfunction()
 
-clverdict_install_programs(core clverdict clverdict-driver clverdict-reference clverdict-benchmark)
-clverdict_install_link(${CMAKE_INSTALL_BINDIR}/clverdict ${programs}/clverdict)
+clverdict_install_programs(core clverdict clverdict-driver clverdict-reference clverdict-benchmark clverdict-corpus)
+foreach(program clverdict clverdict-corpus)
+  clverdict_install_link(${CMAKE_INSTALL_BINDIR}/${program} ${programs}/${program})
+endforeach()
 if(TARGET clverdict-arrow)
   clverdict_install_programs(arrow clverdict-arrow)
 endif()
@@ -35,7 +37,11 @@ install(DIRECTORY clverdict_lit DESTINATION ${data} PATTERN __pycache__ EXCLUDE
                                         WORLD_READ WORLD_EXECUTE)
 clverdict_install_link(${data}/clverdict_lit/clverdict ${programs}/clverdict)
 
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES packaging/clverdict.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/bash-completion/completions
+        RENAME clverdict)
+
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # The manual links to these folders as they lie in the sources.
 foreach(folder corpus results)

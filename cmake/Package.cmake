@@ -7,7 +7,15 @@ set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} clverdict core /)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
                                                 WORLD_READ WORLD_EXECUTE)
 
-set(CPACK_PACKAGE_CONTACT "The clverdict project" CACHE STRING "The package's maintainer")
+set(CPACK_PACKAGE_CONTACT "" CACHE STRING "The package's maintainer, as NAME <ADDRESS>")
+# Debian requires an address. This one is in a domain that is reserved to lead nowhere.
+if(NOT CPACK_PACKAGE_CONTACT)
+  set(CPACK_PACKAGE_CONTACT "The clverdict project")
+endif()
+if(NOT CPACK_PACKAGE_CONTACT MATCHES "<.+@.+>")
+  set(CPACK_PACKAGE_CONTACT "${CPACK_PACKAGE_CONTACT} <nobody@clverdict.invalid>")
+endif()
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianPolicy.cmake)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "OpenCL conformance suite that judges any kernel")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "clverdict works out how to launch an OpenCL C kernel, computes every result

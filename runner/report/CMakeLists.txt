@@ -5,8 +5,7 @@ clverdict_optimise_lightly(clverdict_report)
 target_include_directories(clverdict_report SYSTEM PRIVATE ${CLVERDICT_TOML_HEADERS})
 target_link_libraries(clverdict_report PRIVATE fmt::fmt clverdict_re2)
 
-# Static, as for the store.
-find_library(CLVERDICT_ZLIB_LIBRARY NAMES libz.a z REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # The page's style and scripts go into page.html, and that into the program.
 file(GLOB scripts CONFIGURE_DEPENDS page/assets/*.js)
@@ -39,4 +38,4 @@ std::map<std::string, std::string> shippedResults() { return {\n@files@}; }\n}\n
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/page_text.cpp ${CMAKE_CURRENT_BINARY_DIR}/shipped_results.cpp)
 set_source_files_properties(${embedded} findings/findings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_sources(clverdict_report PRIVATE ${embedded})
-target_link_libraries(clverdict_report PRIVATE ${CLVERDICT_ZLIB_LIBRARY})
+target_link_libraries(clverdict_report PRIVATE ZLIB::ZLIB)

@@ -54,15 +54,21 @@ class Installed(EndToEnd):
         self.assertCountEqual(files_in(home), before)
 
     def assert_is_whole(self, prefix: Path, data: str = "share") -> None:
-        self.assertEqual(sorted(os.listdir(prefix / "bin")), ["clverdict", "clverdict-bisect", "clverdict-slurm"])
+        self.assertEqual(sorted(os.listdir(prefix / "bin")),
+                         ["clverdict", "clverdict-bisect", "clverdict-corpus", "clverdict-slurm"])
         for folder in ("corpus", "results"):
             self.succeed("diff", "--recursive", ROOT / folder, prefix / data / "clverdict" / folder)
-        for name in ("LICENSE", "README.md", "docs/install.md", "results/findings.md"):
+        for name in ("LICENSE", "README.md", "CHANGELOG.md", "docs/install.md", "results/findings.md"):
             self.assertTrue((prefix / data / "doc/clverdict" / name).is_file(), name)
         for path in files_in(prefix):
             self.assertTrue(path.resolve(strict=True).is_relative_to(prefix.resolve()), path)
         self.assert_runs_its_corpus(prefix / "bin/clverdict")
         self.assert_lit_works(prefix / data / "clverdict")
+        self.assertEqual(len(list((prefix / data).glob("man/man1/clverdict.1*"))), 1)
+        self.assertTrue((prefix / data / "bash-completion/completions/clverdict").is_file())
+        self.assertIn("hypot(", self.succeed(*self.without_this_checkout(), prefix / "bin/clverdict-corpus", "source",
+                                             "math/hypot.float4",
+                                             prefix / data / "clverdict/corpus/templates/builtins.cltmpl"))
         # The script has found the program if it is the program that complains.
         run = self.command(*self.without_this_checkout(), prefix / "bin/clverdict-bisect", "--icd", "x", "absent")
         self.assertRegex(run.stderr, "^clverdict: .*absent")
@@ -120,15 +126,17 @@ class FromThisBuild(Installed):
         self.assertIn("python3", depends)
         programs = sorted((self.folder / "root/usr").glob("lib*/clverdict/clverdict*"))
         self.assertEqual([path.name for path in programs],
-                         ["clverdict", "clverdict-benchmark.so", "clverdict-driver", "clverdict-reference"])
+                         ["clverdict", "clverdict-benchmark.so", "clverdict-corpus", "clverdict-driver",
+                          "clverdict-reference"])
         dynamic = self.succeed("readelf", "--dynamic", *programs)
         libraries = set(re.findall(r"Shared library: \[(.+)\]", dynamic))
         self.assertIn("libOpenCL.so.1", libraries)
         found = self.succeed("dpkg-query", "--search", *(f"*/{library}" for library in libraries))
         owners = re.findall(r"^([\w.+-]+)\S*: .*/(.+)$", found, re.M)
         self.assertEqual({library for owner, library in owners if owner in depends}, libraries)
-        for folder in re.findall(r"path: \[(.*)\]", dynamic):
-            self.assertRegex(folder, r"^/usr/lib/[^:]*$")
+        self.assertEqual(re.findall(r"path: \[(.*)\]", dynamic), [])
+        if shutil.which("lintian"):
+            self.succeed("lintian", "--fail-on", "error", package)
 
 
 class Configuring(EndToEnd):
