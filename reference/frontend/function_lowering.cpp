@@ -1,4 +1,10 @@
 // One LLVM function as a function of our IR.
+//
+// The IR keeps open what a driver may choose. An uninitialised variable or a missing `return` is a Void
+// constant, a NaN constant is any NaN, and `a * b + c` is a Mul and an Add that the machine may contract. A
+// 3-vector in memory has four lanes, and a store leaves the fourth Void, as a struct's copy does its
+// padding. `Undefined` and `Unspecified` mark what Clang's code would hide, and count only if they are
+// reached.
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/DebugInfoMetadata.h>

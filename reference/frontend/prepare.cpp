@@ -1,3 +1,8 @@
+// Clang runs at -O1 -disable-llvm-passes, since -O0 drops inline bodies, aliasing tags and lifetimes, and
+// any pass may erase undefined behaviour. So we tidy each function ourselves. A variable moves to registers
+// unless its address is taken or an expression may use it in no fixed order. Blocks that always follow one
+// another are merged. Those are what `coverage` counts, apart from any behind a constant condition or that
+// end in Unreachable.
 #include "reference/frontend/prepare.h"
 
 #include <llvm/ADT/PostOrderIterator.h>

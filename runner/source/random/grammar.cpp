@@ -1,3 +1,6 @@
+// Why the kernels are defined: signed operands are scaled before they can overflow, indices and divisors are
+// masked, and only uniform values steer the way to a barrier. Between two barriers a shared array is either
+// read, or written by each work-item in its own element. productions.cpp has the forms of expression.
 #include "runner/source/random/grammar.h"
 
 #include <algorithm>

@@ -1,3 +1,17 @@
+// The scalar reference would need many minutes for all floats, so blocks of up to 65,536 are settled in
+// bulk:
+// - Where one NaN, infinity or integer is due at both ends of a monotonic stretch, the values that match are
+//   counted. The reference judges one that does and one that does not.
+// - Where the results are constant and the function is monotonic, or they step with the input and it is
+//   nearly linear, the signed error is monotonic. The reference judges the ends, and bisects until they are
+//   alike. So a billion violations cost no more than none.
+// - Elsewhere each exact value is estimated within a margin. The reference judges each value whose enclosure
+//   touches the bound, an edge of the histogram, the worst error so far, a power of two, overflow, or a zero
+//   that may be prescribed or flushed.
+//
+// A device that is wrong in ever new ways is still judged value by value in some regions: subnormal inputs
+// that may be flushed, the binade around overflow, sinpi and its kin from 2^20 to 2^24, and tgamma below
+// -42.
 #include "runner/tools/sweep/checker.h"
 
 #include <algorithm>

@@ -1,3 +1,31 @@
+// Why each margin holds.
+//
+// The reference trusts the host's double-precision estimate g of a function f to 40 bits. Let S be the
+// greatest magnitude of f on a block, and e our estimate. Each margin encloses both f and g. A block is
+// quartered until a level or cubic margin is at most 2^-12 ulp, or it has 256 inputs.
+//
+// Level: g at the first input, for a monotonic block with nearly equal ends. f lies between its ends, and
+// the estimates of those, and g itself, are each within 2^-40 S. So the margin is the difference of the ends
+// plus 2^-38 S.
+//
+// Cubic: through g at four inputs h apart, for a monotonic block. The remainder of interpolation is f's
+// fourth derivative times h^4 t (t - 1) (t - 2) (t - 3) / 4!, and that product in t is at most 1 in
+// magnitude from 0 to 3. curves.cpp derives a bound D on the derivative. The errors of the four values grow
+// by at most the Lebesgue constant, 1.64. The differences are at most 8 S, so rounding adds less than
+// 2^-44 S. With 2^-40 S for g, the margin is D h^4 / 23 + 2^-38 S.
+//
+// Rotation: sin a cos b + cos a sin b and the like, for sin, cos, sinpi and cospi where they turn. a is an
+// input and b is up to 1,023 spacings, so both are floats and their sum is exact. This makes the one
+// assumption beyond the reference's: the host's sine and cosine of a float are within 2^-48. Each of the
+// four errors is weighted by a sine or a cosine, and a pair of those adds up to at most sqrt(2). So the
+// result is within 2 sqrt(2) 2^-48 and three roundings, which is under r = 2^-46. The margin is
+// r + 2^-39 |e|.
+//
+// Quotient of two rotations, for tan and tanpi. Its error d is at most r (1 + |e|) / |cos|, and
+// 1 / |cos| <= 1 + |e| + d. So d <= 2 r (1 + |e|)^2 if r (1 + |e|) <= 1/2. Otherwise the margin exceeds |e|,
+// and the reference decides. The margin is that bound plus 2^-39 |e|.
+//
+// All the rest take g at each input, with a margin of 2^-39 |e|, or none for an exact function.
 #include "runner/tools/sweep/estimator.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Cheap estimates of a float function over consecutive inputs, with a margin. docs/sweep.md has its proof.
+// Cheap estimates of a float function over consecutive inputs, with a margin. estimator.cpp has its proof.
 #pragma once
 
 #include <array>

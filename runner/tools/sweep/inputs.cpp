@@ -1,3 +1,5 @@
+// Samples start with the builtin's hard inputs. Of the rest, half are hard inputs with new low bits, which
+// may repeat. A quarter have middling magnitudes, and a quarter are any bits.
 #include "runner/tools/sweep/inputs.h"
 
 #include <algorithm>

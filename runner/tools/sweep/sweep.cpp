@@ -1,3 +1,10 @@
+// The driver writes to buffers in memory that it shares with the runner, and works on the next launch while
+// threads check the last two. Outputs start as a large negative number, so a missing store is a violation
+// unless that very number is right.
+//
+// For all floats, the kernel adds its id to a first input that it reads from a buffer, so the compiler knows
+// nothing of the argument. The host judges by its own count. A wrong sum therefore gives violations, and
+// could hide a fault only by being wrong just there, in a way that gives an allowed result.
 #include "runner/tools/sweep/sweep.h"
 
 #include <algorithm>

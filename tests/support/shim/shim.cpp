@@ -1,4 +1,31 @@
-// A driver that forwards to a real one and, on request, goes wrong. docs/drivers.md lists its variables.
+// A driver that forwards to a real one and, on request, goes wrong. Its variables start with
+// CLVERDICT_SHIM_:
+//
+//   DRIVER         the real driver's library
+//   FAULT          one of those below
+//   MATCH          only programs whose source has this text
+//   FROM           only launches with at least this many work-items in their first dimension
+//   ONCE           a path: the fault happens only if it does not exist, and creates it
+//   PROBES         if set, the fault also strikes kernels with `clverdict_probe` in their name
+//   PREAMBLE       text before every source, to stand for a compiler with other predefined names
+//   REPLACE, WITH  the first place in a source that has the one text gets the other
+//   SEED           varies the choice of `corrupt`
+//   STALL          a kernel whose launch blocks for ever; with ONCE, only after that fault
+//   MARK           a path, made a link to the process id of a worker that hangs
+//
+// The faults:
+//
+//   corrupt[:MASK]           one 32-bit word that a launch changed is XORed with MASK, or with random bits
+//   ulps:N                   each changed word that is a normal float moves N ulps away from zero
+//   stray                    a bit flips at the end of the last memory argument
+//   chatter                  a launch prints a line of its own
+//   crash, kill, spin, hang  a launch raises SIGSEGV or SIGKILL, loops or blocks; with -build, a build does
+//   refuse, no-resources     a launch returns CL_INVALID_OPERATION or CL_OUT_OF_RESOURCES
+//   refuse-build             a build fails
+//   no-queue                 no command queue can be made; with ONCE, the first call is spared
+//   short-copy               a copy between buffers leaves out its last byte
+//   no-profiling, ticks:N    events have no times, or each says that it took N nanoseconds
+//   crash-listing            the process aborts when its platforms are listed
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
