@@ -1,34 +1,18 @@
 """The GitLab example of docs/ci.md: its own commands, with each job in a fresh folder as on a runner."""
-import json
-import re
 import shutil
 import subprocess
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from harness import CLVERDICT, ROOT, EndToEnd, json_lines
-from toy_driver import write_driver
-
-# Debian's own Python, since another may not see python3-yaml.
-YAML_TO_JSON = ["/usr/bin/python3", "-c", "import json, sys, yaml; json.dump(yaml.safe_load(sys.stdin), sys.stdout)"]
-FAULTY_CASE = "integer/clz.uint"
+from ci_example import FAULTY_CASE, CiExample
+from harness import CLVERDICT, ROOT, json_lines
 
 
-class GitLab(EndToEnd):
+class GitLab(CiExample):
     def setUp(self) -> None:
         super().setUp()
-        (example,) = re.findall(r"^```yaml\n(.*?)^```", (ROOT / "docs/ci.md").read_text(), re.M | re.S)
-        self.pipeline = json.loads(subprocess.check_output(YAML_TO_JSON, input=example, text=True))
-        self.repository, self.artifacts = self.folder / "repository", self.folder / "artifacts"
-        self.artifacts.mkdir()
-        write_driver(self.repository, fault="corrupt", match="clz(")
-        (self.repository / "ci").mkdir()
-        for name in ("baseline.csv", "skips.txt", "flakes.txt"):
-            (self.repository / "ci" / name).touch()
-        self.environment.update(self.pipeline["variables"], PATH=f"{CLVERDICT.parent}:{self.environment['PATH']}")
-        # Few of the cases that the example chooses.
-        self.environment["CASES"] = f"--filter {FAULTY_CASE} --filter integer/abs.int*"
+        self.pipeline = self.load_example("GitLab", "variables")
 
     def run_job(self, job: dict[str, Any], folder: Path, **variables: str) -> int:
         for source in (self.repository, self.artifacts):
