@@ -17,7 +17,8 @@ function(clverdict_install_programs component)
   install(TARGETS ${ARGN} DESTINATION ${programs} COMPONENT ${component})
 endfunction()
 
-clverdict_install_programs(core clverdict clverdict-driver clverdict-reference clverdict-benchmark clverdict-corpus)
+clverdict_install_programs(core clverdict clverdict-driver clverdict-reference clverdict-benchmark clverdict-corpus
+                           clverdict-record)
 foreach(program clverdict clverdict-corpus)
   clverdict_install_link(${CMAKE_INSTALL_BINDIR}/${program} ${programs}/${program})
 endforeach()

@@ -3,6 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <charconv>
 #include <iostream>
 #include <utility>
@@ -100,6 +101,16 @@ std::vector<std::string> wordsFor(CLI::App& app, int argc, char** argv) {
   return {words.rbegin(), words.rend()};
 }
 
+// CLI11 would read lists into another program's words, such as `[out]`. Returns how many words are left to
+// it.
+int setAsideWordsAfterOptions(Command& command, int argc, char** argv) {
+  std::vector<std::string>* words = command.wordsAfterOptions();
+  char** dashes = std::find(argv, argv + argc, std::string_view("--"));
+  if (words == nullptr || dashes == argv + argc || argv[1] != command.help().name) return argc;
+  words->assign(dashes + 1, argv + argc);
+  return static_cast<int>(dashes - argv);
+}
+
 }  // namespace
 
 void Parser::add(const Flag& flag, bool& isSet) {
@@ -155,6 +166,7 @@ int dispatch(const std::vector<std::unique_ptr<Command>>& commands, int argc, ch
     parser.add({"--no-sandbox", "", "Let the compiler and the driver reach all of your files."},
                hasNoSandbox);
     firstExamples.push_back(help.examples.at(0));
+    argc = setAsideWordsAfterOptions(*command, argc, argv);
   }
   app.footer(linesOf(firstExamples) + "\n\n" + inLines(kExitCodes, 0));
   // For scripts/manual. An option of no group is left out of --help.

@@ -64,6 +64,8 @@ class Command {
   virtual ~Command() = default;
   virtual Help help() const = 0;
   virtual void declare(Parser& parser) = 0;
+  // For a command that runs another program: where to put the words after `--`, exactly as they are.
+  virtual std::vector<std::string>* wordsAfterOptions() { return nullptr; }
   // Returns the exit code, and throws when it cannot do its job.
   virtual int execute(const Parser& parser) = 0;
 };

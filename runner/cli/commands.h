@@ -17,5 +17,6 @@ std::unique_ptr<Command> reproCommand();
 std::unique_ptr<Command> huntCommand();
 std::unique_ptr<Command> sweepCommand();
 std::unique_ptr<Command> benchCommand();
+std::unique_ptr<Command> recordCommand();
 
 }  // namespace clv::cli

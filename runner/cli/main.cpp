@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
     commands.push_back(cli::huntCommand());
     commands.push_back(cli::sweepCommand());
     commands.push_back(cli::benchCommand());
+    commands.push_back(cli::recordCommand());
     const int exitCode = cli::dispatch(commands, argc, argv);
     if (!process::wasOutputLost()) return exitCode;
     std::cerr << "clverdict: cannot write to standard output\n";

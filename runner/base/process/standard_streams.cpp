@@ -12,15 +12,24 @@ namespace clv::process {
 namespace {
 
 std::atomic<bool> hasReaderLeft = false;
+unsigned closedStreams = 0;  // a bit for each
+sighandler_t callersPipeHandler = SIG_DFL;
 
 }  // namespace
 
 void guardStandardStreams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+    if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) == stream) closedStreams |= 1U << stream;
   }
   // Unlike SIG_IGN, workers do not inherit this.
-  std::signal(SIGPIPE, [](int /*signal*/) { hasReaderLeft = true; });
+  callersPipeHandler = std::signal(SIGPIPE, [](int /*signal*/) { hasReaderLeft = true; });
+}
+
+void unguardStandardStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if ((closedStreams >> stream & 1) != 0) close(stream);
+  }
+  std::signal(SIGPIPE, callersPipeHandler);
 }
 
 bool wasOutputLost() {

@@ -31,4 +31,4 @@ class Help(EndToEnd):
                     run = self.clverdict(*words[1:])
                     self.assertIn(run.code, (0, 2))
                     self.assertNotIn(USAGE_ERROR, run.stderr)
-            self.assertIn(USAGE_ERROR, self.clverdict(*examples[0][1:], "--no-such-option").stderr)
+            self.assertIn(USAGE_ERROR, self.clverdict(command, "--no-such-option", *examples[0][2:]).stderr)
