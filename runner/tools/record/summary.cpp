@@ -42,6 +42,11 @@ std::string counted(uint64_t count, const char* one, const char* many) {
   return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
+std::string sizeText(uint64_t bytes) {
+  if (bytes < 1 << 20) return fmt::format("{} KiB", (bytes + 1023) >> 10);
+  return fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20));
+}
+
 std::string someOf(std::vector<std::string> names) {
   constexpr size_t kMostNamed = 12;
   if (names.size() <= kMostNamed) return text::join(names, ", ");
@@ -62,11 +67,11 @@ void addTotals(Lines& lines, const std::string& folder, const RunState& state, c
     lines.push_back(fmt::format("{}: none of the application's launches could be kept",
                                 contents.programs == 0 ? "nothing was recorded" : "no launch was recorded"));
   if (contents.programs == 0) return;
-  lines.push_back(fmt::format(
-      "{} holds {}, {} and {}, in {:.1f} MiB; this run made {}", folder,
-      counted(contents.programs, "program", "programs"), counted(contents.kernels, "kernel", "kernels"),
-      counted(contents.launches, "launch", "launches"), static_cast<double>(dataBytes) / (1 << 20),
-      counted(state.launches(), "launch", "launches")));
+  lines.push_back(fmt::format("{} holds {}, {} and {}, in {}; this run made {}", folder,
+                              counted(contents.programs, "program", "programs"),
+                              counted(contents.kernels, "kernel", "kernels"),
+                              counted(contents.launches, "launch", "launches"), sizeText(dataBytes),
+                              counted(state.launches(), "launch", "launches")));
 }
 
 void addGaps(Lines& lines, const Request& request, const RunState& state, const Contents& contents) {

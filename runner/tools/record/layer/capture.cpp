@@ -15,8 +15,8 @@ Capture::Capture(History& history, Outline outline, bool isRequested, cl_command
 }
 
 Capture::~Capture() {
-  // If it is still pending, the driver may yet write to it.
-  [[maybe_unused]] const Snapshot* abandoned = snapshot_.release();
+  // A snapshot that is still pending is leaked, as the driver may yet write to it.
+  if (snapshot_.release() != nullptr) offer_.omission = Omission::NeverStarted;
   guarded([&] {
     history_.settle(offer_, wasAccepted_);
     if (wasAccepted_ && offer_.omission) history_.omit(*offer_.omission);

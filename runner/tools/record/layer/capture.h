@@ -21,6 +21,7 @@ class Capture {
 
   // If the memory has been read, offers the launch to its history. False while it has not.
   bool tryToFinish();
+  cl_event lastRead() const { return snapshot_->lastRead(); }  // until it has finished
   bool isKept() const { return isKept_; }
   void setAccepted() { wasAccepted_ = true; }
 

@@ -65,39 +65,36 @@ History::Offer History::offer(StoredLaunch launch, const std::vector<std::string
 
   const std::lock_guard lock(mutex_);
   RunWriter writer;
-  std::vector<StoredLaunch> others = writer.launches(id_, kernel_);
+  const std::vector<StoredLaunch> others = writer.launches(id_, kernel_);
   learn(others);
-  Offer result;
-  if (const auto same =
-          std::ranges::find_if(others, [&](const auto& other) { return areSameLaunch(other, launch); });
-      same != others.end()) {
-    if (!launch.isRequested || same->isRequested) return {.isKept = true};
-    result.displaced = same->fileName;
-  } else if (!launch.isRequested) {
-    const auto place =
-        placeAmong(kept_, traitsOf(launch.recorded, launch.isBlank), run().settings.launchesPerKernel);
-    if (!place) return {};
-    std::erase_if(others, [](const StoredLaunch& other) { return other.isRequested; });
-    if (*place < others.size()) result.displaced = others[*place].fileName;
-  }
+  const auto same =
+      std::ranges::find_if(others, [&](const auto& other) { return areSameLaunch(other, launch); });
+  if (same != others.end() && (!launch.isRequested || same->isRequested)) return {.isKept = true};
+  if (!launch.isRequested &&
+      !placeAmong(kept_, traitsOf(launch.recorded, launch.isBlank), run().settings.launchesPerKernel))
+    return {};
   const bool isExtra = !launch.isRequested && !std::ranges::all_of(kept_, &Traits::isBlank);
   if (!hasRoom(writer, launch, isExtra)) return {.omission = Omission::RecordingFull};
   for (size_t i = 0; i < contents.size(); ++i) writer.addData(launch.recorded.memory[i].file, contents[i]);
-  result.added = writer.addLaunch(id_, launch);
-  result.isKept = true;
-  learn(writer.launches(id_, kernel_));
+  Offer result{.isKept = true, .added = writer.addLaunch(id_, launch)};
+  if (same != others.end()) writer.removeLaunch(id_, kernel_, same->fileName);
   return result;
 }
 
 void History::settle(const Offer& offer, bool wasAccepted) {
   if (offer.added.empty()) return;
   const std::lock_guard lock(mutex_);
-  if (wasAccepted && fruitlessReads_ > 0) --fruitlessReads_;
-  const std::string& removed = wasAccepted ? offer.displaced : offer.added;
-  if (removed.empty()) return;
   RunWriter writer;
-  writer.removeLaunch(id_, kernel_, removed);
-  learn(writer.launches(id_, kernel_));
+  if (!wasAccepted) writer.removeLaunch(id_, kernel_, offer.added);
+  if (wasAccepted && fruitlessReads_ > 0) --fruitlessReads_;
+  std::vector<StoredLaunch> launches = writer.launches(id_, kernel_);
+  std::erase_if(launches, [](const StoredLaunch& launch) { return launch.isRequested; });
+  for (learn(launches); kept_.size() > run().settings.launchesPerKernel; learn(launches)) {
+    const size_t latest = kept_.size() - 1;
+    const size_t least = placeAmong({kept_.begin(), kept_.end() - 1}, kept_.back(), latest).value_or(latest);
+    writer.removeLaunch(id_, kernel_, launches[least].fileName);
+    launches.erase(launches.begin() + least);
+  }
 }
 
 void History::omit(Omission omission) {

@@ -18,8 +18,8 @@ class History {
  public:
   // What came of offering a launch.
   struct Offer {
-    bool isKept = false;           // it, or one that equals it
-    std::string added, displaced;  // names of files
+    bool isKept = false;  // it, or one that equals it
+    std::string added;    // the name of its file, if it is new
     std::optional<Omission> omission;
   };
 
@@ -31,7 +31,7 @@ class History {
   bool wants(const Traits& traits);
   // Writes the launch before it runs, so that it is there after a crash.
   Offer offer(store::recording::StoredLaunch launch, const std::vector<std::string>& contents);
-  // Once the driver has answered, removes either the launch or the one that it displaces.
+  // Once the driver has answered, removes the launch if it was refused, or else any that it displaces.
   void settle(const Offer& offer, bool wasAccepted);
   void omit(Omission omission);
 

@@ -61,7 +61,7 @@ class WatchedLaunch {
   bool needsEvent() const { return open_ != nullptr; }
 
   void end(cl_int status, const cl_event* event) {
-    if (gate_ != nullptr) next(gate_).clReleaseEvent(gate_);
+    for (cl_event own : ownEvents_) next(own).clReleaseEvent(own);
     if (open_ != nullptr &&
         (status != CL_SUCCESS ||
          next(*event).clSetEventCallback(*event, CL_COMPLETE, onLaunchEnded, open_) != CL_SUCCESS))
@@ -90,19 +90,18 @@ class WatchedLaunch {
       return;
     }
     const std::span<const cl_event> after(call.waitList, call.waits);
-    waitList_.reserve(after.size() + 1);
+    waitList_.reserve(after.size() + 2);
     capture_ = std::make_shared<Capture>(history, std::move(*outline), isRequested, call.queue, after);
-    gate_ = finishOrDefer(capture_, call.queue);
-    if (gate_ == nullptr) return;
+    ownEvents_ = finishOrDefer(capture_, call.queue);
+    if (ownEvents_.empty()) return;
     waitList_.assign(after.begin(), after.end());
-    waitList_.push_back(gate_);
+    waitList_.insert(waitList_.end(), ownEvents_.begin(), ownEvents_.end());
   }
 
   std::shared_ptr<Kernel> kernel_;
   std::shared_ptr<Capture> capture_;
   std::optional<Omission> omission_;
-  cl_event gate_ = nullptr;
-  std::vector<cl_event> waitList_;
+  std::vector<cl_event> ownEvents_, waitList_;
   RunState::OpenLaunch* open_ = nullptr;
 };
 

@@ -17,6 +17,7 @@ std::string describe(Omission omission) {
     case RecordingFull: return "the recording's size limit (--max-size) left no room";
     case TooManyWaiting: return "too much memory was held for other launches, which waited for user events";
     case Unreadable: return "the driver would not read its memory back";
+    case NeverStarted: return "the application ended before the launch started";
     case Refused: break;
   }
   return "the driver refused the launch";

@@ -22,6 +22,7 @@ enum class Omission : uint8_t {
   RecordingFull,
   TooManyWaiting,
   Unreadable,
+  NeverStarted,
   Refused,
 };
 

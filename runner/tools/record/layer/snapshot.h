@@ -23,6 +23,7 @@ class Snapshot {
   static uint64_t heldBytes();
 
   State state() const;
+  cl_event lastRead() const { return last_; }
   const std::vector<std::string>& contents() const { return contents_; }
 
  private:

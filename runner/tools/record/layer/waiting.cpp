@@ -14,6 +14,7 @@ namespace clv::record {
 namespace {
 
 using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
 
 // Those that the application has made and not yet set.
 class UserEvents {
@@ -45,26 +46,34 @@ cl_int setUserEventStatus(cl_event event, cl_int status) {
   return next(event).clSetUserEventStatus(event, status);
 }
 
+struct Deferred {
+  std::shared_ptr<Capture> capture;
+  cl_event gate;              // keeps the launch from crashing the process before it is written
+  Clock::time_point opensAt;  // at the latest
+
+  void openGate() {
+    if (gate == nullptr) return;
+    next(gate).clSetUserEventStatus(gate, CL_COMPLETE);
+    next(gate).clReleaseEvent(gate);
+    gate = nullptr;
+  }
+};
+
 // It polls, since drivers differ in when, and under which locks, they call back.
 class Finisher {
  public:
-  void add(std::shared_ptr<Capture> capture, cl_event gate) {
+  void add(Deferred deferred) {
     const std::lock_guard lock(mutex_);
     // Later than the driver's own handlers, so that it runs before them.
     if (owner_.exchange(getpid()) == 0) std::atexit([] { lasting<Finisher>().stop(); });
     if (!isRunning_) startThread();
     isRunning_ = true;
-    arrived_.push_back({std::move(capture), gate});
+    arrived_.push_back(std::move(deferred));
   }
 
   bool hasStopped() const { return hasStopped_; }
 
  private:
-  struct Deferred {
-    std::shared_ptr<Capture> capture;
-    cl_event gate;
-  };
-
   // It must not take the application's signals.
   void startThread() {
     std::exception_ptr failure;
@@ -92,11 +101,10 @@ class Finisher {
       if (!isRunning_) return false;
     }
     pending_.remove_if([&](Deferred& deferred) {
-      if (!deferred.capture->tryToFinish() && !hasStopped_) return false;
-      deferred.capture = nullptr;
-      next(deferred.gate).clSetUserEventStatus(deferred.gate, CL_COMPLETE);
-      next(deferred.gate).clReleaseEvent(deferred.gate);
-      return true;
+      const bool isOver = deferred.capture->tryToFinish() || hasStopped_;
+      if (isOver) deferred.capture = nullptr;
+      if (isOver || Clock::now() > deferred.opensAt) deferred.openGate();
+      return isOver;
     });
     return true;
   }
@@ -117,9 +125,9 @@ class Finisher {
 // Only for a while: a queue that was never flushed, or a kernel that waits for the host, may be in the way.
 bool finishSoon(Capture& capture, cl_command_queue queue) {
   next(queue).clFlush(queue);
-  const auto deadline = std::chrono::steady_clock::now() + 2s;
+  const auto deadline = Clock::now() + 2s;
   for (std::chrono::microseconds pause = 20us; !capture.tryToFinish(); pause = std::min(pause * 2, 500us)) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
+    if (Clock::now() > deadline) return false;
     std::this_thread::sleep_for(pause);
   }
   return true;
@@ -127,17 +135,22 @@ bool finishSoon(Capture& capture, cl_command_queue queue) {
 
 }  // namespace
 
-cl_event finishOrDefer(const std::shared_ptr<Capture>& capture, cl_command_queue queue) {
-  // The reads are in the queue by now, so any user event that they depend on has been made.
-  if (UserEvents::any() ? capture->tryToFinish() : finishSoon(*capture, queue)) return nullptr;
+std::vector<cl_event> finishOrDefer(const std::shared_ptr<Capture>& capture, cl_command_queue queue) {
+  // The reads are in the queue by now, so any user event that they depend on has been made. In some drivers
+  // a flush would wait for it.
+  const bool mayFlush = !UserEvents::any();
+  if (mayFlush ? finishSoon(*capture, queue) : capture->tryToFinish()) return {};
   auto& finisher = lasting<Finisher>();
-  if (finisher.hasStopped()) return nullptr;
+  if (finisher.hasStopped()) return {};
   auto* context = infoOf<cl_context>(&Table::clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
   cl_event gate = next(queue).clCreateUserEvent(context, nullptr);
-  if (gate == nullptr) return nullptr;
-  next(gate).clRetainEvent(gate);
-  finisher.add(capture, gate);
-  return gate;
+  if (gate == nullptr) return {};
+  std::vector<cl_event> events{capture->lastRead(), gate};
+  for (cl_event event : events) next(event).clRetainEvent(event);
+  // Unflushed reads may share a batch with the launch, and then rusticl reports their end only with the
+  // batch's.
+  finisher.add({capture, gate, mayFlush ? Clock::time_point::max() : Clock::now() + 1s});
+  return events;
 }
 
 void addUserEventHooks(Table& table) {

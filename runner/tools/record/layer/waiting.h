@@ -6,12 +6,13 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "runner/tools/record/layer/capture.h"
 
 namespace clv::record {
 
-// Returns an event that the launch must also wait for, and that the caller releases; or null.
-cl_event finishOrDefer(const std::shared_ptr<Capture>& capture, cl_command_queue queue);
+// Returns the events that the launch must also wait for. The caller releases them.
+std::vector<cl_event> finishOrDefer(const std::shared_ptr<Capture>& capture, cl_command_queue queue);
 
 }  // namespace clv::record
