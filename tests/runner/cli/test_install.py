@@ -69,6 +69,9 @@ class Installed(EndToEnd):
         self.assertIn("hypot(", self.succeed(*self.without_this_checkout(), prefix / "bin/clverdict-corpus", "source",
                                              "math/hypot.float4",
                                              prefix / data / "clverdict/corpus/templates/builtins.cltmpl"))
+        run = self.command(prefix / "bin/clverdict", "record", "--out", "rec", "--",
+                           BUILD / "tests/clverdict_application", "plain")
+        self.assertIn("1 kernel and 1 launch", run.stderr)
         # The script has found the program if it is the program that complains.
         run = self.command(*self.without_this_checkout(), prefix / "bin/clverdict-bisect", "--icd", "x", "absent")
         self.assertRegex(run.stderr, "^clverdict: .*absent")

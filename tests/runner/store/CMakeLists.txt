@@ -1,1 +1,3 @@
 clverdict_test(store runner clverdict_report)
+
+add_subdirectory(recording)
