@@ -1,5 +1,6 @@
 """Small jobs for the libraries that scripts/applications records. Debian's Python runs them: workloads.py NAME."""
 import ctypes
+import functools
 import importlib
 import sys
 from ctypes import byref, c_float, c_size_t, c_void_p
@@ -14,9 +15,14 @@ def noise(*shape: int, dtype: str = "float32") -> Any:
     return numpy.random.default_rng(shape).uniform(-1, 1, shape).astype(dtype)
 
 
-def first_queue() -> Any:
+@functools.cache  # Intel's driver disowns a context that only a queue holds
+def first_context() -> Any:
     cl = load("pyopencl")
-    return cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[:1]))
+    return cl.Context(cl.get_platforms()[0].get_devices()[:1])
+
+
+def first_queue() -> Any:
+    return load("pyopencl").CommandQueue(first_context())
 
 
 def pyopencl() -> None:
@@ -89,7 +95,8 @@ def clfft() -> None:
     queues = byref(c_void_p(queue.int_ptr))
     forward, backward = -1, 1
     call(library.clfftSetup, None)
-    for lengths in [(64,), (360,), (1024,), (32, 16)]:
+    # For some lengths, such as 1024, clFFT mixes pointer types, which newer compilers refuse.
+    for lengths in [(64,), (360,), (512,), (32, 16)]:
         data = load("pyopencl.array").to_device(queue, noise(*lengths, 2))
         plan = c_size_t()
         call(library.clfftCreateDefaultPlan, byref(plan), c_void_p(queue.context.int_ptr), len(lengths),

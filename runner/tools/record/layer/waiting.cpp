@@ -144,8 +144,8 @@ std::vector<cl_event> finishOrDefer(const std::shared_ptr<Capture>& capture, cl_
   if (finisher.hasStopped()) return {};
   auto* context = infoOf<cl_context>(&Table::clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
   cl_event gate = next(queue).clCreateUserEvent(context, nullptr);
-  if (gate == nullptr) return {};
-  std::vector<cl_event> events{capture->lastRead(), gate};
+  std::vector<cl_event> events{capture->lastRead()};
+  if (gate != nullptr) events.push_back(gate);
   for (cl_event event : events) next(event).clRetainEvent(event);
   // Unflushed reads may share a batch with the launch, and then rusticl reports their end only with the
   // batch's.
