@@ -6,7 +6,7 @@ _clverdict() {
   local word=${COMP_WORDS[COMP_CWORD]} options='' with_value=''
   COMPREPLY=()
   if ((COMP_CWORD == 1)); then
-    mapfile -t COMPREPLY < <(compgen -W 'devices run check explain report diff repro hunt sweep bench --help --version' -- "$word")
+    mapfile -t COMPREPLY < <(compgen -W 'devices run check explain report diff repro hunt sweep bench record --help --version' -- "$word")
     return
   fi
   case ${COMP_WORDS[1]} in
@@ -49,6 +49,10 @@ _clverdict() {
     bench)
       options='-o --out --overwrite --strict --tune --all --filter --chain --device --icd --label --sample --seed --column -D -I --build-options --directives --timeout --baseline --no-cache --no-sandbox'
       with_value='-o --out --tune --filter --chain --device --icd --label --sample --seed --column -D -I --build-options --directives --timeout --baseline'
+      ;;
+    record)
+      options='-o --out --launches --max-size --keep --refuse-binaries --no-sandbox'
+      with_value='-o --out --launches --max-size --keep'
       ;;
   esac
   if [[ $word == -* && " $with_value " != *" ${COMP_WORDS[COMP_CWORD - 1]} "* ]]; then
