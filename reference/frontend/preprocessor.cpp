@@ -47,6 +47,7 @@ bool isHarmlessAttribute(std::string_view name) {
                         "fallthrough",
                         "flatten",
                         "hot",
+                        "max_constant_size",
                         "intel_reqd_sub_group_size",
                         "may_alias",
                         "noinline",

@@ -71,6 +71,11 @@ unsigned dimensionsOf(ImageKind kind) {
   return kind == ImageKind::Image1DArray || kind == ImageKind::Image2D ? 2 : 3;
 }
 
+bool isSharedIn(const LaunchSpec& spec, const std::string& argument) {
+  return std::ranges::any_of(spec.arguments,
+                             [&](const auto& each) { return each.second.buffer == argument; });
+}
+
 bool isHostMemory(const ir::Parameter& parameter) {
   return parameter.kind == ir::ParameterKind::Image ||
          (parameter.kind == ir::ParameterKind::Buffer && parameter.space != ir::Space::Local);

@@ -2,7 +2,6 @@
 // changes.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -81,7 +80,6 @@ class SearchSpace {
   const ArgumentSpec& fixed(size_t parameter) const { return fixed_[parameter]; }
   // The parameter whose spec describes this one's memory: itself, unless it shares another's.
   size_t ownerOf(size_t parameter) const { return owners_[parameter]; }
-  bool isShared(size_t parameter) const { return std::ranges::count(owners_, owners_[parameter]) > 1; }
   // Through any parameter that shares it.
   bool mayWriteMemoryOf(size_t owner) const;
   // The formats that the device has for an image argument, and that suit the way it is read or written.
@@ -107,6 +105,8 @@ class SearchSpace {
 unsigned dimensionsOf(ImageKind kind);
 // Within what every device of the full profile must take.
 inline uint32_t largestGuessedSide(ImageKind kind) { return dimensionsOf(kind) == 3 ? 256 : 2048; }
+// Whether another argument takes the memory of this one.
+bool isSharedIn(const LaunchSpec& spec, const std::string& argument);
 // An image, or a buffer that is not local.
 bool isHostMemory(const ir::Parameter& parameter);
 // Nothing for an argument of another kind.

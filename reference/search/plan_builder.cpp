@@ -23,11 +23,15 @@ void PlanBuilder::addSequence(const SearchRequest& request, const LaunchSpec& se
   conclude(run.outlook, std::move(run.explanation));
 }
 
-void PlanBuilder::add(const SearchSpace& space, const Exploration& exploration) {
-  for (const AttemptRef& attempt : exploration.chosen) {
+void PlanBuilder::addTrials(const SearchSpace& space, const std::vector<AttemptRef>& attempts) {
+  for (const AttemptRef& attempt : attempts) {
     addTrial(planTrial(space, *attempt), *attempt);
     coverage_.add(space, *attempt);
   }
+}
+
+void PlanBuilder::add(const SearchSpace& space, const Exploration& exploration) {
+  addTrials(space, exploration.chosen);
   if (space.request.asksOriginOf && !exploration.chosen.empty()) {
     plan_.origin =
         findOrigin(space.prepared, invocationOf(space, *exploration.chosen.front(), space.request.fixedSteps),

@@ -12,6 +12,8 @@ class PlanBuilder {
   explicit PlanBuilder(const SearchRequest& request) : onTrial_(request.onTrial) {}
 
   void addSequence(const SearchRequest& request, const LaunchSpec& sequence);
+  void addTrials(const SearchSpace& space, const std::vector<AttemptRef>& attempts);
+  // Its trials, its hazards and its outlook.
   void add(const SearchSpace& space, const Exploration& exploration);
   // With several fixed launches, the gravest outlook stands, and any that passes outweighs the rest.
   void conclude(Plan::Outlook outlook, Explanation explanation);

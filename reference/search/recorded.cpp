@@ -32,6 +32,10 @@ Content valueOf(const ArgumentSpec& argument, const ir::Parameter& parameter) {
 
 void fitBuffer(ArgumentSpec& argument, const ir::Parameter& parameter) {
   if (parameter.space != ir::Space::Local && !hasData(argument) && argument.buffer.empty()) {
+    if (argument.content && argument.content->mode == Mode::Raw &&
+        argument.content->values.front().find_first_not_of('0') != std::string::npos)
+      throw std::invalid_argument("the memory of `" + parameter.name +
+                                  "` was made in a way that is not recorded");
     argument = {.isNull = true};
   } else if (argument.count) {
     const uint64_t element = std::max<uint64_t>(parameter.layout.size, 1);
@@ -61,15 +65,13 @@ LaunchSpec fitToKernel(const LaunchSpec& recorded, const SearchRequest& request)
     fitted.localIsNull = false;
     fitted.local.clear();
   }
-  std::set<std::string> shared;
-  for (const auto& [position, argument] : recorded.arguments) shared.insert(argument.buffer);
   for (size_t i = 0; i < parameters.size(); ++i) {
     if (recorded.arguments.size() != parameters.size() || !recorded.arguments.contains(std::to_string(i)))
       throw std::invalid_argument("it has " + std::to_string(recorded.arguments.size()) + " arguments");
     const ir::Parameter& parameter = parameters[i];
     ArgumentSpec& argument = argumentOf(fitted, i);
     if (argument.part && argument.part->offset % request.profile.bufferAlignment != 0 && hasData(argument) &&
-        !shared.contains(std::to_string(i)))
+        !isSharedIn(recorded, std::to_string(i)))
       detachPart(argument);
     if (parameter.kind == ParameterKind::Buffer) fitBuffer(argument, parameter);
     if (parameter.kind == ParameterKind::Value || parameter.kind == ParameterKind::Struct)

@@ -57,7 +57,7 @@ std::optional<Attempt> attemptSample(const SearchSpace& space, const Attempt& wh
   const auto attemptRuns = [&](uint64_t count) {
     Setup setup = whole.setup;
     setup.sample = runsOf(groups, length, count, space.request.seed);
-    return makeAttempt(space, whole.guess, std::move(setup), budget);
+    return makeAttempt(space, whole.guess, std::move(setup), std::max(budget, kFixedSteps));
   };
 
   const uint64_t pilotRuns = std::min(kRunsInPilot, mostRuns);

@@ -87,6 +87,8 @@ class KernelSearch {
   // The application has shown how it launches the kernel, so ours raise no hazard, and count only if they
   // pass.
   void addAround(const Fitted& fitted) {
+    // Unless the application is to blame, a pass would hide that the driver never got its launches.
+    const bool mayPass = builder_.hasTrial() || builder_.outlook() == Plan::Outlook::Undefined;
     builder_.beginAdditions();
     const SearchSpace recorded = spaceOf(fitted.spec);
     std::vector specs{withOtherSizes(recorded, fitted.spec)};
@@ -95,7 +97,9 @@ class KernelSearch {
       if (spec == fitted.spec) continue;
       const SearchSpace space = spaceOf(spec);
       const Exploration found = Explorer(space).findLaunches();
-      if (found.passes()) builder_.add(space, {.chosen = found.chosen});
+      if (!found.passes()) continue;
+      builder_.addTrials(space, found.chosen);
+      if (mayPass) builder_.conclude(Plan::Outlook::Pass, {});
     }
   }
 

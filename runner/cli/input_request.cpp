@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include <filesystem>
 #include <iostream>
 #include <stdexcept>
@@ -34,6 +36,8 @@ class NoticePrinter {
 
 }  // namespace
 
+void keepNewFilesPrivate() { umask(S_IRWXG | S_IRWXO); }
+
 source::InputRequest inputRequestOf(const Options& options) {
   source::InputRequest request{.selection = options.settings.selection,
                                .options = options.buildOptions(),
@@ -41,6 +45,7 @@ source::InputRequest inputRequestOf(const Options& options) {
                                .column = options.column,
                                .sampleSize = options.sampleSize,
                                .seed = options.settings.seed,
+                               .onRecording = keepNewFilesPrivate,
                                .onNotice = NoticePrinter()};
   for (const std::string& path : options.paths) request.roots.push_back({path, path});
   if (request.roots.empty()) request.roots.push_back({findCorpus(), "corpus"});

@@ -52,6 +52,8 @@ void completeReplayOptions(const Parser& parser, Options& options);
 void addFileArgument(Parser& parser, Options& options);
 void requireFileOrFilter(const Options& options);
 
+// For whatever is made from a recording, which may show the application's data.
+void keepNewFilesPrivate();
 source::InputRequest inputRequestOf(const Options& options);
 // `run --list`, which needs no device.
 int listCases(const Options& options);

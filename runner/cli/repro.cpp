@@ -180,6 +180,7 @@ class ReproCommand final : public Command {
     requireRoom();
     store::Reader reader(folder_);
     Record record = findFault(reader, id_, deviceText_);
+    if (record.program && record.program->recorded) keepNewFilesPrivate();
     report::Diagnoser(reader.run()).diagnose(record);
     const Device device = presentDevice(reader.run(), record.result.device, library_);
     tellOfOtherVariables({reader.run().devices[record.result.device]}, {device});
@@ -223,7 +224,7 @@ class ReproCommand final : public Command {
                         linesBefore, linesIn(evidence.source()), seconds, reproducer.effort.candidates,
                         reproducer.effort.builds, reproducer.effort.kept);
     if (const std::set<std::string>& names = reproducer.recordedArguments; !names.empty()) {
-      text += "The files hold some of the application's data, in " +
+      text += "The files may hold some of the application's data, in " +
               text::join({names.begin(), names.end()}, ", ") + ". Look at it before you publish them.\n";
     }
     if (reproducer.end == repro::Reproducer::End::TimeIsUp)

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runner/base/digest.h"
+#include "runner/base/environment.h"
 #include "runner/base/process/wire.h"
 #include "runner/base/text.h"
 #include "runner/planner/planner.h"
@@ -14,11 +15,6 @@ namespace clv::planner {
 namespace {
 
 constexpr uint32_t kDefaultMebibytes = 1024;
-
-std::string environmentValue(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 uint64_t chosenSize() {
   const std::string chosen = environmentValue("CLVERDICT_CACHE_MIB");
@@ -60,12 +56,10 @@ std::string nameOf(const Cache::Key& key, bool byPath, const std::string& planRe
 
 std::shared_ptr<Cache> Cache::open() {
   const uint64_t size = chosenSize();
-  std::string base = environmentValue("XDG_CACHE_HOME");
-  if (const std::string home = environmentValue("HOME"); !base.starts_with('/') && !home.empty())
-    base = home + "/.cache";
-  if (size == 0 || !base.starts_with('/')) return nullptr;
+  const std::string folder = cacheFolder("plans");
+  if (size == 0 || folder.empty()) return nullptr;
   try {
-    return std::make_shared<Cache>(base + "/clverdict/plans", size);
+    return std::make_shared<Cache>(folder, size);
   } catch (const Failure&) {
     return nullptr;  // each case will say what is wrong with the reference
   }

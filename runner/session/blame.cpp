@@ -122,7 +122,7 @@ std::optional<Outcome> regressionIn(const device::Answer& build, const Program& 
   const Refusal* refusal = build.refusal();
   const std::optional<Provenance>& then = program.recorded;
   if (refusal == nullptr || refusal->lacksResources || refusal->beforeAnyProgram || !then || then->isJoined ||
-      then->platform != device.platform ||
+      then->platform != device.platform || then->driverVersion.empty() ||
       strverscmp(then->driverVersion.c_str(), device.driverVersion.c_str()) >= 0)
     return std::nullopt;
   Outcome outcome{.why = *refusal, .phase = Phase::Build, .details = {.buildLog = build.reply.log}};

@@ -67,6 +67,8 @@ Outcome Session::outcomeOfSample(const Review& review, Outcome suspicion, const 
     if (plan.trials.empty()) continue;
     std::optional<Outcome> trouble = runTrial(review.prepared, request, plan.trials.front(), unwatched);
     if (!trouble || !(trouble->isFault() || wasDisturbed(*trouble))) continue;
+    if (auto* wrong = std::get_if<WrongValues>(&trouble->why))
+      wrong->occasion = "in a part of a larger launch";
     trouble->details.launch = plan.trials.front().spec;
     return *trouble;
   }

@@ -2,6 +2,7 @@
 #include "runner/session/session.h"
 
 #include <algorithm>
+#include <array>
 
 #include "reference/plan/directives.h"
 #include "runner/base/process/interrupt.h"
@@ -18,6 +19,12 @@ constexpr int kMacroRounds = 16;
 
 std::string listOf(const std::set<std::string>& names) {
   return text::join({names.begin(), names.end()}, " ");
+}
+
+// An application passes these only to a driver that knows them.
+bool tunesOneVendor(const std::string& option) {
+  constexpr std::array kStarts{"-cl-nv-", "-cl-intel-", "-O", "-f", "-m", "-save-temps"};
+  return std::ranges::any_of(kStarts, [&](const char* start) { return option.starts_with(start); });
 }
 
 }  // namespace
@@ -129,6 +136,8 @@ Session::Opened Session::open(const Batch& batch, const Selection& selection) {
 frontend::CompileRequest Session::requestFor(const Program& program) {
   frontend::CompileRequest request{program.path, program.source,     program.options, target_.profile(),
                                    {},           program.includeRule};
+  if (program.recorded && program.recorded->platform != target_.device().description.platform)
+    std::erase_if(request.options, tunesOneVendor);
   if (!program.directory.empty()) restored_.restore(program, request);
   return request;
 }

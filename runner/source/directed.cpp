@@ -76,7 +76,7 @@ Variants::Variants(Case input, const Directives& outside, std::vector<std::strin
   directives.merge(outside);
   // With other options it is not the program that the application built.
   if (program.recorded && !(lastOptions_.empty() && outside.options.empty() && outside.variants.empty()))
-    program.recorded->platform.clear();
+    program.recorded->driverVersion.clear();
   program.options = std::move(directives.options);
   program.features = std::move(directives.features);
   common_.open->launches = std::move(directives.launches);

@@ -25,8 +25,9 @@ struct InputRequest {
   std::string idFolder;              // if given, ids are relative to it and not to their root
   SideFile sideFile;
   std::string column = kDefaultColumn;
-  uint64_t sampleSize = 0;  // 0 takes every source
-  uint64_t seed = 0;        // chooses the sample
+  uint64_t sampleSize = 0;                    // 0 takes every source
+  uint64_t seed = 0;                          // chooses the sample
+  std::function<void()> onRecording = [] {};  // told that one is among the inputs
   // Told of what the user should know and no result will say.
   std::function<void(const std::string& message)> onNotice = [](const std::string&) {};
 };

@@ -110,8 +110,9 @@ std::vector<InputFile> Sources::filesIn(const std::string& folder, const std::st
                          .name = fs::path(name) / relative,
                          .relative = relative,
                          .origin = Origin::InFolder};
-    std::ranges::move(store::isRecording(file.path) ? programsIn(file) : std::vector{file},
-                      std::back_inserter(files));
+    const bool isRecording = store::isRecording(file.path);
+    if (isRecording) request_.onRecording();
+    std::ranges::move(isRecording ? programsIn(file) : std::vector{file}, std::back_inserter(files));
   }
   return files;
 }

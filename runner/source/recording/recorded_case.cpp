@@ -67,7 +67,7 @@ LaunchSpec specOf(const RecordedLaunch& recorded) {
   return spec;
 }
 
-// Results keep a launch as directives, which cannot spell an empty range, or one beyond 32 bits.
+// Results keep a launch as directives, which cannot spell every size.
 bool canBeSpelt(const LaunchSpec& spec) {
   try {
     return parseDirectives(formatSpec(spec), "").specsFor("") == std::vector{spec};
@@ -139,6 +139,9 @@ Program programOf(const store::RecordedProgram& recorded) {
   // The others say how to link, which a build does not ask.
   std::ranges::copy_if(splitWords(recorded.linkOptions), std::back_inserter(program.options),
                        [](const std::string& word) { return word.starts_with("-cl-"); });
+  // The linker alone spells it so.
+  std::ranges::replace(program.options, "-cl-no-signed-zeroes", "-cl-no-signed-zeros");
+  if (!recorded.wasBuilt) program.recorded->driverVersion.clear();
   makeIncludesRelative(program);
   return program;
 }
@@ -161,7 +164,11 @@ void setRecordedProgram(Case& input, const store::RecordedProgram& recorded,
     input.open->launchedKernels.push_back(name);
     std::vector<LaunchSpec> specs;
     for (const RecordedLaunch& launch : kernel.launches) {
-      if (LaunchSpec spec = specOf(launch); canBeSpelt(spec)) specs.push_back(std::move(spec));
+      if (LaunchSpec spec = specOf(launch); canBeSpelt(spec)) {
+        specs.push_back(std::move(spec));
+      } else {
+        tell(fmt::format("a launch of {}/{} is left out: its sizes are beyond 32 bits", input.id, name));
+      }
     }
     if (!specs.empty()) {
       input.open->launches[name] = std::move(specs);

@@ -215,6 +215,7 @@ std::string formatProgram(const RecordedProgram& program, const TextMap& storeTe
                    {"platform", program.platform},
                    {"device", program.device},
                    {"driver_version", program.driverVersion},
+                   {"built", program.wasBuilt},
                    {"units", units},
                    {"link_options", exactText(program.linkOptions)}});
 }
@@ -226,6 +227,7 @@ RecordedProgram parseProgram(const std::string& text, const TextMap& loadText) {
                             .platform = json.at("platform").get<std::string>(),
                             .device = json.at("device").get<std::string>(),
                             .driverVersion = json.at("driver_version").get<std::string>()};
+    take(json, "built", program.wasBuilt);
     for (const Json& unit : listAt(json, "units")) program.units.push_back(unitOf(unit, loadText));
     require(!program.units.empty(), "the program has no source");
     return program;

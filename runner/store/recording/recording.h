@@ -31,9 +31,10 @@ struct RecordedProgram {
   std::string id;
   std::vector<RecordedUnit> units;  // several if they were linked
   std::string linkOptions;
-  // Where it was built. A program whose build failed is not kept.
+  // Where it was built.
   std::string platform, device, driverVersion;
   std::map<std::string, RecordedKernel> kernels;  // those that were launched, by name
+  bool wasBuilt = true;                           // false if the driver refused it, or never came back
 };
 
 // Whether the folder claims to be a recording, of any version.

@@ -48,6 +48,16 @@ void writeByDraft(const fs::path& draftFolder, const fs::path& file, std::string
   failToWrite(file, error);
 }
 
+bool holdsOnlyDrafts(const fs::path& folder) {
+  return std::ranges::all_of(fs::directory_iterator(folder), [](const fs::directory_entry& entry) {
+    return entry.path().filename().native().starts_with(kDraftPrefix);
+  });
+}
+
+bool wasBuilt(const fs::path& programFile) {
+  return parseProgram(readPlainFile(programFile), [](const std::string& hash) { return hash; }).wasBuilt;
+}
+
 }  // namespace
 
 void create(const fs::path& folder) {
@@ -56,7 +66,7 @@ void create(const fs::path& folder) {
   makePrivateFolder(folder);
   if (!fs::is_directory(folder)) failAt(folder, "it is not a folder");
   // Another `record` may be making it at this moment, and its head comes first.
-  const bool isEmpty = namesIn(fs::canonical(folder)).empty();
+  const bool isEmpty = holdsOnlyDrafts(folder);
   if (isRecording(folder)) return;
   if (!isEmpty) failAt(folder, "it is neither empty nor a recording");
   if (chmod(folder.c_str(), S_IRWXU) != 0) failToWrite(folder, errno);
@@ -90,7 +100,7 @@ void Writer::addData(const std::string& hash, std::string_view bytes) {
 }
 
 void Writer::addProgramFile(const fs::path& file, const RecordedProgram& program) {
-  if (fs::exists(file)) return;
+  if (fs::exists(file) && (!program.wasBuilt || wasBuilt(file))) return;
   writeFile(file, formatProgram(program, [&](const std::string& text) {
               std::string hash = hashOf(text);
               addData(hash, text);

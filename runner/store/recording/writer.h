@@ -27,7 +27,8 @@ class Writer : public Reader {
   void addData(const std::string& hash, std::string_view bytes);
   uint64_t addedDataBytes() const { return addedDataBytes_; }
 
-  // Without its kernels. If the id is there already, the earlier program stays.
+  // Without its kernels. If the id is there already, the earlier program stays, unless only this one was
+  // built.
   void addProgram(const RecordedProgram& program);
   void addBinary(const std::string& hash, const RecordedProgram& program);
 

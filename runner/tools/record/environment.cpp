@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "runner/base/environment.h"
 #include "runner/base/text.h"
 #include "runner/tools/record/run_state.h"
 
@@ -11,11 +12,6 @@ namespace clv::record {
 namespace {
 
 constexpr const char* kLayerFile = "libclverdict-record.so";
-
-std::string valueOfVariable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 std::string layerPath() {
   std::string path = std::filesystem::read_symlink("/proc/self/exe").replace_filename(kLayerFile);
@@ -27,7 +23,7 @@ std::string layerPath() {
 
 // The last layer is the nearest to the application. That of an outer `record` would keep everything again.
 std::string endingWithLayer(const char* variable, const std::string& layer) {
-  std::vector<std::string> libraries = text::split(valueOfVariable(variable), ":");
+  std::vector<std::string> libraries = text::split(environmentValue(variable), ":");
   std::erase_if(libraries, [](const std::string& library) { return library.ends_with(kLayerFile); });
   libraries.push_back(layer);
   return text::join(libraries, ":");
@@ -51,11 +47,7 @@ Variables variablesForApplication(const std::string& stateFile) {
 }
 
 std::string binaryCacheFolder() {
-  if (valueOfVariable("CLVERDICT_CACHE_MIB") == "0") return {};
-  std::string base = valueOfVariable("XDG_CACHE_HOME");
-  if (const std::string home = valueOfVariable("HOME"); !base.starts_with('/') && !home.empty())
-    base = home + "/.cache";
-  return base.starts_with('/') ? base + "/clverdict/binaries" : "";
+  return environmentValue("CLVERDICT_CACHE_MIB") == "0" ? "" : cacheFolder("binaries");
 }
 
 }  // namespace clv::record

@@ -18,6 +18,7 @@ struct Contents {
   uint64_t programs = 0, kernels = 0, launches = 0;
   std::map<std::string, std::set<std::string>> kernelsByOmission;
   std::set<std::string> kernelsWithRequestedLaunch;
+  Lines unbuilt;
 };
 
 Contents contentsOf(const std::string& folder) {
@@ -25,6 +26,7 @@ Contents contentsOf(const std::string& folder) {
   Contents contents;
   for (const std::string& id : reader.programIds()) {
     ++contents.programs;
+    if (!reader.program(id).wasBuilt) contents.unbuilt.push_back(id);
     for (const std::string& kernel : reader.kernelNames(id)) {
       ++contents.kernels;
       for (const store::recording::StoredLaunch& launch : reader.launches(id, kernel)) {
@@ -85,6 +87,9 @@ void addGaps(Lines& lines, const Request& request, const RunState& state, const 
   addKernels(NoteKind::IntermediateLanguage, "loaded from SPIR-V or another intermediate language");
   addKernels(NoteKind::UnknownProgram, "built into the driver, or made by an extension");
   addKernels(NoteKind::UnusableName, "the name cannot be a file's");
+  if (!contents.unbuilt.empty())
+    lines.push_back("the driver refused these programs, or was still building them at the end: " +
+                    someOf(contents.unbuilt));
   for (const auto& [reason, kernels] : contents.kernelsByOmission)
     lines.push_back(
         fmt::format("launches left out of {}: {}", someOf({kernels.begin(), kernels.end()}), reason));

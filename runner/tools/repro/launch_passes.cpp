@@ -242,10 +242,8 @@ void shrinkRanges(Reducer& reducer) {
   separateArguments(reducer);
   // Without a count, a buffer is as long as the launch needs. One that is shared must keep its own.
   attemptChange(reducer, [](LaunchSpec& spec) {
-    std::set<std::string> shared;
-    for (const auto& [name, argument] : spec.arguments) shared.insert(argument.buffer);
     for (auto& [name, argument] : spec.arguments) {
-      if (!shared.contains(name)) argument.count.reset();
+      if (!search::isSharedIn(spec, name)) argument.count.reset();
     }
   });
   if (launchOf(reducer).localIsNull)

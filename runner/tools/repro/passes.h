@@ -1,7 +1,6 @@
 // The candidates to try, and their order: what may remove most comes first.
 #pragma once
 
-#include <set>
 #include <string>
 
 #include "runner/tools/repro/reducer.h"
@@ -15,12 +14,6 @@ void shrinkStructure(Reducer& reducer);
 void shrinkExpressions(Reducer& reducer);
 // For a source that has no syntax tree.
 void shrinkLines(Reducer& reducer);
-
-std::set<std::string> argumentsWithRecordedData(const Evidence& evidence);
-// `kept` names those, and loses each one that is rid of it. The first puts made-up data in its place where
-// that does as well, and spells out all contents. The second makes zero whatever the fault does not need.
-void replaceRecordedData(Reducer& reducer, std::set<std::string>& kept);
-void eraseUnneededData(Reducer& reducer, std::set<std::string>& kept);
 
 void shrinkRanges(Reducer& reducer);
 // Shorter lists of values; with `simplify`, also plainer ones.

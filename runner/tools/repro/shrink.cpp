@@ -13,6 +13,7 @@
 #include "runner/tools/repro/files.h"
 #include "runner/tools/repro/passes.h"
 #include "runner/tools/repro/portability.h"
+#include "runner/tools/repro/recorded_data.h"
 
 namespace clv::repro {
 namespace {
@@ -36,7 +37,7 @@ class Shrinker {
   Reproducer run() {
     if (std::optional<Evidence> original = reproduce()) {
       if (request_.onProgress) request_.onProgress(*original);
-      result_.recordedArguments = argumentsWithRecordedData(*original);
+      recorded_ = RecordedData(*original);
       Reducer reducer(tester_, std::move(*original), request_.onProgress);
       try {
         descend(reducer);
@@ -46,12 +47,9 @@ class Shrinker {
       result_.evidence = reducer.best();
       result_.effort = reducer.effort();
     }
-    // The time was up, or the reducer had to go back. The files must stand without the recording all the
-    // same.
-    if (std::set<std::string> left = argumentsWithRecordedData(result_.evidence); !left.empty()) {
-      result_.recordedArguments = std::move(left);
-      settleLaunch(result_.evidence, Data::Spell);
-    }
+    // However it ended, the files must stand without a recording.
+    if (request_.faulty.program->recorded) settleLaunch(result_.evidence, Data::Spell);
+    result_.recordedArguments = recorded_.leftIn(result_.evidence);
     // Unless settleNeeds() shows otherwise, a device that flushes may rightly give other values.
     result_.needs.subnormals =
         result_.evidence.planned() && !result_.evidence.prepared.request.profile.floats.f32.mayFlush;
@@ -122,6 +120,7 @@ class Shrinker {
       result_.evidence = readOriginal();
       result_.evidence.outcome = {*request_.known};
       settleLaunch(result_.evidence);
+      recorded_ = RecordedData(result_.evidence);
       return std::nullopt;
     }
     const Outcome& outcome = evidence.outcome;
@@ -139,9 +138,7 @@ class Shrinker {
   }
 
   void shrinkFully(Reducer& reducer) {
-    std::set<std::string>& recorded = result_.recordedArguments;
-    if (std::set<std::string> inFiles = argumentsWithRecordedData(reducer.best()); !inFiles.empty())
-      replaceRecordedData(reducer, recorded = std::move(inFiles));
+    recorded_.replace(reducer);
     for (uint64_t kept = UINT64_MAX; std::exchange(kept, reducer.effort().kept) != reducer.effort().kept;) {
       flattenSource(reducer);
       shrinkRanges(reducer);
@@ -155,7 +152,7 @@ class Shrinker {
       // Plain data hides what a cut would keep, so it waits until no cut is left.
       if (kept != reducer.effort().kept) continue;
       shrinkContents(reducer, true);
-      eraseUnneededData(reducer, recorded);
+      recorded_.erase(reducer);
     }
   }
 
@@ -164,7 +161,6 @@ class Shrinker {
     const bool hangs = reducer.best().outcome.verdict == Verdict::Timeout;
     const double left = request_.seconds - secondsSince(start_);
     const double reserve = std::min(1 + (hangs ? 2.3 : 6) * secondsToObserve_, (hangs ? 0.5 : 0.3) * left);
-    const std::set<std::string> recordedAtFirst = result_.recordedArguments;
     before(request_.seconds - reserve, [&] { reducer.learnSymptoms(); });
     for (bool again = true; again;) {
       // The source has most of the time; the launch is left some, so that the files are short in any case.
@@ -172,9 +168,8 @@ class Shrinker {
       bool finished = before(until - kShareForLaunch * left, [&] { shrinkFully(reducer); });
       if (!finished)
         before(until, [&] {
-          if (!argumentsWithRecordedData(reducer.best()).empty()) reducer.spellOut();
           shrinkContents(reducer, false);
-          eraseUnneededData(reducer, result_.recordedArguments);
+          recorded_.erase(reducer);
         });
       again = false;
       finished &= before(request_.seconds, [&] {
@@ -182,7 +177,7 @@ class Shrinker {
           if (!reducer.retreat())
             throw NotReproduced("the fault is flaky: it does not show in every fresh worker");
           again = true;
-          result_.recordedArguments = recordedAtFirst;
+          recorded_.forgetReplacements();
         }
         result_.confirmed = true;
       });
@@ -213,6 +208,7 @@ class Shrinker {
   const Clock::time_point start_ = Clock::now();
   Tester tester_;
   double secondsToObserve_ = 0;
+  RecordedData recorded_;
   Reproducer result_;
 };
 

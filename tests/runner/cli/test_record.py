@@ -140,8 +140,19 @@ class Programs(Recording):
     def test_each_build_that_succeeds_is_a_program(self) -> None:
         self.record_unchanged("rebuild")
         programs = [json.loads(file.read_text()) for file in self.rec.glob("programs/*/program.json")]
-        self.assertCountEqual([program["units"][0]["options"] for program in programs], ["-DFACTOR=2", "-DFACTOR=3"])
+        self.assertCountEqual([program["units"][0]["options"] for program in programs if program["built"]],
+                              ["-DFACTOR=2", "-DFACTOR=3"])
         self.assertEqual(len(list(self.rec.glob("programs/*/rebuilt/launch-*"))), 2)
+
+    def test_a_program_whose_build_crashes_is_kept_and_named(self) -> None:
+        self.use_shim("crash-build")
+        run = self.clverdict("record", "--out", self.rec, "--", APPLICATION, "plain")
+        (program,) = self.rec.glob("programs/*")
+        self.assertIn(f"still building them at the end: {program.name}", run.stderr)
+        self.assertEqual(self.clverdict("run", self.rec, "--out", self.out).verdicts, {f"{program.name}/scale": "crash"})
+        self.show_drivers(OCLGRIND)
+        self.record("plain")
+        self.assertTrue(self.program("scale")["built"])
 
     def test_a_program_is_still_known_when_only_its_kernel_holds_it(self) -> None:
         self.record_unchanged("program-from-kernel")

@@ -130,10 +130,27 @@ class Judging(RecordingTest):
         large = self.recording.launch(self.recording.program(GUARDED + "\n"), [4096], [4096],
                                       [memory(0), memory(1), value(1)], [bytes(4), bytes(4)])
         other = self.recording.launch(self.recording.program(GUARDED + "\n\n"), [1], [1], [memory(0)], [bytes(4)])
+        unseen = self.recording.launch(self.recording.program(GUARDED + "\n\n\n"), [1], [1],
+                                       [{"value": "70" * 8}, memory(0), value(1)], [bytes(4)])
         run = self.run_kernels()
-        self.assert_run(run, 0, {sound: "pass", large: "skip", other: "skip"})
+        self.assert_run(run, 0, {sound: "pass", large: "skip", other: "skip", unseen: "skip"})
         self.assertIn("work-group", run[large]["reason"])
         self.assertIn("does not fit the kernel", run[other]["reason"])
+
+    def test_added_launches_do_not_pass_for_one_that_the_reference_cannot_follow(self):
+        program = self.recording.program('kernel void k(global int *a) { printf("%d", a[0] + 1); }')
+        case = self.recording.launch(program, [8192], [64], [memory(0)], [bytes(4)])
+        run = self.run_kernels()
+        self.assert_run(run, 0, {case: "undetermined"})
+        self.assertIn("printf", run[case]["reason"])
+
+    def test_another_vendors_tuning_options_are_left_out(self):
+        unit = self.recording.unit(GUARDED, "-cl-nv-maxrregcount=32 -fno-bin-llvmir -cl-mad-enable")
+        case = self.guarded(self.recording.program(unit, platform="Another"))
+        self.break_source("/ 3", "/ 4")
+        run = self.run_kernels()
+        self.assert_run(run, 1, {case: "fail"})
+        self.assertEqual(run.details[0]["options"], "-cl-mad-enable -cl-std=default")
 
     def test_a_null_local_size_that_matters_is_judged_with_one_that_the_driver_might_pick(self):
         program = self.recording.program("kernel void k(global int *a) { a[get_global_id(0)] += get_local_id(0) + 1; }")
@@ -234,6 +251,18 @@ class Tools(RecordingTest):
         said, files = self.repro(case)
         self.assertNotIn("application's data", said)
         self.assertNotRegex(files, rf"70000\d\d|{SECRET}|data=")
+
+    def test_a_reproducer_names_data_in_a_shared_buffer_and_drops_that_of_a_vector(self):
+        program = self.recording.program(
+            "kernel void k(global int *a, global int *b, global int *out, int4 key) { *out = *a + *b / 3 + key.y; }")
+        case = self.recording.launch(program, [1], [1], [memory(0), memory(0), memory(1), {"value": ints(*[7000001] * 4).hex()}],
+                                     [ints(SECRET), bytes(4)])
+        self.break_source("*b / 3", "*b / 3 + (*b == %d)" % SECRET)
+        said, files = self.repro(case)
+        self.assertIn("some of the application's data, in b.", said)
+        self.assertNotIn("7000001", files)
+        for path in self.out, self.out / "details.jsonl", self.folder / "bug" / "repro.c":
+            self.assertEqual(path.stat().st_mode & 0o77, 0, path)
 
     def test_check_hunt_bench_and_lit_take_it(self):
         case = self.guarded()

@@ -89,6 +89,16 @@ void undoBuild(cl_program handle, Program::Build earlier) {
     program->setBuild(std::move(earlier));
 }
 
+// Before the driver's call, which may crash or refuse it.
+void keepAsUnbuilt(cl_program handle) {
+  const auto program = Programs::find(handle);
+  const Program::Build build = program && program->source ? program->build() : nullptr;
+  if (!build) return;
+  store::RecordedProgram unbuilt = *build;
+  unbuilt.wasBuilt = false;
+  RunWriter().addProgram(unbuilt);
+}
+
 void keepProgram(cl_program handle) {
   if (const auto program = Programs::find(handle)) program->keep();
 }
@@ -154,7 +164,10 @@ void adoptWithoutSource(cl_program handle) {
 cl_int buildProgram(cl_program handle, cl_uint count, const cl_device_id* devices, const char* options,
                     Notify notify, void* data) {
   Program::Build earlier;
-  guarded([&] { earlier = beginBuild(handle, firstOf(count, devices), options); });
+  guarded([&] {
+    earlier = beginBuild(handle, firstOf(count, devices), options);
+    keepAsUnbuilt(handle);
+  });
   const cl_int status = next(handle).clBuildProgram(handle, count, devices, options, notify, data);
   guarded([&] {
     if (status != CL_SUCCESS)
