@@ -139,7 +139,7 @@ class Judging(RecordingTest):
 
     def test_added_launches_do_not_pass_for_one_that_the_reference_cannot_follow(self):
         program = self.recording.program('kernel void k(global int *a) { printf("%d", a[0] + 1); }')
-        case = self.recording.launch(program, [8192], [64], [memory(0)], [bytes(4)])
+        case = self.recording.launch(program, [8192], [4], [memory(0)], [bytes(4)])
         run = self.run_kernels()
         self.assert_run(run, 0, {case: "undetermined"})
         self.assertIn("printf", run[case]["reason"])
