@@ -79,7 +79,7 @@ configure() {
     libmpfr-dev libcli11-dev libfmt-dev nlohmann-json3-dev libcereal-dev \
     libsqlite3-dev libre2-dev libtomlplusplus-dev zlib1g-dev libarchive-dev libzstd-dev rapidjson-dev \
     nettle-dev libacl1-dev liblzma-dev libbz2-dev libhwy-dev libbenchmark-dev \
-    ocl-icd-opencl-dev opencl-clhpp-headers libgtest-dev libgmock-dev python3
+    ocl-icd-opencl-dev opencl-clhpp-headers spirv-headers libgtest-dev libgmock-dev python3
   set_up_llvm "$folder" "$@"
   if has_arrow && ! grep -qs '^CLVERDICT_ARROW:PATH=.' "$folder/CMakeCache.txt"; then
     set -- "-DCLVERDICT_ARROW=$arrow_prefix" "$@"

@@ -26,6 +26,8 @@ struct CompileRequest {
   IncludeRule includeRule;
   bool isOptimised =
       false;  // by LLVM, as a driver might. Such a program is no reference, only a second opinion.
+  // If not empty: LLVM's code for the same source, from elsewhere, to stand in for Clang's. Likewise.
+  std::string bitcode;
 
   friend bool operator==(const CompileRequest&, const CompileRequest&) = default;
 };

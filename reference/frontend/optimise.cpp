@@ -15,22 +15,6 @@
 namespace clv::frontend {
 namespace {
 
-void runPasses(llvm::Module& module) {
-  llvm::PipelineTuningOptions tuning;
-  tuning.LoopVectorization = tuning.SLPVectorization = tuning.LoopInterleaving = false;
-  llvm::PassBuilder builder(nullptr, tuning);
-  llvm::LoopAnalysisManager loops;
-  llvm::FunctionAnalysisManager functions;
-  llvm::CGSCCAnalysisManager callGraph;
-  llvm::ModuleAnalysisManager modules;
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(callGraph);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, callGraph, modules);
-  builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
-}
-
 // The idioms that the optimiser recognises, spelt out again. Null for another intrinsic.
 llvm::Value* expand(llvm::IntrinsicInst& call) {
   llvm::IRBuilder<> out(&call);
@@ -77,8 +61,23 @@ void simplify(llvm::Instruction& instruction) {
 
 }  // namespace
 
-void optimise(llvm::Module& module, Attempt& attempt) {
-  runPasses(module);
+void optimise(llvm::Module& module) {
+  llvm::PipelineTuningOptions tuning;
+  tuning.LoopVectorization = tuning.SLPVectorization = tuning.LoopInterleaving = false;
+  llvm::PassBuilder builder(nullptr, tuning);
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager callGraph;
+  llvm::ModuleAnalysisManager modules;
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(callGraph);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, callGraph, modules);
+  builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
+}
+
+void removeDeductions(llvm::Module& module, Attempt& attempt) {
   for (llvm::Function& function : module) {
     function.removeFnAttr(llvm::Attribute::Memory);
     for (llvm::Argument& argument : function.args()) {

@@ -16,6 +16,7 @@
 #include "reference/frontend/tree_marks.h"
 #include "reference/frontend/versions.h"
 #include "reference/frontend/watched_files.h"
+#include "reference/program/sources.h"
 
 namespace clv::frontend {
 namespace {
@@ -42,10 +43,19 @@ class TreeMarker : public clang::ASTConsumer {
   TreeRepairs& repairs_;
 };
 
-class LoweringAction : public clang::ASTFrontendAction {
+// For one source.
+class CodeAction : public clang::ASTFrontendAction {
  public:
-  LoweringAction(const Dialect& dialect, Attempt& attempt, WatchedFiles& files, bool optimises)
-      : dialect_(dialect), attempt_(attempt), files_(files), optimises_(optimises) {}
+  CodeAction(const Dialect& dialect, Attempt& attempt, WatchedFiles& files, Marks marks,
+             llvm::LLVMContext& context, bool isLastSource)
+      : dialect_(dialect),
+        attempt_(attempt),
+        files_(files),
+        marks_(marks),
+        llvmContext_(context),
+        isLastSource_(isLastSource) {}
+
+  std::unique_ptr<llvm::Module> takeModule() { return std::move(module_); }
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
@@ -55,8 +65,7 @@ class LoweringAction : public clang::ASTFrontendAction {
         compiler.getDiagnostics(), file, &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
         compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), llvmContext_));
     generator_ = generator.get();
-    // The marks would hold the optimiser back.
-    if (optimises_) return generator;
+    if (marks_ == Marks::None) return generator;
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<TreeMarker>(attempt_, tags_, repairs_));
     consumers.push_back(std::move(generator));
@@ -69,7 +78,7 @@ class LoweringAction : public clang::ASTFrontendAction {
     for (const auto& repair : llvm::reverse(repairs_)) repair();
     clang::ASTContext& context = getCompilerInstance().getASTContext();
     listKernels(context);
-    attempt_.traits = findTraits(context);
+    attempt_.traits.merge(findTraits(context));
     if (attempt_.failure) return;
     checkSyntaxTree(context, dialect_, attempt_);
     if (attempt_.failure) return;
@@ -78,8 +87,7 @@ class LoweringAction : public clang::ASTFrontendAction {
     removeAdditions(*generator_->GetModule());
     describeFunctions();
     translateDeviceConstants(*generator_->GetModule(), dialect_, attempt_);
-    if (optimises_) optimise(*generator_->GetModule(), attempt_);
-    lowerModule(*generator_->GetModule(), dialect_, attempt_);
+    module_.reset(generator_->ReleaseModule());
   }
 
  private:
@@ -89,7 +97,7 @@ class LoweringAction : public clang::ASTFrontendAction {
       if (function && isKernel(*function) && function->isThisDeclarationADefinition())
         attempt_.kernelNames.push_back(function->getNameAsString());
     }
-    if (attempt_.kernelNames.empty()) attempt_.failure.give("the source has no kernel");
+    if (isLastSource_ && attempt_.kernelNames.empty()) attempt_.failure.give("the source has no kernel");
   }
 
   void describeFunctions() {
@@ -108,10 +116,12 @@ class LoweringAction : public clang::ASTFrontendAction {
   const Dialect& dialect_;
   Attempt& attempt_;
   WatchedFiles& files_;
-  bool optimises_;
+  Marks marks_;
+  llvm::LLVMContext& llvmContext_;
+  bool isLastSource_;
   ExpressionTags tags_;
   TreeRepairs repairs_;
-  llvm::LLVMContext llvmContext_;
+  std::unique_ptr<llvm::Module> module_;
   clang::CodeGenerator* generator_ = nullptr;  // the compiler owns it
 };
 
@@ -137,15 +147,40 @@ std::string runAction(clang::FrontendAction& action, clang::DiagnosticConsumer& 
   return compiler.ExecuteAction(action) ? "" : "Clang could not compile the source";
 }
 
+std::unique_ptr<llvm::Module> generateCode(const CompileRequest& request, const Dialect& dialect, Marks marks,
+                                           llvm::LLVMContext& context, Attempt& attempt) {
+  const std::vector<std::string> sources = sourcesIn(request.source);
+  std::unique_ptr<llvm::Module> whole;
+  for (const std::string& source : sources) {
+    const auto files = llvm::makeIntrusiveRefCnt<WatchedFiles>(request);
+    attempt.enabledExtensions.clear();
+    CodeAction action(dialect, attempt, *files, marks, context, &source == &sources.back());
+    const std::string failure =
+        runAction(action, *watchDiagnostics(attempt), request.path, source, dialect, *files);
+    attempt.lookups.merge(files->lookups());
+    if (attempt.forbiddenFile.empty()) attempt.forbiddenFile = files->forbiddenFile();
+    if (!failure.empty()) attempt.failure.give(failure);
+    if (attempt.failure) continue;  // the others may still name kernels
+    if (whole) {
+      linkInto(*whole, action.takeModule(), attempt);
+    } else {
+      whole = action.takeModule();
+    }
+  }
+  return attempt.failure ? nullptr : std::move(whole);
+}
+
 Attempt runClang(const CompileRequest& request, const Dialect& dialect) {
+  const bool isSecondOpinion = request.isOptimised || !request.bitcode.empty();
+  llvm::LLVMContext context;
   Attempt attempt;
-  const auto files = llvm::makeIntrusiveRefCnt<WatchedFiles>(request);
-  LoweringAction action(dialect, attempt, *files, request.isOptimised);
-  const std::string failure =
-      runAction(action, *watchDiagnostics(attempt), request.path, request.source, dialect, *files);
-  attempt.lookups = files->lookups();
-  attempt.forbiddenFile = files->forbiddenFile();
-  if (!failure.empty()) attempt.failure.give(failure);
+  std::unique_ptr<llvm::Module> module =
+      generateCode(request, dialect, isSecondOpinion ? Marks::None : Marks::ForMachine, context, attempt);
+  if (module && !request.bitcode.empty()) module = readBitcode(request.bitcode, context, attempt);
+  if (!module) return attempt;
+  if (request.isOptimised) optimise(*module);
+  if (isSecondOpinion) removeDeductions(*module, attempt);
+  lowerModule(*module, dialect, attempt);
   return attempt;
 }
 

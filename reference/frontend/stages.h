@@ -16,8 +16,9 @@ class SourceManager;
 }  // namespace clang
 
 namespace llvm {
+class LLVMContext;
 class Module;
-}
+}  // namespace llvm
 
 namespace clv::frontend {
 
@@ -43,8 +44,22 @@ Prototype describePrototype(const clang::FunctionDecl& function);
 // Asks for the device's values of the CLK_ constants that the builtins take or give, and converts them.
 void translateDeviceConstants(llvm::Module& module, const Dialect& dialect, Attempt& attempt);
 
-// Runs LLVM's target-independent optimiser, and leaves code that can be lowered.
-void optimise(llvm::Module& module, Attempt& attempt);
+void linkInto(llvm::Module& whole, std::unique_ptr<llvm::Module> next, Attempt& attempt);
+
+// Those of tree_marks.h. They would hold an optimiser back, and mean nothing to a driver.
+enum class Marks : uint8_t { None, ForMachine };
+
+// All of the above, for each source of the request. Null after a failure.
+std::unique_ptr<llvm::Module> generateCode(const CompileRequest& request, const Dialect& dialect, Marks marks,
+                                           llvm::LLVMContext& context, Attempt& attempt);
+// Likewise null after a failure.
+std::unique_ptr<llvm::Module> readBitcode(const std::string& bytes, llvm::LLVMContext& context,
+                                          Attempt& attempt);
+
+// Runs LLVM's target-independent optimiser.
+void optimise(llvm::Module& module);
+// Makes code that may have been optimised fit to be lowered.
+void removeDeductions(llvm::Module& module, Attempt& attempt);
 
 // Checks that the program is whole, and lowers what its kernels can reach.
 void lowerModule(llvm::Module& module, const Dialect& dialect, Attempt& attempt);

@@ -11,6 +11,7 @@
 
 #include "reference/plan/directive_syntax.h"
 #include "reference/plan/repeats.h"
+#include "reference/program/sources.h"
 
 namespace clv {
 namespace {
@@ -30,9 +31,10 @@ class Parser {
   void apply(Words words) {
     if (words.empty()) refuse("the directive is empty");
     const Names<void (Parser::*)(const Words&)> verbs{
-        {"options", &Parser::options},   {"variant", &Parser::variant}, {"requires", &Parser::require},
-        {"kernel", &Parser::kernel},     {"launch", &Parser::launch},   {"arg", &Parser::argument},
-        {"sequence", &Parser::sequence}, {"buffer", &Parser::buffer},   {"step", &Parser::step}};
+        {"options", &Parser::options},       {"variant", &Parser::variant}, {"requires", &Parser::require},
+        {"kernel", &Parser::kernel},         {"launch", &Parser::launch},   {"arg", &Parser::argument},
+        {"sequence", &Parser::sequence},     {"buffer", &Parser::buffer},   {"step", &Parser::step},
+        {"source", &Parser::misplacedSource}};
     const auto verb = valueNamed(verbs, words[0], "a directive");
     words.erase(words.begin());
     (this->*verb)(words);
@@ -49,6 +51,10 @@ class Parser {
   }
   void require(const Words& words) {
     result_.features.insert(result_.features.end(), words.begin(), words.end());
+  }
+  // As it should be written, it never gets here.
+  void misplacedSource(const Words& /*words*/) {  // NOLINT(readability-convert-member-functions-to-static)
+    refuse(fmt::format("write exactly `{}`, in the kernel's own file", kNextSourceDirective));
   }
   void launch(const Words& words) {
     if (sequence_) refuse("a sequence has steps; write kernel NAME before a launch");
@@ -245,7 +251,8 @@ Directives parseDirectives(std::string_view source, std::string_view path) {
   Parser parser;
   Directives directives;
   bool isInDirectivesComment = false;
-  const auto select = [&](std::string_view line) {
+  const auto select = [&](std::string_view line) -> std::optional<std::string_view> {
+    if (isNextSourceDirective(line)) return std::nullopt;
     const std::optional<std::string_view> directive = directiveOf(line);
     if (!directive && isInDirectivesComment && lacksMarker(line))
       refuse("each line of a directive starts with clverdict:");
@@ -303,7 +310,8 @@ std::string withoutDirectives(std::string source) {
     const size_t end = std::min(source.find('\n', start), source.size());
     const std::string_view line = std::string_view(source).substr(start, end - start);
     if (const std::optional<size_t> marker =
-            endOfMisplacedMarker(line) ? endOfMisplacedMarker(line) : endOfMarker(line))
+            endOfMisplacedMarker(line) ? endOfMisplacedMarker(line) : endOfMarker(line);
+        marker && !isNextSourceDirective(line))
       source[start + *marker - 1] = ' ';
     start = end + 1;
   }

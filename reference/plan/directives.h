@@ -47,7 +47,7 @@ struct Directives {
 // The directives among the comments of a source. `path` is for messages. Throws DirectiveError.
 Directives parseDirectives(std::string_view source, std::string_view path);
 
-// The same text, with each directive made a plain comment.
+// The same text, with each directive made a plain comment, but for those between its sources.
 std::string withoutDirectives(std::string source);
 
 // Directives for sources that are not to be edited, in sections that each start with `files GLOB...`.

@@ -31,6 +31,7 @@ std::string wordsForCase(const Options& options, const store::Run& run, const Re
       fmt::format("{}", usual.settings.timeoutSeconds));
   if (!options.replay.empty()) return words;
   add("--seed", std::to_string(options.settings.seed), std::to_string(usual.settings.seed));
+  add("--via", options.via, usual.via);
   add("--column", options.column, usual.column);
   add("--directives", options.sideFile);
   for (const std::string& raw : options.rawBuildOptions) add("--build-options", raw);
@@ -89,6 +90,7 @@ class CheckCommand final : public Command {
   }
 
   int execute(const Parser& parser) override {
+    completeRouteOption(options_);
     completeReplayOptions(parser, options_);
     requireFileOrFilter(options_);
     return check(options_);

@@ -15,6 +15,11 @@ std::string languagesOf(const Profile& profile) {
   return text::join(versions, " ");
 }
 
+std::string routesOf(const DeviceDescription& device) {
+  return std::string("source") + (device.spirvVersions.empty() ? "" : " spirv") + " binary" +
+         (device.hasLinker ? " link" : "");
+}
+
 void printField(const char* label, const std::string& value) {
   std::cout << "  " << label << ": " << text::printableLine(value) << '\n';
 }
@@ -28,6 +33,7 @@ int listDevices(const DeviceChoice& choice) {
     printField("platform", description.platform + ", driver version " + description.driverVersion);
     printField("device", description.type + ", " + description.version);
     printField("OpenCL C", languagesOf(profile));
+    printField("routes", routesOf(description));
     printField("float subnormals", profile.floats.f32.mayFlush ? "may be flushed" : "kept");
     printField("features", text::join({profile.features.begin(), profile.features.end()}, " "));
   }

@@ -48,6 +48,7 @@ class HuntCommand final : public Command {
     parser.add({"--seed", "N", "Choose other kernels and inputs with this seed."}, options_.settings.seed);
     parser.add({"--no-shrink", "", "Spend all the time on looking, and shrink no fault."}, noShrink_);
     addDeviceOptions(parser, options_.choice);
+    addRouteOption(parser, options_);
     addWorkerOptions(parser, options_.settings);
     addReadingOptions(parser, options_);
   }
@@ -58,16 +59,22 @@ class HuntCommand final : public Command {
     for (const std::string name : {"--column", "-D", "-I", "--directives"}) {
       if (options_.paths.empty() && parser.given(name)) throwUsageError(name + " needs a PATH");
     }
+    completeRouteOption(options_);
     request_.settings = options_.settings;
     request_.shrinks = !noShrink_;
     if (count_ > 0) request_.count = count_;
     const uint64_t seed = options_.settings.seed;
     std::optional<source::Inputs> inputs;
-    if (!options_.paths.empty()) inputs.emplace(inputRequestOf(options_));
+    if (!options_.paths.empty()) {
+      source::InputRequest originals = inputRequestOf(options_);
+      originals.selection.route = Route::Source;  // it is their variations that take the route
+      inputs.emplace(std::move(originals));
+    }
     const auto candidates =
         inputs ? hunt::variationsOf(*inputs, seed) : hunt::generatedKernels(seed, options_.buildOptions());
     store::Run run{
         .seed = seed, .options = runOptionsOf(options_), .devices = device::findDevices(options_.choice)};
+    requireToolsOf(options_.settings.selection.route, run.devices);
     run.options.others["hunt"] = inputs ? "variations" : "grammar";
 
     const OutFolder place(out_);

@@ -63,6 +63,18 @@ void addSourceOptions(Parser& parser, Options& options) {
   addReadingOptions(parser, options);
 }
 
+void addRouteOption(Parser& parser, Options& options) {
+  parser.add({"--via", "ROUTE", "Hand programs to the driver as source, spirv, binary or link."},
+             options.via);
+}
+
+void completeRouteOption(Options& options) {
+  const std::optional<Route> route = routeNamed(options.via);
+  if (!route)
+    throwUsageError("--via: " + text::printableLine(options.via) + " is not source, spirv, binary or link");
+  options.settings.selection.route = *route;
+}
+
 void addStrictOption(Parser& parser, bool& strict) {
   parser.add({"--strict", "", "Also fail the run for a `warn` or a hazard."}, strict);
 }
@@ -70,6 +82,7 @@ void addStrictOption(Parser& parser, bool& strict) {
 void addJudgingOptions(Parser& parser, Options& options) {
   addDeviceOptions(parser, options.choice);
   addSourceOptions(parser, options);
+  addRouteOption(parser, options);
   addWorkerOptions(parser, options.settings);
   parser.add({"--baseline", "PATH",
               "Do not fail the run for the faults that this file lists. A folder holds DRIVER/baseline.csv."},
@@ -95,8 +108,8 @@ void completeReplayOptions(const Parser& parser, Options& options) {
     return;
   }
   if (!options.paths.empty()) throwUsageError("--replay takes its sources from the run, so give no PATH");
-  for (const std::string name :
-       {"--quick", "--column", "--sample", "--seed", "-D", "-I", "--build-options", "--directives"}) {
+  for (const std::string name : {"--quick", "--column", "--sample", "--seed", "-D", "-I", "--build-options",
+                                 "--directives", "--via"}) {
     if (parser.given(name))
       throwUsageError(name + " cannot be used with --replay, which repeats what was recorded");
   }

@@ -26,6 +26,7 @@ struct Options {
   std::string sideFile;
   std::string column = source::kDefaultColumn;
   uint64_t sampleSize = 0;  // 0 takes every source
+  std::string via{nameOf(Route::Source)};
   DeviceChoice choice;
   session::Settings settings;
   std::vector<std::string> macros, includeFolders, rawBuildOptions;
@@ -41,10 +42,13 @@ void addWorkerOptions(Parser& parser, session::Settings& settings);
 void addReadingOptions(Parser& parser, Options& options);
 // The same, and those that choose the cases and their inputs.
 void addSourceOptions(Parser& parser, Options& options);
+void addRouteOption(Parser& parser, Options& options);
 void addStrictOption(Parser& parser, bool& strict);
 // All of the above, the baseline, and --replay.
 void addJudgingOptions(Parser& parser, Options& options);
 
+// After parsing: gives the selection the route that --via names.
+void completeRouteOption(Options& options);
 // After parsing those: refuses what does not go with --replay, and takes its time limit.
 void completeReplayOptions(const Parser& parser, Options& options);
 

@@ -115,12 +115,13 @@ Device presentDevice(const store::Run& run, size_t recorded, const std::string& 
 }
 
 // Each of the two ICD loaders takes a library from another variable.
-std::string commandsFor(const std::string& folder, const std::string& library, bool withPiglit) {
+std::string commandsFor(const std::string& folder, const std::string& library, Route route, bool withPiglit) {
   const auto path = [&](const char* name) { return report::shellWord((fs::path(folder) / name).native()); };
   const std::string word = report::shellWord(library);
   const std::string loading =
       library.empty() ? "" : fmt::format("OCL_ICD_VENDORS={0} OCL_ICD_FILENAMES={0} ", word);
-  return fmt::format("  clverdict check {}{}\n  cc {} -lOpenCL && {}./a.out\n", path(kKernelFile),
+  return fmt::format("  clverdict check {}{}{}\n  cc {} -lOpenCL && {}./a.out\n", path(kKernelFile),
+                     route == Route::Source ? "" : " --via " + std::string(nameOf(route)),
                      library.empty() ? "" : " --icd " + word, path(kProgramFile), loading) +
          (withPiglit ? fmt::format("  {}cl-program-tester {}\n", loading, path(kPiglitFile)) : "");
 }
@@ -235,7 +236,7 @@ class ReproCommand final : public Command {
     if (!evidence.isPortable())
       text += "Like the original, it is not portable OpenCL C: " + evidence.prepared.reading.facts.reason +
               evidence.prepared.reading.facts.notPortable + "\n";
-    text += "\n" + commandsFor(out_, device.library, !piglit.text.empty());
+    text += "\n" + commandsFor(out_, device.library, evidence.prepared.route(), !piglit.text.empty());
     if (piglit.text.empty())
       text +=
           "\nThere is no piglit test: its format cannot express this case, since " + piglit.whyNot + ".\n";

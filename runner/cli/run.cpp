@@ -140,6 +140,7 @@ class RunCommand final : public Command {
         {{"clverdict run --quick", "Judge a small part of the corpus on every device."},
          {"clverdict run kernels/ --device pocl --out out", "Judge your own files on one driver."},
          {"clverdict run rows.jsonl --out out", "Judge a dataset that has a kernel_code column."},
+         {"clverdict run --quick --via spirv", "Hand the kernels to the drivers as SPIR-V."},
          {"clverdict run --baseline fails.csv --flakes flakes.txt --out out", "Fail only for new faults."},
          {"clverdict run --shard 2/8 --resume --out out2",
           "Judge an eighth of the corpus, from where it stopped."},
@@ -162,6 +163,7 @@ class RunCommand final : public Command {
 
   int execute(const Parser& parser) override {
     options_.shard = parseShard(shard_);
+    completeRouteOption(options_);
     completeReplayOptions(parser, options_);
     if (list_) return options_.replay.empty() ? listCases(options_) : listRecordedCases(options_);
     checkOutOption(parser, out_.folder);

@@ -1,5 +1,6 @@
 #include "runner/cli/run_setup.h"
 
+#include <algorithm>
 #include <iostream>
 #include <stdexcept>
 
@@ -86,7 +87,13 @@ store::RunOptions runOptionsOf(const Options& options) {
   if (!options.sideFile.empty()) recorded.others["directives"] = options.sideFile;
   if (options.column != source::kDefaultColumn) recorded.others["column"] = options.column;
   if (options.sampleSize > 0) recorded.others["sample"] = std::to_string(options.sampleSize);
+  if (settings.selection.route != Route::Source) recorded.others[store::kRouteOption] = options.via;
   return recorded;
+}
+
+void requireToolsOf(Route route, const std::vector<Device>& devices) {
+  const auto takesSpirv = [](const Device& device) { return !device.description.spirvVersions.empty(); };
+  if (route == Route::Spirv && std::ranges::any_of(devices, takesSpirv)) planner::findSpirvTools();
 }
 
 RunSetup::RunSetup(const Options& options)
@@ -95,6 +102,7 @@ RunSetup::RunSetup(const Options& options)
   if (!options.settings.noCache) cache_ = planner::Cache::open();
   if (options.replay.empty()) inputs_.emplace(inputRequestOf(options));
   run_.devices = devicesFor(options);
+  requireToolsOf(options.settings.selection.route, run_.devices);
   if (!options.replay.empty()) tellOfOtherVariables(store::readRun(options.replay).devices, run_.devices);
   if (inputs_) {
     batches_.emplace(*inputs_, options.shard);

@@ -52,6 +52,9 @@ class RunSetup {
 // On standard error, since they may be why a case now goes otherwise.
 void tellOfOtherVariables(const std::vector<Device>& recorded, const std::vector<Device>& present);
 
+// Throws if one is missing, which would otherwise be an error for each case.
+void requireToolsOf(Route route, const std::vector<Device>& devices);
+
 // As run.json has them.
 store::RunOptions runOptionsOf(const Options& options);
 

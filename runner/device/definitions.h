@@ -1,9 +1,13 @@
-// The build options that have a value, and the -D options that go to a driver as lines of its source.
+// The build options that have a value, those for a linker, and the -D options that go to a driver as lines of
+// its source.
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
+
+#include "runner/base/text.h"
 
 namespace clv::device {
 
@@ -23,6 +27,16 @@ inline std::vector<BuildOption> buildOptionsIn(const std::vector<std::string>& w
     }
   }
   return options;
+}
+
+// Those that the API lists under Program Linking Options.
+inline std::string linkerOptionsAmong(const std::string& options) {
+  static const std::set<std::string> kKnown{"-cl-denorms-are-zero",          "-cl-no-signed-zeros",
+                                            "-cl-unsafe-math-optimizations", "-cl-finite-math-only",
+                                            "-cl-fast-relaxed-math",         "-cl-no-subgroup-ifp"};
+  std::vector<std::string> words = text::split(options, " ");
+  std::erase_if(words, [](const std::string& word) { return !kKnown.contains(word); });
+  return text::join(words, " ");
 }
 
 // Drivers differ on quoting in their options, so we never rely on it.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runner/device/answer.h"
+#include "runner/device/delivery.h"
 
 namespace clv::device {
 
@@ -16,10 +17,11 @@ class Driver {
 
   // A file or a folder that builds will need. It may take a fresh worker.
   virtual void allowReading(const std::string& path) = 0;
-  // `options` are a word each.
-  virtual Answer build(const std::string& source, const std::vector<std::string>& options,
-                       double seconds) = 0;
-  // Any other request. All but a listing and a transfer need a program from build().
+  virtual Answer deliver(const Delivery& delivery, double seconds) = 0;
+  Answer build(const std::string& source, const std::vector<std::string>& options, double seconds) {
+    return deliver({.inputs = {source}, .options = options}, seconds);
+  }
+  // Any other request. All but a listing and a transfer need a program from deliver().
   virtual Answer ask(const Request& request, double seconds) = 0;
 
   virtual bool hasProgram() const = 0;

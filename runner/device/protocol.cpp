@@ -5,9 +5,9 @@
 namespace cereal {
 
 CLVERDICT_FIELDS(clv::DeviceDescription, index, platform, platformVersion, name, vendor, type, version,
-                 driverVersion, profile, computeUnits, cacheBytes, isBigEndian)
+                 driverVersion, profile, computeUnits, cacheBytes, isBigEndian, hasLinker, spirvVersions)
 CLVERDICT_FIELDS(clv::device::ListRequest, library)
-CLVERDICT_FIELDS(clv::device::BuildRequest, device, source, options)
+CLVERDICT_FIELDS(clv::device::BuildRequest, device, inputs, options, form, returnsBinary)
 CLVERDICT_FIELDS(clv::device::LimitsRequest, kernel, groupSizes, steps)
 CLVERDICT_PLAIN_BYTES(clv::device::BatchRequest::Region)
 CLVERDICT_FIELDS(clv::device::BatchRequest, memory, outputs, inputs, filler, workItems)
@@ -17,7 +17,7 @@ CLVERDICT_FIELDS(clv::device::TransferRequest, device, way, pageLocked, bytes, r
 CLVERDICT_PLAIN_BYTES(clv::device::RunTimes)
 CLVERDICT_FIELDS(clv::Refusal, call, error, lacksResources, beforeAnyProgram, message)
 CLVERDICT_FIELDS(clv::device::Reply, refusal, internalError, log, devices, limits, memory, times,
-                 firstWrongByte, loadedFiles)
+                 firstWrongByte, loadedFiles, binary)
 
 }  // namespace cereal
 

@@ -21,9 +21,12 @@ struct ListRequest {
 
 // Replaces the worker's program.
 struct BuildRequest {
+  enum class Form : uint8_t { Source, SourcesToLink, Spirv, Binary };
   uint32_t device = 0;
-  std::string source;
+  std::vector<std::string> inputs;  // their bytes; one, unless they are to be linked
   std::string options;
+  Form form = Form::Source;
+  bool returnsBinary = false;
 };
 
 struct LimitsRequest {
@@ -83,6 +86,7 @@ struct Reply {
   std::optional<Refusal> refusal;
   std::string internalError;  // the worker's own failure
   std::string log;            // of a build, or of loading a library
+  std::string binary;         // of a build that asked for it, if the driver has one
 
   std::vector<DeviceDescription> devices;
   std::vector<std::string> loadedFiles;  // once they are listed

@@ -59,12 +59,11 @@ process::Environment workerEnvironment(const std::string& scratch, Threads threa
   return environment;
 }
 
-Answer WorkerDriver::build(const std::string& source, const std::vector<std::string>& options,
-                           double seconds) {
+Answer WorkerDriver::deliver(const Delivery& delivery, double seconds) {
   startWorker();
   std::string definitions;
   std::vector<std::string> words;
-  for (const auto& [flag, value] : buildOptionsIn(options)) {
+  for (const auto& [flag, value] : buildOptionsIn(delivery.options)) {
     if (flag == kDefaultVersionOption) continue;
     if (flag == "-D" && needsQuotes(*value)) {
       definitions += asDefineLine(*value);
@@ -75,11 +74,25 @@ Answer WorkerDriver::build(const std::string& source, const std::vector<std::str
     if (value) words.push_back(flag == "-I" ? plainPathTo(*value) : *value);
   }
   if (!definitions.empty()) definitions += "#line 1\n";
+  BuildRequest request{device_, delivery.inputs, text::join(words, " "), delivery.form, delivery.isReloaded};
   // A length of zero would tell the driver to look for a terminator.
-  const std::string whole = source.empty() ? "\n" : definitions + source;
-  Answer answer = ask(BuildRequest{device_, whole, text::join(words, " ")}, seconds);
+  for (std::string& input : request.inputs) input.insert(0, input.empty() ? "\n" : definitions);
+  Answer answer = ask(request, seconds);
+  if (answer.done() && delivery.isReloaded) answer = reload(std::move(request), std::move(answer), seconds);
   hasProgram_ = answer.done();
   return answer;
+}
+
+// The options stay as they were, which clBuildProgram demands of a binary.
+Answer WorkerDriver::reload(BuildRequest request, Answer built, double seconds) {
+  if (built.reply.binary.empty()) return {.trouble = Lack{"binaries of its programs"}};
+  replaceWorker();
+  request.inputs = {std::move(built.reply.binary)};
+  request.form = BuildRequest::Form::Binary;
+  request.returnsBinary = false;
+  Answer loaded = ask(request, seconds);
+  loaded.reply.log.insert(0, built.reply.log);
+  return loaded;
 }
 
 void WorkerDriver::allowReading(const std::string& path) {

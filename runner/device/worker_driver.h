@@ -22,7 +22,7 @@ class WorkerDriver final : public Driver {
       : library_(std::move(library)), device_(device), threads_(threads), sandbox_(std::move(sandbox)) {}
 
   void allowReading(const std::string& path) override;
-  Answer build(const std::string& source, const std::vector<std::string>& options, double seconds) override;
+  Answer deliver(const Delivery& delivery, double seconds) override;
   Answer ask(const Request& request, double seconds) override;
   bool hasProgram() const override { return hasProgram_; }
   double cpuSeconds() const override { return worker_ ? worker_->cpuSeconds() : 0; }
@@ -32,6 +32,7 @@ class WorkerDriver final : public Driver {
   void choose(uint32_t device) { device_ = device; }
 
  private:
+  Answer reload(BuildRequest request, Answer built, double seconds);
   void startWorker();
   std::string plainPathTo(const std::string& folder);
 

@@ -77,7 +77,7 @@ Manner mannerOf(const Outcome& fault) {
 std::optional<Subject> subjectOfGenerated(const Record& record) {
   const bool generated = record.program ? record.program->generated : record.result.file.ends_with(".cltmpl");
   if (!generated) return std::nullopt;
-  const std::string& id = record.result.id;
+  const std::string id = withoutRoute(record.result.id);
   const std::string stem = id.substr(0, id.find('.'));
   return Subject{id.starts_with("operator/") ? Subject::Kind::Operator : Subject::Kind::Builtins,
                  stem.substr(stem.rfind('/') + 1)};

@@ -30,6 +30,16 @@ Program& Case::editProgram() {
   return *own;
 }
 
+void Case::takeRoute(Route route) {
+  if (route == Route::Source) return;
+  if (program) editProgram().route = route;
+  if (open) {
+    open->route = route;
+  } else {
+    id = idOnRoute(id, route);
+  }
+}
+
 std::vector<Case> casesOf(const Case& given, std::vector<std::string> kernels) {
   if (!given.open) return {given};
   const Case::Open& open = *given.open;
@@ -43,6 +53,7 @@ std::vector<Case> casesOf(const Case& given, std::vector<std::string> kernels) {
                                          .hidesCases = given.hidesCases});
     if (!name.empty()) each.id += escapeId("/" + name);
     if (!open.variant.empty()) each.id += escapeId("." + open.variant);
+    each.id = idOnRoute(each.id, open.route);
     auto launches = open.launches.find(name);
     if (launches == open.launches.end()) launches = open.launches.find("");
     if (launches != open.launches.end()) each.launches = launches->second;

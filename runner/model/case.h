@@ -13,6 +13,7 @@
 #include "reference/plan/launch_spec.h"
 #include "reference/program/include_rule.h"
 #include "runner/model/outcome.h"
+#include "runner/model/route.h"
 #include "runner/model/selection.h"
 
 namespace clv {
@@ -20,7 +21,6 @@ namespace clv {
 // Where an application built a program.
 struct Provenance {
   std::string platform, driverVersion;
-  bool isJoined = false;  // it linked several sources, which are here as one
 
   friend bool operator==(const Provenance&, const Provenance&) = default;
 };
@@ -28,7 +28,7 @@ struct Provenance {
 // All that a build needs.
 struct Program {
   std::string path;                   // for locations and `#include "..."`; the file need not exist
-  std::string source;                 // the very bytes
+  std::string source;                 // the very bytes; sourcesIn() parts them, if they are several sources
   std::string sourceHash;             // hashOf(source), if it was read from a folder
   std::vector<std::string> options;   // as for clBuildProgram, a word each
   std::vector<std::string> features;  // macros that a device must have; without one, the case is skipped
@@ -40,6 +40,8 @@ struct Program {
   std::map<std::string, std::string> includes;
   IncludeRule includeRule;
   std::optional<Provenance> recorded;
+  Route route = Route::Source;
+  bool optimisesModule = false;  // of SPIR-V. A case is judged without that first
 };
 
 struct Case {
@@ -52,6 +54,7 @@ struct Case {
     // Those of its names that no variant or device can have, unless a macro or an included file spells them.
     std::set<std::string> unspeltKernels;
     std::vector<std::string> launchedKernels;  // by an application. If there are any, they alone are cases
+    Route route = Route::Source;               // that ends their ids
   };
 
   // What a replay must repeat.
@@ -74,11 +77,13 @@ struct Case {
   bool hidesCases = false;  // it is the error of a kernel file, in the place of cases whose ids are not known
 
   bool isSelectedBy(const Selection& selection) const {
-    return selection.matches(id) || (hidesCases && selection.mayMatchUnder(id + "/"));
+    return selection.matches(id) || (hidesCases && selection.mayMatchUnder(withoutRoute(id) + "/"));
   }
   bool isGenerated() const { return program && program->generated; }
   // Gives the case a copy of its program, which other cases may share, to be changed.
   Program& editProgram();
+  // For a case that has none yet. It changes the id.
+  void takeRoute(Route route);
 };
 
 // Cases that go to a driver together: an open one, kernels of one program, or generated cases of one kind.

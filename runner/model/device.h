@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct DeviceDescription {
   uint32_t computeUnits = 0;
   uint64_t cacheBytes = 0;
   bool isBigEndian = false;
+  bool hasLinker = false;
+  std::set<int> spirvVersions;  // of the modules that it takes: 100, 110 and so on
 };
 
 using Variables = std::map<std::string, std::string>;  // of the environment, by name

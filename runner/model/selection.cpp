@@ -26,9 +26,11 @@ uint64_t shardOf(std::string id, uint64_t count) {
 }  // namespace
 
 bool Selection::matches(const std::string& id) const {
-  return filters.empty() || std::any_of(filters.begin(), filters.end(), [&](const std::string& glob) {
-           return fnmatch(glob.c_str(), id.c_str(), 0) == 0;
-         });
+  if (filters.empty()) return true;
+  const std::string plain = withoutRoute(id), whole = plain == id ? idOnRoute(id, route) : id;
+  return std::any_of(filters.begin(), filters.end(), [&](const std::string& glob) {
+    return fnmatch(glob.c_str(), plain.c_str(), 0) == 0 || fnmatch(glob.c_str(), whole.c_str(), 0) == 0;
+  });
 }
 
 bool Selection::mayMatchUnder(const std::string& prefix) const {
@@ -38,6 +40,8 @@ bool Selection::mayMatchUnder(const std::string& prefix) const {
          });
 }
 
-bool Shard::has(const std::string& id) const { return count == 1 || shardOf(id, count) == index - 1; }
+bool Shard::has(const std::string& id) const {
+  return count == 1 || shardOf(withoutRoute(id), count) == index - 1;
+}
 
 }  // namespace clv

@@ -113,6 +113,8 @@ struct Excuse {
     PracticalBound,  // the specification gives none
     SampledLaunch,   // it may be undefined in the groups that the reference has not run
     BuiltEarlier,    // the source is at fault, but the detail names a version of this driver that took it
+    // This makes it `unsupported`.
+    Mistranslated,  // the detail says why the SPIR-V module cannot be trusted
   };
 
   Kind kind = Kind::LacksResources;

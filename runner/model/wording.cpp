@@ -120,9 +120,15 @@ std::string describe(const Excuse& excuse) {
       return "LLVM's optimiser changes this kernel's result too, so it may be undefined, or LLVM has a bug";
     case SampledLaunch: return "the launch is too large to be shown defined, and no smaller one goes wrong";
     case BuiltEarlier: return "version " + excuse.detail + " of this driver built the program";
+    case Mistranslated: return "our SPIR-V module may be at fault: " + excuse.detail;
     case NoTimeToRetry: break;
   }
   return "the hunt had no time for a second attempt";
+}
+
+std::string describeRoute(const Program& program) {
+  const std::string name(nameOf(program.route));
+  return program.optimisesModule ? name + ", optimised by LLVM" : name;
 }
 
 std::string describe(const Recognition& recognition) {

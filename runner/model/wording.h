@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "runner/model/case.h"
 #include "runner/model/device.h"
 #include "runner/model/diagnosis.h"
 #include "runner/model/outcome.h"
@@ -21,6 +22,9 @@ std::vector<std::string> mismatchesOf(const Outcome& outcome);
 // Without what the driver did.
 std::string describe(const Excuse& excuse);
 std::string describe(const Hazard& hazard);
+
+// "binary", or "spirv, optimised by LLVM"
+std::string describeRoute(const Program& program);
 
 // With the finding, if it has one.
 std::string describe(const Recognition& recognition);

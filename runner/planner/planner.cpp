@@ -163,6 +163,23 @@ frontend::TraitsByKernel Planner::survey(const frontend::SurveyRequest& request)
   return ask(request, "surveying a source", kCompileSeconds).traits;
 }
 
+Translation Planner::translate(const SpirvRequest& request) {
+  confineFor(request.source);
+  return translation(request);
+}
+
+Translation Planner::translate(const BitcodeRequest& request) { return translation(request); }
+
+Translation Planner::translation(const Request& request) {
+  try {
+    return ask(request, "translating", kCompileSeconds).translation;
+  } catch (const Failure& failure) {
+    if (worker_) throw;
+    return {.problem = "Clang or the SPIR-V translator breaks down on it",
+            .log = failure.what() + ("\n" + failure.standardError)};
+  }
+}
+
 // A sandbox cannot be widened, so another rule needs another worker.
 void Planner::confineFor(const frontend::CompileRequest& source) {
   if (source.source.find("include") == std::string::npos) return;
@@ -187,6 +204,7 @@ void Planner::send(const std::string& request) {
     heldFiles_.clear();
     process::Sandbox sandbox{.readable = readable_};
     sandbox.readable.emplace_back("/proc");
+    sandbox.readable.insert(sandbox.readable.end(), alwaysReadable_.begin(), alwaysReadable_.end());
     worker_ = std::make_unique<process::Child>(process::siblingExecutable(kWorkerName),
                                                process::allocatorSettings(), sandbox);
     workerSuitsCache_ =

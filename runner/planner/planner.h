@@ -51,6 +51,12 @@ class Planner {
   std::string rewrite(const frontend::RewriteRequest& request);
   frontend::TraitsByKernel survey(const frontend::SurveyRequest& request);
 
+  // Before the first request: files and folders that the worker will need, whatever the source.
+  void allowReading(std::vector<std::string> paths) { alwaysReadable_ = std::move(paths); }
+  // A worker that is lost on the way is the translation's problem, and no Failure.
+  Translation translate(const SpirvRequest& request);
+  Translation translate(const BitcodeRequest& request);
+
  private:
   struct Source {
     frontend::CompileRequest request;
@@ -65,6 +71,7 @@ class Planner {
   const Cache::Key& keyOf(const frontend::CompileRequest& source);
   Plan awaitPlan();
   void dropForeseen();
+  Translation translation(const Request& request);
 
   Reply ask(const Request& request, const char* activity, double seconds);
   void send(const std::string& request);
@@ -72,6 +79,7 @@ class Planner {
 
   std::shared_ptr<Cache> cache_;
   std::unique_ptr<process::Child> worker_;
+  std::vector<std::string> alwaysReadable_;
   std::vector<std::string> readable_;  // to the worker
   bool workerSuitsCache_ = false;      // it may have been built anew since the cache was opened
   std::optional<Source> held_;         // what the worker has compiled

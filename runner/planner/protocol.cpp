@@ -15,7 +15,7 @@ CLVERDICT_PLAIN_BYTES(clv::planner::VersionRequest)
 
 CLVERDICT_FIELDS(clv::IncludeRule, folders, headerFolders)
 CLVERDICT_FIELDS(clv::frontend::CompileRequest, path, source, options, profile, deviceMacros, includeRule,
-                 isOptimised)
+                 isOptimised, bitcode)
 CLVERDICT_FIELDS(clv::frontend::Traits, builtins, constructs, statements)
 CLVERDICT_FIELDS(clv::frontend::SurveyRequest, source, includes, directory)
 CLVERDICT_FIELDS(clv::frontend::SourceFacts, status, reason, heading, diagnostics, driverOptions, notPortable,
@@ -57,8 +57,12 @@ CLVERDICT_FIELDS(clv::planner::ParametersRequest, kernel)
 CLVERDICT_FIELDS(clv::planner::StageRequest, plan)
 CLVERDICT_FIELDS(clv::planner::CheckRequest, plan)
 CLVERDICT_FIELDS(clv::planner::GrowRequest, plan, lengthensLoops)
+CLVERDICT_FIELDS(clv::planner::SpirvTools, translator, validator)
+CLVERDICT_FIELDS(clv::planner::SpirvRequest, source, languageVersion, spirvVersions, tools)
+CLVERDICT_FIELDS(clv::planner::BitcodeRequest, module, languageVersion, tools)
+CLVERDICT_FIELDS(clv::planner::Translation, bytes, lack, problem, log)
 CLVERDICT_FIELDS(clv::planner::Reply, error, clangVersion, reading, plan, parameters, outline, rewritten,
-                 traits, build, files)
+                 traits, translation, build, files)
 
 }  // namespace cereal
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "reference/frontend/survey.h"
 #include "reference/search/search.h"
 #include "runner/planner/file_states.h"
+#include "runner/planner/spirv_tools.h"
 
 namespace clv::planner {
 
@@ -70,9 +72,33 @@ struct DataRequest {
   DataFiles files;
 };
 
-using Request = std::variant<VersionRequest, frontend::CompileRequest, PlanRequest, ParametersRequest,
-                             frontend::OutlineRequest, frontend::RewriteRequest, StageRequest, GrowRequest,
-                             frontend::SurveyRequest, CheckRequest, DataRequest>;
+// For a source that is valid in this version of OpenCL C.
+struct SpirvRequest {
+  frontend::CompileRequest source;
+  int languageVersion = 120;
+  std::set<int> spirvVersions;  // that the device takes; at least one
+  SpirvTools tools;
+};
+
+// The way back, for CompileRequest::bitcode.
+struct BitcodeRequest {
+  std::string module;
+  int languageVersion = 120;
+  SpirvTools tools;
+};
+
+// The answer to either. It has one of the first three.
+struct Translation {
+  std::string bytes;
+  std::string lack;     // what the module needs, and the device does not claim
+  std::string problem;  // of our tools
+  std::string log;      // theirs, on that problem
+};
+
+using Request =
+    std::variant<VersionRequest, frontend::CompileRequest, PlanRequest, ParametersRequest,
+                 frontend::OutlineRequest, frontend::RewriteRequest, StageRequest, GrowRequest,
+                 frontend::SurveyRequest, CheckRequest, DataRequest, SpirvRequest, BitcodeRequest>;
 
 struct Reply {
   std::string error;
@@ -83,6 +109,7 @@ struct Reply {
   frontend::Outline outline;
   std::string rewritten;
   frontend::TraitsByKernel traits;
+  Translation translation;
   // For the cache.
   std::string build;                // with the version
   std::optional<FileStates> files;  // on which the version or the reading depends, if they held still

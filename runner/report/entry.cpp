@@ -66,6 +66,8 @@ std::string scopeOf(const store::Run& run) {
   if (run.mergedFrom.size() > 1) parts.push_back(fmt::format("{} runs merged", run.mergedFrom.size()));
   if (run.shard.count > 1) parts.push_back(fmt::format("shard {} of {}", run.shard.index, run.shard.count));
   if (std::string limits = limitsOf(run.options); !limits.empty()) parts.push_back(std::move(limits));
+  if (const auto route = run.options.others.find(store::kRouteOption); route != run.options.others.end())
+    parts.push_back("via " + route->second);
   parts.push_back(fmt::format("seed {}", run.seed));
   parts.push_back("clverdict " + run.clverdictVersion);
   return text::join(parts, ", ");

@@ -20,7 +20,8 @@ namespace {
 using store::isSketch;
 using store::Reader;
 
-const std::set<std::string> kOptionsOfOnePart{"sweep", "type", "width", "samples", "sample"};
+const std::set<std::string> kOptionsOfOnePart{"sweep",   "type",   "width",
+                                              "samples", "sample", store::kRouteOption};
 
 void forEachIn(const std::string& folder, Reader::Programs programs,
                const std::function<void(Record&)>& visit) {
@@ -57,6 +58,11 @@ bool isSameModel(const DeviceDescription& a, const DeviceDescription& b) {
 bool selectsAlike(const store::RunOptions& a, const store::RunOptions& b) {
   return a.paths.size() == b.paths.size() && a.filters == b.filters && a.quick == b.quick &&
          a.others == b.others;
+}
+
+Route routeOf(const store::RunOptions& options) {
+  const auto name = options.others.find(store::kRouteOption);
+  return name == options.others.end() ? Route::Source : routeNamed(name->second).value_or(Route::Source);
 }
 
 // Such as "1, 4-7".
@@ -220,21 +226,26 @@ void Merge::checkShards(size_t column) {
     addNote(fmt::format("The cases of {} ran on {} machines, and stand together: {}.", name, machines.size(),
                         text::abridged(text::join({machines.begin(), machines.end()}, ", "), 200)));
   }
-  std::map<uint32_t, std::set<uint32_t>> indicesByCount;
-  std::map<uint32_t, const Part*> firstByCount;
+  using Split = std::pair<uint32_t, Route>;  // each route is run, and split, on its own
+  std::map<Split, std::set<uint32_t>> indicesBySplit;
+  std::map<Split, const Part*> firstBySplit;
   for (const size_t index : columns_[column].parts) {
     const Part& part = parts_[index];
     const auto [shard, count] = part.run.shard;
-    indicesByCount[count].insert(shard);
-    const Part& first = *firstByCount.try_emplace(count, &part).first->second;
+    const Split split{count, routeOf(part.run.options)};
+    indicesBySplit[split].insert(shard);
+    const Part& first = *firstBySplit.try_emplace(split, &part).first->second;
     if (count == 1 || selectsAlike(first.run.options, part.run.options)) continue;
     addNote(fmt::format("{} and {} are shards of different selections, so cases may be missing.",
                         first.folder, part.folder));
     complete_ = false;
   }
-  for (const auto& [count, indices] : indicesByCount) {
+  for (const auto& [split, indices] : indicesBySplit) {
+    const auto [count, route] = split;
     if (indices.size() == count) continue;
-    addNote(fmt::format("Missing for {}: shard {} of {}.", name, gapsIn(indices, count), count));
+    addNote(fmt::format("Missing for {}: shard {} of {}.",
+                        route == Route::Source ? name : fmt::format("{} via {}", name, nameOf(route)),
+                        gapsIn(indices, count), count));
     complete_ = false;
   }
 }

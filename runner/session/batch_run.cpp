@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "reference/plan/directives.h"
+#include "runner/session/delivery.h"
 
 namespace clv::session {
 namespace {
@@ -69,7 +70,10 @@ std::optional<Outcome> BatchRun::settledOutcomeOf(const Case& each) const {
   const Target& target = session_.target();
   if (policy_.isSkipped && policy_.isSkipped(target.index(), each.id))
     return Outcome{Verdict::Skip, LeftOut{}};
-  if (each.settled || !each.isGenerated()) return each.settled;
+  if (each.settled) return each.settled;
+  std::optional<Outcome> lack =
+      each.program ? lackOfRoute(*each.program, target.device().description) : std::nullopt;
+  if (lack || !each.isGenerated()) return lack;
   // Building a generated kernel for a device that cannot have it would show nothing.
   const std::optional<std::string> missing = firstMissingFeature(each.program->features, target.profile());
   return missing ? std::optional(Outcome{Verdict::Skip, Lack{*missing}}) : std::nullopt;

@@ -28,6 +28,8 @@ Outcome outcomeOfTrouble(const device::Answer& answer, Phase phase, const planne
     judgeRefusal(outcome, *refusal, reading);
   } else if (const Overrun* overrun = outcome.because<Overrun>()) {
     outcome.verdict = overrun->limit == Overrun::Limit::Memory ? Verdict::Skip : Verdict::Timeout;
+  } else if (outcome.because<Lack>() != nullptr) {
+    outcome.verdict = Verdict::Skip;
   } else if (std::get<Death>(answer.trouble).isFromOutside()) {
     outcome.excuse(Killed, Verdict::Error);
   }
@@ -121,7 +123,7 @@ std::optional<Outcome> regressionIn(const device::Answer& build, const Program& 
                                     const DeviceDescription& device) {
   const Refusal* refusal = build.refusal();
   const std::optional<Provenance>& then = program.recorded;
-  if (refusal == nullptr || refusal->lacksResources || refusal->beforeAnyProgram || !then || then->isJoined ||
+  if (refusal == nullptr || refusal->lacksResources || refusal->beforeAnyProgram || !then ||
       then->platform != device.platform || then->driverVersion.empty() ||
       strverscmp(then->driverVersion.c_str(), device.driverVersion.c_str()) >= 0)
     return std::nullopt;
@@ -135,7 +137,7 @@ bool wasDisturbed(const Outcome& outcome) {
 }
 
 Outcome outcomeOfRetry(const Outcome& first, Outcome second) {
-  if (second.isFault() || second.verdict == Verdict::Warn) return second;
+  if (second.isFaultOrWarning() || second.has(Mistranslated)) return second;
   second.firstAttempt = std::make_shared<const Outcome>(first);
   second.flaky = true;
   second.details = first.details;

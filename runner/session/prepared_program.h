@@ -20,6 +20,8 @@ struct PreparedProgram {
   std::string restoredRoot;        // where the copies of its included files lie, if it has any
   std::optional<Fusion> fusion;    // what the driver gets in place of the source
 
+  Route route() const { return program ? program->route : Route::Source; }
+  const std::string& textForDriver() const { return fusion ? fusion->source() : request.source; }
   bool fuses(const std::string& kernel) const { return fusion && fusion->has(kernel); }
   bool isForbidden() const { return reading.facts.status == frontend::SourceFacts::Status::Forbidden; }
 };

@@ -10,11 +10,7 @@ namespace {
 // Nothing if the machine does not get through the launch.
 std::optional<PlannedTrial> planAgain(const Review& review, const frontend::CompileRequest& source,
                                       Waivers waivers) {
-  planner::PlanRequest request = review.request;
-  request.specs = {review.planned.spec};
-  request.waivers = waivers;
-  request.maySample = false;
-  Plan plan = review.planner.plan(source, request);
+  Plan plan = review.planOf(source, waivers);
   if (plan.trials.empty()) return std::nullopt;
   return std::move(plan.trials.front());
 }
@@ -60,6 +56,14 @@ bool optimiserChangesResult(const Review& review) {
 }
 
 }  // namespace
+
+Plan Review::planOf(const frontend::CompileRequest& source, Waivers waivers) const {
+  planner::PlanRequest alone = request;
+  alone.specs = {planned.spec};
+  alone.waivers = waivers;
+  alone.maySample = false;
+  return planner.plan(source, alone);
+}
 
 Outcome Review::of(Outcome fault) const {
   if (const std::string& construct = prepared.reading.facts.unmodelled; !construct.empty()) {

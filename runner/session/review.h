@@ -29,6 +29,8 @@ struct Review {
 
   // A fault that stands keeps only the values that break a binding rule.
   Outcome of(Outcome fault) const;
+  // Of this launch alone.
+  Plan planOf(const frontend::CompileRequest& source, Waivers waivers) const;
 };
 
 // The review of a fault in a trial, with the origin of its first wrong value unless it will be tried again.

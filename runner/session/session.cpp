@@ -9,6 +9,7 @@
 #include "runner/base/text.h"
 #include "runner/device/probes.h"
 #include "runner/session/batch_run.h"
+#include "runner/session/second_forms.h"
 #include "runner/session/selected_cases.h"
 
 namespace clv::session {
@@ -94,21 +95,42 @@ device::Sharing Session::sharing() {
   return found;
 }
 
+void Session::judgeInto(std::vector<Record>& records, const Batch& batch, Policy policy, PlanStore& plans,
+                        bool retriesAtOnce) {
+  const BatchRun::Retries retries = retriesAtOnce ? BatchRun::Retries::AtOnce : BatchRun::Retries::Last;
+  policy.keepsEveryPlan |= expectsSecondForms(batch);
+  BatchRun run(*this, policy, plans, retries);
+  try {
+    run.judge(batch);
+  } catch (const process::Interrupted&) {
+    records = run.takeRecords();
+    throw;
+  }
+  records = run.takeRecords();
+
+  policy.handOff = nullptr;  // each of these has its record here
+  judgeSecondForms(batch, records, [&](const Batch& again) {
+    BatchRun second(*this, policy, plans, retries);
+    second.judge(again);
+    return second.takeRecords();
+  });
+}
+
 std::vector<Record> Session::judge(const Batch& batch, const Policy& policy, PlanStore& plans) {
-  BatchRun run(*this, policy, plans, BatchRun::Retries::Last);
-  run.judge(batch);
-  return run.takeRecords();
+  std::vector<Record> records;
+  judgeInto(records, batch, policy, plans, false);
+  return records;
 }
 
 Judgement Session::judgeUntilInterrupted(const Batch& batch, const Policy& policy, PlanStore& plans) {
-  BatchRun run(*this, policy, plans, BatchRun::Retries::AtOnce);
+  Judgement judgement;
   try {
-    run.judge(batch);
-    return {run.takeRecords()};
+    judgeInto(judgement.records, batch, policy, plans, true);
   } catch (const process::Interrupted&) {
     dismissWorkers();
-    return {run.takeRecords(), true};
+    judgement.wasInterrupted = true;
   }
+  return judgement;
 }
 
 Session::Opened Session::open(const Batch& batch, const Selection& selection) {
@@ -149,11 +171,6 @@ PreparedProgram Session::prepare(std::shared_ptr<const Program> program) {
   prepared.reading.facts.driverOptions = prepared.request.options;
   Outcome outcome = guarded([&] { return readWithDeviceMacros(prepared); });
   hideRestoredRoot(prepared.restoredRoot, outcome);
-  if (outcome.verdict == Verdict::Invalid && prepared.program->recorded.value_or(Provenance{}).isJoined) {
-    const std::string heading = "its sources were linked, and do not compile as one";
-    outcome.verdict = Verdict::Unsupported;
-    outcome.why = Finding{heading + ": " + prepared.reading.facts.reason, heading};
-  }
   if (outcome.verdict != Verdict::Pass) prepared.settled = std::move(outcome);
   prepared.program = withIncludes(prepared.program, prepared.reading.lookups);
   return prepared;
@@ -261,6 +278,7 @@ void Session::dismissDriver() {
 void Session::dismissWorkers() {
   dismissDriver();
   planner_ = planner::Planner(planner_.cache());
+  modules_.dismissWorker();
 }
 
 }  // namespace clv::session

@@ -12,8 +12,10 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <variant>
 #include <vector>
 
+#include "runner/device/delivery.h"
 #include "runner/model/record.h"
 #include "runner/session/blame.h"
 #include "runner/session/host.h"
@@ -21,6 +23,7 @@
 #include "runner/session/plan_store.h"
 #include "runner/session/policy.h"
 #include "runner/session/review.h"
+#include "runner/session/spirv_modules.h"
 #include "runner/session/target.h"
 #include "runner/session/time_limits.h"
 
@@ -105,6 +108,8 @@ class Session {
   void build(const PreparedProgram& prepared, double seconds);
   device::Answer ask(const PreparedProgram& prepared, Phase phase, const device::Request& request,
                      double seconds, Assurance assurance = Assurance::Whole);
+  // What build() hands to the driver, or why it hands over nothing.
+  std::variant<device::Delivery, Outcome> deliveryOf(const PreparedProgram& prepared);
   // For a launch that is timed. `occasion` follows the reason.
   void requireAllowed(const PreparedProgram& prepared, const planner::PlanRequest& request,
                       const PlannedTrial& planned, const Evidence& evidence, const std::string& occasion);
@@ -119,6 +124,9 @@ class Session {
   void dismissWorkers();
 
  private:
+  // If it is interrupted, `records` has what was finished.
+  void judgeInto(std::vector<Record>& records, const Batch& batch, Policy policy, PlanStore& plans,
+                 bool retriesAtOnce);
   Outcome guarded(const std::function<Outcome()>& act);
   // What went wrong, if anything did.
   std::optional<Outcome> checkHealth();
@@ -142,7 +150,10 @@ class Session {
   struct Loaded {
     std::string source;
     std::vector<std::string> options;
-    std::string log;
+    Route route = Route::Source;
+    bool optimisesModule = false;
+
+    friend bool operator==(const Loaded&, const Loaded&) = default;
   };
 
   Target& target_;
@@ -150,7 +161,9 @@ class Session {
   std::shared_ptr<device::Driver> driver_;
   double probeSeconds_;
   std::optional<Loaded> loaded_;  // the program that the driver was given last, unless that was a probe
+  std::string buildLog_;          // of that program
   RestoredIncludes restored_;
+  SpirvModules modules_;
 };
 
 }  // namespace clv::session

@@ -6,6 +6,7 @@
 #include "runner/base/text.h"
 #include "runner/device/driver.h"
 #include "runner/judge/judge.h"
+#include "runner/session/delivery.h"
 #include "runner/session/review.h"
 #include "runner/session/session.h"
 #include "runner/session/uses.h"
@@ -36,6 +37,10 @@ device::LimitsRequest limitsRequestFor(const std::string& kernel, const planner:
   request.steps = reading.facts.kernelNames;
   std::erase_if(*request.steps, [&](const std::string& name) { return !steps.contains(name); });
   return request;
+}
+
+bool doubtsModule(const PreparedProgram& prepared, const Outcome& trouble, const Hooks& hooks) {
+  return prepared.route() == Route::Spirv && trouble.isFault() && hooks.asksOptimiser;
 }
 
 template <class Exchange>
@@ -69,19 +74,32 @@ std::vector<std::string> Session::optionsForDriver(const PreparedProgram& prepar
   return request.options;
 }
 
+std::variant<device::Delivery, Outcome> Session::deliveryOf(const PreparedProgram& prepared) {
+  const DeviceDescription& device = target_.device().description;
+  if (std::optional<Outcome> lack = prepared.program ? lackOfRoute(*prepared.program, device) : std::nullopt)
+    return std::move(*lack);
+  if (prepared.route() != Route::Spirv) return deliveryOfSource(prepared, optionsForDriver(prepared));
+  if (prepared.settled) return *prepared.settled;
+  const planner::Translation& module = modules_.of(prepared, device);
+  if (std::optional<Outcome> problem = outcomeOf(module)) return std::move(*problem);
+  return deliveryOfModule(prepared, module.bytes);
+}
+
 std::optional<Outcome> Session::load(const PreparedProgram& prepared, const Hooks& hooks) {
-  const std::string& source = prepared.fusion ? prepared.fusion->source() : prepared.request.source;
-  const std::vector<std::string>& options = prepared.reading.facts.driverOptions;
-  if (loaded_ && driver_->hasProgram() && loaded_->source == source && loaded_->options == options)
-    return std::nullopt;
+  Loaded wanted{prepared.textForDriver(), prepared.reading.facts.driverOptions, prepared.route(),
+                prepared.program && prepared.program->optimisesModule};
+  if (driver_->hasProgram() && loaded_ == wanted) return std::nullopt;
   loaded_.reset();
-  const std::vector<std::string> confined = optionsForDriver(prepared);
+  std::variant<device::Delivery, Outcome> delivery = deliveryOf(prepared);
+  if (auto* undelivered = std::get_if<Outcome>(&delivery)) return std::move(*undelivered);
   const device::Answer answer = watched(hooks, Phase::Build, nullptr, [&](double seconds) {
-    return driver_->build(source, confined, seconds);
+    return driver_->deliver(std::get<device::Delivery>(delivery), seconds);
   });
-  if (answer.done()) loaded_ = {source, options, answer.reply.log};
+  if (answer.done()) loaded_ = std::move(wanted);
+  buildLog_ = answer.reply.log;
   std::optional<Outcome> trouble = troubleIn(answer, Phase::Build, prepared);
   if (!trouble) return std::nullopt;
+  if (doubtsModule(prepared, *trouble, hooks)) modules_.doubt(*trouble);
   if (!trouble->isFault() && prepared.program)
     trouble = regressionIn(answer, *prepared.program, target_.device().description).value_or(*trouble);
   trouble->trace.built = false;
@@ -125,7 +143,7 @@ Outcome Session::runCase(const PreparedProgram& prepared, const Case& each, cons
   if (prepared.isForbidden()) return *prepared.settled;
   std::optional<Outcome> outcome = load(prepared, hooks);
   if (!outcome) {
-    const std::string log = loaded_->log;
+    const std::string log = buildLog_;
     outcome = prepared.settled ? *prepared.settled : runKernel(prepared, each, hooks);
     outcome->details.buildLog = log;
     outcome->trace.built = true;
@@ -152,7 +170,10 @@ Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, co
                                          prepared.reading, each.launches),
                         seconds);
   });
-  if (std::optional<Outcome> trouble = troubleIn(created, Phase::CreateKernel, prepared)) return *trouble;
+  if (std::optional<Outcome> trouble = troubleIn(created, Phase::CreateKernel, prepared)) {
+    if (doubtsModule(prepared, *trouble, hooks)) modules_.doubt(*trouble);
+    return *trouble;
+  }
 
   const Plan& plan = hooks.plan(created.reply.limits);
   Outcome outcome = outcomeOf(plan);
@@ -178,7 +199,8 @@ Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, co
       trouble->measures->wentWrongInAddedLaunch = planned.isAdded;
       trouble->measures->practical = trouble->has(Excuse::Kind::PracticalBound);
     }
-    if (trouble->isFault() || wasDisturbed(*trouble)) return *trouble;
+    if (trouble->isFault() || wasDisturbed(*trouble) || trouble->has(Excuse::Kind::Mistranslated))
+      return *trouble;
     if (trouble->verdict != Verdict::Warn) {
       skipped = std::move(trouble);
     } else if (!warned) {
@@ -210,6 +232,8 @@ std::optional<Outcome> Session::runTrial(const PreparedProgram& prepared, const 
   ruleOutHost(*trouble);
   if (!trouble->isFault()) return trouble;
   const Review review{planner_, prepared, request, planned, evidence, hooks.asksOptimiser};
+  if (doubtsModule(prepared, *trouble, hooks)) modules_.doubt(*trouble, planned.sampled ? nullptr : &review);
+  if (!trouble->isFault()) return trouble;
   if (planned.sampled) return outcomeOfSample(review, std::move(*trouble), hooks);
   return outcomeOfReview(review, std::move(*trouble));
 }

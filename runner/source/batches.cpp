@@ -55,13 +55,15 @@ Case Batches::take() { return *std::exchange(ahead_, std::nullopt); }
 
 void Batches::batchGeneratedCases() {
   using Words = std::vector<std::string>;
-  std::map<std::tuple<std::string, Words, Words, std::vector<size_t>>, size_t> filling;
+  std::map<std::tuple<std::string, Words, Words, Route, bool, std::vector<size_t>>, size_t> filling;
   const std::string file = peek()->file;
   while (peek() != nullptr && peek()->isGenerated() && peek()->file == file) {
     Case each = take();
     const std::string section = each.id.substr(0, each.id.find('/'));
+    const Program& program = *each.program;
     const auto [place, isNew] =
-        filling.try_emplace({section, each.program->features, each.program->options, devicesOf(each)});
+        filling.try_emplace({section, program.features, program.options, program.route,
+                             program.optimisesModule, devicesOf(each)});
     if (isNew || ready_[place->second].size() == mostGenerated_ ||
         hasKernel(ready_[place->second], each.kernel)) {
       place->second = ready_.size();

@@ -53,7 +53,9 @@ std::optional<Case> Inputs::next() {
         variants.emplace(std::move(source->input), outside, request_.options, source->rowFolder));
     supply_->variantsTaken = 0;
   }
-  return (*variants)[supply_->variantsTaken++];
+  Case each = (*variants)[supply_->variantsTaken++];
+  each.takeRoute(request_.selection.route);
+  return each;
 }
 
 uint64_t Inputs::estimateSize() {

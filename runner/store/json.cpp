@@ -131,6 +131,7 @@ void programFields(auto field, auto& program) {
   field("features", program.features);
   field("generated", program.generated);
   field("directory", program.directory);
+  field("optimised_module", program.optimisesModule);
 }
 
 void recordedFields(auto field, auto& measures) {
@@ -142,7 +143,6 @@ void recordedFields(auto field, auto& measures) {
 void provenanceFields(auto field, auto& provenance) {
   field("platform", provenance.platform);
   field("driver_version", provenance.driverVersion);
-  field("joined", provenance.isJoined);
 }
 
 std::vector<std::string> linesOf(const std::vector<LaunchSpec>& specs) {
@@ -443,6 +443,7 @@ std::string formatCase(const Record& record, const std::string& device,
     Json& stored = json["program"];
     programFields(PutUnlessEmpty{stored}, *program);
     if (program->recorded) provenanceFields(Put{stored["recorded"]}, *program->recorded);
+    if (program->route != Route::Source) stored["route"] = nameOf(program->route);
     stored["source"] = jsonOf(program->source);
     for (const auto& [path, extent] : program->includes) stored["includes"][path] = jsonOf(extent);
   }
@@ -509,6 +510,7 @@ StoredCase parseCase(const std::string& line) {
     if (const auto stored = json.find("program"); stored != json.end()) {
       row.program = StoredProgram{.source = extentOf(stored->at("source"))};
       programFields(Take{*stored}, *row.program);
+      if (stored->contains("route")) row.program->route = named<Route>(*stored, "route", kRouteNames);
       if (stored->contains("recorded"))
         provenanceFields(Take{stored->at("recorded")}, row.program->recorded.emplace());
       const Json includes = stored->value("includes", Json::object());

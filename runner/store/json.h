@@ -27,6 +27,8 @@ struct StoredProgram {
   bool generated = false;
   std::string directory;
   std::optional<Provenance> recorded;
+  Route route = Route::Source;
+  bool optimisesModule = false;
   std::map<std::string, Extent> includes;
 
   friend bool operator==(const StoredProgram&, const StoredProgram&) = default;

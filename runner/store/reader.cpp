@@ -200,6 +200,8 @@ class Reader::Files final : public Source {
     Program program{stored.path,     bytesAt(stored.source), stored.source.hash, stored.options,
                     stored.features, stored.generated,       stored.directory};
     program.recorded = stored.recorded;
+    program.route = stored.route;
+    program.optimisesModule = stored.optimisesModule;
     for (const auto& [path, extent] : stored.includes) program.includes[path] = bytesAt(extent);
     lastStored_ = stored;
     return lastProgram_ = std::make_shared<Program>(std::move(program));

@@ -13,6 +13,7 @@
 namespace clv::store {
 
 constexpr int kFormatVersion = 1;
+constexpr const char* kRouteOption = "via";  // among RunOptions::others
 
 // As they were given on the command line.
 struct RunOptions {

@@ -110,8 +110,9 @@ class Writer::Files {
   }
 
   StoredProgram keep(const Program& program) {
-    StoredProgram stored{program.path,      keep(program.source), program.options, program.features,
-                         program.generated, program.directory,    program.recorded};
+    StoredProgram stored{program.path,     keep(program.source), program.options,
+                         program.features, program.generated,    program.directory,
+                         program.recorded, program.route,        program.optimisesModule};
     for (const auto& [path, bytes] : program.includes) stored.includes[path] = keep(bytes);
     return stored;
   }

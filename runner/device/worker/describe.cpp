@@ -49,6 +49,15 @@ std::set<int> languageVersionsOf(const cl::Device& device) {
   return versions;
 }
 
+// cl_khr_il_program has the same query under the same number.
+std::set<int> spirvVersionsOf(const cl::Device& device) {
+  std::set<int> versions;
+  for (const std::string& word : text::split(queryText(device, CL_DEVICE_IL_VERSION), " ")) {
+    if (word.starts_with("SPIR-V_")) versions.insert(parseVersion(word));
+  }
+  return versions;
+}
+
 std::set<std::string> featuresOf(const cl::Device& device, const Profile& profile) {
   const std::vector<std::string> extensions = text::split(queryText(device, CL_DEVICE_EXTENSIONS), " ");
   std::set<std::string> features(extensions.begin(), extensions.end());
@@ -223,7 +232,9 @@ DeviceDescription describe(const cl::Device& device) {
           .profile = profileOf(device),
           .computeUnits = query<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
           .cacheBytes = query<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
-          .isBigEndian = device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() == CL_FALSE};
+          .isBigEndian = device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() == CL_FALSE,
+          .hasLinker = query<cl_bool>(device, CL_DEVICE_LINKER_AVAILABLE) != 0,
+          .spirvVersions = spirvVersionsOf(device)};
 }
 
 cl_mem_object_type objectTypeOf(ImageKind kind) {

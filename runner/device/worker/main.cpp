@@ -10,6 +10,7 @@
 #include "runner/device/protocol.h"
 #include "runner/device/worker/batches.h"
 #include "runner/device/worker/describe.h"
+#include "runner/device/worker/programs.h"
 #include "runner/device/worker/stage.h"
 #include "runner/device/worker/transfers.h"
 #include "runner/device/worker/trial.h"
@@ -54,7 +55,12 @@ std::string errorName(cl_int code) {
                                                     NAMED(CL_INVALID_OPERATION),
                                                     NAMED(CL_INVALID_BUFFER_SIZE),
                                                     NAMED(CL_INVALID_GLOBAL_WORK_SIZE),
-                                                    NAMED(CL_INVALID_IMAGE_DESCRIPTOR)};
+                                                    NAMED(CL_INVALID_IMAGE_DESCRIPTOR),
+                                                    NAMED(CL_COMPILE_PROGRAM_FAILURE),
+                                                    NAMED(CL_LINK_PROGRAM_FAILURE),
+                                                    NAMED(CL_INVALID_BINARY),
+                                                    NAMED(CL_INVALID_COMPILER_OPTIONS),
+                                                    NAMED(CL_INVALID_LINKER_OPTIONS)};
 #undef NAMED
   const auto found = kNames.find(code);
   return found != kNames.end() ? found->second : "error " + std::to_string(code);
@@ -177,19 +183,9 @@ class Worker {
   }
 
   void build(Reply& reply) {
-    program_ = cl::Program(context_, built_.source);
+    program_ = cl::Program();
     variablesChanged_ = false;
-    // Compilers look for a header in the current folder first, and stop there if they may not read it.
-    const std::filesystem::path home = std::filesystem::current_path();
-    std::filesystem::current_path(std::filesystem::temp_directory_path());
-    const cl_int status = clBuildProgram(program_(), 1, &device_(), built_.options.c_str(), nullptr, nullptr);
-    std::filesystem::current_path(home);
-    try {
-      reply.log = program_.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
-    } catch (const cl::Error&) {
-      // The build's own status matters more.
-    }
-    require(status, "clBuildProgram");
+    program_ = buildProgram(context_, device_, built_, reply);
   }
 
   cl::Device device_;

@@ -13,6 +13,7 @@
 #include "runner/base/process/wire.h"
 #include "runner/model/inputs_hash.h"
 #include "runner/planner/protocol.h"
+#include "runner/planner/worker/translation.h"
 
 namespace clv::planner {
 namespace {
@@ -161,6 +162,14 @@ class Worker {
 
   static void handle(const frontend::SurveyRequest& request, Reply& reply) {
     reply.traits = frontend::survey(request);
+  }
+
+  static void handle(const SpirvRequest& request, Reply& reply) {
+    reply.translation = translateToSpirv(request);
+  }
+
+  static void handle(const BitcodeRequest& request, Reply& reply) {
+    reply.translation = translateToBitcode(request);
   }
 
   ir::Program program_;

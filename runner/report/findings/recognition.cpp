@@ -141,14 +141,16 @@ void adopt(Diagnosis& diagnosis, const DriverFinding& finding, Recognition::By b
 Diagnosis diagnosisOf(const Record& record, const Traits& traits, const Device& device,
                       const Findings& known) {
   const Outcome& outcome = record.result.outcome;
-  const std::string& id = record.result.id;
+  // A fault that shows from source is likely to show on the other routes too.
+  const std::string &id = record.result.id, fromSource = withoutRoute(id);
   Diagnosis diagnosis = judge::diagnosisOf(record, traits);
   for (const std::string& driver : kinOf(device, known)) {
-    const bool isListed =
-        outcome.isFault() && known.drivers.at(driver).baseline.expects(id, statusOf(outcome));
+    const Baseline& baseline = known.drivers.at(driver).baseline;
+    const std::string& listedId = baseline.lists(fromSource) || !baseline.lists(id) ? fromSource : id;
+    const bool isListed = outcome.isFault() && baseline.expects(listedId, statusOf(outcome));
     bool isContradicted = false;
     const auto namesCase = [&](const DriverFinding& each) {
-      if (!(isListed || each.isWarning) || !matchesAny(each.cases, id)) return false;
+      if (!(isListed || each.isWarning) || !matchesAny(each.cases, listedId)) return false;
       isContradicted = contradicts(each.signs, outcome);
       return !isContradicted;
     };

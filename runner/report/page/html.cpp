@@ -177,11 +177,17 @@ Facts factsOfTiming(const std::string& id, const Timing& timing) {
            timing.growth > 0 ? fmt::format("{:.2f} times as long", timing.growth) : ""}};
 }
 
+// Empty for the usual one.
+std::string routeText(const Record& record) {
+  return record.program && record.program->route != Route::Source ? describeRoute(*record.program) : "";
+}
+
 Facts factsOfCase(const Record& record) {
   const Outcome& outcome = record.result.outcome;
   const std::string& options = outcome.details.options;
   Facts facts{{"File", record.result.file},
               {"Kernel", record.result.kernel},
+              {"Route", routeText(record)},
               {"Seed", std::to_string(record.seed)},
               {"Build options",
                options.empty() && record.program ? text::join(record.program->options, " ") : options}};

@@ -10,6 +10,7 @@
 
 #include "reference/plan/directives.h"
 #include "reference/program/default_version.h"
+#include "reference/program/sources.h"
 #include "runner/base/text.h"
 #include "runner/device/definitions.h"
 #include "runner/source/files/source_text.h"
@@ -84,18 +85,17 @@ void addFiles(Program& program, const store::RecordedUnit& unit) {
   if (!program.includes.empty() && program.directory.empty()) program.directory = unit.directory;
 }
 
-// One of several sources that were linked. Its -D options hold for it alone.
-void joinUnit(Program& program, const store::RecordedUnit& unit) {
-  std::string undefinitions;
+// One of several that were linked. Its -D options hold for it alone, and its other options for them all.
+void addLinkedSource(Program& program, const store::RecordedUnit& unit) {
+  if (!program.source.empty()) (program.source += kNextSourceDirective) += '\n';
   for (const auto& [flag, value] : device::buildOptionsIn(splitWords(unit.options))) {
     if (flag == "-D") {
       program.source += device::asDefineLine(*value);
-      undefinitions += "#undef " + value->substr(0, value->find_first_of("=(")) + "\n";
     } else {
       program.options.push_back(flag == "-I" ? flag + (fs::path(unit.directory) / *value).string() : flag);
     }
   }
-  program.source += unit.source + "\n" + undefinitions;
+  program.source += unit.source + "\n";
 }
 
 // Included files are put back under another root, where no absolute name finds them. So those in `#include`,
@@ -124,13 +124,12 @@ void makeIncludesRelative(Program& program) {
 }
 
 Program programOf(const store::RecordedProgram& recorded) {
-  Program program{
-      .options = {std::string(kDefaultVersionOption)},
-      .recorded = Provenance{recorded.platform, recorded.driverVersion, recorded.units.size() > 1}};
+  Program program{.options = {std::string(kDefaultVersionOption)},
+                  .recorded = Provenance{recorded.platform, recorded.driverVersion}};
   for (const store::RecordedUnit& unit : recorded.units) {
     addFiles(program, unit);
-    if (program.recorded->isJoined) {
-      joinUnit(program, unit);
+    if (recorded.units.size() > 1) {
+      addLinkedSource(program, unit);
     } else {
       program.source = unit.source;
       std::ranges::move(splitWords(unit.options), std::back_inserter(program.options));

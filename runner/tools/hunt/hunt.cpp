@@ -177,7 +177,8 @@ class Hunter {
     Records all;
     try {
       const process::Deadline deadline(end_);
-      const Batch batch = candidates_.batch(number, job_.planner);
+      Batch batch = candidates_.batch(number, job_.planner);
+      for (Case& each : batch) each.takeRoute(scheduler_.request.settings.selection.route);
       session::PlanStore plans;
       for (session::Session& session : job_.sessions) {
         for (Record& record : tryOn(session, batch, number, plans)) all.push_back(std::move(record));

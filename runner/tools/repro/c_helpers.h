@@ -104,14 +104,71 @@ static void require_sub_groups(cl_kernel kernel, size_t group, size_t wanted) {
 }
 )c";
 
-constexpr char kBuild[] =
+constexpr char kCheckBuild[] = R"c(
+static void check_build(cl_program program, cl_int error, const char *call) {
+  static char messages[1 << 20];
+  if (program) clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof messages, messages, NULL);
+  if (error != CL_SUCCESS) puts(messages);
+  check(error, call);
+}
+)c";
+
+constexpr char kFromSource[] =
     R"c(  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
   check(status, "clCreateProgramWithSource");
-  status = clBuildProgram(program, 1, &device, options, NULL, NULL);
-  static char messages[1 << 20];
-  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof messages, messages, NULL);
-  if (status != CL_SUCCESS) puts(messages);
-  check(status, "clBuildProgram");
+)c";
+
+constexpr char kBuild[] =
+    R"c(  check_build(program, clBuildProgram(program, 1, &device, {}, NULL, NULL), "clBuildProgram");
+)c";
+
+constexpr char kLink[] = R"c(  const char *sources[] = {{source{others}}};
+  cl_program objects[{count}];
+  for (int i = 0; i < {count}; ++i) {{
+    objects[i] = clCreateProgramWithSource(context, 1, &sources[i], NULL, &status);
+    check(status, "clCreateProgramWithSource");
+    check_build(objects[i], clCompileProgram(objects[i], 1, &device, options, 0, NULL, NULL, NULL, NULL),
+                "clCompileProgram");
+  }}
+  cl_program program = clLinkProgram(context, 1, &device, {options}, {count}, objects, NULL, NULL, &status);
+  check_build(program, status, "clLinkProgram");
+)c";
+
+constexpr char kFromModule[] = R"c(  /* The source above, as Clang and Khronos's translator made it. */
+  (void)source, (void)options;
+  static const cl_uint module[] = {{
+      {}}};
+  char version[1024] = "", languages[1024] = "";
+  cl_platform_id platform;
+  clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, sizeof languages, languages, NULL);
+  if (!strstr(languages, "SPIR-V")) finish(CANNOT_RUN, "cannot run here: the device takes no SPIR-V");
+  CALL(clGetDeviceInfo, device, CL_DEVICE_VERSION, sizeof version, version, NULL);
+  CALL(clGetDeviceInfo, device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+  __typeof__(&clCreateProgramWithIL) create = clCreateProgramWithIL;
+  if (strcmp(version, "OpenCL 2.1") < 0)
+    create = (__typeof__(create))clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR");
+  cl_program program = create(context, module, sizeof module, &status);
+  check(status, "clCreateProgramWithIL");
+)c";
+
+constexpr char kSaveBinary[] = R"c(
+static FILE *saved; /* by one process, for the next */
+
+static void save_binary(void) {{
+{}  size_t size = 0;
+  CALL(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+  if (size == 0) finish(CANNOT_RUN, "cannot run here: the driver gives no binary");
+  unsigned char *binary = malloc(size);
+  CALL(clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
+  if (fwrite(binary, 1, size, saved) != size || fflush(saved) != 0) finish(CANNOT_RUN, "cannot save the binary");
+  finish(SOUND, "built; a fresh process loads the binary");
+}}
+)c";
+
+constexpr char kFromBinary[] = R"c(  const size_t binary_size = lseek(fileno(saved), 0, SEEK_END);
+  const unsigned char *binary = mmap(NULL, binary_size, PROT_READ, MAP_PRIVATE, fileno(saved), 0);
+  cl_program program = clCreateProgramWithBinary(context, 1, &device, &binary_size, &binary, NULL, &status);
+  check(status, "clCreateProgramWithBinary");
 )c";
 
 constexpr char kBuildInvalid[] =
@@ -287,9 +344,8 @@ static void open_device(const char *wanted) {
 }
 
 /* The driver runs in a child process, so that a crash or a hang gives a verdict too. */
-int main(int argc, char **argv) {
+static int run(void (*work)(void), int argc, char **argv) {
   if (argc > 2 && atoi(argv[2]) > 0) seconds = atoi(argv[2]);
-  setvbuf(stdout, NULL, _IOLBF, 0);
   verdict = mmap(NULL, sizeof *verdict, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (verdict == MAP_FAILED) return CANNOT_RUN;
   *verdict = CANNOT_RUN;
@@ -297,7 +353,7 @@ int main(int argc, char **argv) {
     alarm(seconds);
     open_device(argc > 1 ? argv[1] : "");
     *verdict = FAULT;
-    test();
+    work();
     finish(wrong ? FAULT : SOUND, wrong ? "FAULT: wrong results" : "PASS");
   }
   int end = 0;
@@ -307,6 +363,17 @@ int main(int argc, char **argv) {
   else if (WIFSIGNALED(end)) printf("%s: the driver crashed: %s\n", label, strsignal(WTERMSIG(end)));
   else if (WEXITSTATUS(end) != 42) printf("%s: the driver exited with %d\n", label, WEXITSTATUS(end));
   return *verdict;
+}
+
+int main(int argc, char **argv) {
+  setvbuf(stdout, NULL, _IOLBF, 0);
+)c";
+
+constexpr char kRunSaveBinary[] = R"c(  if (!(saved = tmpfile())) return CANNOT_RUN;
+  if (run(save_binary, argc, argv) != SOUND) return *verdict;
+)c";
+
+constexpr char kRunTest[] = R"c(  return run(test, argc, argv);
 }
 )c";
 

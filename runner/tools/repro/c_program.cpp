@@ -3,11 +3,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <span>
 #include <utility>
 
 #include "reference/builtins/printf_conversion.h"
 #include "reference/numeric/lane_ops.h"
+#include "reference/program/sources.h"
 #include "runner/base/text.h"
+#include "runner/device/definitions.h"
 #include "runner/judge/places.h"
 #include "runner/tools/repro/allowed_bits.h"
 #include "runner/tools/repro/c_helpers.h"
@@ -117,7 +121,8 @@ class CWriter {
     }
     std::string text = heading() + c::kBasics;
     for (const char* helper : helpers_) text += helper;
-    return text + "\nstatic void test(void) {\n" + body_ + "}\n" + c::kMain;
+    return text + saveBinary_ + "\nstatic void test(void) {\n" + body_ + "}\n" + c::kMain +
+           (saveBinary_.empty() ? "" : c::kRunSaveBinary) + c::kRunTest;
   }
 
  private:
@@ -125,14 +130,15 @@ class CWriter {
     const bool hangs = evidence_.outcome.verdict == Verdict::Timeout;
     const double seconds =
         reproducer_.timeoutSeconds * (hangs ? 1 : kPatienceWithOtherFaults) + kMarginSeconds;
-    return fmt::format(c::kHeading, fmt::arg("heading", headingOf(reproducer_, " * ")),
-                       fmt::arg("api", knowsSubGroups(evidence_.limits) ? 210 : 120),
-                       fmt::arg("source", quotedLines(evidence_.source())),
-                       fmt::arg("options", stringLiteral(optionsForApi(evidence_))),
-                       fmt::arg("platform", stringLiteral(reproducer_.platform)),
-                       fmt::arg("device", stringLiteral(reproducer_.deviceName)),
-                       fmt::arg("call", stringLiteral(refusedCallOf(evidence_.outcome))),
-                       fmt::arg("seconds", static_cast<uint64_t>(std::ceil(seconds))));
+    return fmt::format(
+        c::kHeading, fmt::arg("heading", headingOf(reproducer_, " * ")),
+        fmt::arg("api", knowsSubGroups(evidence_.limits) || route_ == Route::Spirv ? 210 : 120),
+        fmt::arg("source", quotedLines(sources_.front())),
+        fmt::arg("options", stringLiteral(optionsForApi(evidence_))),
+        fmt::arg("platform", stringLiteral(reproducer_.platform)),
+        fmt::arg("device", stringLiteral(reproducer_.deviceName)),
+        fmt::arg("call", stringLiteral(refusedCallOf(evidence_.outcome))),
+        fmt::arg("seconds", static_cast<uint64_t>(std::ceil(seconds))));
   }
 
   void use(const char* helper, const std::string& code) {
@@ -165,7 +171,40 @@ class CWriter {
       body_ += c::kRequireImages;
   }
 
-  void build() { body_ += evidence_.isValid() ? c::kBuild : c::kBuildInvalid; }
+  void build() {
+    const bool links = route_ == Route::Link || sources_.size() > 1;
+    if (!evidence_.isValid() && !links && route_ == Route::Source) {
+      body_ += c::kBuildInvalid;
+      return;
+    }
+    const std::string withOptions = fmt::format(c::kBuild, "options");
+    use(c::kCheckBuild, route_ == Route::Spirv ? buildOfModule()
+                        : links                ? linking()
+                                               : c::kFromSource + withOptions);
+    if (route_ == Route::Binary)
+      saveBinary_ = fmt::format(c::kSaveBinary, std::exchange(body_, c::kFromBinary + withOptions));
+  }
+
+  std::string linking() const {
+    std::string others;
+    for (const std::string& source : std::span(sources_).subspan(1))
+      others += "," + quotedLines(source.substr(std::min(source.find_first_not_of('\n'), source.size())));
+    return fmt::format(
+        c::kLink, fmt::arg("others", others), fmt::arg("count", sources_.size()),
+        fmt::arg("options", stringLiteral(device::linkerOptionsAmong(optionsForApi(evidence_)))));
+  }
+
+  std::string buildOfModule() const {
+    const std::string& bytes = reproducer_.module.inputs.at(0);
+    std::vector<std::string> words;
+    for (size_t at = 0; at < bytes.size(); at += sizeof(uint32_t)) {
+      uint32_t word = 0;
+      std::memcpy(&word, &bytes[at], sizeof word);
+      words.push_back(fmt::format("{:#x}", word));
+    }
+    return fmt::format(c::kFromModule, wrapped(words, ", ", ",\n      ")) +
+           fmt::format(c::kBuild, stringLiteral(text::join(reproducer_.module.options, " ")));
+  }
 
   // By position, since a parameter's name may be one that C cannot take.
   static std::string nameOfObject(size_t index) { return "memory" + std::to_string(index); }
@@ -334,6 +373,9 @@ class CWriter {
   const Reproducer& reproducer_;
   const Evidence& evidence_;
   const PlannedTrial* planned_;
+  const Route route_ = evidence_.prepared.route();
+  const std::vector<std::string> sources_ = sourcesIn(evidence_.source());
+  std::string saveBinary_;            // the function that a first process runs, on that route
   std::vector<const char*> helpers_;  // in the order of their first use
   std::string body_;
 };

@@ -11,6 +11,9 @@ std::string optionsDirective(const std::vector<std::string>& options);
 // As one line of printable ASCII that is safe within any comment.
 std::string safeInComment(const std::string& line);
 
+// The route, and how to ask for it.
+std::string routeHintOf(const Program& program);
+
 // "pocl-3.1 (DEVICE): fail: REASON", and then what else is known of the fault, in such lines. Each starts
 // with `prefix`.
 std::string headingOf(const Reproducer& reproducer, const std::string& prefix);

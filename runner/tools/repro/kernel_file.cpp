@@ -40,6 +40,10 @@ std::string safeInComment(const std::string& line) {
   return safe.ends_with('\\') ? safe + "." : safe;
 }
 
+std::string routeHintOf(const Program& program) {
+  return fmt::format("{}; clverdict takes it with --via {}", describeRoute(program), nameOf(program.route));
+}
+
 std::string headingOf(const Reproducer& reproducer, const std::string& prefix) {
   const Outcome& outcome = reproducer.evidence.outcome;
   Facts facts = reproducer.diagnosis ? factsOf(*reproducer.diagnosis) : Facts{};
@@ -47,6 +51,9 @@ std::string headingOf(const Reproducer& reproducer, const std::string& prefix) {
                {fmt::format("{} ({}): {}", reproducer.driver, reproducer.deviceName, nameOf(outcome.verdict)),
                 reasonOf(outcome).substr(0, 300)});
   std::ranges::copy(originFactsOf(outcome, Lines::Leave), std::back_inserter(facts));
+  if (const session::PreparedProgram& prepared = reproducer.evidence.prepared;
+      prepared.route() != Route::Source)
+    facts.emplace_back("route", routeHintOf(*prepared.program));
   if (!reproducer.otherSymptom.empty()) facts.emplace_back("beware", reproducer.otherSymptom);
   if (!reproducer.variables.empty()) facts.emplace_back("environment", reproducer.variables);
   std::string lines;

@@ -11,6 +11,7 @@
 
 #include "reference/numeric/int_set.h"
 #include "reference/numeric/lane_ops.h"
+#include "reference/program/sources.h"
 #include "reference/search/attempt.h"
 #include "runner/base/text.h"
 #include "runner/judge/places.h"
@@ -127,6 +128,8 @@ class PiglitWriter {
       : reproducer_(reproducer), evidence_(evidence), planned_(evidence.planned()) {}
 
   std::string run() {
+    if (evidence_.prepared.route() != Route::Source || sourcesIn(evidence_.source()).size() > 1)
+      throw Inexpressible{"it can only build one source and launch that"};
     const std::string options = optionsForApi(evidence_);
     if (options.find_first_of("#\n") != std::string::npos)
       throw Inexpressible{"its build options cannot hold a #"};

@@ -79,6 +79,7 @@ std::string wholeKernelFile(const Record& record) {
   std::string text = "// " + safeInComment(record.result.id + ": " + std::string(nameOf(outcome.verdict)) +
                                            ": " + reasonOf(outcome).substr(0, 300));
   text += "\n// Its inputs are those of --seed " + std::to_string(record.seed) + ".\n";
+  if (program.route != Route::Source) text += "// Its route is " + routeHintOf(program) + ".\n";
   if (!program.options.empty()) text += optionsDirective(program.options);
   if (!program.features.empty()) text += "// clverdict: requires " + text::join(program.features, " ") + "\n";
   const std::vector<LaunchSpec> launches = launchesOf(record);

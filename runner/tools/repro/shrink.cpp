@@ -54,6 +54,7 @@ class Shrinker {
     result_.needs.subnormals =
         result_.evidence.planned() && !result_.evidence.prepared.request.profile.floats.f32.mayFlush;
     if (result_.end != Reproducer::End::Interrupted) settleNeeds();
+    if (result_.evidence.prepared.route() == Route::Spirv) keepModule();
     const Device& device = request_.conditions.device;
     result_.driver = device.driver;
     result_.deviceName = device.description.name;
@@ -200,6 +201,15 @@ class Shrinker {
     } catch (const planner::Failure&) {
       // The files still hold for the faulty device.
     }
+  }
+
+  void keepModule() {
+    if (result_.end == Reproducer::End::Interrupted) process::forgetInterrupt();
+    // The last candidate's files have taken the place of those that it includes.
+    tester_.session().requestFor(*result_.evidence.prepared.program);
+    auto delivery = tester_.session().deliveryOf(result_.evidence.prepared);
+    if (const auto* problem = std::get_if<Outcome>(&delivery)) throw NotReproduced(reasonOf(*problem));
+    result_.module = std::get<device::Delivery>(std::move(delivery));
   }
 
   static constexpr double kShareForLaunch = 0.15, kGraceSeconds = 1;

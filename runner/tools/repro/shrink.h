@@ -6,6 +6,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "runner/device/delivery.h"
 #include "runner/model/diagnosis.h"
 #include "runner/tools/repro/reducer.h"
 
@@ -32,6 +33,7 @@ struct Reproducer {
   End end = End::Smallest;
   bool confirmed = false;  // alone in a fresh worker
   Evidence evidence;
+  device::Delivery module;  // what the driver got of it, if that was SPIR-V
   Needs needs;
   // The same fault without the arguments that piglit cannot pass, if the evidence has such.
   std::optional<Evidence> forPiglit;

@@ -19,6 +19,13 @@ class Page(PageTest):
                                               Case("math/exp.float4", "fail", WRONG, accuracy={**exp, "worst": 41.5}),
                                               Case("math/exp.double", "crash", "SIGSEGV")], device="other-2")]
 
+    def test_a_route_shows_its_cases_and_the_faults_that_source_lacks(self) -> None:
+        cases = [Case("a"), Case("a@spirv", "fail", WRONG), Case("b", "fail", WRONG), Case("b@spirv", "fail", WRONG)]
+        self.show(write_run(self.folder / "a", cases), view="cases", route="spirv")
+        self.assertEqual(self.browser.texts(ROWS), ["a@spirv", "b@spirv"])
+        self.show(view="cases", route="only")
+        self.assertEqual(self.browser.texts(ROWS), ["a@spirv"])
+
     def test_a_sweep_shows_its_figures_and_its_histogram(self) -> None:
         self.use_shim("ulps:5", match="exp(")
         self.clverdict("sweep", "exp", "ilogb", "--samples", "600", "--out", self.folder / "swept")

@@ -101,6 +101,7 @@ class Judging(RecordingTest):
     def test_includes_headers_and_linked_sources_need_no_other_file(self):
         main = "kernel void k(global int *a) { a[get_global_id(0)] = twice(a[get_global_id(0)]) + STEP; }\n"
         twice = "int twice(int x) { return x * FACTOR; }\n"
+        own = "static int own(void) { return STEP; }\n"
         unit = self.recording.unit
         programs = [self.recording.program(unit('#include "twice.h"\n' + main, '-I lib -D "STEP=(1 + 2)" -DFACTOR=2',
                                                 includes={"/application/lib/twice.h": twice})),
@@ -108,12 +109,11 @@ class Judging(RecordingTest):
                                                 "-DSTEP=3 -DFACTOR=2 -D LIB=/opt/lib",
                                                 includes={"/opt/quote.h": "#define TEXT(x) #x\n#define QUOTE(x) TEXT(x)",
                                                           "/opt/lib/twice.h": twice})),
-                    self.recording.program(unit("#include <own/twice.h>\n" + main, "-DSTEP=3",
+                    self.recording.program(unit(own + "#include <own/twice.h>\n" + main, "-DSTEP=3",
                                                 headers={"own/twice.h": "int twice(int x);\n"}),
-                                           unit(twice.replace("FACTOR", "STEP"), "-DSTEP=2"))]
+                                           unit(own + twice.replace("FACTOR", "STEP"), "-DSTEP=2"))]
         cases = [self.recording.launch(program, [1], None, [memory(0)], [ints(50)]) for program in programs]
-        clash = self.recording.program(*["static int own(void) { return 1; }\n"] * 2)
-        self.assert_run(self.run_kernels(), 0, {**dict.fromkeys(cases, "pass"), clash: "unsupported"})
+        self.assert_run(self.run_kernels(), 0, dict.fromkeys(cases, "pass"))
         self.assertEqual(self.clverdict("explain", self.kernels).stdout.count("a[0] = 0x00000067 (103)"), 3)
 
     def test_the_applications_undefined_behaviour_is_a_hazard(self):

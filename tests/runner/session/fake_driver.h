@@ -24,13 +24,12 @@ class FakeDriver final : public device::Driver {
   bool holdsProbe() const { return source_.find("clverdict_probe") != std::string::npos; }
   bool holds(const std::string& text) const { return source_.find(text) != std::string::npos; }
 
-  device::Answer build(const std::string& source, const std::vector<std::string>& /*options*/,
-                       double seconds) override {
-    source_ = source;
+  device::Answer deliver(const device::Delivery& delivery, double seconds) override {
+    source_ = delivery.inputs.at(0);
     if (holdsProbe()) {
       probeLimit = seconds;
     } else {
-      builds.push_back(source);
+      builds.push_back(source_);
       limits.push_back(seconds);
     }
     device::Answer answer = finish(Phase::Build, {});

@@ -120,7 +120,7 @@ TEST_F(Sessions, ABuildThatFailedTwiceHasFailedForEveryKernel) {
   const std::vector<Record> records = judgeFile(kernelNamed("a") + kernelNamed("b") + kernelNamed("c"));
   EXPECT_THAT(verdictsOf(records),
               ElementsAre(Verdict::BuildError, Verdict::BuildError, Verdict::BuildError));
-  EXPECT_EQ(driver_->builds.size(), 2);
+  EXPECT_EQ(driver_->builds.size(), 4);  // twice with our -cl-std, and twice with none
 }
 
 TEST_F(Sessions, ADriverMayRefuseAnInvalidSourceButNotCrashOnIt) {

@@ -65,9 +65,9 @@ class Preparation {
     number_ = programs_++;
     prepared_ = session_.prepare(std::make_shared<Program>(program));
     const std::string options = text::join(prepared_.reading.facts.driverOptions, "\n");
-    appendStep(
-        path(".driver"),
-        {secondsFor(0), process::encode(device::Request(device::BuildRequest{0, program.source, options}))});
+    appendStep(path(".driver"),
+               {secondsFor(0),
+                process::encode(device::Request(device::BuildRequest{0, {program.source}, options}))});
     appendStep(path(".reference"), {0, process::encode(planner::Request(prepared_.request))});
     append(path(".cl"), program.source);
     isFirstCase_ = true;
@@ -147,7 +147,7 @@ bool drive(device::Driver& driver, const std::vector<Step>& steps) {
     const auto request = process::decode<device::Request>(step.request);
     const auto* build = std::get_if<device::BuildRequest>(&request);
     const device::Answer answer =
-        build != nullptr ? driver.build(build->source, text::split(build->options, "\n"), step.seconds)
+        build != nullptr ? driver.build(build->inputs.at(0), text::split(build->options, "\n"), step.seconds)
                          : driver.ask(request, step.seconds);
     if (!answer.done()) return false;
   }

@@ -4,6 +4,8 @@
 //   DRIVER         the real driver's library
 //   FAULT          one of those below
 //   MATCH          only programs whose source has this text
+//   ROUTE          only programs that came by this route: source, spirv, binary or link
+//   REFUSED_OPTION a build fails if its options have this text, whatever the fault
 //   FROM           only launches with at least this many work-items in their first dimension
 //   ONCE           a path: the fault happens only if it does not exist, and creates it
 //   PROBES         if set, the fault also strikes kernels with `clverdict_probe` in their name
@@ -42,6 +44,7 @@
 #include <map>
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -59,7 +62,8 @@ struct Object {
 struct Shim {
   void* (*realAddressOf)(const char*) = nullptr;
   cl_icd_dispatch real{};
-  std::string source;  // of the latest program
+  std::string source;  // of the latest program, or its other bytes
+  std::string route;   // by which it came
   std::map<cl_mem, Object> objects;
   std::vector<cl_mem> arguments;  // of the next launch
 } shim;
@@ -70,6 +74,7 @@ bool strikes(const std::string& fault) {
   if (chosen.substr(0, chosen.find(':')) != fault) return false;
   if (setting("PROBES").empty() && shim.source.find("clverdict_probe") != std::string::npos) return false;
   if (shim.source.find(setting("MATCH")) == std::string::npos) return false;
+  if (const std::string route = setting("ROUTE"); !route.empty() && route != shim.route) return false;
   return once.empty() || close(open(once.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600)) == 0;
 }
 
@@ -178,6 +183,7 @@ cl_command_queue createQueue(cl_context context, cl_device_id device, cl_command
 cl_program createProgram(cl_context context, cl_uint count, const char** strings, const size_t* lengths,
                          cl_int* status) {
   shim.source.clear();
+  shim.route = "source";
   for (cl_uint i = 0; i < count; ++i)
     shim.source.append(strings[i],
                        lengths != nullptr && lengths[i] != 0 ? lengths[i] : std::strlen(strings[i]));
@@ -189,10 +195,39 @@ cl_program createProgram(cl_context context, cl_uint count, const char** strings
   return shim.real.clCreateProgramWithSource(context, 1, &text, &length, status);
 }
 
+cl_program loadBinary(cl_context context, cl_uint count, const cl_device_id* devices, const size_t* sizes,
+                      const unsigned char** binaries, cl_int* statuses, cl_int* status) {
+  // It shows only if this process has not built the program itself.
+  shim.route = shim.source.empty() ? "binary" : "source";
+  shim.source.assign(reinterpret_cast<const char*>(*binaries), *sizes);
+  return shim.real.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, status);
+}
+
+cl_program loadModule(cl_context context, const void* module, size_t size, cl_int* status) {
+  shim.route = "spirv";
+  shim.source.assign(static_cast<const char*>(module), size);
+  return shim.real.clCreateProgramWithIL(context, module, size, status);
+}
+
+cl_program linkProgram(cl_context context, cl_uint count, const cl_device_id* devices, const char* options,
+                       cl_uint objectCount, const cl_program* objects, void (*notify)(cl_program, void*),
+                       void* data, cl_int* status) {
+  shim.route = "link";
+  if (!strikes("refuse-build"))
+    return shim.real.clLinkProgram(context, count, devices, options, objectCount, objects, notify, data,
+                                   status);
+  *status = CL_LINK_PROGRAM_FAILURE;
+  return nullptr;
+}
+
 cl_int buildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                     void (*notify)(cl_program, void*), void* data) {
   breakDownIfAsked("-build");
   if (strikes("refuse-build")) return CL_BUILD_PROGRAM_FAILURE;
+  const std::string refused = setting("REFUSED_OPTION");
+  if (!refused.empty() && options != nullptr && std::strstr(options, refused.c_str()) != nullptr &&
+      shim.source.find("clverdict_probe") == std::string::npos)
+    return CL_BUILD_PROGRAM_FAILURE;
   return shim.real.clBuildProgram(program, count, devices, options, notify, data);
 }
 
@@ -276,6 +311,11 @@ void patchTableOf(cl_platform_id platform) {
   mprotect(reinterpret_cast<char*>(table) - intoPage, intoPage + sizeof *table, PROT_READ | PROT_WRITE);
   table->clCreateCommandQueue = createQueue;
   table->clCreateProgramWithSource = createProgram;
+  table->clCreateProgramWithBinary = loadBinary;
+  table->clLinkProgram = linkProgram;
+  // The table of an older driver ends sooner.
+  if (setting("ROUTE") == "spirv")
+    shim.real.clCreateProgramWithIL = std::exchange(table->clCreateProgramWithIL, loadModule);
   table->clBuildProgram = buildProgram;
   table->clCreateBuffer = createBuffer;
   table->clCreateImage = createImage;

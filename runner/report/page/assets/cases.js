@@ -25,7 +25,8 @@ function caseRow({ entry, matching }, devices, state) {
 
 function noMatchText(report, state) {
   if (devicesCalled(report, state.device).length === 0) return `This report has no device called “${state.device}”.`;
-  const isFiltered = ["verdict", "severity", "device", "disagree", ...LINKED_FILTERS.keys()].some((name) => state[name]);
+  const isFiltered = ["verdict", "severity", "route", "device", "disagree", ...LINKED_FILTERS.keys()]
+    .some((name) => state[name]);
   return `No case matches${state.q ? ` “${state.q}”` : ""}${isFiltered ? " under these filters" : ""}.`;
 }
 

@@ -29,6 +29,14 @@ function disagrees(entry) {
   return judged.some((result) => result.verdict !== judged[0].verdict);
 }
 
+const ONLY_ON_ROUTE = "only";
+
+function isOnRoute(report, result, route) {
+  if (route !== ONLY_ON_ROUTE) return routeOf(result.id) === route;
+  const fromSource = isFault(result) && report.byId.get(result.id.replace(ROUTE_IN_ID, ""));
+  return fromSource && fromSource.results.some(({ device, verdict }) => device === result.device && verdict === "pass");
+}
+
 function searchTextOf(result) {
   result.text = result.text || [
     result.id, result.file, result.verdict, result.severity, result.rule, result.cause, result.reason, result.recognition,
@@ -45,6 +53,7 @@ function resultTest(report, state) {
   return (result) =>
     devices.includes(result.device) && (!state.severity || result.severity === state.severity) &&
     (!state.verdict || (kind ? kind.test(result) : result.verdict === state.verdict)) &&
+    (!state.route || isOnRoute(report, result, state.route)) &&
     linked.every(([name, { test }]) => test(result, state[name])) &&
     words.every((word) => searchTextOf(result).includes(word));
 }

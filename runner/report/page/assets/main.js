@@ -7,7 +7,7 @@ const VIEWS = new Map([
 // For each control, the part of the state that it sets.
 const CONTROLS = {
   search: "q", verdict: "verdict", severity: "severity", device: "device", disagree: "disagree", "claim-search": "q",
-  builtin: "builtin", "map-device": "device",
+  route: "route", builtin: "builtin", "map-device": "device",
   "speed-search": "q", kind: "kind", bars: "bars", "chart-search": "builtin", "chart-type": "type", "chart-speed": "speed",
 };
 
@@ -19,6 +19,10 @@ function fillControls({ run, devices, cases }) {
     part(id).append(option("", "All"), ...devices.map((device) => option(device.label, device.short)));
   }
   for (const id of ["device", "map-device", "disagree"]) part(id).parentNode.hidden = devices.length < 2;
+  const routes = [...new Set(cases.map(({ id }) => routeOf(id)))];
+  part("route").append(option("", "Any"), ...routes.map((route) => option(route, route)),
+    option(ONLY_ON_ROUTE, "Faults that pass from source"));
+  part("route").parentNode.hidden = routes.length < 2;
   part("scope").textContent = `${plural(cases.length, "case")} on ${plural(devices.length, "device")} · ${run.scope}`;
   part("notes").append(...run.notes.map((note) => element("p", {}, note)));
 }

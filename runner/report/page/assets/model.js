@@ -6,6 +6,10 @@ const isUnchecked = (result) => !["pass", "warn"].includes(result.verdict) && !i
 const isKnown = (result) => isFault(result) && !result.failsJob;
 const isFlaky = (result) => result.status.endsWith("Flake");
 
+// As in runner/model/route.h.
+const ROUTE_IN_ID = /@(spirv|binary|link)$/;
+const routeOf = (id) => (ROUTE_IN_ID.exec(id) || [null, "source"])[1];
+
 // The size is what the text says: a rate, or the time of one unit.
 const figureOf = ([rate, unit, text, spread, isTime, byHost]) =>
   ({ rate, unit, text, spread, isTime, byHost, size: isTime ? 1 / rate : rate });

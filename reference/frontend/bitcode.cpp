@@ -1,0 +1,86 @@
+#include "reference/frontend/bitcode.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "reference/frontend/stages.h"
+
+namespace clv::frontend {
+namespace {
+
+// printf takes a pointer to a character. The translator would give a literal the type of its whole array.
+void passFirstCharacters(llvm::CallInst& call) {
+  llvm::Constant* zero = llvm::ConstantInt::get(llvm::Type::getInt32Ty(call.getContext()), 0);
+  for (llvm::Use& argument : call.args()) {
+    auto* literal = llvm::dyn_cast<llvm::GlobalVariable>(argument);
+    if (literal == nullptr || !literal->getValueType()->isArrayTy()) continue;
+    auto* first = llvm::GetElementPtrInst::CreateInBounds(literal->getValueType(), literal, {zero, zero});
+    first->insertInto(call.getParent(), call.getIterator());
+    argument.set(first);
+  }
+}
+
+// SPIR-V has integers of four widths. Unless it is told so, LLVM narrows a switch to any, and packs tables
+// into them.
+void optimiseForSpirv(llvm::Module& module) {
+  module.setDataLayout(module.getDataLayoutStr() + "-n8:16:32:64");
+  for (llvm::Function& function : module) function.addFnAttr("no-jump-tables", "true");
+  optimise(module);
+}
+
+void suitToSpirv(llvm::Function& function, bool isOptimised) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    // The optimiser computes values that may overflow and are never used. SPIR-V makes that undefined.
+    if (isOptimised) instruction.dropPoisonGeneratingFlags();
+    // Of these hints the translator often makes an invalid OpLoopMerge.
+    instruction.setMetadata(llvm::LLVMContext::MD_loop, nullptr);
+    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    if (callee != nullptr && callee->getName() == "printf") passFirstCharacters(*call);
+    // As at -O0, for which Clang gives none.
+    if (!isOptimised && instruction.isLifetimeStartOrEnd()) instruction.eraseFromParent();
+  }
+}
+
+}  // namespace
+
+Bitcode compileToBitcode(const CompileRequest& request, int languageVersion) {
+  const BuildOptions options = parseBuildOptions(request.options);
+  llvm::LLVMContext context;
+  Attempt attempt;
+  const std::unique_ptr<llvm::Module> module =
+      generateCode(request, {languageVersion, request.profile, request.deviceMacros, options}, Marks::None,
+                   context, attempt);
+  if (attempt.failure) throw std::runtime_error(attempt.failure.text());
+
+  llvm::StripDebugInfo(*module);
+  for (llvm::Function& function : *module) {
+    // An `inline` function, for which no other definition will come.
+    if (function.hasAvailableExternallyLinkage()) function.setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
+  if (request.isOptimised) optimiseForSpirv(*module);
+  for (llvm::Function& function : *module) suitToSpirv(function, request.isOptimised);
+
+  Bitcode bitcode{.forbidsContraction = std::ranges::any_of(attempt.mayContract,
+                                                            [](const auto& entry) { return !entry.second; })};
+  llvm::raw_string_ostream stream(bitcode.bytes);
+  llvm::WriteBitcodeToFile(*module, stream);
+  return bitcode;
+}
+
+std::unique_ptr<llvm::Module> readBitcode(const std::string& bytes, llvm::LLVMContext& context,
+                                          Attempt& attempt) {
+  llvm::Expected<std::unique_ptr<llvm::Module>> module = llvm::parseBitcodeFile({bytes, "bitcode"}, context);
+  if (module) return std::move(*module);
+  attempt.failure.give("the bitcode cannot be read: " + llvm::toString(module.takeError()));
+  return nullptr;
+}
+
+}  // namespace clv::frontend

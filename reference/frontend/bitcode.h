@@ -1,0 +1,18 @@
+// OpenCL C source to LLVM bitcode that Khronos's translator can turn into SPIR-V.
+#pragma once
+
+#include <string>
+
+#include "reference/frontend/compile.h"
+
+namespace clv::frontend {
+
+struct Bitcode {
+  std::string bytes;
+  bool forbidsContraction = false;  // somewhere in the source. The code itself cannot say so
+};
+
+// For a request that compile() finds valid in this version. Throws std::runtime_error for any other.
+Bitcode compileToBitcode(const CompileRequest& request, int languageVersion);
+
+}  // namespace clv::frontend
