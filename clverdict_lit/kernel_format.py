@@ -42,7 +42,8 @@ class KernelFormat(lit.formats.ShTest):
     def execute(self, test: Any, lit_config: Any) -> Any:
         with NamedTemporaryFile(prefix="clverdict-lit-") as log:
             config = test.config = copy.copy(test.config)
-            config.environment = {**config.environment, recorder.LOG_VARIABLE: log.name}
+            config.environment = {**config.environment, recorder.LOG_VARIABLE: log.name,
+                                  recorder.ROUTE_VARIABLE: self.setup.route}
             # After the suite's own, which may use these or start with the same letter.
             config.substitutions = [*config.substitutions, *self.substitutions(test)]
             result = super().execute(test, lit_config)

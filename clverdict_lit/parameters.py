@@ -1,4 +1,4 @@
-"""What lit's parameters choose: the program, the device and the baseline."""
+"""What lit's parameters choose: the program, the device, the route and the baseline."""
 import os
 import re
 import shlex
@@ -70,6 +70,7 @@ class Setup:
     known_faults: set[str]
     options: list[str]
     strict: bool
+    route: str
 
     @staticmethod
     def from_parameters(parameters: dict[str, str]) -> "Setup":
@@ -82,16 +83,19 @@ class Setup:
             name, _, value = line.strip().partition(":")
             fields.setdefault(name, value.strip())
         driver = fields["driver"]
+        if parameters.get("via", "source") not in ("source", "spirv", "binary", "link"):
+            raise SetupError("--param via must be source, spirv, binary or link")
         baseline = baseline_of(driver, parameters.get("baseline"))
         try:
             options = shlex.split(parameters.get("options", ""))
         except ValueError as error:
             raise SetupError(f"--param options: {error}") from error
         return Setup(program, work_folder, device, driver, {*names_of(driver), *fields["features"].split()},
-                     baseline, known_faults(baseline) if baseline else set(), options, "strict" in parameters)
+                     baseline, known_faults(baseline) if baseline else set(), options, "strict" in parameters,
+                     parameters.get("via", ""))
 
     def check_options(self) -> list[str]:
         # To lit, a known fault that passes is an XPASS, so `check` must not fail for it.
         baseline = ["--baseline", str(self.baseline), "--allow-improvements"] if self.baseline else []
         return ["--device", self.device, "--jobs", "1", *baseline, *self.options,
-                *(["--strict"] if self.strict else [])]
+                *(["--strict"] if self.strict else []), *(["--via", self.route] if self.route else [])]

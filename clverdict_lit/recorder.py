@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 LOG_VARIABLE = "CLVERDICT_LIT_LOG"
+ROUTE_VARIABLE = "CLVERDICT_LIT_ROUTE"
 REAL_PROGRAM = "clverdict-itself"
 VERDICT_LINE = re.compile(r"(\S+): (pass|fail|build-error|crash|timeout|warn|skip|invalid|undefined|undetermined"
                           r"|unsupported|error)\b")
@@ -32,12 +33,15 @@ def read_log(log: Path) -> list[Check]:
 
 def relay(command: list[str]) -> Check:
     verdicts = {}
+    route = f"@{os.environ.get(ROUTE_VARIABLE)}: ".encode()
     # After 2>&1, only one pipe for both keeps the lines in order.
     errors = subprocess.STDOUT if os.path.sameopenfile(1, 2) else None
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors) as program:
         for line in program.stdout or ():
             if found := VERDICT_LINE.match(line.decode(errors="replace")):
                 verdicts[found[1]] = found[2]
+                # So that a test's CHECK lines hold on the route that lit was given.
+                line = line.replace(route, b": ", 1)
             with suppress(BrokenPipeError):  # `check` goes on without a reader too
                 os.write(1, line)
     return Check(program.returncode, verdicts)
