@@ -5,8 +5,15 @@ option(CLVERDICT_WERROR "Treat compiler warnings as errors" OFF)
 option(CLVERDICT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(BUILD_TESTING "Build the tests, if GoogleTest and Python are found" ON)
 option(CLVERDICT_BUILTINS_ONLY "Build only the value domain and the builtins, which need no Clang or OpenCL" OFF)
+option(CLVERDICT_WORKER_ONLY "Build only the driver's worker, for a device behind --launcher" OFF)
 
 include(cmake/Targets.cmake)
+
+if(CLVERDICT_WORKER_ONLY)
+  add_subdirectory(runner/device/worker)
+  install(TARGETS clverdict-driver)
+  return()
+endif()
 
 find_package(fmt REQUIRED)
 

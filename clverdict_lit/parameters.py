@@ -63,6 +63,7 @@ def names_of(driver: str) -> set[str]:
 class Setup:
     program: Path
     work_folder: Path
+    launcher: list[str]
     device: str
     driver: str
     features: set[str]
@@ -75,8 +76,9 @@ class Setup:
     @staticmethod
     def from_parameters(parameters: dict[str, str]) -> "Setup":
         program, work_folder = program_and_work_folder(parameters.get("build"))
+        launcher = [f"--{name}={parameters[name]}" for name in ("launcher", "worker") if parameters.get(name)]
         choice = ["--device", parameters["device"]] if parameters.get("device") else []
-        device, *lines = output_of(program, "devices", *choice)
+        device, *lines = output_of(program, "devices", *choice, *launcher)
         # The first device that matches: its name, then its indented fields.
         fields: dict[str, str] = {}
         for line in lines:
@@ -90,12 +92,12 @@ class Setup:
             options = shlex.split(parameters.get("options", ""))
         except ValueError as error:
             raise SetupError(f"--param options: {error}") from error
-        return Setup(program, work_folder, device, driver, {*names_of(driver), *fields["features"].split()},
+        return Setup(program, work_folder, launcher, device, driver, {*names_of(driver), *fields["features"].split()},
                      baseline, known_faults(baseline) if baseline else set(), options, "strict" in parameters,
                      parameters.get("via", ""))
 
     def check_options(self) -> list[str]:
         # To lit, a known fault that passes is an XPASS, so `check` must not fail for it.
         baseline = ["--baseline", str(self.baseline), "--allow-improvements"] if self.baseline else []
-        return ["--device", self.device, "--jobs", "1", *baseline, *self.options,
+        return [*self.launcher, "--device", self.device, "--jobs", "1", *baseline, *self.options,
                 *(["--strict"] if self.strict else []), *(["--via", self.route] if self.route else [])]

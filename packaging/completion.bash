@@ -11,8 +11,8 @@ _clverdict() {
   fi
   case ${COMP_WORDS[1]} in
     devices)
-      options='--device --icd --label --no-sandbox'
-      with_value='--device --icd --label'
+      options='--device --icd --label --launcher --worker --no-sandbox'
+      with_value='--device --icd --label --launcher --worker'
       ;;
     run)
       options='-o --out --overwrite --resume --shard --list --device --icd --label --filter --quick --sample --seed --column -D -I --build-options --directives --via -j --jobs --timeout --baseline --skips --flakes --allow-improvements --strict --max-failures --replay --failed --no-cache --no-sandbox'
@@ -35,20 +35,20 @@ _clverdict() {
       with_value=''
       ;;
     repro)
-      options='-o --out --seconds --device --icd --overwrite --no-sandbox'
-      with_value='-o --out --seconds --device --icd'
+      options='-o --out --seconds --device --icd --launcher --worker --overwrite --no-sandbox'
+      with_value='-o --out --seconds --device --icd --launcher --worker'
       ;;
     hunt)
       options='-o --out --overwrite --strict --seconds --kernels --first --seed --no-shrink --device --icd --label --via -j --jobs --timeout --column -D -I --build-options --directives --no-sandbox'
       with_value='-o --out --seconds --kernels --first --seed --device --icd --label --via -j --jobs --timeout --column -D -I --build-options --directives'
       ;;
     sweep)
-      options='-o --out --overwrite --type --width --device --icd --label --samples --seed -j --jobs --timeout --no-sandbox'
-      with_value='-o --out --type --width --device --icd --label --samples --seed -j --jobs --timeout'
+      options='-o --out --overwrite --type --width --device --icd --label --launcher --worker --samples --seed -j --jobs --timeout --no-sandbox'
+      with_value='-o --out --type --width --device --icd --label --launcher --worker --samples --seed -j --jobs --timeout'
       ;;
     bench)
-      options='-o --out --overwrite --strict --tune --all --filter --chain --device --icd --label --sample --seed --column -D -I --build-options --directives --timeout --baseline --no-cache --no-sandbox'
-      with_value='-o --out --tune --filter --chain --device --icd --label --sample --seed --column -D -I --build-options --directives --timeout --baseline'
+      options='-o --out --overwrite --strict --tune --all --filter --chain --device --icd --label --launcher --worker --sample --seed --column -D -I --build-options --directives --timeout --baseline --no-cache --no-sandbox'
+      with_value='-o --out --tune --filter --chain --device --icd --label --launcher --worker --sample --seed --column -D -I --build-options --directives --timeout --baseline'
       ;;
     record)
       options='-o --out --launches --max-size --keep --refuse-binaries --no-sandbox'

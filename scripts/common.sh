@@ -71,6 +71,17 @@ install_slurm() {
   done
 }
 
+# Likewise for sshd, which must not listen on the network even for a moment.
+install_sshd() {
+  local flag=/etc/ssh/sshd_not_to_be_run
+  install_packages openssh-client
+  if ! is_debian || is_installed openssh-server; then return; fi
+  as_root touch "$flag"
+  install_packages openssh-server
+  as_root /usr/sbin/update-rc.d ssh disable
+  as_root rm "$flag"
+}
+
 # configure FOLDER [CMAKE_ARGUMENT...]: installs what a build needs, and runs CMake if there is a reason to.
 configure() {
   local folder=$1

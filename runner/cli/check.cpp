@@ -26,6 +26,7 @@ std::string wordsForCase(const Options& options, const store::Run& run, const Re
   add("--replay", options.replay);
   add("--filter", result.id);
   add("--icd", options.choice.library);
+  words += report::launcherWords(options.choice.launcher);
   add("--device", run.devices.size() > 1 ? run.devices[result.device].driver : options.choice.text);
   add("--timeout", fmt::format("{}", options.settings.timeoutSeconds),
       fmt::format("{}", usual.settings.timeoutSeconds));

@@ -18,6 +18,15 @@ std::vector<std::string> Options::buildOptions() const {
   return words;
 }
 
+void addLauncherOptions(Parser& parser, Launcher& launcher) {
+  parser.add(
+      {"--launcher", "COMMAND", "Start the driver's worker through this shell command, such as 'ssh board'."},
+      launcher.command);
+  parser.add({"--worker", "PATH",
+              "The path of clverdict-driver on the launcher's side. The default is its path here."},
+             launcher.worker);
+}
+
 void addDeviceOptions(Parser& parser, DeviceChoice& choice) {
   parser.add({"--device", "TEXT",
               "Use the drivers whose name starts with TEXT, or else the devices with TEXT in their name, "
@@ -25,6 +34,7 @@ void addDeviceOptions(Parser& parser, DeviceChoice& choice) {
              choice.text);
   parser.add({"--icd", "LIBRARY", "Load only this driver, which need not be installed."}, choice.library);
   parser.add({"--label", "TEXT", "Give the device this name in the results."}, choice.label);
+  addLauncherOptions(parser, choice.launcher);
 }
 
 void addWorkerOptions(Parser& parser, session::Settings& settings) {

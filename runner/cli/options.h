@@ -35,6 +35,8 @@ struct Options {
   std::vector<std::string> buildOptions() const;
 };
 
+void addLauncherOptions(Parser& parser, Launcher& launcher);
+// The same, and those that choose among the devices.
 void addDeviceOptions(Parser& parser, DeviceChoice& choice);
 // --jobs and --timeout.
 void addWorkerOptions(Parser& parser, session::Settings& settings);

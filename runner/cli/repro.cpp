@@ -14,6 +14,7 @@
 #include "runner/device/devices.h"
 #include "runner/model/wording.h"
 #include "runner/report/escape.h"
+#include "runner/report/next_commands.h"
 #include "runner/report/tally.h"
 #include "runner/store/reader.h"
 #include "runner/tools/repro/repro.h"
@@ -85,20 +86,21 @@ Record findFault(store::Reader& reader, const std::string& id, const std::string
 }
 
 // A run that was given a library did not test an installed driver, even one of the same name.
-std::vector<Device> presentDevices(const std::string& recorded, const std::string& library) {
-  if (!library.empty() || recorded.empty()) return device::findDevices({.library = library});
+std::vector<Device> presentDevices(const std::string& recorded, const DeviceChoice& choice) {
+  if (!choice.library.empty() || recorded.empty()) return device::findDevices(choice);
   try {
-    return device::findDevices({.library = recorded});
+    return device::findDevices({.library = recorded, .launcher = choice.launcher});
   } catch (const std::runtime_error& error) {
     refuse("the run used --icd " + recorded + ". Say with --icd where that driver is now: " + error.what());
   }
 }
 
 // The recorded device as it is now, perhaps in a new version.
-Device presentDevice(const store::Run& run, size_t recorded, const std::string& library) {
+Device presentDevice(const store::Run& run, size_t recorded, const DeviceChoice& choice) {
   const Device& wanted = run.devices[recorded];
-  const std::vector<Device> present = presentDevices(wanted.library, library);
-  if (!library.empty() && present.size() == 1) return present.front();
+  tellOfMissingLauncher({wanted}, choice);
+  const std::vector<Device> present = presentDevices(wanted.library, choice);
+  if (!choice.library.empty() && present.size() == 1) return present.front();
   const auto likeness = [&](const Device& device) {
     const DeviceDescription &now = device.description, &then = wanted.description;
     if (now.platform != then.platform) return 0;
@@ -115,14 +117,17 @@ Device presentDevice(const store::Run& run, size_t recorded, const std::string& 
 }
 
 // Each of the two ICD loaders takes a library from another variable.
-std::string commandsFor(const std::string& folder, const std::string& library, Route route, bool withPiglit) {
+std::string commandsFor(const std::string& folder, const Device& device, Route route, bool withPiglit) {
+  const std::string& library = device.library;
   const auto path = [&](const char* name) { return report::shellWord((fs::path(folder) / name).native()); };
   const std::string word = report::shellWord(library);
   const std::string loading =
       library.empty() ? "" : fmt::format("OCL_ICD_VENDORS={0} OCL_ICD_FILENAMES={0} ", word);
-  return fmt::format("  clverdict check {}{}{}\n  cc {} -lOpenCL && {}./a.out\n", path(kKernelFile),
+  return fmt::format("  clverdict check {}{}{}{}\n{}  cc {} -lOpenCL && {}./a.out\n", path(kKernelFile),
                      route == Route::Source ? "" : " --via " + std::string(nameOf(route)),
-                     library.empty() ? "" : " --icd " + word, path(kProgramFile), loading) +
+                     library.empty() ? "" : " --icd " + word, report::launcherWords(device.launcher),
+                     device.launcher.isGiven() ? "And on the device's own machine:\n" : "",
+                     path(kProgramFile), loading) +
          (withPiglit ? fmt::format("  {}cl-program-tester {}\n", loading, path(kPiglitFile)) : "");
 }
 
@@ -172,7 +177,8 @@ class ReproCommand final : public Command {
         seconds_);
     parser.add({"--device", "TEXT", "Choose among the run's devices, if the case has a fault on several."},
                deviceText_);
-    parser.add({"--icd", "LIBRARY", "Load this driver in place of the run's."}, library_);
+    parser.add({"--icd", "LIBRARY", "Load this driver in place of the run's."}, choice_.library);
+    addLauncherOptions(parser, choice_.launcher);
     parser.add({"--overwrite", "", "Replace an earlier reproducer in DIR2."}, overwrite_);
   }
 
@@ -183,7 +189,7 @@ class ReproCommand final : public Command {
     Record record = findFault(reader, id_, deviceText_);
     if (record.program && record.program->recorded) keepNewFilesPrivate();
     report::Diagnoser(reader.run()).diagnose(record);
-    const Device device = presentDevice(reader.run(), record.result.device, library_);
+    const Device device = presentDevice(reader.run(), record.result.device, choice_);
     tellOfOtherVariables({reader.run().devices[record.result.device]}, {device});
     repro::Reproducer reproducer;
     try {
@@ -236,14 +242,15 @@ class ReproCommand final : public Command {
     if (!evidence.isPortable())
       text += "Like the original, it is not portable OpenCL C: " + evidence.prepared.reading.facts.reason +
               evidence.prepared.reading.facts.notPortable + "\n";
-    text += "\n" + commandsFor(out_, device.library, evidence.prepared.route(), !piglit.text.empty());
+    text += "\n" + commandsFor(out_, device, evidence.prepared.route(), !piglit.text.empty());
     if (piglit.text.empty())
       text +=
           "\nThere is no piglit test: its format cannot express this case, since " + piglit.whyNot + ".\n";
     std::cout << text::printableLines(text);
   }
 
-  std::string folder_, id_, out_, deviceText_, library_;
+  std::string folder_, id_, out_, deviceText_;
+  DeviceChoice choice_;
   double seconds_ = 300;
   bool overwrite_ = false;
 };

@@ -8,6 +8,7 @@
 #include "runner/device/devices.h"
 #include "runner/model/wording.h"
 #include "runner/planner/planner.h"
+#include "runner/report/next_commands.h"
 #include "runner/source/replay/replay.h"
 #include "runner/store/pairing.h"
 #include "runner/store/reader.h"
@@ -42,6 +43,7 @@ void requireDevicesOfFaults(const Options& options, const std::vector<std::optio
 
 // Unless the user chooses, a replay keeps to the devices that it knows, if any of them is here.
 std::vector<Device> devicesFor(const Options& options) {
+  if (!options.replay.empty()) tellOfMissingLauncher(store::readRun(options.replay).devices, options.choice);
   std::vector<Device> found = device::findDevices(options.choice);
   if (options.replay.empty() || !options.choice.text.empty() || !options.choice.library.empty()) return found;
   const std::vector<std::optional<size_t>> partners =
@@ -56,6 +58,14 @@ std::vector<Device> devicesFor(const Options& options) {
 }
 
 }  // namespace
+
+void tellOfMissingLauncher(const std::vector<Device>& recorded, const DeviceChoice& choice) {
+  const auto elsewhere =
+      std::ranges::find_if(recorded, [](const Device& device) { return device.launcher.isGiven(); });
+  if (elsewhere == recorded.end() || choice.launcher.isGiven()) return;
+  std::cerr << "clverdict: the run used" << text::printableLine(report::launcherWords(elsewhere->launcher))
+            << "; without that, this uses the drivers of this machine\n";
+}
 
 void tellOfOtherVariables(const std::vector<Device>& recorded, const std::vector<Device>& present) {
   const std::vector<std::optional<size_t>> partners = store::pairDevices(recorded, present);

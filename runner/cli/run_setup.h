@@ -51,6 +51,8 @@ class RunSetup {
 
 // On standard error, since they may be why a case now goes otherwise.
 void tellOfOtherVariables(const std::vector<Device>& recorded, const std::vector<Device>& present);
+// Likewise. A run may be someone else's, so the launcher that it recorded is never started.
+void tellOfMissingLauncher(const std::vector<Device>& recorded, const DeviceChoice& choice);
 
 // Throws if one is missing, which would otherwise be an error for each case.
 void requireToolsOf(Route route, const std::vector<Device>& devices);

@@ -109,6 +109,12 @@ class SweepCommand final : public Command {
   }
 
   int execute(const Parser& parser) override {
+    if (choice_.launcher.isGiven()) {
+      throwUsageError(
+          "a sweep cannot use --launcher: it reads up to 16 GiB of results for a function from memory that "
+          "it shares with the worker. Sweep on the device's own machine, or sample the builtin with `run "
+          "--filter`");
+    }
     checkOutOption(parser, out_);
     settings_.type = typeNamed(type_, width_);
     const std::vector<std::string> builtins = builtinsMatching(patterns_, settings_.type.scalar);

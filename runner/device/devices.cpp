@@ -7,8 +7,6 @@
 
 #include "runner/base/process/host_limits.h"
 #include "runner/base/text.h"
-#include "runner/device/driver_sandbox.h"
-#include "runner/device/variables.h"
 #include "runner/device/worker_driver.h"
 #include "runner/model/wording.h"
 
@@ -51,6 +49,7 @@ std::string adviceWithoutDevices(const DeviceChoice& choice, const Answer& answe
 // A bare name is left for the dynamic loader to find, unless it is a file here.
 std::string libraryOf(const DeviceChoice& choice) {
   const std::string& library = choice.library;
+  if (choice.launcher.isGiven()) return library;  // a path on the other side
   const std::unique_ptr<char, decltype(&std::free)> resolved(realpath(library.c_str(), nullptr), &std::free);
   if (resolved && library[0] != '/') return resolved.get();
   return library;
@@ -85,14 +84,17 @@ std::vector<Device> findDevices(const DeviceChoice& choice) {
 }
 
 std::shared_ptr<Driver> driverOf(const Device& device, Threads threads) {
-  return std::make_shared<WorkerDriver>(device.library, device.description.index, threads,
-                                        sandboxFor(device.loadedFiles));
+  return std::make_shared<WorkerDriver>(device.library, device.description.index, threads, device.loadedFiles,
+                                        device.launcher);
 }
 
 Listing listDevices(const DeviceChoice& choice, Threads threads) {
+  if (!choice.launcher.isGiven() && !choice.launcher.worker.empty())
+    throw std::runtime_error("--worker names the worker behind a launcher, so give --launcher too");
   DeviceChoice resolved = choice;
   resolved.library = libraryOf(choice);
-  const auto lister = std::make_shared<WorkerDriver>(resolved.library, 0, threads, std::nullopt);
+  const auto lister =
+      std::make_shared<WorkerDriver>(resolved.library, 0, threads, std::nullopt, choice.launcher);
   const Answer answer = lister->ask(ListRequest{resolved.library}, kListingSeconds);
   const std::vector<DeviceDescription>& all = answer.reply.devices;
   if (!answer.done() || all.empty())
@@ -101,7 +103,8 @@ Listing listDevices(const DeviceChoice& choice, Threads threads) {
   std::vector<Device> selected = selectDevices(all, resolved);
   for (Device& device : selected) {
     device.loadedFiles = answer.reply.loadedFiles;
-    device.variables = driverVariables();
+    device.variables = lister->variables();
+    device.launcher = choice.launcher;
   }
   if (!selected.empty()) {
     lister->choose(selected.front().description.index);

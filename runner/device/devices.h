@@ -6,13 +6,11 @@
 #include <vector>
 
 #include "runner/device/protocol.h"
+#include "runner/device/worker_slot.h"
 
 namespace clv::device {
 
 class Driver;
-
-// How many threads a CPU driver gets. With a few, verdicts cannot depend on the machine; timings want all.
-enum class Threads : uint8_t { Few, All };
 
 // At least one device; otherwise throws std::runtime_error, whose message says what to do.
 std::vector<Device> findDevices(const DeviceChoice& choice);

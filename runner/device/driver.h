@@ -1,6 +1,7 @@
 // The runner's handle on an OpenCL driver. Only a session holds one.
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -9,13 +10,18 @@
 
 namespace clv::device {
 
+// Nothing is known of what became of a worker behind a launcher. The next request connects anew.
+struct LostConnection : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 // `seconds` is the CPU time that a request may take; a worker that only waits, as it does for a GPU, gets
 // three times as long. A failure of our own throws std::runtime_error.
 class Driver {
  public:
   virtual ~Driver() = default;
 
-  // A file or a folder that builds will need. It may take a fresh worker.
+  // A file or a folder, as it is now, that the next builds will need. It may take a fresh worker.
   virtual void allowReading(const std::string& path) = 0;
   virtual Answer deliver(const Delivery& delivery, double seconds) = 0;
   Answer build(const std::string& source, const std::vector<std::string>& options, double seconds) {

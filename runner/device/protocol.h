@@ -96,4 +96,7 @@ struct Reply {
   std::optional<uint64_t> firstWrongByte;  // of a transfer
 };
 
+// See runner/base/process/shape.h.
+std::string shapeOfWorkerMessages();
+
 }  // namespace clv::device

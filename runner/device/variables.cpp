@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "runner/device/worker_driver.h"
+#include "runner/device/local_slot.h"
 
 namespace clv::device {
 

@@ -27,6 +27,14 @@ using Variables = std::map<std::string, std::string>;  // of the environment, by
 
 inline std::string familyOfDriver(const std::string& driver) { return driver.substr(0, driver.find('-')); }
 
+// How the workers of a device elsewhere are started.
+struct Launcher {
+  std::string command;  // --launcher, a line for the shell; empty for a device of this machine
+  std::string worker;   // --worker, a path on the other side; empty for the path that it has here
+
+  bool isGiven() const { return !command.empty(); }
+};
+
 struct Device {
   DeviceDescription description;
   std::string library;                   // from --icd, or empty
@@ -34,6 +42,7 @@ struct Device {
   std::string name;                      // as the results give it; distinct within a run
   std::vector<std::string> loadedFiles;  // by the process that listed it
   std::optional<Variables> variables;    // those that drivers read; the first release did not record them
+  Launcher launcher;                     // one that was read from a folder is only ever shown
 
   // Its driver without the version: "pocl".
   std::string family() const { return familyOfDriver(driver); }
@@ -43,6 +52,7 @@ struct DeviceChoice {
   std::string text;     // --device
   std::string library;  // --icd
   std::string label;    // --label
+  Launcher launcher;
 };
 
 }  // namespace clv

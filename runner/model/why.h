@@ -101,9 +101,10 @@ struct Excuse {
     LongChain,       // likewise, for its loop
     UnjudgedLaunch,  // the reference has not run it, so it may be undefined
     DeviceUnavailable,
-    Killed,         // by a signal from outside
-    TightLimit,     // the detail names the host's limit
-    OtherLaunches,  // than those of the run that is replayed
+    Killed,          // by a signal from outside
+    LostConnection,  // to a worker behind a launcher
+    TightLimit,      // the detail names the host's limit
+    OtherLaunches,   // than those of the run that is replayed
     NoTimeToWait,
     NoTimeToRetry,  // the detail is the first attempt's verdict
     // These make it a `warn`.

@@ -8,16 +8,17 @@
 
 namespace cereal {
 
-// A request is a key of the cache, so its bytes must hold no padding.
-CLVERDICT_PLAIN_BYTES(clv::FormatSupport)
-CLVERDICT_PLAIN_BYTES(clv::Waivers)
+// Field by field: a request is a key of the cache, and a worker may run on another kind of processor.
+CLVERDICT_FIELDS(clv::FormatSupport, mayFlush, truncates, infNan)
+CLVERDICT_FIELDS(clv::Waivers, bits)
 CLVERDICT_FIELDS(clv::FloatMode, f16, f32, f64, embedded, madEnable, noSignedZeros, finiteOnly, unsafeMath,
                  correctlyRoundedDivideSqrt, languageVersion, waivers, practical)
-CLVERDICT_PLAIN_BYTES(clv::ImageFormat)
-CLVERDICT_PLAIN_BYTES(clv::ImageDescription)
+CLVERDICT_FIELDS(clv::ImageFormat, order, type)
+CLVERDICT_FIELDS(clv::ImageDescription, kind, format, size)
 CLVERDICT_FIELDS(clv::ImageSupport, kind, format, read, write, readWrite)
-CLVERDICT_PLAIN_BYTES(clv::ImageLimits)
-CLVERDICT_PLAIN_BYTES(clv::NDRange)
+CLVERDICT_FIELDS(clv::ImageLimits, size2D, size3D, bufferTexels, layers, readImages, writeImages,
+                 readWriteImages, samplers)
+CLVERDICT_FIELDS(clv::NDRange, dimensions, global, local, offset)
 CLVERDICT_FIELDS(clv::Profile, deviceVersion, languageVersions, features, floats, correctlyRoundedDivideSqrt,
                  addressBits, nonUniformGroups, asTypeKeepsBytes, linearSubGroups, maxWorkGroupSize,
                  maxWorkItemSizes, localMemoryBytes, constantBufferBytes, constantArguments, parameterBytes,

@@ -61,6 +61,7 @@ std::string excused(const Excuse& excuse, const std::string& reason) {
     case LacksResources:
     case DeviceUnavailable:
     case Killed:
+    case LostConnection:
     case OtherLaunches: return reason.empty() ? words : words + ": " + reason;
     case UnjudgedLaunch: return reason + ", which is too large for the reference";
     case NoTimeToRetry: return words + "; the first was a " + excuse.detail + ": " + reason;
@@ -110,6 +111,7 @@ std::string describe(const Excuse& excuse) {
     case UnjudgedLaunch: return "trouble in a timed launch that is too large for the reference";
     case DeviceUnavailable: return "the device cannot be opened again (try --jobs 1)";
     case Killed: return "the worker was killed from outside, perhaps for lack of memory (try fewer --jobs)";
+    case LostConnection: return "the connection to the worker was lost";
     case TightLimit: return excuse.detail + ", which may be too little for the driver";
     case OtherLaunches: return "the recorded launches cannot be repeated on this device";
     case NoTimeToWait: return "the hunt could not wait for the whole --timeout";

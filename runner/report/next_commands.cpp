@@ -29,6 +29,11 @@ std::string optionWords(const std::string& name, const std::string& value) {
   return " " + name + (value.starts_with('-') ? "=" : " ") + shellWord(value);
 }
 
+std::string launcherWords(const Launcher& launcher) {
+  return (launcher.isGiven() ? optionWords("--launcher", launcher.command) : "") +
+         (launcher.worker.empty() ? "" : optionWords("--worker", launcher.worker));
+}
+
 std::string shrinkWords(const std::string& id) {
   constexpr size_t kLongestName = 80;
   std::string name = id.substr(id.size() - std::min(id.size(), kLongestName));
@@ -46,10 +51,11 @@ NextCommands nextCommandsFor(const store::Run& run, const Record& record) {
   const bool isOneOfSeveral = run.devices.size() > 1;
   NextCommands commands{{program + "check --replay ", optionWords("--filter", record.result.id)}};
   if (!device.library.empty()) commands.repeat.after += optionWords("--icd", device.library);
+  commands.repeat.after += launcherWords(device.launcher);
   if (isOneOfSeveral) commands.repeat.after += optionWords("--device", device.driver);
   if (!outcome.isFault() || outcome.trace.onlyWhenTimed) return commands;
 
-  commands.shrink = {program + "repro ", shrinkWords(record.result.id)};
+  commands.shrink = {program + "repro ", shrinkWords(record.result.id) + launcherWords(device.launcher)};
   const auto isNamesake = [&](const Device& other) { return other.driver.starts_with(device.driver); };
   if (isOneOfSeveral)
     commands.shrink.after += optionWords(

@@ -23,6 +23,8 @@ NextCommands nextCommandsFor(const store::Run& run, const Record& record);
 
 // " --name value", for a shell.
 std::string optionWords(const std::string& name, const std::string& value);
+// --launcher and --worker, as far as they were given.
+std::string launcherWords(const Launcher& launcher);
 // What follows `clverdict repro FOLDER`: the case, and a folder that is named after it.
 std::string shrinkWords(const std::string& id);
 

@@ -133,7 +133,8 @@ std::optional<Outcome> regressionIn(const device::Answer& build, const Program& 
 }
 
 bool wasDisturbed(const Outcome& outcome) {
-  return outcome.has(Killed) || outcome.has(DeviceUnavailable) || outcome.has(TightLimit);
+  return outcome.has(Killed) || outcome.has(LostConnection) || outcome.has(DeviceUnavailable) ||
+         outcome.has(TightLimit);
 }
 
 Outcome outcomeOfRetry(const Outcome& first, Outcome second) {

@@ -1,9 +1,6 @@
 #include "runner/session/host.h"
 
-#include <sys/statvfs.h>
-
 #include <csignal>
-#include <cstdlib>
 
 #include "runner/base/process/host_limits.h"
 #include "runner/base/process/interrupt.h"
@@ -14,29 +11,7 @@
 namespace clv::session {
 namespace {
 
-// More than a driver writes while it builds a kernel.
-constexpr uint64_t kLeastFreeBytes = 8 << 20, kLeastFreeFiles = 64;
 constexpr size_t kLogLimit = 4000;
-
-std::string temporaryFolder() {
-  const char* chosen = std::getenv("TMPDIR");
-  return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-}
-
-// All zero if it cannot be had.
-struct statvfs fileSystemOf(const std::string& folder) {
-  struct statvfs system {};
-  statvfs(folder.c_str(), &system);
-  return system;
-}
-
-void requireRoomForTemporaryFiles() {
-  const std::string folder = temporaryFolder();
-  const struct statvfs room = fileSystemOf(folder);
-  if ((room.f_blocks > 0 && room.f_bavail * room.f_frsize < kLeastFreeBytes) ||
-      (room.f_files > 0 && room.f_favail < kLeastFreeFiles))
-    throw HostFault(folder + " is full, so a driver's failure proves nothing; free it or set TMPDIR");
-}
 
 std::optional<std::string> tightLimitBehind(const Outcome& outcome) {
   if (std::optional<std::string> limit = process::tightResourceLimit()) return limit;
@@ -58,7 +33,7 @@ bool mayComeOfShortage(const Outcome& outcome) {
 void ruleOutHost(Outcome& outcome) {
   const bool isSuspect = mayComeOfShortage(outcome);
   if (!isSuspect && !outcome.isFault() && outcome.verdict != Verdict::Error) return;
-  requireRoomForTemporaryFiles();
+  if (const std::optional<std::string> lack = process::lackOfTemporaryRoom()) throw HostFault(*lack);
   process::throwIfInterrupted();
   if (const std::optional<std::string> limit = isSuspect ? tightLimitBehind(outcome) : std::nullopt)
     outcome.excuse(Excuse::Kind::TightLimit, Verdict::Error, *limit);
@@ -81,8 +56,8 @@ void rejectDevice(const std::string& name, const Outcome& ofProbe) {
   if (const std::optional<std::string> limit = process::tightResourceLimit();
       limit && !ofProbe.has(Excuse::Kind::TightLimit))
     message += "\n" + *limit + ", which may be too little";
-  if (const std::string folder = temporaryFolder(); (fileSystemOf(folder).f_flag & ST_NOEXEC) != 0)
-    message += "\n" + folder + " is mounted noexec, and some drivers run code from there; set TMPDIR";
+  if (const std::optional<std::string> folder = process::temporaryFolderWithoutExec())
+    message += "\n" + *folder + " is mounted noexec, and some drivers run code from there; set TMPDIR";
   if (process::areWorkersConfined())
     message += "\nIf the driver needs files in an unusual place, try --no-sandbox";
   for (const std::string* log : {&ofProbe.details.buildLog, &ofProbe.details.standardError}) {

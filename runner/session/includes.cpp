@@ -1,5 +1,6 @@
 #include "runner/session/includes.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -35,6 +36,17 @@ bool isInSearchedFolder(const std::string& file, const auto& program) {
   return isInside;
 }
 
+// One that lies in a searched folder may still be named so, and then its copy is of no use.
+bool isSpeltOut(const std::string& file, const Program& program) {
+  const auto names = [&](const std::string& text) {
+    return text.find('"' + file + '"') != std::string::npos ||
+           text.find('<' + file + '>') != std::string::npos;
+  };
+  return file.starts_with('/') &&
+         (names(program.source) || std::ranges::any_of(program.options, names) ||
+          std::ranges::any_of(program.includes, [&](const auto& each) { return names(each.second); }));
+}
+
 void erase(std::string& text, const std::string& part) {
   for (size_t at = text.find(part); at != std::string::npos; at = text.find(part, at))
     text.erase(at, part.size());
@@ -58,12 +70,13 @@ std::shared_ptr<const Program> withIncludes(std::shared_ptr<const Program> progr
   return whole;
 }
 
-std::vector<std::string> filesNamedAbsolutely(const frontend::CompileRequest& request,
+std::vector<std::string> filesNamedAbsolutely(const Program& program, const frontend::CompileRequest& request,
                                               const frontend::Lookups& lookups) {
   std::vector<std::string> files;
   for (const auto& [file, wasFound] : lookups) {
     std::error_code ignored;
-    if (wasFound && !isInSearchedFolder(file, request) && fs::is_regular_file(file, ignored))
+    if (wasFound && (!isInSearchedFolder(file, request) || isSpeltOut(file, program)) &&
+        fs::is_regular_file(file, ignored))
       files.push_back(file);
   }
   return files;

@@ -20,7 +20,7 @@ std::shared_ptr<const Program> withIncludes(std::shared_ptr<const Program> progr
                                             const frontend::Lookups& lookups);
 
 // Those others.
-std::vector<std::string> filesNamedAbsolutely(const frontend::CompileRequest& request,
+std::vector<std::string> filesNamedAbsolutely(const Program& program, const frontend::CompileRequest& request,
                                               const frontend::Lookups& lookups);
 
 // Copies of the included files of one program at a time, in a temporary folder.

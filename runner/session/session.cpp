@@ -232,6 +232,11 @@ Outcome Session::guarded(const std::function<Outcome()>& act) {
     throw;
   } catch (const planner::Failure& failure) {
     return outcomeOf(failure);
+  } catch (const device::LostConnection& loss) {
+    dismissDriver();
+    Outcome outcome{.why = Finding{loss.what(), "the connection to the worker was lost"}};
+    outcome.excuse(Excuse::Kind::LostConnection, Verdict::Error);
+    return outcome;
   } catch (const std::exception& error) {
     dismissDriver();
     return {Verdict::Error, Finding{error.what()}};

@@ -69,7 +69,8 @@ std::vector<std::string> Session::optionsForDriver(const PreparedProgram& prepar
   if (prepared.program == nullptr || prepared.program->directory.empty()) return request.options;
   if (prepared.restoredRoot.empty()) restored_.restore(*prepared.program, request);
   driver_->allowReading(restored_.root());
-  for (const std::string& file : filesNamedAbsolutely(prepared.request, prepared.reading.lookups))
+  for (const std::string& file :
+       filesNamedAbsolutely(*prepared.program, prepared.request, prepared.reading.lookups))
     driver_->allowReading(file);
   return request.options;
 }

@@ -257,6 +257,8 @@ Json jsonOf(const Device& device) {
   supportFields(Put{json["float"]}, profile.floats.f32);
   if (profile.has("cl_khr_fp64")) supportFields(Put{json["double"]}, profile.floats.f64);
   json["image_formats"] = profile.imageFormats.size();
+  PutUnlessEmpty{json}("launcher", device.launcher.command);
+  PutUnlessEmpty{json}("worker", device.launcher.worker);
   if (device.variables) json["environment"] = *device.variables;
   return json;
 }
@@ -270,6 +272,8 @@ Device deviceOf(const Json& json) {
   if (json.contains("float")) supportFields(Take{json["float"]}, profile.floats.f32);
   if (json.contains("double")) supportFields(Take{json["double"]}, profile.floats.f64);
   profile.imageFormats.resize(json.value<uint16_t>("image_formats", 0));
+  take(json, "launcher", device.launcher.command);
+  take(json, "worker", device.launcher.worker);
   if (json.contains("environment")) take(json, "environment", device.variables.emplace());
   return device;
 }

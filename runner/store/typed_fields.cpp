@@ -16,11 +16,12 @@ constexpr Names<6> kPhases{"none", "build", "create-kernel", "launch", "timed-la
 constexpr Names<std::variant_size_v<Why>> kKinds{"none",    "wrong-values", "death",   "overrun",
                                                  "refusal", "lack",         "finding", "left-out"};
 constexpr Names<3> kLimits{"cpu-seconds", "waiting-seconds", "mebibytes"};
-constexpr Names<20> kExcuses{"lacks-resources",  "not-portable",   "needs-memory",    "large-program",
-                             "large-launch",     "long-chain",     "unjudged-launch", "device-unavailable",
-                             "killed",           "tight-limit",    "other-launches",  "no-time-to-wait",
-                             "no-time-to-retry", "contested",      "unmodelled",      "optimisable",
-                             "practical",        "sampled-launch", "built-earlier",   "mistranslated"};
+constexpr Names<21> kExcuses{"lacks-resources", "not-portable",     "needs-memory",    "large-program",
+                             "large-launch",    "long-chain",       "unjudged-launch", "device-unavailable",
+                             "killed",          "lost-connection",  "tight-limit",     "other-launches",
+                             "no-time-to-wait", "no-time-to-retry", "contested",       "unmodelled",
+                             "optimisable",     "practical",        "sampled-launch",  "built-earlier",
+                             "mistranslated"};
 
 template <class Enum, size_t kCount>
 std::string_view nameIn(const Names<kCount>& names, Enum value) {

@@ -16,6 +16,7 @@
 #include <cstring>
 #include <ctime>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "runner/base/process/host_limits.h"
@@ -48,7 +49,7 @@ std::vector<std::string> applyChanges(const Environment& changes) {
 
 // Between fork and exec: system calls only.
 [[noreturn]] void becomeChild(pid_t parent, std::array<int, 3> outputErrorChannel, int rules,
-                              char* const* arguments, char* const* environment) {
+                              const Child::Program& program, char** environment) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
   setpgid(0, 0);
@@ -64,12 +65,21 @@ std::vector<std::string> applyChanges(const Environment& changes) {
   dup2(outputErrorChannel[2], kChannel);
   if (rules >= 0) dup2(rules, kSandboxRules);
   close_range(rules >= 0 ? kSandboxRules + 1 : kSandboxRules, ~0U, 0);
-  execve(arguments[0], arguments, environment);
+  if (const std::string* path = std::get_if<std::string>(&program)) {
+    const std::array<char*, 2> arguments{const_cast<char*>(path->c_str()), nullptr};  // only read
+    execve(arguments[0], arguments.data(), environment);
+  } else {
+    // What an exec would have done.
+    environ = environment;
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) std::signal(signal, SIG_DFL);
+    giveThreadsUsualStack();
+    std::get<1>(program)();
+  }
   _exit(127);
 }
 
 // Appends what has arrived, keeping up to `limit` bytes. False once the other end is closed.
-bool drain(int descriptor, std::string& text, size_t limit) {
+bool drain(int descriptor, std::string& text, uint64_t limit) {
   std::array<char, 1 << 16> block;
   // Bounded, so that a child that writes without end cannot keep us from the watchdog.
   for (int blocks = 0; blocks < 256; ++blocks) {
@@ -87,12 +97,21 @@ bool isWholeMessage(const std::string& received) {
   return received.size() - kHeaderBytes == length;
 }
 
+}  // namespace
+
 bool hasExited(pid_t pid) {
   siginfo_t info{};
   return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-}  // namespace
+Death killGroup(pid_t leader) {
+  kill(-leader, SIGKILL);
+  kill(leader, SIGKILL);  // it may not lead its group yet
+  int status = 0;
+  while (waitpid(leader, &status, 0) < 0 && errno == EINTR) {
+  }
+  return WIFSIGNALED(status) ? Death{.signal = WTERMSIG(status)} : Death{.exitStatus = WEXITSTATUS(status)};
+}
 
 Environment allocatorSettings() {
   constexpr const char* kName = "GLIBC_TUNABLES";
@@ -103,15 +122,12 @@ Environment allocatorSettings() {
   return {{kName, settings}};
 }
 
-Child::Child(const std::string& executable, const Environment& environment,
-             const std::optional<Sandbox>& sandbox) {
+Child::Child(const Program& program, const Environment& environment, const std::optional<Sandbox>& sandbox) {
   std::vector<std::string> entries = applyChanges(environment);
   std::vector<char*> entryPointers;
   entryPointers.reserve(entries.size() + 1);
   for (std::string& entry : entries) entryPointers.push_back(entry.data());
   entryPointers.push_back(nullptr);
-  std::string path = executable;
-  const std::array<char*, 2> arguments{path.data(), nullptr};
 
   std::array<int, 2> channel{}, output{}, error{};
   require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel.data()) == 0 &&
@@ -121,8 +137,7 @@ Child::Child(const std::string& executable, const Environment& environment,
   const pid_t parent = getpid();
   pid_ = fork();
   require(pid_ >= 0, "cannot start a worker (try fewer --jobs)");
-  if (pid_ == 0)
-    becomeChild(parent, {output[1], error[1], channel[1]}, rules, arguments.data(), entryPointers.data());
+  if (pid_ == 0) becomeChild(parent, {output[1], error[1], channel[1]}, rules, program, entryPointers.data());
   for (int theirs : {output[1], error[1], channel[1]}) close(theirs);
   if (rules >= 0) close(rules);
   channel_ = channel[0];
@@ -136,16 +151,7 @@ Child::~Child() {
   for (int ours : {channel_, standardOutput_, standardError_}) close(ours);
 }
 
-Death Child::stop() {
-  if (pid_ < 0) return {};
-  kill(-pid_, SIGKILL);
-  kill(pid_, SIGKILL);  // it may not lead its group yet
-  int status = 0;
-  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
-  }
-  pid_ = -1;
-  return WIFSIGNALED(status) ? Death{.signal = WTERMSIG(status)} : Death{.exitStatus = WEXITSTATUS(status)};
-}
+Death Child::stop() { return pid_ < 0 ? Death{} : killGroup(std::exchange(pid_, -1)); }
 
 double Child::cpuSeconds() const {
   clockid_t clock{};
@@ -174,7 +180,7 @@ void Child::sendWhatFits() {
   sent_ = 0;
 }
 
-Exchange Child::await(const Limits& limits) {
+Exchange Child::await(const Limits& limits, const std::function<void()>& whileWaiting) {
   Exchange result;
   Watchdog watchdog(pid_, limits);
   std::array<pollfd, 3> watched{{{channel_}, {standardOutput_, POLLIN}, {standardError_, POLLIN}}};
@@ -185,6 +191,7 @@ Exchange Child::await(const Limits& limits) {
 
   while (true) {
     throwIfInterrupted();
+    if (whileWaiting) whileWaiting();
     watched[0].events = sent_ < outgoing_.size() ? POLLIN | POLLOUT : POLLIN;
     const int ready = poll(watched.data(), watched.size(), Watchdog::kTickMilliseconds);
     if ((watched[0].revents & POLLOUT) != 0) sendWhatFits();

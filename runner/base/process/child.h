@@ -4,9 +4,11 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 
 #include "runner/base/process/ending.h"
 #include "runner/base/process/sandbox.h"
@@ -39,8 +41,13 @@ struct Exchange {
 
 class Child {
  public:
+  // An executable's path, or a function that never returns, for a copy of this process to run. The latter
+  // needs a process with one thread, and works under an emulator too, where an exec would leave the
+  // emulation.
+  using Program = std::variant<std::string, void (*)() noexcept>;
+
   // The kernel kills the child when the thread that started it ends. Throws std::system_error.
-  Child(const std::string& executable, const Environment& environment, const std::optional<Sandbox>& sandbox);
+  Child(const Program& program, const Environment& environment, const std::optional<Sandbox>& sandbox);
   ~Child();
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
@@ -49,7 +56,8 @@ class Child {
   Exchange exchange(std::string request, const Limits& limits);
   // The same in two steps, between which the child works and no limit counts.
   void send(std::string request);
-  Exchange await(const Limits& limits);
+  // `whileWaiting` is called several times a second, and may throw.
+  Exchange await(const Limits& limits, const std::function<void()>& whileWaiting = {});
 
   // Of its own threads, since it started.
   double cpuSeconds() const;
@@ -64,6 +72,10 @@ class Child {
   std::string outgoing_;
   size_t sent_ = 0;
 };
+
+// Both are for a child that has not been waited for. The second waits for it, and says how it ended.
+bool hasExited(pid_t pid);
+Death killGroup(pid_t leader);
 
 // The path of one of our executables, which lie beside the running one. Throws if it is missing.
 std::string siblingExecutable(const std::string& name);

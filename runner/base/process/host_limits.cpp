@@ -1,11 +1,14 @@
 #include "runner/base/process/host_limits.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/statvfs.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
@@ -48,6 +51,18 @@ std::optional<std::string> shortfallOf(const Limit& limit) {
   return std::string("`ulimit -") + limit.flag + "` is " + std::to_string(most / limit.unit);
 }
 
+std::string temporaryFolder() {
+  const char* chosen = std::getenv("TMPDIR");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+}
+
+// All zero if it cannot be had.
+struct statvfs fileSystemOf(const std::string& folder) {
+  struct statvfs system {};
+  statvfs(folder.c_str(), &system);
+  return system;
+}
+
 // Nothing for a missing file, "max" or -1.
 std::optional<double> numberIn(const fs::path& file, int position = 0) {
   std::ifstream words(file);
@@ -76,6 +91,30 @@ void takeUsualLimits() {
     setSoftLimit(resource, RLIM_INFINITY);
   // No more than is usual, since select() cannot take higher numbers.
   setSoftLimit(RLIMIT_NOFILE, std::max<rlim_t>(limitOf(RLIMIT_NOFILE).rlim_cur, 1024));
+}
+
+void giveThreadsUsualStack() {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStack.enough);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+}
+
+std::optional<std::string> lackOfTemporaryRoom() {
+  // More than a driver writes while it builds a kernel.
+  constexpr uint64_t kLeastFreeBytes = 8 << 20, kLeastFreeFiles = 64;
+  const std::string folder = temporaryFolder();
+  const struct statvfs room = fileSystemOf(folder);
+  if ((room.f_blocks > 0 && room.f_bavail * room.f_frsize < kLeastFreeBytes) ||
+      (room.f_files > 0 && room.f_favail < kLeastFreeFiles))
+    return folder + " is full, so a driver's failure proves nothing; free it or set TMPDIR";
+  return std::nullopt;
+}
+
+std::optional<std::string> temporaryFolderWithoutExec() {
+  const std::string folder = temporaryFolder();
+  return (fileSystemOf(folder).f_flag & ST_NOEXEC) != 0 ? std::optional(folder) : std::nullopt;
 }
 
 std::optional<std::string> tightStackLimit() { return shortfallOf(kStack); }

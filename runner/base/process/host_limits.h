@@ -10,6 +10,13 @@ namespace clv::process {
 // Gives this process the usual stack of 8 MiB and lifts its other soft limits, as far as the hard ones allow.
 // It makes only system calls, so it may run between fork and exec.
 void takeUsualLimits();
+// After that, with no exec: the C library reads the limit only when a program starts.
+void giveThreadsUsualStack();
+
+// What to tell the user, if a sound driver may fail for lack of it.
+std::optional<std::string> lackOfTemporaryRoom();
+// Its path, if it is mounted noexec.
+std::optional<std::string> temporaryFolderWithoutExec();
 
 // Each of these names a hard limit that is in the way, as "`ulimit -s` is 1024".
 std::optional<std::string> tightStackLimit();

@@ -54,6 +54,8 @@ void allow(int rules, const std::string& path, uint64_t rights) {
 
 void liftSandboxes() { areLifted = true; }
 
+bool areSandboxesLifted() { return areLifted; }
+
 bool areWorkersConfined() { return !areLifted && knownRights() != 0; }
 
 int rulesOf(const Sandbox& sandbox) {

@@ -17,6 +17,7 @@ struct Sandbox {
 
 // For --no-sandbox, before any worker starts.
 void liftSandboxes();
+bool areSandboxesLifted();
 bool areWorkersConfined();
 
 // A descriptor for enterSandbox(), or -1 if workers are not confined. A system without Landlock is named once

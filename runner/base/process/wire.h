@@ -1,4 +1,4 @@
-// Messages as bytes, between executables of one build.
+// Messages as bytes, between executables of one build, or of equal shapes (shape.h).
 #pragma once
 
 #include <string>

@@ -11,6 +11,7 @@
 #include "runner/device/worker/batches.h"
 #include "runner/device/worker/describe.h"
 #include "runner/device/worker/programs.h"
+#include "runner/device/worker/relay.h"
 #include "runner/device/worker/stage.h"
 #include "runner/device/worker/transfers.h"
 #include "runner/device/worker/trial.h"
@@ -199,13 +200,18 @@ class Worker {
   bool variablesChanged_ = false;  // program-scope ones, since the build
 };
 
+[[noreturn]] void work() noexcept {
+  Worker worker;
+  process::serve([&](const std::string& request) {
+    return process::encode(worker.answer(process::decode<Request>(request)));
+  });
+}
+
 }  // namespace
 }  // namespace clv::device
 
-int main() {
-  using namespace clv;
-  device::Worker worker;
-  process::serve([&](const std::string& request) {
-    return process::encode(worker.answer(process::decode<device::Request>(request)));
-  });
+int main(int argc, char** argv) {
+  using namespace clv::device;
+  if (argc == 2 && argv[1] == relay::kFlag) return relay::serve(work);
+  work();
 }

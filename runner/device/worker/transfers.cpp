@@ -35,7 +35,7 @@ Transfers::Transfers(const cl::Context& context, const cl::Device& device, const
     pageLocked_ = cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, request.bytes);
     void* mapped = stopwatch_.queue().enqueueMapBuffer(pageLocked_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
                                                        request.bytes);
-    host_ = {static_cast<uint8_t*>(mapped), request.bytes};
+    host_ = {static_cast<uint8_t*>(mapped), pageable_.size()};
     std::copy(pageable_.begin(), pageable_.end(), host_.begin());
   }
   if (request.way == Way::ToHost) std::fill(host_.begin(), host_.end(), 0);

@@ -1,5 +1,8 @@
 #include "runner/device/worker/trial.h"
 
+#include <stdexcept>
+#include <utility>
+
 #include "runner/device/worker/describe.h"
 
 namespace clv::device {
@@ -33,7 +36,14 @@ cl::Sampler createSampler(const cl::Context& context, uint64_t bits) {
   return created;
 }
 
-cl::NDRange rangeOf(unsigned dimensions, const std::array<uint64_t, 3>& sizes) {
+// Cut short, it would make the launch another than the one that is judged.
+size_t hostSizeOf(uint64_t size) {
+  if (!std::in_range<size_t>(size)) throw std::range_error("the launch is too large for a 32-bit worker");
+  return static_cast<size_t>(size);
+}
+
+cl::NDRange rangeOf(unsigned dimensions, const std::array<uint64_t, 3>& wide) {
+  const std::array sizes{hostSizeOf(wide[0]), hostSizeOf(wide[1]), hostSizeOf(wide[2])};
   if (dimensions == 1) return {sizes[0]};
   return dimensions == 2 ? cl::NDRange(sizes[0], sizes[1]) : cl::NDRange(sizes[0], sizes[1], sizes[2]);
 }
@@ -83,7 +93,7 @@ BoundLaunch::BoundLaunch(const cl::Context& context, const cl::Program& program,
     const Argument& argument = launch.arguments[i];
     switch (argument.kind) {
       case Argument::Kind::Value: kernel_.setArg(i, argument.value.size(), argument.value.data()); break;
-      case Argument::Kind::Local: kernel_.setArg(i, argument.number, nullptr); break;
+      case Argument::Kind::Local: kernel_.setArg(i, hostSizeOf(argument.number), nullptr); break;
       case Argument::Kind::Memory: {
         cl_mem handle = handleOf(argument.view, objects);
         kernel_.setArg(i, sizeof(cl_mem), &handle);
@@ -103,7 +113,7 @@ cl_mem BoundLaunch::handleOf(const View& view, const std::vector<DeviceObject>& 
   if (view.isWhole()) return whole;
   cl::Buffer& part = subBuffers_[view];
   if (part() == nullptr) {
-    const cl_buffer_region region{view.offset, view.size};
+    const cl_buffer_region region{hostSizeOf(view.offset), hostSizeOf(view.size)};
     cl_int status = CL_SUCCESS;
     part = cl::Buffer(
         clCreateSubBuffer(whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
