@@ -26,13 +26,6 @@ struct Box {
   int64_t volume() const { return (hi[0] - lo[0] + 1) * (hi[1] - lo[1] + 1) * (hi[2] - lo[2] + 1); }
 };
 
-// The colour lane that each stored channel holds.
-std::array<unsigned, 4> componentsOf(ChannelOrder order) {
-  if (order == ChannelOrder::BGRA) return {2, 1, 0, 3};
-  if (order == ChannelOrder::A) return {3};
-  return {0, 1, 2, 3};
-}
-
 uint64_t offsetOf(const ImageDescription& image, const Position& at) {
   return ((at[2] * image.size[1] + at[1]) * image.size[0] + at[0]) * image.format.texelBytes();
 }
@@ -97,19 +90,13 @@ Problem selectTexels(const ImageAccess& access, const std::optional<Sampler>& sa
 
 Colour colourAt(const ImageAccess& access, Texels& texels, const Position& at) {
   const ImageFormat format = access.image.format;
-  const Scalar type = access.colourType;
-  Colour colour{};
-  colour[3] = Lane::exact(isFloat(type) ? encode(formatOf(type), 1) : 1);
-
-  bool inside = true;
-  for (unsigned axis = 0; axis < 3; ++axis) inside &= at[axis] >= 0 && at[axis] < access.image.size[axis];
-  Colour stored{};  // the border is zero in every channel that the image has
-  if (inside) texels.read(offsetOf(access.image, at), std::span(stored).first(format.channels()));
-  const auto components = componentsOf(format.order);
-  for (unsigned channel = 0; channel < format.channels(); ++channel) {
-    colour[components[channel]] = readChannel(format, type, access.mode, stored[channel]);
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (at[axis] < 0 || at[axis] >= access.image.size[axis])
+      return borderColour(format, access.colourType, access.mode);
   }
-  return colour;
+  StoredTexel stored{};
+  texels.read(offsetOf(access.image, at), std::span(stored).first(format.channels()));
+  return readTexel(format, access.colourType, access.mode, stored);
 }
 
 Colour joinTexels(const ImageAccess& access, Texels& texels, const Box& box) {
@@ -190,11 +177,9 @@ Problem writeImage(const ImageAccess& access, Texels& texels, std::span<const La
   if (colour.size() == 1 && format.order != ChannelOrder::Depth) {
     return ImageProblem{What::WrongChannelType, "a depth image needs the depth channel order"};
   }
-  const auto components = componentsOf(format.order);
-  Colour stored;
-  for (unsigned channel = 0; channel < format.channels(); ++channel) {
-    stored[channel] = writeChannel(format, access.colourType, access.mode, colour[components[channel]]);
-  }
+  Colour whole{};
+  std::ranges::copy(colour, whole.begin());
+  const StoredTexel stored = writeTexel(format, access.colourType, access.mode, whole);
   texels.write(offsetOf(access.image, box.lo), std::span(stored).first(format.channels()));
   return std::nullopt;
 }

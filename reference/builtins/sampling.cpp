@@ -65,7 +65,7 @@ double storageError(const ImageAccess& access, double magnitude) {
   const double rounding = kFilterRoundings * epsilonOf(formatOf(access.colourType)) * magnitude;
   if (isFloat(stored))
     return rounding + epsilonOf(formatOf(stored)) * magnitude + leastNormal(formatOf(stored));
-  return rounding + 1 / static_cast<double>(maskOf(bitsOf(stored) - (isSignedInt(stored) ? 1 : 0)));
+  return rounding + stepOf(access.image.format);
 }
 
 struct Texel {

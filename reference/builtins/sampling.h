@@ -5,10 +5,10 @@
 #include <functional>
 
 #include "reference/builtins/image.h"
+#include "reference/builtins/texel.h"
 
 namespace clv::builtins {
 
-using Colour = std::array<Lane, 4>;
 using Position = std::array<int64_t, 3>;  // the indices -1 and `size` stand for the border
 
 constexpr int64_t kMostTexelsJoined = 64;

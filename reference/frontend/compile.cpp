@@ -36,8 +36,7 @@ Profile permissiveProfile(unsigned addressBits) {
   Profile profile = everyFeatureProfile();
   profile.addressBits = addressBits;
   profile.features.insert({"cl_ext_float_atomics", "cl_khr_gl_msaa_sharing", "cl_khr_mipmap_image",
-                           "cl_khr_mipmap_image_writes", "cl_khr_srgb_image_writes",
-                           "cl_khr_work_group_uniform_arithmetic"});
+                           "cl_khr_mipmap_image_writes", "cl_khr_work_group_uniform_arithmetic"});
   return profile;
 }
 

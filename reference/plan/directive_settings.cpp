@@ -24,16 +24,38 @@ const Names<Mode> kModes{{"range", Mode::Range},
                          {"builtin", Mode::Builtin},
                          {"bytes", Mode::Raw},
                          {"data", Mode::Data}};
-const Names<ChannelOrder> kOrders{{"r", ChannelOrder::R},       {"a", ChannelOrder::A},
-                                  {"rg", ChannelOrder::RG},     {"rgba", ChannelOrder::RGBA},
-                                  {"bgra", ChannelOrder::BGRA}, {"depth", ChannelOrder::Depth}};
-const Names<ChannelType> kChannelTypes{
-    {"snorm_int8", ChannelType::SnormInt8},         {"snorm_int16", ChannelType::SnormInt16},
-    {"unorm_int8", ChannelType::UnormInt8},         {"unorm_int16", ChannelType::UnormInt16},
-    {"signed_int8", ChannelType::SignedInt8},       {"signed_int16", ChannelType::SignedInt16},
-    {"signed_int32", ChannelType::SignedInt32},     {"unsigned_int8", ChannelType::UnsignedInt8},
-    {"unsigned_int16", ChannelType::UnsignedInt16}, {"unsigned_int32", ChannelType::UnsignedInt32},
-    {"half_float", ChannelType::HalfFloat},         {"float", ChannelType::Float}};
+const Names<ChannelOrder> kOrders{{"r", ChannelOrder::R},
+                                  {"a", ChannelOrder::A},
+                                  {"rg", ChannelOrder::RG},
+                                  {"ra", ChannelOrder::RA},
+                                  {"rgb", ChannelOrder::RGB},
+                                  {"rgbx", ChannelOrder::RGBx},
+                                  {"rgba", ChannelOrder::RGBA},
+                                  {"bgra", ChannelOrder::BGRA},
+                                  {"argb", ChannelOrder::ARGB},
+                                  {"abgr", ChannelOrder::ABGR},
+                                  {"intensity", ChannelOrder::Intensity},
+                                  {"luminance", ChannelOrder::Luminance},
+                                  {"srgba", ChannelOrder::SRGBA},
+                                  {"sbgra", ChannelOrder::SBGRA},
+                                  {"depth", ChannelOrder::Depth}};
+const Names<ChannelType> kChannelTypes{{"snorm_int8", ChannelType::SnormInt8},
+                                       {"snorm_int16", ChannelType::SnormInt16},
+                                       {"unorm_int8", ChannelType::UnormInt8},
+                                       {"unorm_int16", ChannelType::UnormInt16},
+                                       {"signed_int8", ChannelType::SignedInt8},
+                                       {"signed_int16", ChannelType::SignedInt16},
+                                       {"signed_int32", ChannelType::SignedInt32},
+                                       {"unsigned_int8", ChannelType::UnsignedInt8},
+                                       {"unsigned_int16", ChannelType::UnsignedInt16},
+                                       {"unsigned_int32", ChannelType::UnsignedInt32},
+                                       {"half_float", ChannelType::HalfFloat},
+                                       {"float", ChannelType::Float},
+                                       {"unorm_short_565", ChannelType::UnormShort565},
+                                       {"unorm_short_555", ChannelType::UnormShort555},
+                                       {"unorm_int_101010", ChannelType::UnormInt101010},
+                                       {"unorm_int_101010_2", ChannelType::UnormInt1010102},
+                                       {"unorm_int_2_101010", ChannelType::UnormInt2101010}};
 const Names<uint32_t> kFilters{{"nearest", sampler::kNearest}, {"linear", sampler::kLinear}};
 const Names<uint32_t> kAddressing{{"none", sampler::kNone},
                                   {"clamp_to_edge", sampler::kClampToEdge},
@@ -191,6 +213,8 @@ void syntax::applyToArgument(const std::string& word, ArgumentSpec& spec) {
     setting.expect(2, 2, "ORDER,TYPE");
     spec.imageFormat = ImageFormat{valueNamed(kOrders, setting.items[0], "a channel order"),
                                    valueNamed(kChannelTypes, setting.items[1], "a channel type")};
+    if (!spec.imageFormat->isKnown())
+      refuse("the order " + setting.items[0] + " does not go with the type " + setting.items[1]);
   } else if (setting.key == "size") {
     const auto sizes = setting.sizes(1);
     spec.imageSize = {1, 1, 1};

@@ -3,23 +3,22 @@
 namespace clv {
 namespace {
 
-// The formats that every full-profile device with images must support.
-std::vector<ImageSupport> requiredImageFormats() {
-  using enum ChannelType;
+// Every format that the reference models, for every access.
+std::vector<ImageSupport> everyImageFormat() {
   using enum ImageKind;
   std::vector<ImageSupport> formats;
   for (ImageKind kind : {Image1D, Image1DBuffer, Image1DArray, Image2D, Image2DArray, Image3D}) {
-    for (ChannelOrder order : {ChannelOrder::R, ChannelOrder::RG, ChannelOrder::RGBA}) {
-      for (ChannelType type : {SnormInt8, SnormInt16, UnormInt8, UnormInt16, SignedInt8, SignedInt16,
-                               SignedInt32, UnsignedInt8, UnsignedInt16, UnsignedInt32, HalfFloat, Float}) {
-        formats.push_back({kind, {order, type}, true, true, order != ChannelOrder::RG});
+    for (auto order = static_cast<uint16_t>(ChannelOrder::R); ChannelOrder{order} <= ChannelOrder::ABGR;
+         ++order) {
+      for (auto type = static_cast<uint16_t>(ChannelType::SnormInt8);
+           ChannelType{type} <= ChannelType::UnormInt2101010; ++type) {
+        const ImageFormat format{ChannelOrder{order}, ChannelType{type}};
+        const bool suitsDepth = (kind == Image2D || kind == Image2DArray) &&
+                                (format.type == ChannelType::UnormInt16 || format.type == ChannelType::Float);
+        if (format.isKnown() && (format.order != ChannelOrder::Depth || suitsDepth))
+          formats.push_back({kind, format, true, true, true});
       }
     }
-    formats.push_back({kind, {ChannelOrder::BGRA, UnormInt8}, true, true, false});
-  }
-  for (ImageKind kind : {Image2D, Image2DArray}) {
-    for (ChannelType type : {UnormInt16, Float})
-      formats.push_back({kind, {ChannelOrder::Depth, type}, true, true});
   }
   return formats;
 }
@@ -55,6 +54,7 @@ Profile everyFeatureProfile() {
                       "cl_khr_integer_dot_product",
                       "cl_khr_local_int32_base_atomics",
                       "cl_khr_local_int32_extended_atomics",
+                      "cl_khr_srgb_image_writes",
                       "cl_khr_subgroup_ballot",
                       "cl_khr_subgroup_clustered_reduce",
                       "cl_khr_subgroup_extended_types",
@@ -89,7 +89,7 @@ Profile everyFeatureProfile() {
   profile.maxWorkGroupSize = 1024;
   profile.maxWorkItemSizes = {1024, 1024, 64};
   profile.localMemoryBytes = 64 << 10;
-  profile.imageFormats = requiredImageFormats();
+  profile.imageFormats = everyImageFormat();
   return profile;
 }
 

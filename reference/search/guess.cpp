@@ -16,6 +16,13 @@ Scalar colourOf(ChannelType type) {
   return type == UnsignedInt8 || type == UnsignedInt16 || type == UnsignedInt32 ? Scalar::U32 : Scalar::F32;
 }
 
+// The search leaves the others to directives and recordings: a kernel that is not told its format expects one
+// plain channel for each component.
+bool isUsual(ImageFormat format) {
+  using enum ChannelOrder;
+  return !format.isPacked() && std::ranges::count(std::array{R, A, RG, RGBA, BGRA, Depth}, format.order) > 0;
+}
+
 size_t findParameter(const ir::Kernel& kernel, const std::string& name) {
   for (size_t i = 0; i < kernel.parameters.size(); ++i) {
     if (kernel.parameters[i].name == name || std::to_string(i) == name) return i;
@@ -168,7 +175,8 @@ std::vector<ImageFormat> SearchSpace::imageFormatsFor(size_t parameter) const {
                             : image.imageAccess == ir::ImageAccess::Write ? support.write
                                                                           : support.readWrite;
     const std::optional<ImageFormat>& format = fixed_[owners_[parameter]].imageFormat;
-    const bool suits = format ? support.format == *format : colourOf(support.format.type) == colour;
+    const bool suits = format ? support.format == *format
+                              : isUsual(support.format) && colourOf(support.format.type) == colour;
     if (support.kind == image.imageKind && accessible && suits &&
         (support.format.order == ChannelOrder::Depth) == image.depthImage)
       formats.push_back(support.format);

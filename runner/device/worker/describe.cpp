@@ -90,14 +90,11 @@ FormatSupport supportOf(cl_device_fp_config config) {
           .infNan = (config & CL_FP_INF_NAN) != 0};
 }
 
-std::optional<ImageFormat> modelledFormat(const cl_image_format& format) {
-  constexpr std::array<cl_uint, 6> kOrders{CL_R, CL_A, CL_RG, CL_RGBA, CL_BGRA, CL_DEPTH};
-  const cl_channel_type type = format.image_channel_data_type;
-  const bool knownType = (type >= CL_SNORM_INT8 && type <= CL_UNORM_INT16) ||
-                         (type >= CL_SIGNED_INT8 && type <= CL_FLOAT);  // all but the packed ones
-  if (!knownType || std::count(kOrders.begin(), kOrders.end(), format.image_channel_order) == 0)
-    return std::nullopt;
-  return ImageFormat{static_cast<ChannelOrder>(format.image_channel_order), static_cast<ChannelType>(type)};
+std::optional<ImageFormat> modelledFormat(const cl_image_format& listed) {
+  if (std::max(listed.image_channel_order, listed.image_channel_data_type) > UINT16_MAX) return std::nullopt;
+  const ImageFormat format{static_cast<ChannelOrder>(listed.image_channel_order),
+                           static_cast<ChannelType>(listed.image_channel_data_type)};
+  return format.isKnown() ? std::optional(format) : std::nullopt;
 }
 
 std::vector<ImageSupport> imageFormatsOf(const cl::Device& device, const Profile& profile) {
@@ -122,7 +119,12 @@ std::vector<ImageSupport> imageFormatsOf(const cl::Device& device, const Profile
     } catch (const cl::Error&) {
       // What the driver does not list is never asked of it.
     }
-    for (const auto& [format, support] : found) all.push_back(support);
+    for (auto& [format, support] : found) {
+      // Whatever the list says, only this extension lets a kernel write them.
+      if (format.isSrgb() && !profile.has("cl_khr_srgb_image_writes"))
+        support.write = support.readWrite = false;
+      all.push_back(support);
+    }
   }
   return all;
 }

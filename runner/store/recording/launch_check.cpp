@@ -64,20 +64,11 @@ const char* flawOfArgument(const Argument& argument, const std::vector<RecordedM
 
 }  // namespace
 
-bool isKnown(ImageFormat format) {
-  using enum ChannelOrder;
-  using enum ChannelType;
-  constexpr std::array kOrders{R, A, RG, RGBA, BGRA, Depth};
-  return std::ranges::count(kOrders, format.order) > 0 &&
-         ((format.type >= SnormInt8 && format.type <= UnormInt16) ||
-          (format.type >= SignedInt8 && format.type <= Float));
-}
-
 std::optional<std::string> flawOf(const RecordedLaunch& recorded) {
   if (!isSound(recorded.launch.range)) return "its range is empty or too large";
   for (const RecordedMemory& memory : recorded.memory) {
     if (memory.size == 0) return "a memory object is empty";
-    if (memory.image && !isKnown(memory.image->format)) return "an image has an unknown format";
+    if (memory.image && !memory.image->format.isKnown()) return "an image has an unknown format";
     if (memory.image && !fills(*memory.image, memory.size)) return "an image's size does not match its data";
   }
   const std::vector<Argument>& arguments = recorded.launch.arguments;

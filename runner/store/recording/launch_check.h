@@ -8,9 +8,6 @@
 
 namespace clv::store::recording {
 
-// Whether both fields have one of their enumerators.
-bool isKnown(ImageFormat format);
-
 // The first thing that no application could have launched.
 std::optional<std::string> flawOf(const RecordedLaunch& recorded);
 

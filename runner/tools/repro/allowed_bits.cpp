@@ -110,6 +110,8 @@ std::string Scalars::literalAt(size_t index) const {
 std::vector<std::string> namesOf(ImageFormat format) {
   std::string names = formatImageFormat(format);
   for (char& c : names) c = static_cast<char>(std::toupper(c));
+  if (format.isSrgb()) names.front() = 's';
+  if (format.order == ChannelOrder::RGBx) names[names.find('X')] = 'x';
   return text::split(names, ",");
 }
 

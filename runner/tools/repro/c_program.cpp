@@ -222,11 +222,18 @@ class CWriter {
     if (!object.image) return;
     constexpr std::array kKinds{"1D", "1D_BUFFER", "1D_ARRAY", "2D", "2D_ARRAY", "3D"};
     constexpr std::array kAccess{"READ_ONLY", "WRITE_ONLY", "READ_WRITE"};
-    const std::vector<std::string> format = namesOf(object.image->format);
-    const std::string order = format[0] == "DEPTH" ? "0x10BD /* CL_DEPTH */" : "CL_" + format[0];
-    use(c::kImages, fmt::format("  create_image(&{}, CL_MEM_{}, CL_MEM_OBJECT_IMAGE{}, {}, CL_{}, {});\n",
-                                name, kAccess.at(static_cast<size_t>(object.imageAccess)),
-                                kKinds.at(static_cast<size_t>(object.image->kind)), order, format[1],
+    const ImageFormat format = object.image->format;
+    const std::vector<std::string> names = namesOf(format);
+    // The headers of OpenCL 1.2 lack the later constants.
+    const auto constant = [](auto value, auto firstLater, const std::string& word) {
+      return value < firstLater ? "CL_" + word
+                                : fmt::format("0x{:X} /* CL_{} */", static_cast<unsigned>(value), word);
+    };
+    const std::string order = constant(format.order, ChannelOrder::Depth, names[0]);
+    const std::string type = constant(format.type, ChannelType::UnormInt1010102, names[1]);
+    use(c::kImages, fmt::format("  create_image(&{}, CL_MEM_{}, CL_MEM_OBJECT_IMAGE{}, {}, {}, {});\n", name,
+                                kAccess.at(static_cast<size_t>(object.imageAccess)),
+                                kKinds.at(static_cast<size_t>(object.image->kind)), order, type,
                                 fmt::join(object.image->size, ", ")));
   }
 

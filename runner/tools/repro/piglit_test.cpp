@@ -239,6 +239,8 @@ class PiglitWriter {
       const ImageDescription& image = *object.image;
       if (image.kind != ImageKind::Image2D || image.format.order == ChannelOrder::Depth)
         throw Inexpressible{"it has only 2-D colour images"};
+      if (image.format.isPacked() || image.format.isSrgb() || image.format.order == ChannelOrder::ABGR)
+        throw Inexpressible{"it has no packed, sRGB or ABGR images"};
       if (object.imageAccess == ir::ImageAccess::ReadWrite)
         throw Inexpressible{"it has no read-write images"};
       const std::vector<std::string> format = namesOf(image.format);

@@ -104,6 +104,14 @@ TEST(Image, ChannelOrdersAndBorders) {
   EXPECT_EQ(colourOf(ChannelOrder::BGRA, 1), (Bits{6, 5, 4, 7}));
   EXPECT_EQ(colourOf(ChannelOrder::RG, 2), (Bits{4, 5, 0, 1}));
   EXPECT_EQ(colourOf(ChannelOrder::A, 3), (Bits{0, 0, 0, 3}));
+  EXPECT_EQ(colourOf(ChannelOrder::ARGB, 1), (Bits{5, 6, 7, 4}));
+  EXPECT_EQ(colourOf(ChannelOrder::ABGR, 1), (Bits{7, 6, 5, 4}));
+  EXPECT_EQ(colourOf(ChannelOrder::RA, 2), (Bits{4, 0, 0, 5}));
+  EXPECT_EQ(colourOf(ChannelOrder::Intensity, 3), (Bits{3, 3, 3, 3}));
+  EXPECT_EQ(colourOf(ChannelOrder::Luminance, 3), (Bits{3, 3, 3, 1}));
+  EXPECT_EQ(colourOf(ChannelOrder::RA, -1), (Bits{0, 0, 0, 0}));
+  EXPECT_EQ(colourOf(ChannelOrder::Intensity, -1), (Bits{0, 0, 0, 0}));
+  EXPECT_EQ(colourOf(ChannelOrder::Luminance, -1), (Bits{0, 0, 0, 1}));
   EXPECT_EQ(colourOf(ChannelOrder::RG, -1), (Bits{0, 0, 0, 1}));
   EXPECT_EQ(colourOf(ChannelOrder::RGBA, 4), (Bits{0, 0, 0, 0}));
 }
@@ -177,6 +185,79 @@ TEST(Texel, ANormalisedWriteMayGoEitherWayNearATie) {
   EXPECT_EQ(writeChannel(unorm, F32, {}, f32(NAN)), i32(0));
   EXPECT_EQ(writeChannel(snorm, F32, {}, f32(-2)), intRange(8, 0x80, 0x81));
   EXPECT_EQ(readChannel(snorm, F32, {}, i32(0x80)).bits, f32(-1).bits);
+}
+
+TEST(Texel, AnyComponentMayGiveALuminance) {
+  const Colour colour{f32(10 / 255.0), f32(12 / 255.0), f32(11 / 255.0), f32(1)};
+  EXPECT_EQ(writeTexel({ChannelOrder::Luminance, ChannelType::UnormInt8}, F32, {}, colour)[0],
+            intRange(8, 10, 12));
+  EXPECT_EQ(writeTexel({ChannelOrder::Intensity, ChannelType::UnormInt8}, F32, {}, colour)[0],
+            intRange(8, 10, 255));
+}
+
+TEST(Texel, SrgbIsReadWithinHalfAStepButAlphaIsLinear) {
+  const ImageFormat format{ChannelOrder::SBGRA, ChannelType::UnormInt8};
+  const Colour colour = readTexel(format, F32, {}, {i32(10), i32(255), i32(128), i32(128)});
+  // 127.5, 128 and 128.5 stand for 0.214041, 0.215861 and 0.217689.
+  for (const double red : {0.21405, 0.21586, 0.21768}) EXPECT_TRUE(allows(colour[0], F32, f32(red).bits));
+  for (const double red : {0.21403, 0.21770}) EXPECT_FALSE(allows(colour[0], F32, f32(red).bits));
+  EXPECT_TRUE(allows(colour[1], F32, f32(1).bits) && !allows(colour[1], F32, f32(1).bits + 1));
+  EXPECT_TRUE(allows(colour[2], F32, f32(0.003035).bits) && isPinned(colour[2], F32));
+  EXPECT_TRUE(allows(colour[3], F32, f32(128 / 255.0).bits) && !allows(colour[3], F32, f32(0.502).bits));
+  EXPECT_EQ(borderColour(format, F32, {}), Colour{});
+}
+
+TEST(Texel, SrgbIsWrittenWithinItsBound) {
+  const ImageFormat format{ChannelOrder::SRGBA, ChannelType::UnormInt8};
+  // 0.5 gives 187.516, and 0.002 gives 6.589.
+  EXPECT_EQ(writeTexel(format, F32, {}, {f32(0.5), f32(0.21586), f32(0.002), f32(0.2)}),
+            (StoredTexel{intRange(8, 187, 188), i32(128), intRange(8, 6, 7), i32(51)}));
+  EXPECT_EQ(writeTexel(format, F32, {}, {f32(NAN), f32(-1), f32(INFINITY), f32(1)}),
+            (StoredTexel{i32(0), i32(0), i32(255), i32(255)}));
+}
+
+TEST(Texel, PackedChannelsLieWhereTheSpecificationSays) {
+  struct Packed {
+    ImageFormat format;
+    uint32_t word, spare;
+    std::array<double, 4> colour;
+  };
+  using enum ChannelType;
+  const double x = 700 / 1023.0, y = 5 / 1023.0, z = 333 / 1023.0;
+  for (const auto& [format, word, spare, colour] : std::vector<Packed>{
+           {{ChannelOrder::RGB, UnormShort565}, 31 << 11 | 21 << 5, 0, {1, 21 / 63.0, 0, 1}},
+           {{ChannelOrder::RGBx, UnormShort555},
+            9 << 10 | 22 << 5 | 31,
+            1 << 15,
+            {9 / 31.0, 22 / 31.0, 1, 1}},
+           {{ChannelOrder::RGB, UnormInt101010}, 700 << 20 | 5 << 10 | 333, 3U << 30, {x, y, z, 1}},
+           {{ChannelOrder::RGBA, UnormInt1010102}, 700U << 22 | 5 << 12 | 333 << 2 | 3, 0, {x, y, z, 1}},
+           {{ChannelOrder::ABGR, UnormInt2101010}, 333 << 20 | 5 << 10 | 700, 0, {x, y, z, 0}}}) {
+    SCOPED_TRACE(word);
+    const StoredTexel written =
+        writeTexel(format, F32, {}, {f32(colour[0]), f32(colour[1]), f32(colour[2]), f32(colour[3])});
+    StoredTexel bytes{};
+    for (unsigned i = 0; i < format.texelBytes(); ++i) {
+      bytes[i] = Lane::exact((word | spare) >> 8 * i & 0xFF);
+      EXPECT_TRUE(allows(written[i], U8, bytes[i].bits) && allows(written[i], U8, word >> 8 * i));
+      EXPECT_EQ(written[i].isExact(), (spare >> 8 * i & 0xFF) == 0) << i;
+    }
+    const Colour read = readTexel(format, F32, {}, bytes);
+    for (unsigned i = 0; i < 4; ++i) {
+      EXPECT_TRUE(allows(read[i], F32, f32(colour[i]).bits)) << i;
+      EXPECT_FALSE(allows(read[i], F32, f32(colour[i] + 0.6 * stepOf(format)).bits)) << i;
+    }
+  }
+}
+
+TEST(Texel, PackedFormatsHaveTheirOwnBordersAndNoIntegers) {
+  EXPECT_EQ(borderColour({ChannelOrder::RGB, ChannelType::UnormShort565}, F32, {})[3], f32(1));
+  EXPECT_EQ(borderColour({ChannelOrder::RGBx, ChannelType::UnormShort565}, F32, {})[3], f32(0));
+  Picture picture(ImageKind::Image1D, {ChannelOrder::RGBA, ChannelType::UnormInt1010102}, {2, 1, 1});
+  EXPECT_EQ(picture.sample(I32, {i32(0)}, {}), What::WrongChannelType);
+  EXPECT_FALSE((ImageFormat{ChannelOrder::RGB, ChannelType::Float}.isKnown()));
+  EXPECT_FALSE((ImageFormat{ChannelOrder::RGBA, ChannelType::UnormShort565}.isKnown()));
+  EXPECT_FALSE((ImageFormat{ChannelOrder::SRGBA, ChannelType::UnormInt16}.isKnown()));
 }
 
 TEST(Texel, FloatChannelsMayTruncateAndFlush) {

@@ -79,6 +79,7 @@ TEST(Directives, AnErrorNamesItsLine) {
                                  "arg x bytes=abc",
                                  "arg x values=1,,2",
                                  "arg x format=rgba,int",
+                                 "arg x format=rgb,float",
                                  "arg x sampler=nearest",
                                  "arg x builtin=sin,0,real",
                                  "variant -DX",

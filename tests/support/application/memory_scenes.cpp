@@ -75,7 +75,7 @@ void unknownFormat() {
   const Host host;
   const cl::Kernel kernel = host.kernel("paint", R"(
 kernel void paint(write_only image2d_t out) { write_imagef(out, (int2)(get_global_id(0), 0), (float4)1); })");
-  host.launch(kernel, 8, cl::Image2D(host.context, CL_MEM_WRITE_ONLY, {CL_ARGB, CL_UNORM_INT8}, 8, 1));
+  host.launch(kernel, 8, cl::Image2D(host.context, CL_MEM_WRITE_ONLY, {CL_Rx, CL_UNORM_INT8}, 8, 1));
   host.queue.finish();
 }
 

@@ -4,7 +4,6 @@
 #include <map>
 #include <mutex>
 
-#include "runner/store/recording/launch_check.h"
 #include "runner/tools/record/layer/registry.h"
 
 namespace clv::record {
@@ -50,8 +49,7 @@ void adoptMemory(cl_mem handle) {
     memory.size = infoOf<size_t>(kQuery, handle, CL_MEM_SIZE);
   } else if (type == CL_MEM_OBJECT_PIPE) {
     memory.omission = Omission::Pipe;
-  } else if (memory.image = imageOf(handle, type);
-             memory.image && store::recording::isKnown(memory.image->format)) {
+  } else if (memory.image = imageOf(handle, type); memory.image && memory.image->format.isKnown()) {
     memory.size = memory.image->bytes();
   } else {
     memory.omission = Omission::ImageFormat;
