@@ -25,8 +25,11 @@ constexpr Lane kUndefinedValue = Lane::voided(Cause::OutsideDomain);
 
 // SignatureMaker
 
+bool isNarrow(Scalar scalar) { return !isFloat(scalar) && bitsOf(scalar) < 32; }
+
 struct Types {
-  bool narrow = true, floats = true, vectors = false;
+  bool narrow = true, wide = true;  // `char` and `short`, and all the others
+  bool floats = true, vectors = false;
 };
 
 // `gentype f(gentype, rest...)`
@@ -34,7 +37,7 @@ SignatureMaker overTypes(Types types, const std::vector<ValueType>& rest = {}) {
   return [=] {
     std::vector<Signature> all;
     for (const Scalar scalar : {I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64}) {
-      if (isFloat(scalar) ? !types.floats : bitsOf(scalar) < 32 && !types.narrow) continue;
+      if (!(isNarrow(scalar) ? types.narrow : types.wide) || (isFloat(scalar) && !types.floats)) continue;
       for (const uint8_t lanes : {1, 2, 3, 4, 8, 16}) {
         if (lanes > 1 && !types.vectors) break;
         all.push_back({.result = {scalar, lanes}, .parameters = {{scalar, lanes}}});
@@ -141,20 +144,24 @@ Misuse elect(const CollectiveCall& call) {
 
 // Exchanges
 
-// Gives member `id` the first argument of whichever member `source`, a 64-bit lane, may name.
-void receive(const CollectiveCall& call, unsigned id, const Lane& source) {
+// Gives member `id` the argument that `source`, a 64-bit lane, may name. The members' first arguments count
+// first. If there are two `sources`, their second ones follow, from the maximum sub-group size on.
+void receive(const CollectiveCall& call, unsigned id, const Lane& source, unsigned sources = 1) {
   const ValueType type = call.signature.result;
   Lane* result = call.members[id].result;
+  const uint64_t period = sources > 1 ? call.maxSubGroupSize : call.members.size();
   const auto [lo, hi] = unsignedBounds(64, source);
-  if (source.isVoid() || hi >= call.members.size()) {
+  if (source.isVoid() || hi >= sources * period) {
     std::fill_n(result, type.lanes, source.isVoid() ? source : kUndefinedValue);
     return;
   }
   for (uint64_t from = lo; from <= hi; ++from) {
-    const Member& sender = call.members[from];
+    const uint64_t sender = from % period;
+    const bool isActive = sender < call.members.size() && call.members[sender].result != nullptr;
     for (unsigned lane = 0; lane < type.lanes; ++lane) {
-      const Lane value =
-          sender.result != nullptr ? orQuieted(type.scalar, sender.arguments[0][lane]) : kUndefinedValue;
+      const Lane value = isActive
+                             ? orQuieted(type.scalar, call.members[sender].arguments[from / period][lane])
+                             : kUndefinedValue;
       result[lane] = from == lo ? value : join(type.scalar, result[lane], value);
     }
   }
@@ -211,6 +218,33 @@ Evaluate shuffling(std::optional<IntOp> op) {
     }
     return std::nullopt;
   };
+}
+
+// Intel's: down from (current, next), or up from (previous, current).
+Evaluate shufflingTwo(IntOp op) {
+  return [=](const CollectiveCall& call) -> Misuse {
+    for (const unsigned id : activeMembers(call)) {
+      const Lane own = Lane::exact(op == IntOp::Add ? id : call.maxSubGroupSize + id);
+      receive(call, id, intBinary(op, 64, own, zeroExtend(32, 64, *call.members[id].arguments[2])), 2);
+    }
+    return std::nullopt;
+  };
+}
+
+Misuse checkBlock(const CollectiveCall& call, bool writes) {
+  if (call.members.size() < call.maxSubGroupSize) return "the sub-group is a partial one";
+  const Lane& first = *call.members.front().arguments[0];
+  for (const Member& member : call.members) {
+    const Lane& own = *member.arguments[0];
+    if (own.kind != first.kind || own.bits != first.bits || own.origin != first.origin)
+      return "the pointer or the image differs between work-items";
+    *member.result = Lane::exact(0);
+  }
+  if (call.signature.parameters.size() == 1) return std::nullopt;
+  uint64_t x = 0;
+  if (Misuse problem = readUniform(call, 1, x)) return problem;
+  if (writes && x % 4 != 0) return "the x coordinate is not a multiple of four";
+  return std::nullopt;
 }
 
 Misuse rotate(const CollectiveCall& call) {
@@ -318,6 +352,7 @@ struct Family {
   Scope scope;
   bool needsEveryMember;
   const char* extension;
+  bool hasWideTypes = true;
 
   void add(std::string name, SignatureMaker signatures, Evaluate evaluate) const {
     all.push_back({.name = std::move(name),
@@ -338,7 +373,9 @@ struct Family {
     add(fmt::format("{}_{}_{}", prefix, kExtents[static_cast<size_t>(extent)], kOps[static_cast<size_t>(op)]),
         op >= ReductionOp::LogicalAnd
             ? only(kInt, predicate)
-            : overTypes({.narrow = scope == Scope::SubGroup, .floats = op < ReductionOp::And}, rest),
+            : overTypes(
+                  {.narrow = scope == Scope::SubGroup, .wide = hasWideTypes, .floats = op < ReductionOp::And},
+                  rest),
         reducing(op, extent));
   }
 
@@ -379,6 +416,33 @@ void declareBallots(const Family& family) {
   family.add("get_sub_group_gt_mask", mask, masking([](unsigned bit, unsigned id) { return bit > id; }));
   family.add("get_sub_group_le_mask", mask, masking(upTo));
   family.add("get_sub_group_lt_mask", mask, masking(below));
+}
+
+// `gentype f(gentype..., uint)`. Intel's shuffles have vectors of fewer types, and none of three `char`.
+SignatureMaker intelShuffle(size_t sources) {
+  return [=] {
+    std::vector<Signature> all = overTypes({.vectors = true}, {kUint})();
+    std::erase_if(all, [](const Signature& each) {
+      const auto [scalar, lanes] = each.result;
+      return lanes > 1 && (scalar == F16 || bitsOf(scalar) == 64 || (bitsOf(scalar) == 8 && lanes == 3));
+    });
+    for (Signature& each : all) each.parameters.insert(each.parameters.begin(), sources - 1, each.result);
+    return all;
+  };
+}
+
+void declareIntel(std::vector<Collective>& all) {
+  const Family shuffle{all, Scope::SubGroup, false, kIntelSubGroups};
+  shuffle.add("intel_sub_group_shuffle", intelShuffle(1), shuffling(std::nullopt));
+  shuffle.add("intel_sub_group_shuffle_xor", intelShuffle(1), shuffling(IntOp::Xor));
+  shuffle.add("intel_sub_group_shuffle_down", intelShuffle(2), shufflingTwo(IntOp::Add));
+  shuffle.add("intel_sub_group_shuffle_up", intelShuffle(2), shufflingTwo(IntOp::Sub));
+  const Family narrow{all, Scope::SubGroup, true, kIntelSubGroups, /*hasWideTypes=*/false};
+  narrow.add("intel_sub_group_broadcast", overTypes({.wide = false}, {kUint}), subGroupBroadcast);
+  for (const ReductionOp op : {ReductionOp::Add, ReductionOp::Min, ReductionOp::Max}) {
+    for (const Extent extent : {Extent::Whole, Extent::Inclusive, Extent::Exclusive})
+      narrow.addReduction("intel_sub_group", op, extent);
+  }
 }
 
 std::vector<Collective> declareAll() {
@@ -430,6 +494,7 @@ std::vector<Collective> declareAll() {
   const Family rotation = nonUniform("cl_khr_subgroup_rotate");
   rotation.add("sub_group_rotate", overTypes({}, {kInt}), rotate);
   rotation.add("sub_group_clustered_rotate", overTypes({}, {kInt, kUint}), rotate);
+  declareIntel(all);
   return all;
 }
 
@@ -445,6 +510,23 @@ const Collective* findCollective(std::string_view name) {
     if (collective.name == name) return &collective;
   }
   return nullptr;
+}
+
+std::string extensionOf(const Collective& collective, const Signature& signature) {
+  const Scalar type = signature.result.scalar;
+  if (collective.extension != kIntelSubGroups || !isNarrow(type)) return collective.extension;
+  return collective.extension + (bitsOf(type) == 8 ? "_char" : "_short");
+}
+
+const Collective& blockAccess(bool writes) {
+  const auto declared = [](const char* name, bool isWrite) {
+    return Collective{.name = name,
+                      .scope = Scope::SubGroup,
+                      .evaluate = [=](const CollectiveCall& call) { return checkBlock(call, isWrite); },
+                      .extension = kIntelSubGroups};
+  };
+  static const Collective kRead = declared("a block read", false), kWrite = declared("a block write", true);
+  return writes ? kWrite : kRead;
 }
 
 }  // namespace clv::builtins

@@ -40,4 +40,12 @@ struct Collective {
 std::span<const Collective> allCollectives();
 const Collective* findCollective(std::string_view name);
 
+constexpr const char* kIntelSubGroups = "cl_intel_subgroups";
+// The extension that has this overload. Intel's has one each for `char` and `short`.
+std::string extensionOf(const Collective& collective, const Signature& signature);
+
+// What a block read or write of cl_intel_subgroups asks of the sub-group, before each member does its part.
+// The arguments are a pointer, or an image and a coordinate. The result means nothing.
+const Collective& blockAccess(bool writes);
+
 }  // namespace clv::builtins

@@ -19,6 +19,8 @@ namespace {
 using What = ImageProblem::What;
 using Problem = std::optional<ImageProblem>;
 
+constexpr unsigned kBlockTexelBytes = 4;
+
 // The texels that coordinates may select. The indices -1 and `size` stand for the border.
 struct Box {
   Position lo{}, hi{};
@@ -126,6 +128,32 @@ std::optional<Lane> resultOfMisuse(const ImageAccess& access, const Sampler& how
   return std::nullopt;
 }
 
+// Where a block access lands. The extension checks bounds in units of four bytes, so only texels of that size
+// may be overshot.
+struct BytePlace {
+  int64_t x = 0, y = 0, rowBytes = 0;
+  bool isInRow = false, isInside = false;
+};
+
+Problem locateBytes(const ImageAccess& access, BytePlace& place) {
+  const ImageDescription& image = access.image;
+  const unsigned texel = image.format.texelBytes();
+  if (texel > kBlockTexelBytes)
+    return ImageProblem{What::WrongChannelType, "a block access needs texels of at most four bytes"};
+  for (const Lane& coordinate : access.coordinates) {
+    if (coordinate.isVoid()) return ImageProblem{What::VoidCoordinate, "an image coordinate has no value"};
+    if (!coordinate.isExact())
+      return ImageProblem{What::UndecidedCoordinate, "a block's place depends on a value that is not exact"};
+  }
+  place = {signExtend(access.coordinates[0].bits, 32), signExtend(access.coordinates[1].bits, 32),
+           int64_t{image.size[0]} * texel};
+  place.isInRow = place.x >= 0 && place.x + bytesOf(access.colourType) <= place.rowBytes;
+  place.isInside = place.isInRow && place.y >= 0 && place.y < image.size[1];
+  if (place.isInside || texel == kBlockTexelBytes) return std::nullopt;
+  return ImageProblem{What::OutOfRange,
+                      fmt::format("a block reaches byte {} of row {}, outside the image", place.x, place.y)};
+}
+
 }  // namespace
 
 Problem readImage(const ImageAccess& access, std::optional<uint32_t> samplerBits, Texels& texels,
@@ -181,6 +209,27 @@ Problem writeImage(const ImageAccess& access, Texels& texels, std::span<const La
   std::ranges::copy(colour, whole.begin());
   const StoredTexel stored = writeTexel(format, access.colourType, access.mode, whole);
   texels.write(offsetOf(access.image, box.lo), std::span(stored).first(format.channels()));
+  return std::nullopt;
+}
+
+Problem readImageBytes(const ImageAccess& access, Texels& texels, Lane& value) {
+  BytePlace place;
+  if (Problem problem = locateBytes(access, place)) return problem;
+  const int64_t bytes = bytesOf(access.colourType);
+  if (!place.isInRow && (bytes != kBlockTexelBytes || place.x % bytes != 0)) {
+    // It gets the texel at the edge, but nothing says which of its bytes.
+    value = Lane::unknown(Cause::ImplementationDefined);
+    return std::nullopt;
+  }
+  const int64_t row = std::clamp<int64_t>(place.y, 0, access.image.size[1] - 1);
+  texels.read(row * place.rowBytes + std::clamp<int64_t>(place.x, 0, place.rowBytes - bytes), {&value, 1});
+  return std::nullopt;
+}
+
+Problem writeImageBytes(const ImageAccess& access, Texels& texels, const Lane& value) {
+  BytePlace place;
+  if (Problem problem = locateBytes(access, place)) return problem;
+  if (place.isInside) texels.write(place.y * place.rowBytes + place.x, {&value, 1});
   return std::nullopt;
 }
 

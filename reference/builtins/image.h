@@ -40,6 +40,11 @@ std::optional<ImageProblem> readImage(const ImageAccess& access, std::optional<u
 std::optional<ImageProblem> writeImage(const ImageAccess& access, Texels& texels,
                                        std::span<const Lane> colour);
 
+// One work-item's part of a block read or write: a value of the colour type, as it is stored, at a row and a
+// byte within it. `texels` holds values of that type.
+std::optional<ImageProblem> readImageBytes(const ImageAccess& access, Texels& texels, Lane& value);
+std::optional<ImageProblem> writeImageBytes(const ImageAccess& access, Texels& texels, const Lane& value);
+
 enum class ImageQuery : uint8_t { Width, Height, Depth, Dim, ArraySize, ChannelDataType, ChannelOrder };
 void queryImage(ImageQuery query, const ImageDescription& image, std::span<Lane> result);
 

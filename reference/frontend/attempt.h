@@ -21,6 +21,7 @@ struct Dialect {
   const Profile& profile;
   const MacroValues& deviceMacros;
   const BuildOptions& options;
+  bool declaresIntelSubGroups = false;
 
   bool hasImages() const { return !profile.imageFormats.empty() || profile.has("__opencl_c_images"); }
 };

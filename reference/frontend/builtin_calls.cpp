@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "reference/builtins/image.h"
+#include "reference/frontend/block_calls.h"
 
 namespace clv::frontend {
 
@@ -150,6 +151,7 @@ const LoweringTable& loweringTable() {
     addAtomicBuiltins(table);
     table.add({"printf", "printf", "", 120}, lowerPrintf);
     addImageBuiltins(table);
+    addBlockBuiltins(table);
     return table;
   }();
   return kTable;
@@ -197,20 +199,23 @@ Operand lowerPure(const CallSite& call, const builtins::Builtin& builtin) {
   return result;
 }
 
-Operand lowerCollective(const CallSite& call, const builtins::Collective& collective) {
-  auto& calls = call.out.shared().program().collectiveCalls;
-  calls.push_back({&collective, signatureOf(call.callee)});
-  return call.out.value({.op = Op::Collective,
-                         .type = call.resultType(),
-                         .a = call.out.list(call.arguments),
-                         .detail = static_cast<uint32_t>(calls.size() - 1)});
-}
-
 }  // namespace
+
+Operand callCollective(FunctionBuilder& out, const builtins::Collective& collective,
+                       const builtins::Signature& signature, const std::vector<Operand>& arguments) {
+  auto& calls = out.shared().program().collectiveCalls;
+  calls.push_back({&collective, signature});
+  return out.value({.op = Op::Collective,
+                    .type = signature.result,
+                    .a = out.list(arguments),
+                    .detail = static_cast<uint32_t>(calls.size() - 1)});
+}
 
 std::span<const LoweredBuiltin> loweredBuiltins() { return loweringTable().builtins; }
 
 bool isBuiltinName(std::string_view name) {
+  // Sources define a vendor's functions for the devices that lack them.
+  if (name.starts_with("intel_")) return false;
   return findLowering(name) != nullptr || builtins::findBuiltin(name) != nullptr ||
          builtins::findCollective(name) != nullptr;
 }
@@ -235,7 +240,7 @@ Operand lowerBuiltinCall(const CallSite& call) {
   }
   if (lowering != nullptr) return (*lowering)(call);
   if (const builtins::Collective* collective = builtins::findCollective(name))
-    return lowerCollective(call, *collective);
+    return callCollective(call.out, *collective, signatureOf(call.callee), call.arguments);
   throw Inexpressible("the builtin " + name);
 }
 

@@ -41,6 +41,9 @@ struct LoweringTable {
 void addMemoryBuiltins(LoweringTable& table);
 void addAtomicBuiltins(LoweringTable& table);
 
+ir::Operand callCollective(FunctionBuilder& out, const builtins::Collective& collective,
+                           const builtins::Signature& signature, const std::vector<ir::Operand>& arguments);
+
 // A builtin's own access to an object of this type, through a pointer that it was given.
 MemoryAccess naturalAccess(ProgramBuilder& shared, ValueType type);
 

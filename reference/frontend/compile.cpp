@@ -45,16 +45,22 @@ struct Versioned {
   Attempt attempt;
 };
 
-// The first attempt that succeeds, or else the one with the fewest errors.
+// The first attempt that succeeds, or else the one with the fewest errors. Intel's sub-groups are the last
+// resort, so that a source which needs only Khronos's gets the same version on every device.
 Versioned tryVersions(const CompileRequest& request, const Profile& profile, const MacroValues& macros,
                       const BuildOptions& options, Compilation& compilation) {
   std::optional<Versioned> best;
-  for (int version : versionsToTry(profile, options)) {
-    Versioned tried{version, runClang(request, {version, profile, macros, options})};
-    compilation.facts.macrosToProbe.merge(tried.attempt.macrosToProbe);
-    compilation.lookups.merge(tried.attempt.lookups);
-    if (!tried.attempt.failure) return tried;
-    if (!best || tried.attempt.errorCount < best->attempt.errorCount) best = std::move(tried);
+  bool missesSubGroups = false;
+  for (const bool withIntel : {false, true}) {
+    if (withIntel && !(missesSubGroups && profile.has(builtins::kIntelSubGroups))) break;
+    for (int version : versionsToTry(profile, options)) {
+      Versioned tried{version, runClang(request, {version, profile, macros, options, withIntel})};
+      compilation.facts.macrosToProbe.merge(tried.attempt.macrosToProbe);
+      compilation.lookups.merge(tried.attempt.lookups);
+      if (!tried.attempt.failure) return tried;
+      missesSubGroups |= tried.attempt.nameOfFailure.find("sub_group") != std::string::npos;
+      if (!best || tried.attempt.errorCount < best->attempt.errorCount) best = std::move(tried);
+    }
   }
   return std::move(*best);
 }
@@ -75,11 +81,6 @@ std::string extensionDeclaring(std::string_view name) {
       {"img_", "cl_img_"},
       {"intel_", "cl_intel_"},
       {"qcom_", "cl_qcom_"},
-      // Intel's has these in OpenCL C 1.2.
-      {"sub_group_", "cl_intel_subgroups"},
-      {"get_sub_group_", "cl_intel_subgroups"},
-      {"get_max_sub_group_size", "cl_intel_subgroups"},
-      {"get_num_sub_groups", "cl_intel_subgroups"},
       {"async_work_group_copy_fence", "cl_khr_async_work_group_copy_fence"},
       {"async_work_group_copy_", "cl_khr_extended_async_copies"},
       {"clock_read_", "cl_khr_kernel_clock"},

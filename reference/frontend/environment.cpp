@@ -4,6 +4,7 @@
 #include <cctype>
 #include <string_view>
 
+#include "reference/frontend/block_calls.h"
 #include "reference/frontend/device_constants.h"
 
 namespace clv::frontend {
@@ -86,22 +87,48 @@ std::string deviceMacro(const std::string& name, const std::optional<std::string
   return define(name, value->starts_with('-') ? "(" + *value + ")" : *value);
 }
 
-// Clang's headers lack this extension, so our own table declares it.
-std::string declareUniformArithmetic(const Profile& profile) {
-  const std::string extension = "cl_khr_work_group_uniform_arithmetic";
+std::string declaration(const std::string& result, const std::string& name, const std::string& parameters) {
+  return result + " __attribute__((overloadable)) " + name + "(" + parameters + ");\n";
+}
+
+// For an extension that Clang lacks, from our own table.
+std::string declareCollectives(const std::string& extension, const Profile& profile) {
   if (!profile.has(extension)) return {};
   std::string text = define(extension, "1") + "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
+  if (profile.has("cl_khr_fp64")) text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
   for (const builtins::Collective& collective : builtins::allCollectives()) {
     if (collective.extension != extension) continue;
     for (const builtins::Signature& signature : collective.signatures()) {
       const Scalar scalar = signature.result.scalar;
       if (scalar == Scalar::F16 && !profile.has("cl_khr_fp16")) continue;
       if (scalar == Scalar::F64 && !profile.has("cl_khr_fp64")) continue;
-      text += nameOf(signature.result) + " __attribute__((overloadable)) " + collective.name;
-      text += "(" + nameOf(signature.parameters.front()) + ");\n";
+      if (!profile.has(builtins::extensionOf(collective, signature))) continue;
+      std::string parameters;
+      for (const ValueType type : signature.parameters)
+        parameters += (parameters.empty() ? "" : ", ") + nameOf(type);
+      text += declaration(nameOf(signature.result), collective.name, parameters);
     }
   }
   return text + "#pragma OPENCL EXTENSION all : disable\n";
+}
+
+std::string declareBlockFunctions(const Dialect& dialect) {
+  const auto has = [&](const std::string& feature) { return dialect.profile.has(feature); };
+  std::string text;
+  for (const BlockFunction& function : blockFunctions()) {
+    if (std::ranges::none_of(function.extensions, has)) continue;
+    const std::string type = nameOf(function.type), element(nameOf(function.type.scalar));
+    std::vector<std::string> places{(function.writes ? "__global " : "const __global ") + element + "*"};
+    if (dialect.hasImages())
+      places.emplace_back(function.writes ? "__write_only image2d_t, int2" : "__read_only image2d_t, int2");
+    if (dialect.hasImages() && dialect.version >= 200 && has("__opencl_c_read_write_images"))
+      places.emplace_back("__read_write image2d_t, int2");
+    for (std::string& parameters : places) {
+      if (function.writes) parameters.append(", ").append(type);
+      text += declaration(function.writes ? "void" : type, function.name, parameters);
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -128,6 +155,8 @@ std::string prelude(const Dialect& dialect) {
   for (std::string_view feature : kHeaderFeatures30) {
     if (!profile.has(std::string(feature))) text += define("__undef_" + std::string(feature), "1");
   }
+  // With this macro, Clang declares the functions that the extension shares with Khronos's.
+  if (dialect.declaresIntelSubGroups) text += define(builtins::kIntelSubGroups, "1");
   text += kBaseHeader;
   for (std::string_view feature : kHeaderFeatures) {
     if (!profile.has(std::string(feature))) text += undefine(feature);
@@ -140,7 +169,9 @@ std::string prelude(const Dialect& dialect) {
       }
     }
   }
-  if (dialect.version >= 200) text += declareUniformArithmetic(profile);
+  if (dialect.version >= 200) text += declareCollectives("cl_khr_work_group_uniform_arithmetic", profile);
+  if (dialect.declaresIntelSubGroups)
+    text += declareCollectives(builtins::kIntelSubGroups, profile) + declareBlockFunctions(dialect);
   // Clang compiles it as 3.0, from which it differs by the features that a device must have.
   if (dialect.version >= 310) text += define("__OPENCL_C_VERSION__", "310") + define("CL_VERSION_3_1", "310");
   text += define("__OPENCL_VERSION__", std::to_string(profile.deviceVersion));

@@ -62,9 +62,17 @@ void accessImage(LaunchState& state, const ir::Instruction& instruction, const R
                                  {registers.in(instruction.b), instruction.from.lanes},
                                  instruction.type.scalar};
   };
-  MemoryTexels texels(state.memory, handle, object.image->format.scalar());
+  const bool isRaw = (instruction.flags & ir::kRawBytes) != 0;
+  MemoryTexels texels(state.memory, handle, isRaw ? instruction.type.scalar : object.image->format.scalar());
   std::optional<builtins::ImageProblem> problem;
-  if (instruction.op == ir::Op::ImageWrite) {
+  if (isRaw && instruction.op == ir::Op::ImageWrite) {
+    problem =
+        builtins::writeImageBytes(accessUnder(state.program.floats), texels, *registers.in(instruction.c));
+  } else if (isRaw) {
+    problem = builtins::readImageBytes(accessUnder(state.program.floats), texels,
+                                       *registers.out(instruction.result));
+    stampOrigins(registers.out(instruction.result), 1, instruction.location);
+  } else if (instruction.op == ir::Op::ImageWrite) {
     problem = builtins::writeImage(accessUnder(state.program.floats), texels,
                                    {registers.in(instruction.c), instruction.type.lanes});
   } else {

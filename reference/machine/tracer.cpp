@@ -140,6 +140,7 @@ void Tracer::access(const Instruction& instruction) {
       return;
     case Op::Store:
     case Op::ImageWrite: {
+      if (isImage && touches_.empty()) return;  // a block write beyond the edge
       const Source decision = trace_.unite(place, control());
       const uint64_t width = isImage ? std::max<uint64_t>(touches_.back().bytes / lanes, 1) : bytes;
       const ir::Operand value = isImage ? instruction.c : instruction.b;

@@ -71,8 +71,8 @@ enum class Op : uint8_t {
   AsyncCopy,
   WaitEvents,  // a: the count, an I32; b: the address of the events; `from` is an event's type
   Collective,  // detail: Program::collectiveCalls; a: the index of the argument list
-  ImageRead,   // image a at coordinates b of type `from`, through sampler c or kNoOperand
-  ImageWrite,  // c, of `type`, to image a at coordinates b of type `from`
+  ImageRead,   // image a at coordinates b of type `from`, through sampler c or kNoOperand; kRawBytes
+  ImageWrite,  // c, of `type`, to image a at coordinates b of type `from`; kRawBytes
   ImageQuery,  // variant: builtins::ImageQuery; a
   Printf,      // detail: Program::printfCalls; a: the index of the argument list, the format first
 
@@ -102,7 +102,7 @@ enum class Query : uint8_t {
   SubGroupLocalId,
 };
 
-// Min and Max follow the sign of `type`.
+// Min and Max follow the sign of `type`. From Add to Max, it may be a float.
 enum class AtomicOp : uint8_t { Load, Store, Exchange, CompareExchange, Add, Sub, Min, Max, And, Or, Xor };
 
 constexpr uint16_t kNoSignedWrap = 1;
@@ -116,6 +116,7 @@ constexpr uint16_t kExact = 128;            // a division that is undefined if i
 constexpr uint16_t kOfProduct = 256;        // the operand comes straight from a multiplication
 constexpr uint16_t kTellsSuccess = 512;     // the result has a second lane: a Bool, whether it stored
 constexpr uint16_t kExchangesFloat = 1024;  // what an exchange stores comes from float arithmetic
+constexpr uint16_t kRawBytes = 2048;        // an image access at a byte coordinate, without conversion
 
 constexpr uint32_t kLocalFence = 1, kGlobalFence = 2, kImageFence = 4;
 

@@ -41,7 +41,10 @@ Profile everyFeatureProfile() {
   Profile profile;
   profile.deviceVersion = 300;
   profile.languageVersions = {100, 110, 120, 200, 300, 310};
-  profile.features = {"cl_khr_3d_image_writes",
+  profile.features = {"cl_intel_subgroups",
+                      "cl_intel_subgroups_char",
+                      "cl_intel_subgroups_short",
+                      "cl_khr_3d_image_writes",
                       "cl_khr_byte_addressable_store",
                       "cl_khr_depth_images",
                       "cl_khr_extended_bit_ops",

@@ -175,8 +175,11 @@ std::vector<ImageFormat> SearchSpace::imageFormatsFor(size_t parameter) const {
                             : image.imageAccess == ir::ImageAccess::Write ? support.write
                                                                           : support.readWrite;
     const std::optional<ImageFormat>& format = fixed_[owners_[parameter]].imageFormat;
-    const bool suits = format ? support.format == *format
-                              : isUsual(support.format) && colourOf(support.format.type) == colour;
+    const bool suitsBlocks =
+        !use.parameters[parameter].isAccessedInBlocks || support.format.texelBytes() == 4;
+    const bool suits =
+        format ? support.format == *format
+               : isUsual(support.format) && colourOf(support.format.type) == colour && suitsBlocks;
     if (support.kind == image.imageKind && accessible && suits &&
         (support.format.order == ChannelOrder::Depth) == image.depthImage)
       formats.push_back(support.format);

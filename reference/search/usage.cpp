@@ -117,7 +117,12 @@ void Scanner::scanImageAccess(const Instruction& instruction) {
   mark(of(instruction.b, instruction.from.lanes), {.indexes = true});
   if (instruction.op == Op::ImageWrite) markWritten(instruction.a);
   for (uint32_t index : use_.flow.parametersOf(of(instruction.a))) {
-    if (!use_.parameters[index].colour) use_.parameters[index].colour = instruction.type.scalar;
+    ParameterUse& image = use_.parameters[index];
+    if ((instruction.flags & ir::kRawBytes) != 0) {
+      image.isAccessedInBlocks = true;
+    } else if (!image.colour) {
+      image.colour = instruction.type.scalar;
+    }
   }
 }
 

@@ -34,8 +34,9 @@ struct Knob {
 struct ParameterUse {
   bool read = false, written = false;
   bool isTestedForNull = false;
-  InputUse contents;             // of whatever is not a knob
-  std::optional<Scalar> colour;  // that an image is read or written as
+  InputUse contents;                // of whatever is not a knob
+  std::optional<Scalar> colour;     // that an image is read or written as
+  bool isAccessedInBlocks = false;  // an image whose bytes a sub-group reads or writes
 };
 
 // One instruction of the kernel or of a function that it calls.

@@ -64,8 +64,11 @@ kernel void clverdict_probe(global uint *linear) {
 })";
 
 bool probeSubGroups(Driver& driver, const Profile& profile, double seconds) {
-  if (!profile.has("cl_khr_subgroups") && !profile.has("__opencl_c_subgroups")) return false;
-  const char* standard = profile.languageVersions.contains(300) ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+  const bool hasKhronos = profile.has("cl_khr_subgroups") || profile.has("__opencl_c_subgroups");
+  if (!hasKhronos && !profile.has("cl_intel_subgroups")) return false;
+  const char* standard = !hasKhronos                              ? "-cl-std=CL1.2"
+                         : profile.languageVersions.contains(300) ? "-cl-std=CL3.0"
+                                                                  : "-cl-std=CL2.0";
   if (!succeeded(driver.build(kSubGroupSource, {standard}, seconds), Phase::Build)) return false;
   const Answer limits = driver.ask(LimitsRequest{kProbe}, seconds);
   if (!succeeded(limits, Phase::CreateKernel)) return false;

@@ -19,6 +19,7 @@ std::string featureOfCall(const std::string& name) {
       {"get_image_", "__opencl_c_images"},
       {"work_group_barrier", ""},
       {"work_group_", "__opencl_c_work_group_collective_functions"},
+      {"intel_sub_group_", "cl_intel_subgroups"},
       {"sub_group_", "cl_khr_subgroups"},
       {"get_sub_group_", "cl_khr_subgroups"},
   });

@@ -128,7 +128,7 @@ void bindCollective(Variables& variables, const builtins::Collective& collective
   variables.bind("section", collective.scope == builtins::Scope::SubGroup ? "sub_group" : "work_group");
   variables.bind("attendance", collective.needsEveryMember ? "full" : "partial");
   bindSignature(variables, signature);
-  variables.require(collective.extension);
+  variables.require(builtins::extensionOf(collective, signature));
 }
 
 template <typename Declaration, typename Bind>

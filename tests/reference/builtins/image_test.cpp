@@ -164,6 +164,33 @@ TEST(Image, Queries) {
   EXPECT_EQ(result[0], i32(3));
 }
 
+TEST(Image, OnlyTexelsOfFourBytesLetABlockOvershoot) {
+  Picture words = counting(ImageKind::Image2D, {5, 3, 1});
+  Lane value;
+  const auto access = [&](Picture& picture, Scalar type, int x, int y, bool writes) {
+    const std::array where{i32(x), i32(y)};
+    const ImageAccess at{picture.image, picture.mode, I32, where, type};
+    const auto problem = writes ? writeImageBytes(at, picture, i32(99)) : readImageBytes(at, picture, value);
+    return problem ? std::optional(problem->what) : std::nullopt;
+  };
+  for (const auto [x, y, texel] : {std::array{8, 1, 7}, {-8, 1, 5}, {20, -1, 4}, {4, 3, 11}}) {
+    EXPECT_EQ(access(words, U32, x, y, false), std::nullopt);
+    EXPECT_EQ(value, i32(texel));
+  }
+  EXPECT_EQ(access(words, U16, 20, 0, false), std::nullopt);
+  EXPECT_EQ(value.kind, Kind::Unknown);
+  for (const int x : {-4, 16, 20}) EXPECT_EQ(access(words, U32, x, 1, true), std::nullopt);
+  EXPECT_EQ(std::ranges::count(words.channels, i32(99)), 1);
+  EXPECT_EQ(words.channels[9], i32(99));
+
+  Picture bytes(ImageKind::Image2D, {ChannelOrder::R, ChannelType::UnormInt8}, {8, 2, 1});
+  EXPECT_EQ(access(bytes, U8, 7, 1, false), std::nullopt);
+  EXPECT_EQ(value, i32(15));
+  EXPECT_EQ(access(bytes, U8, 8, 1, false), What::OutOfRange);
+  Picture wide(ImageKind::Image2D, {ChannelOrder::RG, ChannelType::Float}, {8, 2, 1});
+  EXPECT_EQ(access(wide, U32, 0, 0, false), What::WrongChannelType);
+}
+
 TEST(Texel, EveryNormalisedByteIsReadWithinItsBoundAndWrittenBack) {
   const ImageFormat format{ChannelOrder::R, ChannelType::UnormInt8};
   for (int stored = 0; stored < 256; ++stored) {

@@ -47,15 +47,27 @@ TEST(Extensions, DoNotExcuseAnUndeclaredVariable) {
 }
 
 TEST(Extensions, ThatWeLackAreUnsupportedOnlyWhereTheDeviceHasThem) {
-  EXPECT_EQ(factsOf("", "intel_sub_group_shuffle(1, 0)", {}, "cl_intel_subgroups").status,
-            Status::Unsupported);
-  EXPECT_EQ(factsOf("", "get_sub_group_id()", {"-cl-std=CL1.2"}, "cl_intel_subgroups").status,
-            Status::Unsupported);
+  EXPECT_EQ(factsOf("", "intel_sub_group_media_block_read_ui(1)").status, Status::Unsupported);
   EXPECT_EQ(factsOf("", "amd_bfe(1, 2, 3)", {}, "cl_intel_subgroups").status, Status::NeedsFeature);
   EXPECT_EQ(factsOf("", "no_such_function(1)", {}, "cl_intel_subgroups").status, Status::Invalid);
   const std::string cxx = "template <class T> T f(T x) { return x; }";
   EXPECT_EQ(factsOf(cxx, "f(1)", {"-cl-std=CLC++2021"}, "cl_ext_cxx_for_opencl").status, Status::Unsupported);
   EXPECT_EQ(factsOf(cxx, "f(1)", {"-cl-std=CLC++"}).status, Status::NeedsFeature);
+}
+
+TEST(Extensions, IntelSubGroupsAreOpenClC12ButTheLastResort) {
+  const SourceFacts shuffle = factsOf("", "intel_sub_group_shuffle(*o, get_sub_group_id())");
+  EXPECT_EQ(shuffle.status, Status::Valid) << shuffle.reason;
+  EXPECT_EQ(shuffle.notPortable, "");
+  EXPECT_EQ(shuffle.driverOptions.back(), "-cl-std=CL1.2");
+  EXPECT_EQ(factsOf("", "get_sub_group_id()", {"-cl-std=CL1.2"}).status, Status::Valid);
+  EXPECT_EQ(factsOf("", "get_sub_group_id()").driverOptions.back(), "-cl-std=CL3.0");
+  EXPECT_EQ(
+      factsOf("int intel_sub_group_shuffle(int x, int i) { return x; }", "intel_sub_group_shuffle(1, 0)")
+          .unmodelled,
+      "");
+  const std::string source = "kernel void k(global uint* o) { *o = intel_sub_group_block_read(o); }";
+  EXPECT_EQ(compile({"test.cl", source, {}, Profile{}}).facts.status, Status::NeedsFeature);
 }
 
 TEST(Versions, IncludeThreePointOne) {

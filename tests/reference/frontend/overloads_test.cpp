@@ -31,7 +31,9 @@ bool isOutOfScope(std::string_view name) {
 // The header with the extensions that the reference models, and no vendor's.
 void addDeclared(const std::string& target, const std::string& version, std::vector<Prototype>& prototypes) {
   std::string extensions = "-cl-ext=-all";
-  for (const std::string& feature : everyFeatureProfile().features) extensions += ",+" + feature;
+  for (const std::string& feature : everyFeatureProfile().features) {
+    if (!feature.starts_with("cl_intel_")) extensions += ",+" + feature;
+  }
   const std::unique_ptr<clang::ASTUnit> unit = clang::tooling::buildASTFromCodeWithArgs(
       "#include <opencl-c-base.h>\n#undef cl_ext_float_atomics\n#undef cl_khr_kernel_clock\n#include "
       "<opencl-c.h>\n",
@@ -99,7 +101,8 @@ Names ourSignatures() {
       ours.insert(spell(builtin.name, signature));
   }
   for (const builtins::Collective& collective : builtins::allCollectives()) {
-    if (collective.extension == kAbsentFromClang) continue;
+    if (collective.extension == kAbsentFromClang || collective.extension == builtins::kIntelSubGroups)
+      continue;
     for (const builtins::Signature& signature : collective.signatures())
       ours.insert(spell(collective.name, signature));
   }
@@ -128,7 +131,9 @@ TEST(Overloads, EveryDeclaredOneHasAReference) {
 TEST(Overloads, WeInventNone) {
   EXPECT_EQ(without(ourSignatures(), overloadSurvey().signatures), "");
   Names lowered;
-  for (const LoweredBuiltin& builtin : loweredBuiltins()) lowered.insert(builtin.name);
+  for (const LoweredBuiltin& builtin : loweredBuiltins()) {
+    if (!builtin.extension.starts_with("cl_intel_")) lowered.insert(builtin.name);
+  }
   // Clang has these three built in.
   EXPECT_EQ(without(lowered, overloadSurvey().names), "to_global\nto_local\nto_private\n");
 }

@@ -90,10 +90,12 @@ std::vector<Coverage> rowsOf(std::span<const Instance> cases) {
   }
   for (const builtins::Collective& collective : builtins::allCollectives()) {
     const bool rounds = collective.name.ends_with("_add") || collective.name.ends_with("_mul");
-    rows.push_back({collective.scope == builtins::Scope::SubGroup ? "Sub-Group Functions"
-                                                                  : "Work-group Collective Functions",
-                    collective.name, needsOf(collective.extension, 200), rounds ? "any order" : "exact",
-                    collective.signatures().size(), counts[collective.name]});
+    rows.push_back(
+        {collective.scope == builtins::Scope::SubGroup ? "Sub-Group Functions"
+                                                       : "Work-group Collective Functions",
+         collective.name,
+         needsOf(collective.extension, collective.extension == builtins::kIntelSubGroups ? 120 : 200),
+         rounds ? "any order" : "exact", collective.signatures().size(), counts[collective.name]});
   }
   for (const frontend::LoweredBuiltin& builtin : frontend::loweredBuiltins()) {
     rows.push_back({builtin.section, builtin.name, needsOf(builtin.extension, builtin.languageVersion), "", 0,
