@@ -20,7 +20,7 @@ constexpr std::pair<const char*, AtomicOp> kUpdates[] = {
 // Relaxed, and for the whole device.
 ir::Instruction atomic(const CallSite& call, AtomicOp op, Operand operand) {
   const ValueType type = call.pointeeOf(0);
-  if (isFloat(type.scalar) && op > AtomicOp::CompareExchange)
+  if (isFloat(type.scalar) && op > AtomicOp::Max)
     throw Inexpressible(call.callee.name + " on a " + nameOf(type));
   return {.op = Op::Atomic,
           .variant = static_cast<uint8_t>(op),

@@ -35,8 +35,8 @@ std::vector<int> versionsToTry(const Profile& profile, const BuildOptions& optio
 Profile permissiveProfile(unsigned addressBits) {
   Profile profile = everyFeatureProfile();
   profile.addressBits = addressBits;
-  profile.features.insert({"cl_ext_float_atomics", "cl_khr_gl_msaa_sharing", "cl_khr_mipmap_image",
-                           "cl_khr_mipmap_image_writes", "cl_khr_work_group_uniform_arithmetic"});
+  profile.features.insert({"cl_khr_gl_msaa_sharing", "cl_khr_mipmap_image", "cl_khr_mipmap_image_writes",
+                           "cl_khr_work_group_uniform_arithmetic"});
   return profile;
 }
 
@@ -83,8 +83,7 @@ std::string extensionDeclaring(std::string_view name) {
       {"qcom_", "cl_qcom_"},
       {"async_work_group_copy_fence", "cl_khr_async_work_group_copy_fence"},
       {"async_work_group_copy_", "cl_khr_extended_async_copies"},
-      {"clock_read_", "cl_khr_kernel_clock"},
-      {"atomic_fetch_", "cl_ext_float_atomics"}};
+      {"clock_read_", "cl_khr_kernel_clock"}};
   for (const auto& [ofName, ofExtension] : kPrefixes) {
     if (name.starts_with(ofName)) return std::string(ofExtension);
   }

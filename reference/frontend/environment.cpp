@@ -6,6 +6,7 @@
 
 #include "reference/frontend/block_calls.h"
 #include "reference/frontend/device_constants.h"
+#include "reference/program/float_atomics.h"
 
 namespace clv::frontend {
 namespace {
@@ -161,12 +162,9 @@ std::string prelude(const Dialect& dialect) {
   for (std::string_view feature : kHeaderFeatures) {
     if (!profile.has(std::string(feature))) text += undefine(feature);
   }
-  if (!profile.has("cl_ext_float_atomics")) {
-    for (const char* format : {"fp16", "fp32", "fp64"}) {
-      for (const char* space : {"_global_atomic_", "_local_atomic_"}) {
-        for (const char* operation : {"load_store", "add", "min_max"})
-          text += undefine(std::string("__opencl_c_ext_") + format + space + operation);
-      }
+  for (const unsigned bits : {16, 32, 64}) {
+    for (const std::string& feature : floatAtomicFeatures(bits)) {
+      if (!profile.has(feature)) text += undefine(feature);
     }
   }
   if (dialect.version >= 200) text += declareCollectives("cl_khr_work_group_uniform_arithmetic", profile);

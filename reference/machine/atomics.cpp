@@ -22,6 +22,10 @@ AtomicOp familyOf(AtomicOp op) {
   return op == AtomicOp::Store || op == AtomicOp::CompareExchange ? AtomicOp::Exchange : op;
 }
 
+bool computesFloat(const ir::Instruction& instruction) {
+  return isFloat(instruction.type.scalar) && static_cast<AtomicOp>(instruction.variant) >= AtomicOp::Add;
+}
+
 Lane combine(AtomicOp op, Scalar type, const Lane& old, const Lane& value) {
   const unsigned bits = bitsOf(type);
   const IntPredicate less = isSignedInt(type) ? IntPredicate::SLt : IntPredicate::ULt;
@@ -43,9 +47,9 @@ void Atomics::Meeting::add(const ir::Instruction& instruction, uint64_t scope) {
   if (widthOfScope(scope) < widthOfScope(narrowestScope)) narrowestScope = scope;
   const auto op = static_cast<AtomicOp>(instruction.variant);
   if (op == AtomicOp::Load) return;
-  const bool signMatters = op == AtomicOp::Min || op == AtomicOp::Max;
+  const bool typeMatters = op == AtomicOp::Min || op == AtomicOp::Max || computesFloat(instruction);
   const Scalar updated =
-      signMatters ? instruction.type.scalar : unsignedOfBits(bitsOf(instruction.type.scalar));
+      typeMatters ? instruction.type.scalar : unsignedOfBits(bitsOf(instruction.type.scalar));
   mixed |= family && (family != familyOf(op) || type != updated);
   family = familyOf(op);
   type = updated;
@@ -96,6 +100,19 @@ RunningSum* Atomics::sumAt(const Lane& address, const ir::Instruction& instructi
   return sum ? &*sum : nullptr;
 }
 
+Lane Atomics::updateFloat(const ir::Instruction& instruction, const AtomicOperands& operands,
+                          const FloatMode& mode, const Lane& old, bool isCrowded) {
+  const auto op = static_cast<AtomicOp>(instruction.variant);
+  const ir::Pointer pointer = ir::pointerOf(operands.address);
+  // A sum cannot keep a term that it only may have.
+  if (familyOf(op) == AtomicOp::Add && (pointer.alternatives > 0 || memory_.forkDepth() > 0) && !old.isVoid())
+    return Lane::unknown(Cause::AtomicOrder, instruction.location);
+  Lane next = histories_[{ir::objectOf(operands.address), pointer.offset}].floats.apply(
+      op, instruction.type.scalar, mode, old, operands.value, isCrowded);
+  if (isOpaque(next) && next.origin == 0) next.origin = instruction.location;
+  return next;
+}
+
 void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& operands,
                       const FloatMode& mode, Lane* result) {
   const auto op = static_cast<AtomicOp>(instruction.variant);
@@ -116,12 +133,13 @@ void Atomics::execute(const ir::Instruction& instruction, const AtomicOperands& 
     order = {.contended = true, .crowded = true, .mixed = true};
   const bool usesOldValue = (instruction.flags & ir::kResultUsed) != 0 || op == AtomicOp::CompareExchange;
   dependsOnOrder |= (order.contended && usesOldValue) || order.mixed;
-  const bool isContended = order.contended;
+  const bool isContended = order.contended, isCrowded = order.crowded;
   if (takesOneOrder_ && (usesOldValue || order.mixed)) order = {};
   const Lane unordered = old.isVoid() ? old : Lane::unknown(Cause::AtomicOrder, instruction.location);
   const Lane seen = order.contended ? unordered : old;
 
-  Lane next = combine(op, type.scalar, old, operands.value);
+  Lane next = computesFloat(instruction) ? updateFloat(instruction, operands, mode, held, isCrowded)
+                                         : combine(op, type.scalar, old, operands.value);
   Lane stored = Lane::exact(1);
   if (op == AtomicOp::CompareExchange) {
     stored = intCompare(IntPredicate::Eq, bitsOf(type.scalar), seen, operands.expected);

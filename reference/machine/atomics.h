@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "reference/machine/float_updates.h"
 #include "reference/machine/memory.h"
 #include "reference/machine/running_sum.h"
 #include "reference/machine/timeline.h"
@@ -57,6 +58,7 @@ class Atomics {
     Meeting acrossGroups;  // no barrier orders one group with another
     bool valueSeen = false;
     std::optional<RunningSum> sum;  // in one order
+    FloatUpdates floats;
   };
   struct Order {
     bool contended = false;  // at any time in the launch
@@ -65,6 +67,8 @@ class Atomics {
 
   void attend(const Place& place, const ir::Instruction& instruction, uint64_t scope, Order& order);
   RunningSum* sumAt(const Lane& address, const ir::Instruction& instruction);
+  Lane updateFloat(const ir::Instruction& instruction, const AtomicOperands& operands, const FloatMode& mode,
+                   const Lane& old, bool isCrowded);
 
   Memory& memory_;
   const Timeline& timeline_;

@@ -1,5 +1,7 @@
 #include "reference/program/profile.h"
 
+#include "reference/program/float_atomics.h"
+
 namespace clv {
 namespace {
 
@@ -41,7 +43,8 @@ Profile everyFeatureProfile() {
   Profile profile;
   profile.deviceVersion = 300;
   profile.languageVersions = {100, 110, 120, 200, 300, 310};
-  profile.features = {"cl_intel_subgroups",
+  profile.features = {"cl_ext_float_atomics",
+                      "cl_intel_subgroups",
                       "cl_intel_subgroups_char",
                       "cl_intel_subgroups_short",
                       "cl_khr_3d_image_writes",
@@ -85,6 +88,7 @@ Profile everyFeatureProfile() {
                       "__opencl_c_read_write_images",
                       "__opencl_c_subgroups",
                       "__opencl_c_work_group_collective_functions"};
+  for (const unsigned bits : {16, 32, 64}) profile.features.merge(floatAtomicFeatures(bits));
   profile.correctlyRoundedDivideSqrt = true;
   profile.nonUniformGroups = true;
   profile.asTypeKeepsBytes = true;

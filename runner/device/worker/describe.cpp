@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "reference/program/float_atomics.h"
 #include "runner/base/text.h"
 
 namespace clv::device {
@@ -58,9 +59,22 @@ std::set<int> spirvVersionsOf(const cl::Device& device) {
   return versions;
 }
 
+// A device need not list these among its features. The Khronos CTS, too, goes by the capabilities.
+void addFloatAtomics(const cl::Device& device, std::set<std::string>& features) {
+  // CL_DEVICE_*_FP_ATOMIC_CAPABILITIES_EXT, which older headers lack.
+  constexpr cl_device_info kOfSingle = 0x4231, kOfDouble = 0x4232, kOfHalf = 0x4233;
+  const auto add = [&](unsigned bits, cl_device_info name) {
+    features.merge(floatAtomicFeatures(bits, query<cl_bitfield>(device, name)));
+  };
+  add(32, kOfSingle);
+  if (features.contains("cl_khr_fp64")) add(64, kOfDouble);
+  if (features.contains("cl_khr_fp16")) add(16, kOfHalf);
+}
+
 std::set<std::string> featuresOf(const cl::Device& device, const Profile& profile) {
   const std::vector<std::string> extensions = text::split(queryText(device, CL_DEVICE_EXTENSIONS), " ");
   std::set<std::string> features(extensions.begin(), extensions.end());
+  if (features.contains("cl_ext_float_atomics")) addFloatAtomics(device, features);
   if (profile.deviceVersion >= 300) {
     for (const auto& entry : query<std::vector<cl_name_version>>(device, CL_DEVICE_OPENCL_C_FEATURES))
       features.insert(tidy(std::string(entry.name, sizeof entry.name)));

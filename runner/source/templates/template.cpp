@@ -77,7 +77,8 @@ std::string preambleFor(const std::set<std::string>& features) {
   if (features.empty()) return "";
   std::string text = fmt::format("// clverdict: requires {}\n", fmt::join(features, " "));
   for (const std::string& feature : features) {
-    const bool needsPragma = feature.starts_with("cl_khr_fp") || feature.ends_with("_atomics") ||
+    const bool needsPragma = feature.starts_with("cl_khr_fp") ||
+                             (feature.starts_with("cl_khr_") && feature.ends_with("_atomics")) ||
                              feature == "cl_khr_3d_image_writes";
     if (needsPragma) text += fmt::format("#pragma OPENCL EXTENSION {} : enable\n", feature);
   }

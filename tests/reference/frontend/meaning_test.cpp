@@ -70,6 +70,19 @@ TEST(Extensions, IntelSubGroupsAreOpenClC12ButTheLastResort) {
   EXPECT_EQ(compile({"test.cl", source, {}, Profile{}}).facts.status, Status::NeedsFeature);
 }
 
+TEST(Extensions, FloatAtomicsGoByTheirOwnFeatures) {
+  const auto statusOf = [](const std::string& call) {
+    Profile profile = everyFeatureProfile();
+    profile.features.erase("__opencl_c_ext_fp32_global_atomic_min_max");
+    return compile(
+               {"test.cl", "kernel void k(global atomic_float* p) { " + call + "(p, 1.0f); }", {}, profile})
+        .facts.status;
+  };
+  EXPECT_EQ(statusOf("atomic_fetch_add"), Status::Valid);
+  EXPECT_EQ(statusOf("atomic_fetch_min"), Status::NeedsFeature);
+  EXPECT_EQ(statusOf("atomic_fetch_xor"), Status::Invalid);
+}
+
 TEST(Versions, IncludeThreePointOne) {
   const SourceFacts facts =
       factsOf("#if __OPENCL_C_VERSION__ != 310\n#error\n#endif", "1", {"-cl-std=CL3.1"});

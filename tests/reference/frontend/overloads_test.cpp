@@ -35,7 +35,7 @@ void addDeclared(const std::string& target, const std::string& version, std::vec
     if (!feature.starts_with("cl_intel_")) extensions += ",+" + feature;
   }
   const std::unique_ptr<clang::ASTUnit> unit = clang::tooling::buildASTFromCodeWithArgs(
-      "#include <opencl-c-base.h>\n#undef cl_ext_float_atomics\n#undef cl_khr_kernel_clock\n#include "
+      "#include <opencl-c-base.h>\n#undef cl_khr_kernel_clock\n#include "
       "<opencl-c.h>\n",
       {"--target=" + target, "-cl-std=" + version, "-cl-no-stdinc", "-isystem", CLANG_HEADERS, "-Xclang",
        extensions},
