@@ -76,7 +76,7 @@ void appendValue(Printed& printed, const PrintfConversion& conversion, const Flo
 
 std::variant<Printed, std::string> formatPrintf(std::string_view format,
                                                 std::span<const PrintfArgument> arguments,
-                                                const FloatMode& mode) {
+                                                const FloatMode& mode, unsigned addressBits) {
   Printed printed;
   size_t next = 0;
   while (!format.empty()) {
@@ -86,7 +86,11 @@ std::variant<Printed, std::string> formatPrintf(std::string_view format,
       continue;
     }
     const std::string_view start = format;
-    const auto conversion = PrintfConversion::take(format);
+    auto conversion = PrintfConversion::take(format);
+    // OpenCL C 3.1 has lengths for a scalar size_t or ptrdiff_t.
+    if ((conversion.length == "z" || conversion.length == "t") && mode.languageVersion >= 310 &&
+        conversion.isInteger() && conversion.lanes == 0)
+      conversion.length = addressBits == 64 ? "l" : "";
     const std::string_view written = start.substr(0, start.size() - format.size());
     if (written == "%%") {
       appendLiteral(printed, "%");

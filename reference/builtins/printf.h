@@ -35,7 +35,7 @@ struct Printed {
 // The text of one call, or what makes the call undefined.
 std::variant<Printed, std::string> formatPrintf(std::string_view format,
                                                 std::span<const PrintfArgument> arguments,
-                                                const FloatMode& mode);
+                                                const FloatMode& mode, unsigned addressBits = 64);
 bool isPinned(const Printed& printed);
 std::string describe(const Printed& printed);
 // In double quotes, with escapes for all but printable ASCII.

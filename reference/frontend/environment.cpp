@@ -41,6 +41,17 @@ constexpr std::string_view kHeaderFeatures30[] = {
     "__opencl_c_work_group_collective_functions",
 };
 
+// Every device with OpenCL C 3.1 has these in that version, whether or not it lists them.
+constexpr std::string_view kCoreIn31[] = {
+    "cl_khr_extended_bit_ops",
+    "cl_khr_integer_dot_product",
+    "cl_khr_subgroup_extended_types",
+    "cl_khr_subgroup_rotate",
+    "cl_khr_subgroup_shuffle",
+    "cl_khr_subgroup_shuffle_relative",
+    "__opencl_c_integer_dot_product_input_4x8bit_packed",
+};
+
 bool isIdentifier(std::string_view text) {
   return !text.empty() &&
          std::all_of(text.begin(), text.end(), [](unsigned char c) { return std::isalnum(c) || c == '_'; });
@@ -160,7 +171,8 @@ std::string prelude(const Dialect& dialect) {
   if (dialect.declaresIntelSubGroups) text += define(builtins::kIntelSubGroups, "1");
   text += kBaseHeader;
   for (std::string_view feature : kHeaderFeatures) {
-    if (!profile.has(std::string(feature))) text += undefine(feature);
+    const bool isCore = dialect.version >= 310 && std::ranges::count(kCoreIn31, feature) > 0;
+    if (!isCore && !profile.has(std::string(feature))) text += undefine(feature);
   }
   for (const unsigned bits : {16, 32, 64}) {
     for (const std::string& feature : floatAtomicFeatures(bits)) {

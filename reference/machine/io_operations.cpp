@@ -112,7 +112,7 @@ void print(LaunchState& state, const WorkItem& item, const ir::Instruction& inst
     arguments.push_back(std::move(argument));
   }
   auto outcome = builtins::formatPrintf(state.memory.loadString(*registers.in(operands[0])), arguments,
-                                        state.program.floats);
+                                        state.program.floats, state.program.addressBits);
   if (const std::string* complaint = std::get_if<std::string>(&outcome))
     stop(Problem::UndefinedOperation, *complaint);
   state.result.printed.push_back(std::get<builtins::Printed>(std::move(outcome)));

@@ -95,6 +95,19 @@ TEST(Printf, AMismatchedOrReservedConversionIsUndefined) {
   EXPECT_FALSE(undefined("%d", {integer(1), real(2)}));
 }
 
+TEST(Printf, VersionThreePointOneHasLengthsForSizes) {
+  const auto in31 = [](std::string_view format, const PrintfArgument& argument, unsigned addressBits) {
+    const auto outcome = formatPrintf(format, {&argument, 1}, {.languageVersion = 310}, addressBits);
+    return std::holds_alternative<Printed>(outcome) ? describe(std::get<Printed>(outcome)) : "undefined";
+  };
+  const PrintfArgument wide = of(U64, Lane::exact(~uint64_t{0} << 32));
+  EXPECT_EQ(in31("%zx", wide, 64), quoteText("ffffffff00000000"));
+  EXPECT_EQ(in31("%td", wide, 64), quoteText("-4294967296"));
+  EXPECT_EQ(in31("%td", integer(-2), 32), quoteText("-2"));
+  EXPECT_EQ(in31("%zu", integer(1), 64), "undefined");
+  EXPECT_EQ(in31("%zf", real(1), 32), "undefined");
+}
+
 TEST(Printf, WorkItemsInterleaveButEachKeepsItsOrder) {
   const std::vector<Printed> calls{call("a%d\n", {integer(1)}, 0), call("b\n", {}, 0),
                                    call("c%d\n", {integer(2)}, 1)};

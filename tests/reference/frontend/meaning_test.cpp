@@ -90,6 +90,15 @@ TEST(Versions, IncludeThreePointOne) {
   EXPECT_EQ(facts.driverOptions.back(), "-cl-std=CL3.1");
 }
 
+TEST(Versions, ThreePointOneHasWhatWereExtensions) {
+  Profile profile = everyFeatureProfile();
+  profile.features.erase("cl_khr_extended_bit_ops");
+  profile.features.erase("cl_khr_subgroup_rotate");
+  const std::string source = "kernel void k(global int* o) { *o = sub_group_rotate(bit_reverse(*o), 1); }";
+  EXPECT_EQ(compile({"test.cl", source, {"-cl-std=CL3.1"}, profile}).facts.status, Status::Valid);
+  EXPECT_EQ(compile({"test.cl", source, {"-cl-std=CL3.0"}, profile}).facts.status, Status::NeedsFeature);
+}
+
 TEST(AddressSpaces, ANumberedOneIsNotTakenForAnother) {
   const ir::Program program = compile({"test.cl",
                                        "kernel void k(__attribute__((address_space(1))) int* o) { *o = 7; }",
