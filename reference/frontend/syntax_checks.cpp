@@ -307,8 +307,25 @@ class SyntaxChecker {
       refuse(call.getExprLoc(), reason);
       unspecified(call.getExprLoc(), reason);
     }
+    if (name.starts_with("atomic_fetch_") && call.getType()->isRealFloatingType())
+      checkFloatAtomic(call, name);
     if (name == "printf" && !llvm::isa<clang::StringLiteral>(call.getArg(0)->IgnoreParenImpCasts()))
       refuse(call.getExprLoc(), "the format of printf is not a literal");
+  }
+
+  // Clang declares some of these where the device has only another feature of cl_ext_float_atomics.
+  void checkFloatAtomic(const clang::CallExpr& call, const std::string& name) {
+    const clang::Type* place = call.getArg(0)->IgnoreParenImpCasts()->getType().getTypePtr();
+    const clang::LangAS space =
+        place->isPointerType() ? place->getPointeeType().getAddressSpace() : clang::LangAS::opencl_generic;
+    const auto require = [&](const char* where) {
+      const std::string feature = "__opencl_c_ext_fp" + std::to_string(context_.getTypeSize(call.getType())) +
+                                  where +
+                                  (name.starts_with("atomic_fetch_m") ? "_atomic_min_max" : "_atomic_add");
+      if (!dialect_.profile.has(feature)) lack(call.getExprLoc(), feature);
+    };
+    if (space != clang::LangAS::opencl_local) require("_global");
+    if (space != clang::LangAS::opencl_global) require("_local");
   }
 
   // Clang's header has these whatever the features.

@@ -26,11 +26,20 @@ bool isPattern(const templates::Instance& one) {
   return kSections.contains(one.section());
 }
 
-// Those that differ only in a type or a width in their name are one: `convert_T_sat`, `vloadN`.
+// Its builtins have their main cases in another section.
+bool repeatsOthers(const templates::Instance& one) {
+  static const std::set<std::string> kSections{"relaxed", "version", "image_format"};
+  return kSections.contains(one.section());
+}
+
+// Those that differ only in a type or a width in their name are one: `convert_T_sat`, `vloadN`. So are all of
+// an extension that few devices have.
 std::string familyOf(const templates::Instance& one) {
   static const RE2 kTypeInName("^(convert|as)_[a-z]+\\d*"),
       kWidthInName("^(v(?:load|store)a?(?:_half)?)\\d+");
   std::string subject = one.subject();
+  if (subject.find("intel_sub") != std::string::npos) return "cl_intel_subgroups";
+  if (one.section() == "float_atomic") return "cl_ext_float_atomics";
   RE2::Replace(&subject, kTypeInName, "\\1") || RE2::Replace(&subject, kWidthInName, "\\1");
   return one.section() + "/" + subject;
 }
@@ -104,8 +113,8 @@ std::set<std::string> quickIdsOf(const std::vector<templates::Instance>& cases, 
   for (const auto& [name, candidates] : families) {
     const templates::Instance& first = *candidates.front().instance;
     if (isPattern(first) && patterns++ % kPatternsForOneTaken != 0) continue;
-    // Patterns are slow to compile, and the relaxed section repeats others.
-    takeCovering(candidates, isPattern(first) || first.section() == "relaxed" ? 1 : kMostCasesOfBuiltin, ids);
+    // Patterns are slow to compile.
+    takeCovering(candidates, isPattern(first) || repeatsOthers(first) ? 1 : kMostCasesOfBuiltin, ids);
   }
   if (isFiltered) addMissingSubjects(cases, ids);
   return ids;

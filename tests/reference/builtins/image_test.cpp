@@ -215,11 +215,11 @@ TEST(Texel, ANormalisedWriteMayGoEitherWayNearATie) {
 }
 
 TEST(Texel, AnyComponentMayGiveALuminance) {
-  const Colour colour{f32(10 / 255.0), f32(12 / 255.0), f32(11 / 255.0), f32(1)};
+  const Colour colour{f32(10 / 255.0), f32(12 / 255.0), f32(11 / 255.0), f32(14 / 255.0)};
   EXPECT_EQ(writeTexel({ChannelOrder::Luminance, ChannelType::UnormInt8}, F32, {}, colour)[0],
             intRange(8, 10, 12));
   EXPECT_EQ(writeTexel({ChannelOrder::Intensity, ChannelType::UnormInt8}, F32, {}, colour)[0],
-            intRange(8, 10, 255));
+            intRange(8, 10, 14));
 }
 
 TEST(Texel, SrgbIsReadWithinHalfAStepButAlphaIsLinear) {

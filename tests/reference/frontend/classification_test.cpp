@@ -127,7 +127,7 @@ TEST(Versions, ALaterOneIsUsedOnlyWhenNeeded) {
   Profile older = everyFeatureProfile();
   older.languageVersions = {120, 200};
   EXPECT_THAT(compileSource(source, {}, older).facts.driverOptions, ElementsAre("-cl-std=CL2.0"));
-  EXPECT_EQ(compileSource(source, {"-cl-std=CL1.2"}).facts.status, Status::NeedsFeature);
+  EXPECT_EQ(compileSource(source, {"-cl-std=CL1.2"}).facts.status, Status::Invalid);
   EXPECT_FALSE(compileSource(kernelWith("barrier(CLK_LOCAL_MEM_FENCE);")).facts.usesSubGroups);
 }
 

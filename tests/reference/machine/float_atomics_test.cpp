@@ -45,8 +45,9 @@ TEST(FloatAtomics, ASumStartsAnewInEachGroupsLocalMemory) {
 
 TEST(FloatAtomics, ExtremesPassOverQuietNans) {
   EXPECT_EQ(onFloatCell("atomic_fetch_min(cell, -fin[g]);", {8, 4}).fout(0), exactFloat(-7.5));
-  EXPECT_EQ(onFloatCell("atomic_fetch_max(cell, g == 3 ? as_float(0x7fc00000) : fin[g]);", {4, 4}).fout(0),
-            exactFloat(2.5));
+  EXPECT_EQ(
+      onFloatCell("atomic_fetch_max(cell, g == 3 ? as_float(0x7fc00000 + in[0]) : fin[g]);", {4, 4}).fout(0),
+      exactFloat(2.5));
   KernelRun signalling = onFloatCell("fout[0] = 2; atomic_fetch_min(cell, as_float(0x7f800001 + in[0]));");
   EXPECT_TRUE(signalling.allowsFloat(0, 2) && signalling.allowsFloat(0, NAN) &&
               !signalling.allowsFloat(0, 1));
@@ -65,13 +66,11 @@ TEST(FloatAtomics, WhatDependsOnTheOrderIsOpen) {
 }
 
 TEST(FloatAtomics, RaceWithPlainAccessesAndBeyondTheirScope) {
-  EXPECT_EQ(onFloatCell("atomic_fetch_add(cell, 1.0f); fout[1 + g] = fout[0];", {2, 2}).outcome(),
-            "data race");
-  EXPECT_EQ(
-      onFloatCell("atomic_fetch_add_explicit(cell, 1.0f, memory_order_relaxed, memory_scope_work_group);",
-                  {4, 2})
-          .outcome(),
-      "data race");
+  const std::string add =
+      "atomic_fetch_add_explicit(cell, 1.0f, memory_order_relaxed, memory_scope_work_group);";
+  EXPECT_EQ(onFloatCell(add, {2, 2}).outcome(), "defined");
+  EXPECT_EQ(onFloatCell(add + "fout[1 + g] = fout[0];", {2, 2}).outcome(), "data race");
+  EXPECT_EQ(onFloatCell(add, {4, 2}).outcome(), "data race");
 }
 
 }  // namespace
