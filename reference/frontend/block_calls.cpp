@@ -95,7 +95,8 @@ std::vector<BlockFunction> blockFunctions() {
   std::vector<BlockFunction> all;
   const auto add = [&](const char* suffix, Scalar scalar, const std::vector<std::string>& extensions) {
     for (const bool writes : {false, true}) {
-      for (uint8_t lanes = 1; lanes <= (scalar == Scalar::U8 ? 16 : 8); lanes *= 2) {
+      for (const uint8_t lanes : {1, 2, 4, 8, 16}) {
+        if (lanes == 16 && scalar != Scalar::U8) break;
         const std::string name = std::string("intel_sub_group_block_") + (writes ? "write" : "read") + suffix;
         all.push_back(
             {lanes == 1 ? name : name + std::to_string(lanes), {scalar, lanes}, writes, extensions});
