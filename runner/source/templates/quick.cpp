@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include "runner/base/digest.h"
 #include "runner/base/text.h"
@@ -14,22 +15,20 @@
 namespace clv::source {
 namespace {
 
-constexpr size_t kMostCasesOfBuiltin = 12, kPatternsForOneTaken = 4;
+constexpr size_t kMostCasesOfBuiltin = 12;
 
 const RE2& typePattern() {
   static const RE2 kType("(u?(?:char|short|int|long)|half|float|double)(\\d*)");
   return kType;
 }
 
-bool isPattern(const templates::Instance& one) {
-  static const std::set<std::string> kSections{"workgroup", "primitives", "skeletons", "polybench"};
-  return kSections.contains(one.section());
-}
-
-// Its builtins have their main cases in another section.
-bool repeatsOthers(const templates::Instance& one) {
-  static const std::set<std::string> kSections{"relaxed", "version", "image_format"};
-  return kSections.contains(one.section());
+// Sections that are slow to compile, or that repeat others, get one case for every so many subjects.
+std::optional<size_t> subjectsForOneCase(const std::string& section) {
+  static const std::map<std::string, size_t> kSampled{
+      {"workgroup", 4}, {"primitives", 4}, {"skeletons", 4}, {"polybench", 4}, {"relaxed", 1},
+      {"control", 3},   {"constant", 32},  {"narrow", 32},   {"version", 1},   {"image_format", 1}};
+  const auto found = kSampled.find(section);
+  return found == kSampled.end() ? std::nullopt : std::optional(found->second);
 }
 
 // Those that differ only in a type or a width in their name are one: `convert_T_sat`, `vloadN`. So are all of
@@ -109,12 +108,11 @@ std::set<std::string> quickIdsOf(const std::vector<templates::Instance>& cases, 
   for (const templates::Instance& one : cases)
     families[familyOf(one)].push_back({hashOf(one.id), &one, aspectsOf(one)});
   std::set<std::string> ids;
-  size_t patterns = 0;
+  std::map<size_t, size_t> subjectsSeen;  // sections of one rate take turns
   for (const auto& [name, candidates] : families) {
-    const templates::Instance& first = *candidates.front().instance;
-    if (isPattern(first) && patterns++ % kPatternsForOneTaken != 0) continue;
-    // Patterns are slow to compile.
-    takeCovering(candidates, isPattern(first) || repeatsOthers(first) ? 1 : kMostCasesOfBuiltin, ids);
+    const std::optional<size_t> rate = subjectsForOneCase(candidates.front().instance->section());
+    if (rate && subjectsSeen[*rate]++ % *rate != 0) continue;
+    takeCovering(candidates, rate ? 1 : kMostCasesOfBuiltin, ids);
   }
   if (isFiltered) addMissingSubjects(cases, ids);
   return ids;

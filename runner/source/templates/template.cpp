@@ -25,6 +25,7 @@ struct Line {
   const std::string* path = nullptr;
   size_t number = 0;
   std::vector<std::string> conditions;  // of each `%when` in front
+  std::string each;                     // the header of an `%each` in front
   std::string verb;                     // empty for a line of source
   std::string text;
 
@@ -44,10 +45,17 @@ Line parseLine(const std::string& path, size_t number, std::string text) {
   while (text.starts_with('%')) {
     line.verb = takeWord(text).substr(1);
     const size_t colon = text.find(": ");
-    if (line.verb != "when" || colon == std::string::npos) break;
-    line.conditions.push_back(text.substr(0, colon));
-    line.verb.clear();
+    if ((line.verb != "when" && line.verb != "each") || colon == std::string::npos) break;
+    std::string header = text.substr(0, colon);
     text.erase(0, text.find_first_not_of(' ', colon + 1));
+    if (line.verb == "when") {
+      line.conditions.push_back(std::move(header));
+    } else if (text.starts_with('%')) {
+      break;  // it is out of place, since only a line of source can be repeated
+    } else {
+      line.each = std::move(header);
+    }
+    line.verb.clear();
     if (!text.starts_with('%') && !text.starts_with("//")) text.insert(0, "  ");
   }
   line.text = std::move(text);
@@ -203,7 +211,7 @@ class Expander {
   bool step(const Line& line, Lines rest) {
     if (line.verb == "only") return holds(line.text);
     if (line.verb == "for") {
-      loop(line.text, rest);
+      loop(line.text, [&] { run(rest); });
       return false;
     }
     if (line.verb == "overloads") {
@@ -268,16 +276,16 @@ class Expander {
     }
   }
 
-  void loop(const std::string& header, Lines body) {
+  void loop(const std::string& header, const std::function<void()>& body) {
     const std::vector<std::string> words = wordsOf(header);
     const size_t names = std::find(words.begin(), words.end(), "in") - words.begin();
     if (names == 0 || names == words.size() || (words.size() - names - 1) % names != 0) {
-      throw std::invalid_argument("write %for NAME... in VALUE..., with a value for each name in each round");
+      throw std::invalid_argument("a loop is NAME... in VALUE..., with a value for each name in each round");
     }
     const size_t depth = variables_.depth();
     for (size_t first = names + 1; first < words.size(); first += names) {
       for (size_t i = 0; i < names; ++i) variables_.bind(words[i], words[first + i]);
-      run(body);
+      body();
       variables_.unwindTo(depth);
     }
   }
@@ -309,9 +317,19 @@ class Expander {
       if (line.binds()) {
         bind(line);
       } else {
-        source += variables_.substitute(line.text) + '\n';
+        appendLine(line, source);
       }
     }
+  }
+
+  void appendLine(const Line& line, std::string& source) {
+    const auto append = [&] { source += variables_.substitute(line.text) + '\n'; };
+    if (line.each.empty()) return append();
+    unsigned round = 0;
+    loop(line.each, [&] {
+      variables_.bind("round", std::to_string(round++));
+      append();
+    });
   }
 
   const Wanted& wanted_;

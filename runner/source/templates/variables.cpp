@@ -11,6 +11,7 @@
 #include "reference/plan/directives.h"
 #include "reference/search/builtin_inputs.h"
 #include "runner/source/templates/arithmetic.h"
+#include "runner/source/templates/operands.h"
 
 namespace clv::templates {
 namespace {
@@ -32,6 +33,13 @@ std::string limitOf(Scalar scalar, bool greatest) {
   return isSignedInt(scalar) ? fmt::format("(-{} - 1)", most) : "0";
 }
 
+// As the words of a list, with `separator` between the operands of a call.
+std::string wordsOf(const std::vector<Operands>& calls, std::string_view separator) {
+  std::string words;
+  for (const Operands& operands : calls) words += fmt::format("\"{}\" ", fmt::join(operands, separator));
+  return words;
+}
+
 std::string propertyOf(ValueType type, std::string_view property) {
   const unsigned bits = bitsOf(type.scalar);
   std::string scalar(nameOf(type.scalar));
@@ -48,6 +56,8 @@ std::string propertyOf(ValueType type, std::string_view property) {
   if (property == "widths") return scalar + " " + propertyOf(type, "vectors");
   if (property == "items") return workItemsFor("", {type});
   if (property == "pairs") return workItemsFor("", {type, type});
+  if (property == "constant_pairs") return wordsOf(constantOperands(std::array{type, type}), "\" \"");
+  if (property == "narrow_pairs") return wordsOf(narrowOperands(std::array{type, type}), "\" \"");
   throw std::invalid_argument(fmt::format("a type has no property `{}`", property));
 }
 
@@ -91,14 +101,29 @@ void bindSignature(Variables& variables, const builtins::Signature& signature) {
   variables.bind("arity", std::to_string(parameters.size()));
 }
 
-// `pattern` for each parameter, with its position as {0} and its type as {1}.
+// `pattern` for each parameter, with its position as {0}, its type as {1} and its variable as {2}.
 std::string forEachParameter(const builtins::Signature& signature, const std::string& pattern,
                              const char* separator) {
   std::string text;
   for (size_t i = 0; i < signature.parameters.size(); ++i) {
-    text += (i > 0 ? separator : "") + fmt::format(fmt::runtime(pattern), i, nameOf(signature.parameters[i]));
+    text += (i > 0 ? separator : "") +
+            fmt::format(fmt::runtime(pattern), i, nameOf(signature.parameters[i]), variableOf(i));
   }
   return text;
+}
+
+void bindKnownOperands(Variables& variables, const builtins::Builtin& builtin,
+                       const builtins::Signature& signature) {
+  variables.bindLazily("any_inputs", [&] {
+    return forEachParameter(signature, "// clverdict: arg x{0} builtin=,0,{1}", "\n");
+  });
+  variables.bindLazily("loads", [&] { return forEachParameter(signature, "{1} {2} = x{0}[i + {0}];", " "); });
+  variables.bindLazily("constant_arguments", [&] {
+    return wordsOf(constantOperands(signature.parameters), ", ") +
+           wordsOf(foldedOperands(builtin, signature), ", ");
+  });
+  variables.bindLazily("narrow_arguments",
+                       [&] { return wordsOf(narrowOperands(signature.parameters), ", "); });
 }
 
 void bindBuiltin(Variables& variables, const builtins::Builtin& named, const builtins::Signature& signature) {
@@ -111,6 +136,7 @@ void bindBuiltin(Variables& variables, const builtins::Builtin& named, const bui
   variables.require(builtin.extension);
   if (builtin.languageVersion >= 200) variables.require("CL2.0");
 
+  bindKnownOperands(variables, builtin, signature);
   variables.bindLazily("items", [&] { return workItemsFor(builtin.name, signature.parameters); });
   variables.bindLazily("parameters",
                        [&] { return forEachParameter(signature, "global const {1}* x{0}", ", "); });

@@ -57,6 +57,30 @@ ${ceil(n, shape.size) * T.lanes} ${-n + 2 * (n - 1) % 7 - 1} ${n / 8} ${min(n, 3
   EXPECT_EQ(cases.at(0).source, "test_b_c_8x4 8,4 8 4 1 100\n12 -99 12 103 7 3\n");
 }
 
+TEST(Template, RepeatsALineOfSource) {
+  const std::vector<Instance> cases = casesOf(R"(%let n 4
+%case a/b
+%each l r in x "y + 1"  z 2: out[${round * n}] = ${l} ? 0 : ${r};
+%when ${n} in 5: %each x in 1 2: never;
+%end
+)");
+  EXPECT_EQ(cases.at(0).source, "  out[0] = x ? 0 : y + 1;\n  out[4] = z ? 0 : 2;\n");
+}
+
+TEST(Template, MakesEachOperandConstantOrNarrow) {
+  const std::vector<Instance> cases = casesOf(R"(%overloads builtins
+%only ${name}.${overload} in ldexp.float_int clamp.uint
+%case a/${name}
+%each call in ${constant_arguments} ${narrow_arguments}: (${call})
+%end
+)");
+  for (const char* call : {"(a, (uint)0u, (uint)1u)", "(a, b, (uint)255u)", "(a, (uint)(b & (uint)255u), c)"})
+    EXPECT_THAT(cases.at(0).source, HasSubstr(call));
+  for (const char* call :
+       {"((float)-0.00f, b)", "((float)0x1.555556p-2f, b)", "(a, (int)-1)", "(fabs(a), b)"})
+    EXPECT_THAT(cases.at(1).source, HasSubstr(call));
+}
+
 TEST(Template, SplicesSnippets) {
   const std::vector<Instance> cases = casesOf(R"(%snippet ways
 %for way in up down
@@ -102,8 +126,9 @@ TEST(Template, IncludesOnlyFromItsOwnFolder) {
 TEST(Template, AnErrorNamesItsLine) {
   for (const std::string line :
        {"%case ${nothing}", "%case ${int.colour}", "%case ${int", "%for a b in 1 2 3", "%only a",
-        "%overloads pipes", "%sometimes", "%use nothing", "%case ${x +}", "%case ${x x}", "%case ${(x}",
-        "%case ${x / 0}", "%case ${int + 1}", "%case ${65536 * 65536}", "%case ${sin(x)}", "%case ${x.w}"}) {
+        "%each x in 1: %let y 2", "%each x", "%overloads pipes", "%sometimes", "%use nothing", "%case ${x +}",
+        "%case ${x x}", "%case ${(x}", "%case ${x / 0}", "%case ${int + 1}", "%case ${65536 * 65536}",
+        "%case ${sin(x)}", "%case ${x.w}"}) {
     EXPECT_THAT([&] { casesOf("%let x 1\n" + line + "\n%end\n"); },
                 ThrowsMessage<std::invalid_argument>(StartsWith("t.cltmpl:2: ")));
   }
@@ -171,6 +196,10 @@ TEST(Corpus, QuickSpreadsOverTypesWidthsAndForms) {
     EXPECT_THAT(ids, testing::Contains(testing::MatchesRegex(pattern)));
   EXPECT_LT(std::ranges::count_if(ids, [](const std::string& id) { return id.starts_with("conversion/"); }),
             ids.size() / 10);
+  for (const char* section : {"constant/", "narrow/", "control/"}) {
+    EXPECT_THAT(std::ranges::count_if(ids, [&](const std::string& id) { return id.starts_with(section); }),
+                testing::AllOf(testing::Gt(0), testing::Lt(10)));
+  }
 }
 
 TEST(Corpus, AFilterSelectsByName) {
