@@ -5,9 +5,6 @@
 #include "runner/source/random/statements.h"
 
 namespace clv::random {
-namespace {
-
-constexpr unsigned kMostRoundsInAll = 100;
 
 // `@` is the counter.
 struct LoopHeader {
@@ -17,6 +14,11 @@ struct LoopHeader {
   bool uniform;
 };
 
+namespace {
+
+constexpr unsigned kMostRoundsInAll = 100;
+
+constexpr size_t kShortUniformLoops = 4;  // they come first
 constexpr LoopHeader kLoops[] = {
     {"0", "@ < {2;3;4}", "++@", 4, 4, true},
     {"0", "@ < n", "++@", kMostRounds, kMostRounds, true},
@@ -100,15 +102,23 @@ bool Statements::branch(const Context& context, unsigned size) {
 bool Statements::branchNever(const Context& context, unsigned size) {
   Context inner{true, draft_.has(Feature::Barriers), context.exits, context.depth + 1};
   for (Exit& exit : inner.exits) exit.together = false;
-  open(Expressions(draft_, false).expand("if ({n < 0;n > 100;gid == n + 5000;lid + n < lid})"));
+  Expressions expressions(draft_, false);
+  const bool endless = draft_.has(Feature::EndlessLoops);
+  open(expressions.expand(endless ? "{if;if;while}" : "if") +
+       expressions.expand(" ({n < 0;n > 100;gid == n + 5000;lid + n < lid})"));
+  if (draft_.has(Feature::DeadPrintf)) line(expressions.expand(R"(printf({"never\n";"%d %u\n", $s, $e});)"));
   body(inner, std::min(size, 3U));
+  if (endless && random_.percent(60)) line("for (;;) {}");
   close();
   return true;
 }
 
 bool Statements::loop(const Context& context, unsigned size) {
+  return loopWith(random_.pick(kLoops), context, size);
+}
+
+bool Statements::loopWith(const LoopHeader& header, const Context& context, unsigned size) {
   Context inner = inside(context, Feature::BarriersInLoops);
-  const LoopHeader header = random_.pick(kLoops);
   inner.rounds *= header.rounds;
   if ((inner.converged && !header.uniform) || inner.rounds > kMostRoundsInAll) return false;
   const Scalar type =
@@ -132,20 +142,25 @@ bool Statements::loop(const Context& context, unsigned size) {
                               .slot = {{type}},
                               .uniform = inner.converged,
                               .bound = plain ? header.bound : kSmall});
+  const auto beginBody = [&](unsigned own) {
+    if (!header.uniform && draft_.has(Feature::LoopNests))
+      loopWith(kLoops[random_.below(kShortUniformLoops)], inner, 1);
+    body(inner, own);
+  };
   if (plain) {
     open("for (" + start + "; " + test + "; " + step + ")");
-    body(inner, size);
+    beginBody(size);
     close();
   } else if (form == 0 || header.step == "--@") {
     open("for (" + start + ";; " + step + ")");
-    body(inner, (size + 1) / 2);
+    beginBody((size + 1) / 2);
     line("if (!(" + test + ")) break;");
     body(inner, size / 2);
     close();
   } else {
     line(start + ";");
     open("do");
-    body(inner, size);
+    beginBody(size);
     line(step + ";");
     close(" while (" + test + ");");
   }

@@ -19,14 +19,18 @@ constexpr Chance kChances[] = {
     {BarriersInLoops, 60, Barriers},
     {SharedMemory, 60, Barriers},
     {Atomics, 15},
+    {Exchanges, 10},
     {Branches, 80},
     {Loops, 75},
+    {LoopNests, 25, Loops},
     {Switches, 30},
     {Jumps, 45},
     {Gotos, 15},
     {Returns, 25},
     {Guards, 25},
-    {DeadCode, 10},
+    {DeadCode, 15},
+    {DeadPrintf, 40, DeadCode},
+    {EndlessLoops, 30, DeadCode},
     {Helpers, 45},
     {NoInline, 40, Helpers},
     {Arrays, 40},
@@ -40,12 +44,15 @@ constexpr Chance kChances[] = {
     {Builtins, 45},
     {Floats, 30},
     {InexactFloats, 30, Floats},
+    {RelaxedMath, 6},
     {Offsets, 15},
+    {Images, 10},
 };
 
 // Few kernels draw any of these, so that a plain device can still run most.
 constexpr unsigned kDemandingPercent = 12;
-constexpr Chance kDemanding[] = {{Doubles, 60, Floats},
+constexpr Chance kDemanding[] = {{Halves, 35},
+                                 {Doubles, 60, Floats},
                                  {LargeGroups, 50},
                                  {GenericPointers, 70, Pointers},
                                  {GroupFunctions, 40, Barriers},
@@ -63,6 +70,9 @@ Draft::Draft(uint64_t seed) : random(seed), features(1), taste(random.below(UINT
   if (random.percent(kDemandingPercent)) {
     for (const Chance& chance : kDemanding) draw(chance);
   }
+  // A driver may keep halves in floats, and regroup relaxed math, so neither has one exact result.
+  if (has(Halves) || has(RelaxedMath))
+    features.set(static_cast<size_t>(Floats)).set(static_cast<size_t>(InexactFloats));
   using enum Scalar;
   if (has(NarrowIntegers)) {
     for (unsigned left = between(1, 2); left > 0; --left) scalars.push_back(random.pick({I8, U8, I16, U16}));
@@ -70,6 +80,7 @@ Draft::Draft(uint64_t seed) : random(seed), features(1), taste(random.below(UINT
   if (has(LongIntegers)) scalars.push_back(random.pick({I64, U64}));
   scalars.push_back(random.pick({I32, U32}));
   if (has(Floats)) scalars.push_back(F32);
+  if (has(Halves)) scalars.insert(scalars.end(), 2, F16);
   if (has(Doubles)) scalars.push_back(F64);
   for (unsigned left = has(Vectors) ? between(1, 2) : 0; left > 0; --left)
     widths.push_back(random.pick({2, 2, 3, 3, 4, 4, 8, 16}));

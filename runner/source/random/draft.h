@@ -21,14 +21,18 @@ enum class Feature : uint8_t {
   BarriersInLoops,
   SharedMemory,
   Atomics,
+  Exchanges,  // compare-exchange loops
   Branches,
   Loops,
+  LoopNests,  // a uniform loop in each divergent one
   Switches,
   Jumps,  // break and continue
   Gotos,
   Returns,
   Guards,  // on the ids, before any work
   DeadCode,
+  DeadPrintf,
+  EndlessLoops,  // in dead code
   Helpers,
   NoInline,
   Arrays,
@@ -42,8 +46,11 @@ enum class Feature : uint8_t {
   Builtins,
   Floats,
   InexactFloats,  // they never steer a branch or become an integer
+  RelaxedMath,
   Offsets,
   // Not every device has the rest.
+  Images,
+  Halves,
   Doubles,
   LargeGroups,
   GenericPointers,

@@ -11,9 +11,10 @@ namespace {
 
 constexpr std::string_view kHexDigits = "0123456789abcdef";
 
-bool isNarrow(Scalar scalar) { return bitsOf(scalar) < 32; }
+bool isNarrow(Scalar scalar) { return !isFloat(scalar) && bitsOf(scalar) < 32; }
 
 std::string typed(Scalar scalar, const std::string& digits) {
+  if (scalar == Scalar::F16) return "(half)" + typed(Scalar::F32, digits);
   if (isNarrow(scalar)) return "(" + std::string(nameOf(scalar)) + ")" + digits;
   if (isFloat(scalar))
     return digits + (digits.find('.') == std::string::npos ? ".0" : "") + (scalar == Scalar::F32 ? "f" : "");
@@ -214,6 +215,10 @@ std::string Expressions::leaf(ValueType type) {
 std::optional<Place> Expressions::read() {
   if (!draft_.tiles.empty() && random_.percent(25)) {
     if (const auto element = readableElement(random_.pick(draft_.tiles))) return placeIn(*element);
+  }
+  if (draft_.has(Feature::Images) && random_.percent(8)) {
+    const std::string texel = expand("read_imageui(image{0;1;2}, {edge;border}, (int2)($s, $s))", {}, 0);
+    return placeIn({texel, {{Scalar::U32, 4}}});
   }
   if (random_.percent(15)) {
     const bool real = draft_.has(Feature::Floats) && random_.percent(40);

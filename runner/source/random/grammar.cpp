@@ -29,6 +29,7 @@ class KernelWriter {
   std::string write() {
     chooseRange();
     defineIds();
+    if (draft_.has(Images)) defineImages();
     if (draft_.has(Unions)) defineUnion();
     for (unsigned left = draft_.has(Structs) ? draft_.between(1, 2) : 0; left > 0; --left) defineStruct();
     if (draft_.has(Tables)) defineTable();
@@ -38,6 +39,7 @@ class KernelWriter {
     const bool exact = draft_.has(Floats) && !draft_.has(InexactFloats);
     const bool subGroups = definitions_.find("sub_group_") != std::string::npos;
     return directives() + (draft_.has(Doubles) ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "") +
+           (draft_.has(Halves) ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : "") +
            (subGroups ? "#pragma OPENCL EXTENSION cl_khr_subgroups : enable\n" : "") +
            (exact ? "#pragma OPENCL FP_CONTRACT OFF\n" : "") + definitions_;
   }
@@ -90,6 +92,8 @@ class KernelWriter {
                    "{bits=0,1;bits=0,2;range=0,9;range=-100,100;edges}"},
                   {"reals", space + "float* reals", "{range=-4,4;whole=-8,8;range=0,100}"},
                   {"totals", "global uint* totals", "range=0,9"},
+                  {"own", "global uint* own", "range=0,9"},
+                  {"shared", "global uint* shared", "range=0,9"},
                   {"n", "int n", "values={0;1;2;3;3;4;5;" + to_string(kMostRounds) + "}"},
                   {"m", "uint m", "values={0;5;250;65530;0x7ffffffd;0xfffffffb;0x9e3779b9}"},
                   {"p", "int p",
@@ -98,6 +102,25 @@ class KernelWriter {
     draft_.variables.push_back({.name = "m", .slot = {{Scalar::U32}}, .uniform = true});
     draft_.variables.push_back(
         {.name = "n", .slot = {{Scalar::I32}}, .uniform = true, .bound = kMostRounds + 1});
+  }
+
+  // Integer texels and these samplers give exact results, wherever the coordinates fall.
+  void defineImages() {
+    const std::string nearest = " = CLK_NORMALIZED_COORDS_FALSE | CLK_FILTER_NEAREST | CLK_ADDRESS_CLAMP";
+    definitions_ += "constant sampler_t edge" + nearest + "_TO_EDGE;\n";
+    definitions_ += "constant sampler_t border" + nearest + ";\n";
+    for (const std::string name : {"image0", "image1", "image2"}) {
+      arguments_.push_back({name, "read_only image2d_t " + name,
+                            expand("format=rgba,unsigned_int{8;16;32} size={7;16},{5;8} bits=0,1")});
+    }
+  }
+
+  void declareResultImage() {
+    const unsigned workItems = groupSize() * groups_[0] * groups_[1] * groups_[2];
+    arguments_.push_back({"image_out", "write_only image2d_t image_out",
+                          "format=rgba,unsigned_int32 size=" + to_string(workItems) + ",1"});
+    stores_.push_back(Expressions(draft_, false)
+                          .expand("write_imageui(image_out, (int2)((int)gid, 0), $e);", {Scalar::U32, 4}));
   }
 
   void defineAggregate(const Aggregate& aggregate) {
@@ -277,6 +300,7 @@ class KernelWriter {
     }
     for (unsigned left = draft_.between(2, 4); left > 0 || stores_.empty(); left -= left > 0 ? 1 : 0)
       declareResult(body);
+    if (draft_.has(Images) && random_.percent(40)) declareResultImage();
     fillTiles(body);
 
     // Without barriers, no harm comes of a "uniform" variable that is not.
@@ -316,6 +340,9 @@ class KernelWriter {
     std::string text;
     const auto add = [&](const std::string& directive) { text += "// clverdict: " + directive + "\n"; };
     if (random_.percent(6)) add("options -cl-opt-disable");
+    if (draft_.has(RelaxedMath)) add("options -cl-fast-relaxed-math");
+    if (draft_.has(Images)) add("requires __opencl_c_images");
+    if (draft_.has(Halves)) add("requires cl_khr_fp16");
     if (draft_.has(Doubles)) add("requires cl_khr_fp64");
     if (draft_.has(GenericPointers)) add("requires CL2.0 __opencl_c_generic_address_space");
     if (draft_.has(GroupFunctions)) add("requires CL2.0 __opencl_c_work_group_collective_functions");

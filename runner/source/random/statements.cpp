@@ -52,9 +52,11 @@ void Statements::sequence(const Context& context, unsigned size) {
                                     {&Statements::synchronise, 14, Barriers},
                                     {&Statements::collect, 10, Barriers},
                                     {&Statements::updateAtomically, 5, Atomics},
+                                    {&Statements::compareAndExchange, 8, Exchanges},
+                                    {&Statements::chooseImage, 8, Images},
                                     {&Statements::leave, 10, Always},
                                     {&Statements::branch, 14, Branches, true},
-                                    {&Statements::branchNever, 4, DeadCode, true},
+                                    {&Statements::branchNever, 8, DeadCode, true},
                                     {&Statements::loop, 14, Loops, true},
                                     {&Statements::choose, 8, Switches, true},
                                     {&Statements::jumpOver, 6, Gotos, true}};
@@ -239,6 +241,37 @@ bool Statements::updateAtomically(const Context& /*context*/, unsigned /*size*/)
   }
   line(Expressions(draft_, false).expand(pattern) + ";");
   return true;
+}
+
+// It only adds, so that the order does not matter. Nothing else reads the cells.
+bool Statements::compareAndExchange(const Context& context, unsigned /*size*/) {
+  Expressions expressions(draft_, false);
+  // Work-items that share a cell retry for each other, which takes long inside loops.
+  const std::string cell = expressions.expand(context.rounds > 1 ? "own[gid]" : "{own[gid];shared[group]}");
+  open("");
+  line(expressions.expand("uint amount = $e, seen = 0, guess;"));
+  const std::string exchange = "atomic_cmpxchg(&" + cell + ", guess, guess + amount)";
+  if (random_.percent(50)) {
+    line("do { guess = seen; seen = " + exchange + "; } while (seen != guess);");
+  } else {
+    line("for (guess = 0; (seen = " + exchange + ") != guess;) guess = seen;");
+  }
+  close();
+  return true;
+}
+
+// Each call names its image, and an optimiser that merges them must choose among images.
+bool Statements::chooseImage(const Context& context, unsigned /*size*/) {
+  const Variable fresh{.name = draft_.freshName("t"), .slot = {{Scalar::U32, 4}}};
+  Expressions expressions(draft_, random_.percent(40));
+  const std::string rest = expressions.expand(", {edge;border}, (int2)($s, $s)); break;", {}, 0);
+  line("uint4 " + fresh.name + ";");
+  open(expressions.expand("switch ({$e % 4;$s & 3;n})"));
+  for (const char* label : {"case 0: ", "case 1: ", "default: "})
+    line(label + fresh.name + expressions.expand(" = read_imageui(image{0;1;2}").append(rest));
+  close();
+  draft_.variables.insert(draft_.variables.end(), 6, fresh);
+  return assign(context, 0);
 }
 
 }  // namespace clv::random

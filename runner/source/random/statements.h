@@ -24,6 +24,8 @@ struct Context {
   unsigned rounds = 1;  // of the loops around it, at most
 };
 
+struct LoopHeader;
+
 class Statements {
  public:
   explicit Statements(Draft& draft) : draft_(draft), random_(draft.random) {}
@@ -50,6 +52,8 @@ class Statements {
   bool synchronise(const Context& context, unsigned size);
   bool collect(const Context& context, unsigned size);
   bool updateAtomically(const Context& context, unsigned size);
+  bool compareAndExchange(const Context& context, unsigned size);
+  bool chooseImage(const Context& context, unsigned size);
   bool leave(const Context& context, unsigned size);
   bool branch(const Context& context, unsigned size);
   bool branchNever(const Context& context, unsigned size);
@@ -57,6 +61,7 @@ class Statements {
   bool choose(const Context& context, unsigned size);
   bool jumpOver(const Context& context, unsigned size);
 
+  bool loopWith(const LoopHeader& header, const Context& context, unsigned size);
   // A sequence in a scope of its own, which ends in the phase that it began in.
   void body(const Context& context, unsigned size);
   Context inside(const Context& context, Feature barriers);

@@ -62,6 +62,18 @@ TEST(Grammar, GivesEachConstructToSomeKernelsButNotToAll) {
     EXPECT_THAT(counts[construct], isSome) << frontend::kConstructNames[static_cast<size_t>(construct)];
 }
 
+TEST(Grammar, GivesTheRarerFormsToAFewKernels) {
+  constexpr unsigned kKernels = 1000;
+  std::vector<std::string> sources(kKernels);
+  for (uint64_t seed = 0; seed < kKernels; ++seed) sources[seed] = random::writeKernel(seed);
+  for (const char* form : {"atomic_cmpxchg(", "read_imageui(image", "default: t", "write_imageui(", "printf(",
+                           "for (;;) {}", "(half)", "-cl-fast-relaxed-math"}) {
+    const auto hasForm = [&](const std::string& source) { return source.find(form) != std::string::npos; };
+    EXPECT_THAT(std::ranges::count_if(sources, hasForm), testing::AllOf(testing::Gt(4), testing::Lt(200)))
+        << form;
+  }
+}
+
 TEST(Variations, FillInOnlyWhatTheDirectivesLeaveOpen) {
   const std::vector<LaunchSpec> own =
       parseDirectives("// clverdict: launch local=5,2\n// clverdict: arg 0 values=7\n", "").specsFor("");
