@@ -15,12 +15,12 @@ _clverdict() {
       with_value='--device --icd --label --launcher --worker'
       ;;
     run)
-      options='-o --out --overwrite --resume --shard --list --device --icd --label --filter --quick --sample --seed --column -D -I --build-options --directives --via -j --jobs --timeout --baseline --skips --flakes --allow-improvements --strict --max-failures --replay --failed --no-cache --no-sandbox'
-      with_value='-o --out --shard --device --icd --label --filter --sample --seed --column -D -I --build-options --directives --via -j --jobs --timeout --baseline --skips --flakes --max-failures --replay'
+      options='-o --out --overwrite --resume --shard --list --device --icd --label --launcher --worker --filter --quick --sample --seed --column -D -I --build-options --directives --via -j --jobs --timeout --baseline --skips --flakes --allow-improvements --strict --max-failures --replay --failed --no-cache --no-sandbox'
+      with_value='-o --out --shard --device --icd --label --launcher --worker --filter --sample --seed --column -D -I --build-options --directives --via -j --jobs --timeout --baseline --skips --flakes --max-failures --replay'
       ;;
     check)
-      options='--root --device --icd --label --filter --quick --sample --seed --column -D -I --build-options --directives --via -j --jobs --timeout --baseline --skips --flakes --allow-improvements --strict --max-failures --replay --failed --no-cache --no-sandbox'
-      with_value='--root --device --icd --label --filter --sample --seed --column -D -I --build-options --directives --via -j --jobs --timeout --baseline --skips --flakes --max-failures --replay'
+      options='--root --device --icd --label --launcher --worker --filter --quick --sample --seed --column -D -I --build-options --directives --via -j --jobs --timeout --baseline --skips --flakes --allow-improvements --strict --max-failures --replay --failed --no-cache --no-sandbox'
+      with_value='--root --device --icd --label --launcher --worker --filter --sample --seed --column -D -I --build-options --directives --via -j --jobs --timeout --baseline --skips --flakes --max-failures --replay'
       ;;
     explain)
       options='--values --filter --quick --sample --seed --column -D -I --build-options --directives --no-sandbox'
@@ -39,8 +39,8 @@ _clverdict() {
       with_value='-o --out --seconds --device --icd --launcher --worker'
       ;;
     hunt)
-      options='-o --out --overwrite --strict --seconds --kernels --first --seed --no-shrink --device --icd --label --via -j --jobs --timeout --column -D -I --build-options --directives --no-sandbox'
-      with_value='-o --out --seconds --kernels --first --seed --device --icd --label --via -j --jobs --timeout --column -D -I --build-options --directives'
+      options='-o --out --overwrite --strict --seconds --kernels --first --seed --no-shrink --device --icd --label --launcher --worker --via -j --jobs --timeout --column -D -I --build-options --directives --no-sandbox'
+      with_value='-o --out --seconds --kernels --first --seed --device --icd --label --launcher --worker --via -j --jobs --timeout --column -D -I --build-options --directives'
       ;;
     sweep)
       options='-o --out --overwrite --type --width --device --icd --label --launcher --worker --samples --seed -j --jobs --timeout --no-sandbox'

@@ -167,7 +167,7 @@ class Faults(Launched):
 
     def test_a_hung_worker_goes_with_clverdict(self) -> None:
         self.check_that_a_hung_worker_goes_with_clverdict(signal.SIGKILL)
-        self.check_that_a_hung_worker_goes_with_clverdict(signal.SIGINT)
+        self.check_that_a_hung_worker_goes_with_clverdict(signal.SIGTERM)
 
     def test_a_bad_connection_is_an_error_and_the_run_goes_on(self) -> None:
         self.shim("hang-build", match="doomed")

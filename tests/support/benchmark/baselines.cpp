@@ -7,6 +7,7 @@
 
 #include "runner/base/process/wire.h"
 #include "runner/base/text.h"
+#include "runner/device/devices.h"
 #include "runner/device/worker_driver.h"
 #include "runner/session/session.h"
 #include "runner/session/time_limits.h"
