@@ -544,6 +544,9 @@ std::optional<std::string> firstDifference(const Run& earlier, const Run& later)
   for (size_t i = 0; i < std::min(earlier.devices.size(), later.devices.size()); ++i) {
     // A job that is taken up again may have been given another number of cores.
     comparable.devices[i].description.computeUnits = earlier.devices[i].description.computeUnits;
+    // A later release knows more formats.
+    comparable.devices[i].description.profile.imageFormats =
+        earlier.devices[i].description.profile.imageFormats;
     if (!earlier.devices[i].variables) comparable.devices[i].variables.reset();
   }
   // Through text, as the earlier one went.
