@@ -47,7 +47,8 @@ def dataset_entries(setup: Setup, dataset: Path) -> Iterator[Entry]:
     for file in sorted(dataset.rglob("*.cl")):
         yield Entry(f"dataset/{file.relative_to(dataset)}.test", "corpus", "RUN: %check %{kernel}\n")
     for recording in sorted(file.parent for file in dataset.rglob("recording.json")):
-        for program in sorted({case.partition("/")[0] for case in output_of(setup.program, "run", "--list", recording)}):
+        cases = output_of(setup.program, "run", "--list", recording)
+        for program in sorted({case.partition("/")[0] for case in cases}):
             yield Entry(f"dataset/{(recording / program).relative_to(dataset)}.test", "corpus",
                         f"RUN: %check %{{folder}} --filter '*{program}' --filter '*{program}/*'\n")
 

@@ -3,42 +3,46 @@ import hashlib
 import json
 import struct
 from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+Files = dict[str, str]
 
 
-def ints(*numbers):
+def ints(*numbers: int) -> bytes:
     return struct.pack(f"<{len(numbers)}i", *numbers)
 
 
-def value(number):
+def value(number: int) -> Json:
     return {"value": ints(number).hex()}
 
 
-def memory(index, offset=None, size=None):
+def memory(index: int, offset: int | None = None, size: int | None = None) -> Json:
     return {"memory": index} if offset is None else {"memory": index, "offset": offset, "size": size}
 
 
 class Recording:
-    def __init__(self, folder: Path):
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
         (folder / "data").mkdir(parents=True)
         (folder / "recording.json").write_text(json.dumps({"format": "clverdict-recording", "version": 1}))
         self.launches = 0
 
-    def keep(self, data):
+    def keep(self, data: str | bytes) -> str:
         data = data.encode() if isinstance(data, str) else data
         name = hashlib.sha256(data).hexdigest()[:16]
         (self.folder / "data" / name).write_bytes(data)
         return name
 
-    def unit(self, source, options="", includes=None, headers=None):
-        def listed(files):
+    def unit(self, source: str, options: str = "", includes: Files | None = None, headers: Files | None = None) -> Json:
+        def listed(files: Files | None) -> list[Json]:
             return [{"name": name, "data": self.keep(text)} for name, text in (files or {}).items()]
         return {"source": self.keep(source), "options": options, "directory": "/application",
                 "includes": listed(includes), "headers": listed(headers)}
 
-    def program(self, *units, platform="Oclgrind", version="Oclgrind 21.10"):
-        """Each unit is a source, or what unit() gives. Returns the program's id."""
-        units = [self.unit(unit) if isinstance(unit, str) else unit for unit in units]
+    def program(self, *parts: str | Json, platform: str = "Oclgrind", version: str = "Oclgrind 21.10") -> str:
+        """Each part is a source, or what unit() gives. Returns the program's id."""
+        units = [self.unit(part) if isinstance(part, str) else part for part in parts]
         name = hashlib.sha256(json.dumps(units).encode()).hexdigest()[:16]
         (self.folder / "programs" / name).mkdir(parents=True)
         (self.folder / "programs" / name / "program.json").write_text(json.dumps(
@@ -46,9 +50,10 @@ class Recording:
              "link_options": ""}))
         return name
 
-    def launch(self, program, sizes, local, arguments, objects, kernel="k"):
+    def launch(self, program: str, sizes: list[int], local: list[int] | None, arguments: list[Json],
+               objects: list[bytes | tuple[bytes, Json]], kernel: str = "k") -> str:
         """Each object is its bytes, or those and the description of an image. Returns the case's id."""
-        def described(data, image=None):
+        def described(data: bytes, image: Json | None = None) -> Json:
             return {"data": self.keep(data), "size": len(data), **({"image": image} if image else {})}
         folder = self.folder / "programs" / program / kernel
         folder.mkdir(exist_ok=True)

@@ -32,7 +32,8 @@ class Applications(EndToEnd):
     def test_a_recording_of_format_1_is_judged_whole(self):
         self.kernels = ROOT / "tests/support/fixtures/recording_1"
         self.assertEqual(self.judged_launches(),
-                         {"parts": 1, "reverse": 1, "sample": 1, "included": 1, "linked": 1, "varied": 1, "paint": None})
+                         {"parts": 1, "reverse": 1, "sample": 1, "included": 1, "linked": 1, "varied": 1,
+                          "paint": None})
 
     def test_pyopencl_keeps_its_ids_once_its_cache_is_full_and_shows_lost_barriers(self):
         self.show_drivers(POCL)

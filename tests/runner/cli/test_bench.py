@@ -63,7 +63,8 @@ class Bench(EndToEnd):
                 verdict, amount, *notes = row["label"].split("; ")
                 self.assertEqual((verdict, amount.split()[1]), (run[name]["verdict"], unit))
                 self.assertEqual(notes, ["host clock"] if unit == "builds" else
-                                 ["checked on a sample"] if name == "pattern/gemm.blocked_float_u4_16x2" else ["unchecked at this size"] if name.startswith("pattern/") else [])
+                                 ["checked on a sample"] if name == "pattern/gemm.blocked_float_u4_16x2"
+                                 else ["unchecked at this size"] if name.startswith("pattern/") else [])
                 rate = row["bytes_per_second" if unit == "bytes" else "items_per_second"]
                 self.assertAlmostEqual(rate * row["real_time"] * 1e-9 / int(amount.split()[0]), 1)
                 self.assertGreaterEqual(row["samples"], 5)

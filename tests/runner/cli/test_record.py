@@ -149,7 +149,8 @@ class Programs(Recording):
         run = self.clverdict("record", "--out", self.rec, "--", APPLICATION, "plain")
         (program,) = self.rec.glob("programs/*")
         self.assertIn(f"still building them at the end: {program.name}", run.stderr)
-        self.assertEqual(self.clverdict("run", self.rec, "--out", self.out).verdicts, {f"{program.name}/scale": "crash"})
+        self.assertEqual(self.clverdict("run", self.rec, "--out", self.out).verdicts,
+                         {f"{program.name}/scale": "crash"})
         self.show_drivers(OCLGRIND)
         self.record("plain")
         self.assertTrue(self.program("scale")["built"])

@@ -90,7 +90,8 @@ class Judging(RecordingTest):
             program, [4], [4],
             [memory(0), memory(0), memory(1, 0, 16), memory(1, 512, 16), memory(2, 4, 16), memory(None), {"local": 8},
              {"value": "00" * 8}, {"local": 16}, {"value": ints(20, 3).hex()}, memory(3), {"sampler": 0x12}],
-            [ints(9, 9, 9, 9), ints(*range(132)), ints(0, 1000, 2000, 3000, 4000), (ints(1, 0, 0, 0, 2, 0, 0, 0), image)])
+            [ints(9, 9, 9, 9), ints(*range(132)), ints(0, 1000, 2000, 3000, 4000),
+             (ints(1, 0, 0, 0, 2, 0, 0, 0), image)])
         explained = self.clverdict("explain", self.kernels).stdout.partition("trial 2")[0]
         for i, due in enumerate([1153, 2154, 3155, 4155]):
             self.assertIn(f"left[{i}] = {due:#010x}", explained)
@@ -107,7 +108,8 @@ class Judging(RecordingTest):
                                                 includes={"/application/lib/twice.h": twice})),
                     self.recording.program(unit('#include "/opt/quote.h"\n#include QUOTE(LIB/twice.h)\n' + main,
                                                 "-DSTEP=3 -DFACTOR=2 -D LIB=/opt/lib",
-                                                includes={"/opt/quote.h": "#define TEXT(x) #x\n#define QUOTE(x) TEXT(x)",
+                                                includes={"/opt/quote.h": "#define TEXT(x) #x\n"
+                                                                          "#define QUOTE(x) TEXT(x)",
                                                           "/opt/lib/twice.h": twice})),
                     self.recording.program(unit(own + "#include <own/twice.h>\n" + main, "-DSTEP=3",
                                                 headers={"own/twice.h": "int twice(int x);\n"}),
@@ -255,7 +257,8 @@ class Tools(RecordingTest):
     def test_a_reproducer_names_data_in_a_shared_buffer_and_drops_that_of_a_vector(self):
         program = self.recording.program(
             "kernel void k(global int *a, global int *b, global int *out, int4 key) { *out = *a + *b / 3 + key.y; }")
-        case = self.recording.launch(program, [1], [1], [memory(0), memory(0), memory(1), {"value": ints(*[7000001] * 4).hex()}],
+        case = self.recording.launch(program, [1], [1],
+                                     [memory(0), memory(0), memory(1), {"value": ints(*[7000001] * 4).hex()}],
                                      [ints(SECRET), bytes(4)])
         self.break_source("*b / 3", "*b / 3 + (*b == %d)" % SECRET)
         said, files = self.repro(case)
