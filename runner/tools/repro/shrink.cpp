@@ -108,8 +108,9 @@ class Shrinker {
   // Nothing if the time was up; the result is then the original, as it was known to fail.
   std::optional<Evidence> reproduce() {
     Evidence evidence;
+    // Outside the deadline, or a slow and broken host would be shown with the run's fault.
+    tester_.probeDevice();
     const bool inTime = before(request_.seconds, [&] {
-      tester_.probeDevice();
       evidence = readOriginal();
       const Clock::time_point start = Clock::now();
       tester_.observe(evidence, Thoroughness::Full);
