@@ -3,9 +3,11 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/Regex.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -35,7 +37,45 @@ void optimiseForSpirv(llvm::Module& module) {
   optimise(module);
 }
 
+std::string metadataOf(const llvm::Argument& argument, const char* kind) {
+  const llvm::MDNode* list = argument.getParent()->getMetadata(kind);
+  return list != nullptr
+             ? llvm::cast<llvm::MDString>(list->getOperand(argument.getArgNo()))->getString().str()
+             : "";
+}
+
+// Clang 16 makes plain pointers of images and samplers, and the translator learns their types only from the
+// mangled names of the functions that get them. So each goes to an empty function, lest it have no other use.
+void revealOpaqueType(llvm::Argument& argument) {
+  std::string type = metadataOf(argument, "kernel_arg_base_type");
+  const bool isImage = type.starts_with("image") && type.ends_with("_t") &&
+                       metadataOf(argument, "kernel_arg_access_qual") != "none";
+  if (!argument.getType()->isPointerTy() || !(isImage || type == "sampler_t")) return;
+  type = "ocl_" + type.substr(0, type.size() - 2);
+  if (isImage) {
+    const std::string access = metadataOf(argument, "kernel_arg_access_qual");
+    type += access == "read_only" ? "_ro" : access == "write_only" ? "_wo" : "_rw";
+  }
+  llvm::Function& kernel = *argument.getParent();
+  llvm::IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  const std::string name = "_Z14clverdict_keep" + std::to_string(type.size()) + type;
+  llvm::Function* keep = kernel.getParent()->getFunction(name);
+  if (keep == nullptr) {
+    keep = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), {argument.getType()}, false),
+                                  llvm::GlobalValue::InternalLinkage, name, kernel.getParent());
+    keep->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+    llvm::ReturnInst::Create(kernel.getContext(), llvm::BasicBlock::Create(kernel.getContext(), "", keep));
+  }
+  builder.CreateCall(keep, {&argument})->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+}
+
+bool isEarlyAtomic(const llvm::Function& function) {
+  static const llvm::Regex kName("^_Z[0-9]+atom(ic)?_(add|sub|xchg|inc|dec|cmpxchg|min|max|and|or|xor)P");
+  return kName.match(function.getName());
+}
+
 void suitToSpirv(llvm::Function& function, bool isOptimised) {
+  for (llvm::Argument& argument : function.args()) revealOpaqueType(argument);
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
     // The optimiser computes values that may overflow and are never used. SPIR-V makes that undefined.
     if (isOptimised) instruction.dropPoisonGeneratingFlags();
@@ -69,7 +109,8 @@ Bitcode compileToBitcode(const CompileRequest& request, int languageVersion) {
   for (llvm::Function& function : *module) suitToSpirv(function, request.isOptimised);
 
   Bitcode bitcode{.forbidsContraction = std::ranges::any_of(attempt.mayContract,
-                                                            [](const auto& entry) { return !entry.second; })};
+                                                            [](const auto& entry) { return !entry.second; }),
+                  .hasEarlyAtomics = std::any_of(module->begin(), module->end(), isEarlyAtomic)};
   llvm::raw_string_ostream stream(bitcode.bytes);
   llvm::WriteBitcodeToFile(*module, stream);
   return bitcode;

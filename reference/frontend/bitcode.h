@@ -10,6 +10,7 @@ namespace clv::frontend {
 struct Bitcode {
   std::string bytes;
   bool forbidsContraction = false;  // somewhere in the source. The code itself cannot say so
+  bool hasEarlyAtomics = false;     // those of OpenCL C 1.x
 };
 
 // For a request that compile() finds valid in this version. Throws std::runtime_error for any other.

@@ -29,8 +29,8 @@ class RestoredIncludes {
   // Points the request's path, -I options and rule at the copies.
   void restore(const Program& program, frontend::CompileRequest& request);
 
-  // After restore(). It stays the same, so that a sandbox need not change.
-  const std::string& root() const { return folder_->path(); }
+  // Empty before restore(). It then stays the same, so that a sandbox need not change.
+  std::string root() const { return folder_ ? folder_->path() : ""; }
 
  private:
   std::optional<process::ScratchFolder> folder_;

@@ -41,7 +41,7 @@ Translation translateToSpirv(const SpirvRequest& request) {
   if (version == request.spirvVersions.end())
     return {.lack = "SPIR-V " + frontend::versionText(module.version())};
   module.setVersion(*version);
-  module.widenRelaxedAtomics();
+  if (bitcode.hasEarlyAtomics) module.widenRelaxedAtomics();
 
   std::string bytes = module.bytes();
   const ToolOutput validated =

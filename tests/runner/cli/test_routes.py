@@ -177,6 +177,17 @@ class Spirv(RouteTest):
         self.assertTrue(self.read_cases()[0]["program"]["optimised_module"])
         self.assert_run(self.run_kernels("--via", "spirv", "--build-options=-cl-opt-disable"), 0, {"a/k@spirv": "pass"})
 
+    def test_included_files_are_read(self) -> None:
+        self.write("a.cl", '#include "a.h"\n' + kernel(value="in[i] + VALUE"))
+        self.write("a.h", "#define VALUE 5\n")
+        self.assert_run(self.run_kernels("--via", "spirv"), 0, {"a/k@spirv": "pass"})
+
+    def test_unused_images_and_samplers_keep_their_types(self) -> None:
+        self.write("a.cl", "kernel void k(global uint *a, write_only image2d_t to, read_only image3d_t from,\n"
+                           "              sampler_t how) { a[get_global_id(0)] += 1; }")
+        run = self.run_kernels("--via", "spirv")
+        self.assertEqual((run["a/k@spirv"]["verdict"], run["a/k@spirv"]["reason"]), ("pass", ""))
+
     def test_a_bug_of_the_translator_is_not_the_drivers(self) -> None:
         self.write("a.cl", kernel(value="in[i] ^ 0x41414141"))
         real = next(iter([*DATA.glob("spirv/bin/llvm-spirv-*"), *Path("/usr/bin").glob("llvm-spirv-*")]))
