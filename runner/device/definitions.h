@@ -29,8 +29,10 @@ inline std::vector<BuildOption> buildOptionsIn(const std::vector<std::string>& w
   return options;
 }
 
-// Those that the API lists under Program Linking Options.
-inline std::string linkerOptionsAmong(const std::string& options) {
+// Those that the API lists under Program Linking Options. They have been compiled in, so one source is linked
+// without them: a driver that refuses them would otherwise hide every fault behind that one.
+inline std::string linkerOptionsAmong(const std::string& options, size_t sourceCount) {
+  if (sourceCount == 1) return "";
   static const std::set<std::string> kKnown{"-cl-denorms-are-zero",          "-cl-no-signed-zeros",
                                             "-cl-unsafe-math-optimizations", "-cl-finite-math-only",
                                             "-cl-fast-relaxed-math",         "-cl-no-subgroup-ifp"};

@@ -66,8 +66,9 @@ class ProgramBuilder {
           "clCompileProgram");
     }
     cl_int status = CL_SUCCESS;
-    cl::Program program(clLinkProgram(context_(), 1, &device_(), linkerOptionsAmong(options_).c_str(),
-                                      handles.size(), handles.data(), nullptr, nullptr, &status));
+    cl::Program program(clLinkProgram(context_(), 1, &device_(),
+                                      linkerOptionsAmong(options_, sources.size()).c_str(), handles.size(),
+                                      handles.data(), nullptr, nullptr, &status));
     conclude(program, status, "clLinkProgram");
     return program;
   }

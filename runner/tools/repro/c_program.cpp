@@ -189,9 +189,9 @@ class CWriter {
     std::string others;
     for (const std::string& source : std::span(sources_).subspan(1))
       others += "," + quotedLines(source.substr(std::min(source.find_first_not_of('\n'), source.size())));
-    return fmt::format(
-        c::kLink, fmt::arg("others", others), fmt::arg("count", sources_.size()),
-        fmt::arg("options", stringLiteral(device::linkerOptionsAmong(optionsForApi(evidence_)))));
+    return fmt::format(c::kLink, fmt::arg("others", others), fmt::arg("count", sources_.size()),
+                       fmt::arg("options", stringLiteral(device::linkerOptionsAmong(optionsForApi(evidence_),
+                                                                                    sources_.size()))));
   }
 
   std::string buildOfModule() const {
