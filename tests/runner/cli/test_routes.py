@@ -125,13 +125,25 @@ class SeveralSources(RouteTest):
         self.use_shim("refuse-build", route="link")
         self.assertIn("clLinkProgram returned CL_LINK_PROGRAM_FAILURE", self.run_kernels()["a/k"]["reason"])
 
+    def test_a_driver_may_call_an_inline_definition_or_the_external_one(self) -> None:
+        self.write("a.cl", TWO_SOURCES.replace("uint other(uint x);", "inline uint other(uint x) { return x; }"))
+        self.use_shim("", replace="inline uint", **{"with": "static uint"})
+        run = self.run_kernels()
+        self.assertEqual(run.code, 0)
+        self.assertIn("both an inline and an external definition", run["a/k"]["reason"])
+
     def test_a_mistake_in_them_is_the_users(self) -> None:
         self.write("twice.cl", TWO_SOURCES.replace("static ", ""))
         self.write("unlike.cl", TWO_SOURCES.replace("uint other(uint x);", "uint other(float x);"))
         self.write("typo.cl", TWO_SOURCES.replace("own(x);", "own(y);"))
         self.write("spelling.cl", TWO_SOURCES.replace("// clverdict: source", "/* clverdict: source */"))
+        self.write("sign.cl", TWO_SOURCES.replace("other(uint x);", "other(char x);")
+                   .replace("other(uint", "other(uchar"))
+        self.write("variable.cl", "extern constant float t[1];\n" + TWO_SOURCES.replace("x + 1", "x + t[0]")
+                   + "constant int t[1] = {1};")
         said = self.clverdict("explain", self.kernels).stdout
         for pattern in ("twice/k: invalid.*do not link", "unlike/k: invalid.*different types",
+                        "sign/k: invalid.*different types", "variable/k: invalid.*t different types",
                         "typo/k: invalid.*line 6", "spelling: error.*write exactly"):
             self.assertRegex(said, pattern)
 
