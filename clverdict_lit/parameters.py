@@ -76,7 +76,7 @@ class Setup:
     @staticmethod
     def from_parameters(parameters: dict[str, str]) -> "Setup":
         program, work_folder = program_and_work_folder(parameters.get("build"))
-        launcher = [f"--{name}={parameters[name]}" for name in ("launcher", "worker") if parameters.get(name)]
+        launcher = [f"--{name}={parameters[name]}" for name in ("launcher", "worker") if name in parameters]
         choice = ["--device", parameters["device"]] if parameters.get("device") else []
         device, *lines = output_of(program, "devices", *choice, *launcher)
         # The first device that matches: its name, then its indented fields.

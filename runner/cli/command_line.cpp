@@ -118,6 +118,17 @@ void Parser::add(const Flag& flag, bool& isSet) {
 }
 void Parser::add(const Flag& flag, std::string& value) { addValue(*command_, flag, value); }
 
+void Parser::addShellCommand(const Flag& flag, std::string& command) {
+  // The shell would run the added words as a command of their own.
+  addValue(*command_, flag, command)->check([](const std::string& given) {
+    const size_t last = given.find_last_not_of(" \t\r\n");
+    if (last == std::string::npos) return "the command is empty";
+    return std::string_view(";&|").find(given[last]) != std::string::npos
+               ? "the command must not end in ; & or |"
+               : "";
+  });
+}
+
 void Parser::add(const Flag& flag, std::vector<std::string>& values) {
   CLI::Option* option = addValue(*command_, flag, values);
   if (option->nonpositional()) option->allow_extra_args(false)->take_all();

@@ -35,6 +35,8 @@ class Parser {
   void add(const Flag& flag, std::vector<std::string>& values);
   void add(const Flag& flag, uint64_t& count, Bounds bounds = {});
   void add(const Flag& flag, unsigned& count, Bounds bounds);
+  // The start of a line for the shell, to which words will be added.
+  void addShellCommand(const Flag& flag, std::string& command);
   void addSeconds(const Flag& flag, double& seconds);
   // Lets through the options that it does not know, which unknownOptions() then gives.
   void allowUnknownOptions();

@@ -19,7 +19,7 @@ std::vector<std::string> Options::buildOptions() const {
 }
 
 void addLauncherOptions(Parser& parser, Launcher& launcher) {
-  parser.add(
+  parser.addShellCommand(
       {"--launcher", "COMMAND", "Start the driver's worker through this shell command, such as 'ssh board'."},
       launcher.command);
   parser.add({"--worker", "PATH",

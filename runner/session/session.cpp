@@ -28,6 +28,12 @@ bool tunesOneVendor(const std::string& option) {
   return std::ranges::any_of(kStarts, [&](const char* start) { return option.starts_with(start); });
 }
 
+Outcome outcomeOfLoss(const device::LostConnection& loss) {
+  Outcome outcome{.why = Finding{loss.what(), "the connection to the worker was lost"}};
+  outcome.excuse(Excuse::Kind::LostConnection, Verdict::Error);
+  return outcome;
+}
+
 }  // namespace
 
 Session::Session(Target& target, planner::Planner& planner, std::shared_ptr<device::Driver> driver,
@@ -46,6 +52,9 @@ std::optional<Outcome> Session::checkHealth() {
     dismissDriver();
     if (failure.answer.done()) return Outcome{Verdict::Error, Finding{"its result is wrong"}};
     return outcomeOf(failure.answer, failure.phase, {});
+  } catch (const device::LostConnection& loss) {
+    dismissDriver();
+    return outcomeOfLoss(loss);
   }
 }
 
@@ -54,6 +63,9 @@ void Session::requireHealth() {
   std::optional<Outcome> trouble = checkHealth();
   if (trouble && wasDisturbed(*trouble)) trouble = checkHealth();
   if (!trouble) return;
+  // That says nothing of the device.
+  if (trouble->has(Excuse::Kind::LostConnection))
+    throw device::LostConnection(trouble->because<Finding>()->text);
   ruleOutHost(*trouble);
   rejectDevice(target_.device().name, *trouble);
 }
@@ -68,6 +80,9 @@ void Session::probeUndisturbed(const std::function<void()>& probe) {
       Outcome trouble = outcomeOf(failure.answer, failure.phase, {});
       ruleOutHost(trouble);
       if (isRetry) rejectDevice(target_.device().name, trouble);
+    } catch (const device::LostConnection&) {
+      dismissDriver();
+      if (isRetry) throw;
     }
   }
 }
@@ -217,8 +232,10 @@ frontend::MacroValues Session::probeMacros(const std::set<std::string>& names, c
     return device::probeMacros(*driver_, names, options, probeSeconds_);
   } catch (const device::ProbeFailure&) {
     dismissDriver();
-    return device::probeMacros(*driver_, names, options, probeSeconds_);
+  } catch (const device::LostConnection&) {
+    dismissDriver();
   }
+  return device::probeMacros(*driver_, names, options, probeSeconds_);
 }
 
 Outcome Session::guarded(const std::function<Outcome()>& act) {
@@ -234,9 +251,7 @@ Outcome Session::guarded(const std::function<Outcome()>& act) {
     return outcomeOf(failure);
   } catch (const device::LostConnection& loss) {
     dismissDriver();
-    Outcome outcome{.why = Finding{loss.what(), "the connection to the worker was lost"}};
-    outcome.excuse(Excuse::Kind::LostConnection, Verdict::Error);
-    return outcome;
+    return outcomeOfLoss(loss);
   } catch (const std::exception& error) {
     dismissDriver();
     return {Verdict::Error, Finding{error.what()}};

@@ -125,7 +125,9 @@ std::string FrameStream::receive() {
 
 std::string FrameStream::receiveLineAfter(std::string_view marker) {
   std::string line;
+  const Clock::time_point start = Clock::now();
   for (size_t count = 0; count < kLongestBanner; ++count) {
+    if (secondsSince(start) > patienceSeconds_) throw BrokenStream(Breakage::Late);
     char next = 0;
     receiveBytes(&next, 1);
     if (next != '\n') {

@@ -16,7 +16,7 @@ uint64_t checksumOf(std::string_view bytes);
 
 // After one, the streams are of no more use.
 struct BrokenStream : std::exception {
-  enum class Kind : uint8_t { Closed, Silent, Garbled };
+  enum class Kind : uint8_t { Closed, Silent, Late, Garbled };
 
   explicit BrokenStream(Kind how) : kind(how) {}
   const char* what() const noexcept override { return "a stream broke"; }
@@ -37,7 +37,8 @@ class FrameStream {
 
   // For the greeting, which is plain text.
   void sendText(std::string_view bytes);
-  // The rest of the first line that has `marker`. All before it is dropped.
+  // The rest of the first line that has `marker`, which must come within the patience. All before it is
+  // dropped.
   std::string receiveLineAfter(std::string_view marker);
 
   // Whether there is something to read, if only the stream's end.

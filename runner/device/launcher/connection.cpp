@@ -115,16 +115,16 @@ relay::Report Connection::call(const relay::Order& order) {
 
 std::string Connection::accountOf(const process::BrokenStream& broken) {
   const std::optional<process::Death> death = process_.end();
+  const std::string patience =
+      std::to_string(std::lround(patienceSeconds_)) + " s (" + kPatienceVariable + ")";
   std::string account;
   switch (broken.kind) {
     case process::BrokenStream::Kind::Closed:
       account =
           death ? "the launcher ended with " + process::describe(*death) : "the launcher closed its output";
       break;
-    case process::BrokenStream::Kind::Silent:
-      account = "the launcher was silent for " + std::to_string(std::lround(patienceSeconds_)) + " s (" +
-                kPatienceVariable + ")";
-      break;
+    case process::BrokenStream::Kind::Silent: account = "the launcher was silent for " + patience; break;
+    case process::BrokenStream::Kind::Late: account = "the worker had not answered after " + patience; break;
     case process::BrokenStream::Kind::Garbled:
       account = "the launcher added, dropped or changed bytes";
       break;

@@ -189,6 +189,13 @@ class Faults(Launched):
         self.assert_run(self.run_there(), 0, {"a/doomed": "pass", "b/k": "pass"})
         self.assertTrue((self.folder / "was_cut").exists())
 
+    def test_after_one_loss_a_probe_is_tried_again(self) -> None:
+        self.write("a.cl", "#ifdef A_VENDORS_MACRO\n#error\n#endif\n" + kernel())
+        for trigger in "clverdict_probe", "A_VENDORS_MACRO":
+            self.use_faulty_link("cut", trigger, once=str(self.folder / trigger))
+            self.assert_run(self.run_there(), 0, {"a/k": "pass", "b/k": "pass"})
+            self.assertTrue((self.folder / trigger).exists())
+
     def test_a_tight_limit_there_stops_the_command(self) -> None:
         for limit in "-s 1024", "-n 100":
             run = self.clverdict("devices", "--launcher", f"ulimit {limit}; {self.launcher()}")
@@ -218,11 +225,17 @@ class Starting(Launched):
         self.assertRegex(self.refusal("--launcher", "echo clverdict-driver speaks protocol 0.1; true"),
                          r"speaks protocol 0\.1, and this clverdict speaks 1\.\w+\. Build the worker")
 
+    def test_a_command_that_would_start_the_worker_here_is_refused(self) -> None:
+        for command, cause in (("", "is empty"), (" ", "is empty"), ("false;", "must not end"),
+                               ("true && ", "must not end")):
+            self.assertIn(cause, self.refusal("--launcher", command))
+
     def test_a_launcher_that_starts_nothing(self) -> None:
         self.assertIn("exit status 0", self.refusal("--launcher", "true"))
         self.assertIn("changed bytes", self.refusal("--launcher", "cat /dev/zero; true"))
         self.environment["CLVERDICT_LAUNCHER_TIMEOUT"] = "1"
         self.assertIn("silent for 1 s", self.refusal("--launcher", "cat; true"))
+        self.assertIn("not answered after 1 s", self.refusal("--launcher", "while echo wait; do sleep 0.1; done; true"))
         self.environment["CLVERDICT_LAUNCHER_TIMEOUT"] = "soon"
         self.assertIn("must be a number of seconds", self.refusal(*self.options()))
 
