@@ -13,7 +13,8 @@ struct Answer {
   Why trouble;  // nothing, a Refusal, a Death, an Overrun, or the Lack of a binary
   Reply reply;
   std::string standardOutput, standardError;
-  bool wasFirst = false;  // for its worker, which had to load the driver too
+  bool wasFirst = false;    // for its worker, which had to load the driver too
+  bool isOfReload = false;  // the driver had built the source, and was given its own binary
 
   bool done() const { return std::holds_alternative<std::monostate>(trouble); }
   const Refusal* refusal() const { return std::get_if<Refusal>(&trouble); }

@@ -70,6 +70,7 @@ Answer WorkerDriver::reload(BuildRequest request, Answer built, double seconds) 
   request.form = BuildRequest::Form::Binary;
   request.returnsBinary = false;
   Answer loaded = ask(request, seconds);
+  loaded.isOfReload = true;
   loaded.reply.log.insert(0, built.reply.log);
   return loaded;
 }

@@ -30,7 +30,7 @@ Diagnosis ofBreakdown(const Outcome& outcome) {
   const std::string call = refusal != nullptr ? refusal->call : "";
   const Severity beforeLaunch =
       outcome.verdict == Verdict::BuildError || refusal != nullptr ? Severity::Build : Severity::Crash;
-  if (outcome.phase == Phase::Build || outcome.verdict == Verdict::BuildError)
+  if (outcome.arisesInBuild() || outcome.verdict == Verdict::BuildError)
     return {beforeLaunch, "API, Building Program Executables"};
   if (outcome.phase == Phase::CreateKernel) return {beforeLaunch, "API, Creating Kernel Objects"};
   if (outcome.phase == Phase::Transfer) return {Severity::Crash, kTransferRule};

@@ -19,7 +19,7 @@
 namespace clv {
 
 // What the driver was doing. None if the outcome is not of its making.
-enum class Phase : uint8_t { None, Build, CreateKernel, Launch, TimedLaunch, Transfer };
+enum class Phase : uint8_t { None, Build, CreateKernel, Launch, TimedLaunch, Transfer, Reload };
 
 struct Measures {
   uint64_t workItems = 0;
@@ -84,6 +84,7 @@ struct Outcome {
     return std::get_if<Kind>(&why);
   }
 
+  bool arisesInBuild() const { return phase == Phase::Build || phase == Phase::Reload; }
   bool isFault() const { return isDriverFault(verdict); }
   // Whether the driver got it wrong, or may have.
   bool isFaultOrWarning() const { return isFault() || verdict == Verdict::Warn; }

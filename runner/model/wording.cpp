@@ -43,8 +43,8 @@ struct Grounds {
   }
 
   std::string operator()(const Refusal& refusal) const {
-    return refusal.call + " returned " + refusal.error + (refusal.message.empty() ? "" : ": ") +
-           refusal.message;
+    return refusal.call + " returned " + refusal.error + (phase == Phase::Reload ? when() : "") +
+           (refusal.message.empty() ? "" : ": ") + refusal.message;
   }
 
   std::string operator()(const Lack& lack) const { return "the device lacks " + lack.feature; }
@@ -218,12 +218,13 @@ std::vector<UnmeasuredValues> valuesBesideHistogram(const Outcome& swept) {
 }
 
 std::string_view describe(Phase phase) {
-  constexpr std::array<std::string_view, 6> kActivities{"",
+  constexpr std::array<std::string_view, 7> kActivities{"",
                                                         "building",
                                                         "creating the kernel",
                                                         "running a launch",
                                                         "running the timed launch",
-                                                        "moving a buffer"};
+                                                        "moving a buffer",
+                                                        "loading its own binary"};
   return kActivities[static_cast<size_t>(phase)];
 }
 

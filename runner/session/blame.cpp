@@ -10,12 +10,12 @@ using enum Excuse::Kind;
 
 // Some refusals are the driver's right.
 void judgeRefusal(Outcome& outcome, const Refusal& refusal, const planner::Reading& reading) {
-  outcome.verdict = outcome.phase == Phase::Build ? Verdict::BuildError : Verdict::Fail;
+  outcome.verdict = outcome.arisesInBuild() ? Verdict::BuildError : Verdict::Fail;
   if (refusal.lacksResources) {
     outcome.excuse(LacksResources);
   } else if (refusal.beforeAnyProgram) {
     outcome.excuse(DeviceUnavailable, Verdict::Error);  // as with a GPU that takes one process at a time
-  } else if (!reading.facts.notPortable.empty()) {
+  } else if (!reading.facts.notPortable.empty() && outcome.phase != Phase::Reload) {
     outcome.excuse(NotPortable, Verdict::Skip, reading.facts.notPortable);
   } else if (!reading.excessiveMemory.empty()) {
     outcome.excuse(NeedsMemory, Verdict::Skip, reading.excessiveMemory);
@@ -23,7 +23,8 @@ void judgeRefusal(Outcome& outcome, const Refusal& refusal, const planner::Readi
 }
 
 Outcome outcomeOfTrouble(const device::Answer& answer, Phase phase, const planner::Reading& reading) {
-  Outcome outcome{.verdict = Verdict::Crash, .why = answer.trouble, .phase = phase};
+  Outcome outcome{
+      .verdict = Verdict::Crash, .why = answer.trouble, .phase = answer.isOfReload ? Phase::Reload : phase};
   if (const Refusal* refusal = answer.refusal()) {
     judgeRefusal(outcome, *refusal, reading);
   } else if (const Overrun* overrun = outcome.because<Overrun>()) {

@@ -12,7 +12,7 @@ namespace {
 template <size_t kCount>
 using Names = std::array<std::string_view, kCount>;
 
-constexpr Names<6> kPhases{"none", "build", "create-kernel", "launch", "timed-launch", "transfer"};
+constexpr Names<7> kPhases{"none", "build", "create-kernel", "launch", "timed-launch", "transfer", "reload"};
 constexpr Names<std::variant_size_v<Why>> kKinds{"none",    "wrong-values", "death",   "overrun",
                                                  "refusal", "lack",         "finding", "left-out"};
 constexpr Names<3> kLimits{"cpu-seconds", "waiting-seconds", "mebibytes"};

@@ -90,7 +90,7 @@ void Tester::observe(Evidence& evidence, Thoroughness thoroughness) {
 
   const Outcome& outcome = evidence.outcome;
   if (thoroughness == Thoroughness::Full && outcome.verdict == Verdict::Timeout)
-    buildsHang_ = outcome.phase == Phase::Build;
+    buildsHang_ = outcome.arisesInBuild();
   // The measure sinks slowly, since an easy candidate says little about the next.
   if (outcome.verdict != Verdict::Timeout) usualSeconds_ = std::max(slowestNow_, 0.8 * usualSeconds_);
 }

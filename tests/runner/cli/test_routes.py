@@ -52,6 +52,14 @@ class Routes(RouteTest):
         for faulty in ("binary", "link"):
             self.assert_caught_only_on(faulty, ("source", "binary", "link"))
 
+    def test_a_doubtful_source_does_not_excuse_refusing_its_binary(self) -> None:
+        self.write("a.cl", kernel() + ";")
+        for route, verdict, reason in ("source", "skip", "not standard"), ("binary", "build-error", "its own binary"):
+            self.use_shim("refuse-build", route=route)
+            result = self.run_kernels("--via", route)[on(route, "a/k")]
+            self.assertEqual(result["verdict"], verdict)
+            self.assertIn(reason, result["reason"])
+
     def test_a_replay_takes_the_route(self) -> None:
         self.use_shim("corrupt", route="binary")
         self.run_corpus("binary")
