@@ -224,6 +224,17 @@ Lane evaluatePoint(const Function& function, const Context& context, const Point
   return evaluation.result(true);
 }
 
+// And zero, if the set reaches across it.
+FloatSet subnormalsAmong(Format format, const FloatSet& set) {
+  const double greatest = leastNormal(format) - leastSubnormal(format);
+  return FloatSet::between(format, std::max(set.ends().lo, -greatest), std::min(set.ends().hi, greatest));
+}
+
+bool mayReturnSubnormalForZero(const Function& function, const Context& context) {
+  return context.mode.unsafeMath && context.mode.waivers.has(Contested::SubnormalForZero) &&
+         !function.shape.intResult && !function.shape.isInt(0);
+}
+
 Lane evaluateSets(const Function& function, const Context& context, std::span<const Lane* const> arguments) {
   if (const std::optional<Lane> lane = inherited(arguments)) return *lane;
   std::array<Spans, kMaxArity> spans;
@@ -257,10 +268,13 @@ Lane evaluateSets(const Function& function, const Context& context, std::span<co
     evaluation.allow(operands);
   }
   // Unsafe math may compare subnormals as zeros, and then return one as it is.
-  if (function.selects && context.mode.unsafeMath && allMayBeZero) {
-    const double greatest = leastNormal(context.format) - leastSubnormal(context.format);
-    evaluation.allow(FloatSet::between(context.format, std::max(operands.ends().lo, -greatest),
-                                       std::min(operands.ends().hi, greatest)));
+  if (function.selects && context.mode.unsafeMath && allMayBeZero)
+    evaluation.allow(subnormalsAmong(context.format, operands));
+  if (mayReturnSubnormalForZero(function, context)) {
+    const FloatSet first = floatsOf(context.format, *arguments[0]);
+    if (context.valuesOf(*arguments[0], function.operands).contains(0) &&
+        floatsOf(context.format, evaluation.result(onePoint)).contains(0))
+      evaluation.allow(subnormalsAmong(context.format, first));
   }
   return evaluation.result(onePoint);
 }

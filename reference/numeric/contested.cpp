@@ -10,6 +10,8 @@ std::string_view describe(Contested rule) {
       return "before OpenCL C 3.1, a NaN that is written to a normalised image only should become 0";
     case Contested::FastNormalizeOfNan: return "the edge cases of normalize need not hold for fast_normalize";
     case Contested::NextAfterEqualZero: return "OpenCL C does not say which of two zeros nextafter returns";
+    case Contested::SubnormalForZero:
+      return "unsafe math may take a subnormal for zero, and return it as it is";
     case Contested::RoundedIntoRange:
       return "a number that only rounds into a type's range may count as out of range";
     case Contested::FloatCompareExchange:

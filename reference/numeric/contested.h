@@ -13,6 +13,7 @@ enum class Contested : uint8_t {
   NanInNormalisedImage,
   FastNormalizeOfNan,
   NextAfterEqualZero,
+  SubnormalForZero,
   RoundedIntoRange,
   FloatCompareExchange,
   RestrictAcrossBarrier,

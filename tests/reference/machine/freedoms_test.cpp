@@ -74,6 +74,19 @@ TEST(Waivers, EachFreesOnlyItsOwnRule) {
   EXPECT_EQ(KernelRun(nan + rules[0].second, {}, "", {"-cl-std=CL3.1"}, Waivers::all()).exactInt(0), 0);
 }
 
+TEST(Waivers, OnlyUnsafeMathMayReturnASubnormalThatItTakesForZero) {
+  constexpr float kSubnormal = 0x1.fffffcp-127F;
+  const auto allows = [](const std::string& call, const std::string& option, Waivers waivers) {
+    const std::string body = "float x = as_float(0x7fffff + in[0]); fout[0] = " + call + ";";
+    return KernelRun(body, {}, "", {"-cl-std=CL3.0", option}, waivers).allowsFloat(0, kSubnormal);
+  };
+  const Waivers waived = Waivers::of(Contested::SubnormalForZero);
+  EXPECT_TRUE(allows("remainder(x, FLT_MIN)", "-cl-unsafe-math-optimizations", waived));
+  EXPECT_FALSE(allows("remainder(x, FLT_MIN)", "-cl-unsafe-math-optimizations", {}));
+  EXPECT_FALSE(allows("remainder(x, FLT_MIN)", "-cl-denorms-are-zero", waived));
+  EXPECT_FALSE(allows("exp(x)", "-cl-unsafe-math-optimizations", waived));
+}
+
 TEST(Waivers, RestrictThenExcludesOtherWorkItems) {
   const auto outcomeOf = [](const std::string& index, Waivers waivers) {
     const std::string body =
