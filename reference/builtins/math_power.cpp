@@ -115,6 +115,8 @@ void rootnInputs(Inputs& inputs) {
     inputs.add(sign * x, std::ldexp(sign * inputs.uniform(1, 2), i % 31));
     inputs.add(inputs.uniform(-30, 30), i % 11 - 5);
   }
+  // A result that is only just normal.
+  for (int i = 0; i < 16; ++i) inputs.add(leastNormal(inputs.format()) * inputs.uniform(1, 2), 1);
 }
 
 void hypotInputs(Inputs& inputs) {
