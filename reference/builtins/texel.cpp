@@ -17,9 +17,9 @@ constexpr double kReadUlps = 1.5, kEmbeddedReadUlps = 2, kWriteSteps = 0.6;
 
 // In steps of the stored value ("Conversion Rules for sRGBA and sBGRA Images").
 constexpr double kSrgbReadSteps = 0.5, kSrgbScale = 255;
-// "Conversion Rules" leaves out channels of fewer than 8 bits. All that binds is that they keep their
+// "Conversion Rules" leaves out most packed channels. All that binds is that they keep their
 // precision: a read is nearest to its own step, and a write gives either neighbour.
-constexpr double kNarrowReadSteps = 0.5, kNarrowWriteSteps = 1 - 0x1p-20;
+constexpr double kLooseReadSteps = 0.5, kLooseWriteSteps = 1 - 0x1p-20;
 
 bool isNormalised(ChannelType type) { return type <= ChannelType::UnormInt16 || packedBitsOf(type)[0] != 0; }
 bool hasNoBounds(const Lane& lane) { return lane.kind == Kind::Unknown || lane.isVoid(); }
@@ -28,11 +28,11 @@ bool hasNoBounds(const Lane& lane) { return lane.kind == Kind::Unknown || lane.i
 struct Normalised {
   unsigned bits;
   bool isSigned = false;
+  bool isLoose = false;  // held to no more than its precision
 
   static Normalised of(Scalar stored) { return {bitsOf(stored), isSignedInt(stored)}; }
   // The one that stands for 1.0.
   double scale() const { return static_cast<double>(maskOf(bits - (isSigned ? 1 : 0))); }
-  bool isNarrow() const { return bits < 8; }
 
   Bounds<double> boundsOf(const Lane& lane) const {
     if (isSigned) {
@@ -43,6 +43,12 @@ struct Normalised {
     return {static_cast<double>(lo), static_cast<double>(hi)};
   }
 };
+
+// Of the packed types only 101010 has a bound, which is a practical one for the others' channels of 10 bits.
+Normalised channelOf(ChannelType type, unsigned bits, const FloatMode& mode) {
+  const bool isWaived = type != ChannelType::UnormInt101010 && mode.waivers.has(Contested::PracticalBound);
+  return {.bits = bits, .isLoose = bits < 8 || isWaived};
+}
 
 // A float or half channel may lose its subnormals and its NaN's bits on any device.
 Lane throughFloatChannel(Scalar type, const Lane& lane) {
@@ -84,9 +90,9 @@ Lane readWithinSteps(Normalised stored, double steps, double (*decoded)(double),
 
 Lane readNormalised(Normalised stored, Scalar colour, const FloatMode& mode, const Lane& lane) {
   const Format format = formatOf(colour);
-  if (stored.isNarrow())
+  if (stored.isLoose)
     return readWithinSteps(
-        stored, kNarrowReadSteps, [](double c) { return c; }, format, mode, lane);
+        stored, kLooseReadSteps, [](double c) { return c; }, format, mode, lane);
   if (lane.isExact() && lane.bits == 0) return Lane::exact(0);
   const auto [lo, hi] = stored.boundsOf(lane);
   const double ulps = mode.embedded ? kEmbeddedReadUlps : kReadUlps, scale = stored.scale();
@@ -105,7 +111,7 @@ Lane writeNormalised(Normalised stored, Scalar colour, const FloatMode& mode, co
   const FloatSet set = floatsOf(formatOf(colour), lane);
   if (set.nan && mode.freesNan(Contested::NanInNormalisedImage)) return Lane::unknown(Cause::Waived);
   auto [lo, hi] = boundsToWrite(set);
-  const double scale = stored.scale(), steps = stored.isNarrow() ? kNarrowWriteSteps : kWriteSteps;
+  const double scale = stored.scale(), steps = stored.isLoose ? kLooseWriteSteps : kWriteSteps;
   const double least = stored.isSigned ? -scale - 1 : 0;
   lo = std::ceil(std::min(lo * scale, roundTo(kF32, lo * scale)) - steps);
   hi = std::floor(std::max(hi * scale, roundTo(kF32, hi * scale)) + steps);
@@ -231,7 +237,9 @@ Colour readTexel(ImageFormat format, Scalar colour, const FloatMode& mode, const
     if (format.isPacked()) {
       const BitField field = fieldOf(format.type, i);
       const Lane value = unpacked(field, stored);
-      return hasNoBounds(value) ? value : readNormalised({field.bits}, colour, mode, value);
+      return hasNoBounds(value)
+                 ? value
+                 : readNormalised(channelOf(format.type, field.bits, mode), colour, mode, value);
     }
     if (format.isSrgb() && channels[i] != 'a' && !hasNoBounds(stored[i]))
       return readWithinSteps({8}, kSrgbReadSteps, linearOf, formatOf(colour), mode, stored[i]);
@@ -253,7 +261,10 @@ StoredTexel writeTexel(ImageFormat format, Scalar colour, const FloatMode& mode,
     const Lane& own = value[first];
     if (format.isPacked()) {
       const BitField field = fieldOf(format.type, i);
-      pack(field, hasNoBounds(own) ? own : writeNormalised({field.bits}, colour, mode, own), stored);
+      pack(field,
+           hasNoBounds(own) ? own
+                            : writeNormalised(channelOf(format.type, field.bits, mode), colour, mode, own),
+           stored);
     } else if (format.isSrgb() && channels[i] != 'a' && !hasNoBounds(own)) {
       stored[i] = writeSrgb(colour, own);
     } else {

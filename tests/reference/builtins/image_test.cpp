@@ -277,6 +277,17 @@ TEST(Texel, PackedChannelsLieWhereTheSpecificationSays) {
   }
 }
 
+TEST(Texel, OnlyOnePackedTypeBindsADriverToItsBound) {
+  const FloatMode waived{.waivers = Waivers::all()};
+  const auto allowsAThirdOfAStep = [](ImageFormat format, const FloatMode& mode) {
+    const Colour read = readTexel(format, F32, mode, {i32(0), i32(0), i32(0), i32(0)});
+    return allows(read[1], F32, f32(0.33 / 1023).bits);
+  };
+  EXPECT_FALSE(allowsAThirdOfAStep({ChannelOrder::RGB, ChannelType::UnormInt101010}, waived));
+  EXPECT_FALSE(allowsAThirdOfAStep({ChannelOrder::RGBA, ChannelType::UnormInt1010102}, {}));
+  EXPECT_TRUE(allowsAThirdOfAStep({ChannelOrder::RGBA, ChannelType::UnormInt1010102}, waived));
+}
+
 TEST(Texel, PackedFormatsHaveTheirOwnBordersAndNoIntegers) {
   EXPECT_EQ(borderColour({ChannelOrder::RGB, ChannelType::UnormShort565}, F32, {})[3], f32(1));
   EXPECT_EQ(borderColour({ChannelOrder::RGBx, ChannelType::UnormShort565}, F32, {})[3], f32(0));
