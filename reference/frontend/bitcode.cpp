@@ -44,29 +44,30 @@ std::string metadataOf(const llvm::Argument& argument, const char* kind) {
              : "";
 }
 
-// Clang 16 makes plain pointers of images and samplers, and the translator learns their types only from the
-// mangled names of the functions that get them. So each goes to an empty function, lest it have no other use.
-void revealOpaqueType(llvm::Argument& argument) {
-  std::string type = metadataOf(argument, "kernel_arg_base_type");
-  const bool isImage = type.starts_with("image") && type.ends_with("_t") &&
-                       metadataOf(argument, "kernel_arg_access_qual") != "none";
-  if (!argument.getType()->isPointerTy() || !(isImage || type == "sampler_t")) return;
-  type = "ocl_" + type.substr(0, type.size() - 2);
-  if (isImage) {
-    const std::string access = metadataOf(argument, "kernel_arg_access_qual");
-    type += access == "read_only" ? "_ro" : access == "write_only" ? "_wo" : "_rw";
-  }
-  llvm::Function& kernel = *argument.getParent();
+bool isImage(const llvm::Argument& argument) {
+  return metadataOf(argument, "kernel_arg_base_type").starts_with("image") &&
+         metadataOf(argument, "kernel_arg_access_qual") != "none";
+}
+
+bool isImageOrSampler(const llvm::Argument& argument) {
+  return isImage(argument) || metadataOf(argument, "kernel_arg_base_type") == "sampler_t";
+}
+
+// Clang 16 makes a plain pointer of an image, and the translator learns its type only from the mangled name
+// of a builtin that gets it. A kernel need not call any.
+void askForWidth(llvm::Argument& image) {
+  std::string type = metadataOf(image, "kernel_arg_base_type");
+  const std::string access = metadataOf(image, "kernel_arg_access_qual");
+  type = "ocl_" + type.substr(0, type.rfind('_')) +
+         (access == "read_only"    ? "_ro"
+          : access == "write_only" ? "_wo"
+                                   : "_rw");
+  llvm::Function& kernel = *image.getParent();
   llvm::IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  const std::string name = "_Z14clverdict_keep" + std::to_string(type.size()) + type;
-  llvm::Function* keep = kernel.getParent()->getFunction(name);
-  if (keep == nullptr) {
-    keep = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), {argument.getType()}, false),
-                                  llvm::GlobalValue::InternalLinkage, name, kernel.getParent());
-    keep->setCallingConv(llvm::CallingConv::SPIR_FUNC);
-    llvm::ReturnInst::Create(kernel.getContext(), llvm::BasicBlock::Create(kernel.getContext(), "", keep));
-  }
-  builder.CreateCall(keep, {&argument})->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+  llvm::FunctionCallee width = kernel.getParent()->getOrInsertFunction(
+      "_Z15get_image_width" + std::to_string(type.size()) + type, builder.getInt32Ty(), image.getType());
+  llvm::cast<llvm::Function>(width.getCallee())->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+  builder.CreateCall(width, {&image})->setCallingConv(llvm::CallingConv::SPIR_FUNC);
 }
 
 bool isEarlyAtomic(const llvm::Function& function) {
@@ -75,7 +76,10 @@ bool isEarlyAtomic(const llvm::Function& function) {
 }
 
 void suitToSpirv(llvm::Function& function, bool isOptimised) {
-  for (llvm::Argument& argument : function.args()) revealOpaqueType(argument);
+  for (llvm::Argument& argument : function.args()) {
+    if (!function.isDeclaration() && argument.getType()->isPointerTy() && isImage(argument))
+      askForWidth(argument);
+  }
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
     // The optimiser computes values that may overflow and are never used. SPIR-V makes that undefined.
     if (isOptimised) instruction.dropPoisonGeneratingFlags();
@@ -111,6 +115,10 @@ Bitcode compileToBitcode(const CompileRequest& request, int languageVersion) {
   Bitcode bitcode{.forbidsContraction = std::ranges::any_of(attempt.mayContract,
                                                             [](const auto& entry) { return !entry.second; }),
                   .hasEarlyAtomics = std::any_of(module->begin(), module->end(), isEarlyAtomic)};
+  for (const llvm::Function& function : *module) {
+    if (!function.isDeclaration())
+      bitcode.imagesAndSamplers += std::ranges::count_if(function.args(), isImageOrSampler);
+  }
   llvm::raw_string_ostream stream(bitcode.bytes);
   llvm::WriteBitcodeToFile(*module, stream);
   return bitcode;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <set>
 #include <spirv/unified1/spirv.hpp>
 #include <stdexcept>
 
@@ -64,6 +65,23 @@ std::optional<std::string> SpirvModule::firstImport() const {
     if (!name.starts_with("__spirv_BuiltIn")) return name;
   }
   return std::nullopt;
+}
+
+size_t SpirvModule::imagesAndSamplers() const {
+  std::set<uint32_t> entryPoints, types;
+  bool isInEntryPoint = false;
+  size_t count = 0;
+  for (const Instruction& instruction : instructions_) {
+    switch (opcodeOf(instruction)) {
+      case spv::OpEntryPoint: entryPoints.insert(instruction.at(2)); break;
+      case spv::OpTypeImage:
+      case spv::OpTypeSampler: types.insert(instruction.at(1)); break;
+      case spv::OpFunction: isInEntryPoint = entryPoints.contains(instruction.at(2)); break;
+      case spv::OpFunctionParameter: count += isInEntryPoint ? types.count(instruction.at(1)) : 0; break;
+      default: break;
+    }
+  }
+  return count;
 }
 
 void SpirvModule::widenRelaxedAtomics() {

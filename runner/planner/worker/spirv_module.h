@@ -20,6 +20,8 @@ class SpirvModule {
   std::vector<uint32_t> capabilities() const;
   // Of a function or a variable that it leaves to a linker.
   std::optional<std::string> firstImport() const;
+  // Among the parameters of all entry points.
+  size_t imagesAndSamplers() const;
 
   // The translator gives the atomics of OpenCL C 1.x the scope of a work-group, though they are atomic for
   // the whole device. A wider scope is never wrong, so this gives each relaxed one the device's.

@@ -32,6 +32,8 @@ Translation translateToSpirv(const SpirvRequest& request) {
   SpirvModule module(translated.bytes);
   if (const std::optional<std::string> name = module.firstImport())
     return {.problem = "the SPIR-V translator leaves a call undefined", .log = *name};
+  if (module.imagesAndSamplers() != bitcode.imagesAndSamplers)
+    return {.problem = "the SPIR-V translator loses the type of an unused sampler or image"};
   for (const uint32_t capability : module.capabilities()) {
     if (std::optional<std::string> lack = lackOfCapability(capability, request.source.profile))
       return {.lack = std::move(*lack)};
