@@ -77,6 +77,15 @@ class Findings(unittest.TestCase):
     def test_a_case_of_the_baseline_that_no_finding_names_gets_a_note(self) -> None:
         self.assertIn("0 findings of acme name faults/loop/k", self.run_on(FAULT.replace("faults/*", "x")).stderr)
 
+    def test_a_route_needs_a_finding_only_for_a_fault_of_its_own(self) -> None:
+        with open(self.results / "acme/baseline.csv", "a") as baseline:
+            baseline.write("faults/loop/k@binary,Crash\nfaults/loop/k@link,Fail\n")
+        notes = self.run_on(FAULT).stderr
+        self.assertIn("0 findings of acme name faults/loop/k@link", notes)
+        self.assertNotIn("@binary", notes)
+        named = FAULT.replace('"faults/*"', '"faults/*", "faults/*@link"').replace("cases = 2", "cases = 3")
+        self.assertEqual(self.run_on(named).stderr, "")
+
     def test_bad_data_is_refused(self) -> None:
         for good, bad, complaint in (("cases = 2", "cases =", "line 16"),
                                      ("[[finding]]", "[finding]", "[[finding]]"),

@@ -21,6 +21,13 @@ bool matchesAny(const std::vector<std::string>& globs, const std::string& name) 
       globs, [&](const std::string& glob) { return fnmatch(glob.c_str(), name.c_str(), 0) == 0; });
 }
 
+// A fault that only one route shows has another cause than the same case's from source.
+bool namesOnItsRoute(const std::vector<std::string>& globs, const std::string& id) {
+  return std::ranges::any_of(globs, [&](const std::string& glob) {
+    return (glob == withoutRoute(glob)) == (id == withoutRoute(id)) && matchesAny({glob}, id);
+  });
+}
+
 template <class T>
 bool admits(const std::vector<T>& choices, const T& value) {
   return choices.empty() || std::ranges::count(choices, value) > 0;
@@ -146,11 +153,12 @@ Diagnosis diagnosisOf(const Record& record, const Traits& traits, const Device& 
   Diagnosis diagnosis = judge::diagnosisOf(record, traits);
   for (const std::string& driver : kinOf(device, known)) {
     const Baseline& baseline = known.drivers.at(driver).baseline;
-    const std::string& listedId = baseline.lists(fromSource) || !baseline.lists(id) ? fromSource : id;
+    const std::string& listedId =
+        baseline.expects(fromSource, statusOf(outcome)) || !baseline.lists(id) ? fromSource : id;
     const bool isListed = outcome.isFault() && baseline.expects(listedId, statusOf(outcome));
     bool isContradicted = false;
     const auto namesCase = [&](const DriverFinding& each) {
-      if (!(isListed || each.isWarning) || !matchesAny(each.cases, listedId)) return false;
+      if (!(isListed || each.isWarning) || !namesOnItsRoute(each.cases, listedId)) return false;
       isContradicted = contradicts(each.signs, outcome);
       return !isContradicted;
     };

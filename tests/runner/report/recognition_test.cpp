@@ -46,6 +46,12 @@ what = "switch"
 severity = "crash"
 signs = { constructs = ["barrier*"], says = "no dominator" }
 on."acme-1.0" = { examples = ["faults/states"] }
+
+[[finding]]
+what = "linked"
+severity = "crash"
+corpus = ["math/*@link"]
+on."acme-1.0" = {}
 )";
 
 Outcome wrong(Symptom symptom, float seen = 0) {
@@ -63,7 +69,9 @@ Diagnosis diagnose(Outcome outcome, const Traits& traits, std::string id = "mine
   static const Findings kKnown =
       Findings::parse({{"findings/drivers.toml", kDrivers},
                        {"findings/all.toml", kFindings},
-                       {"acme-1.0/baseline.csv", "math/tanh.float,Fail\nfaults/states/k,Fail\nodd/k,Crash\n"},
+                       {"acme-1.0/baseline.csv",
+                        "math/tanh.float,Fail\nfaults/states/k,Fail\nodd/k,Crash\n"
+                        "math/tanh.float@binary,Fail\nmath/tanh.float@link,Crash\n"},
                        {"acme-2.0/baseline.csv", ""}});
   return diagnosisOf({.result = {.id = std::move(id), .outcome = std::move(outcome)}}, traits,
                      {.driver = std::move(driver)}, kKnown);
@@ -121,6 +129,11 @@ TEST(Recognition, OfACaseNeedsItsStatusInTheBaselineAndNoOtherSymptom) {
   const Diagnosis milder = diagnose(wrong(Symptom::OtherValue), {}, "faults/states/k");
   EXPECT_EQ(findingOf(milder), "switch");
   EXPECT_EQ(milder.severity, Severity::Miscompile);
+}
+
+TEST(Recognition, OnAnotherRouteIsThatOfTheSourceUnlessItGoesWrongOtherwise) {
+  EXPECT_EQ(findingOf(diagnose(kAlmostOne, {}, "math/tanh.float@binary")), "tanh");
+  EXPECT_EQ(findingOf(diagnose(crash(""), {}, "math/tanh.float@link")), "linked");
 }
 
 TEST(Recognition, PrefersTheDevicesOwnVersionAndThenTheNewest) {
