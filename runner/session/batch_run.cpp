@@ -228,9 +228,11 @@ void BatchRun::attemptTogether(Slots slots) {
     attemptTogether(Slots(rest).subspan(first, std::min(size, rest.size() - first)));
 }
 
-// A fresh worker guards against new blame. Wrong values that the baseline lists are none.
+// A fresh worker guards against new blame. Wrong values and refused builds that the baseline lists are none.
 bool BatchRun::keepsWorker(const Slot& slot, const Outcome& outcome) const {
-  return outcome.because<WrongValues>() != nullptr && isKnown(slot, Verdict::Fail);
+  const bool leftItSound =
+      outcome.because<WrongValues>() != nullptr || outcome.verdict == Verdict::BuildError;
+  return leftItSound && isKnown(slot, outcome.verdict);
 }
 
 void BatchRun::retryFaults(Build* whole) {

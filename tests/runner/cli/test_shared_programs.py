@@ -104,7 +104,7 @@ kernel void ${kernel}(global uint4* out, global const uint4* in) {
 
     def test_a_known_fault_costs_no_worker_and_a_known_hang_no_retry_yet_their_repair_shows(self) -> None:
         self.write_members("as_uint(777.0f + i)")
-        for fault, status, workers in [("hang", "Timeout", 2), ("ulps:1", "Fail", 2)]:
+        for fault, status, workers in [("hang", "Timeout", 2), ("ulps:1", "Fail", 2), ("refuse-build", "Fail", 2)]:
             with self.subTest(fault):
                 baseline = self.folder / "baseline.csv"
                 baseline.write_text(f"t/middle.uint,{status}\n")
