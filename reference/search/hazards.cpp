@@ -133,7 +133,9 @@ bool HazardWatch::isParallel(const Attempt& attempt) const {
 
 void HazardWatch::add(const Attempt& attempt) {
   const machine::Execution& execution = attempt.execution;
-  if (attempt.isDefined() && isParallel(attempt) && !execution.sameValueRace) {
+  // A group may escape a race only because it is too small to fill its local array.
+  const bool storesGaps = attempt.leavesLocalGaps && attempt.firstUninitialised;
+  if (attempt.isDefined() && isParallel(attempt) && !execution.sameValueRace && !storesGaps) {
     for (size_t block = 0; block < reachedInParallel_.size(); ++block)
       reachedInParallel_[block] = reachedInParallel_[block] || execution.reachedBlocks[block];
   }

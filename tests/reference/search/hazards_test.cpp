@@ -26,6 +26,15 @@ TEST(Hazards, ARaceThatOnlyGroupsOfOneEscape) {
   EXPECT_THAT(sharing(kBarrier), IsEmpty());
 }
 
+TEST(Hazards, ARaceThatOnlyGroupsTooSmallForTheirTileEscape) {
+  const auto reversing = [](const std::string& between) {
+    return hazardsOf("local int t[64]; int l = get_local_id(0); t[l] = a[x];" + between +
+                     "a[x] = t[63 - l];");
+  };
+  EXPECT_THAT(reversing(""), ElementsAre("data race 2"));
+  EXPECT_THAT(reversing(kBarrier), IsEmpty());
+}
+
 TEST(Hazards, ARaceThatOnlyASingleGroupEscapes) {
   EXPECT_THAT(hazardsOf("if (x == 0) *a = 0; barrier(CLK_GLOBAL_MEM_FENCE);\nif (b[x] & 1) atomic_inc(a);"),
               ElementsAre("data race 3"));
