@@ -4,6 +4,7 @@
 #include <set>
 
 #include "runner/base/text.h"
+#include "runner/model/wording.h"
 #include "runner/report/diagnoser.h"
 
 namespace clv::report {
@@ -34,7 +35,10 @@ Tally::Tally(const store::Run& run)
 void Tally::add(const Record& record) {
   Column& column = columns_.at(record.result.device);
   const Outcome& outcome = record.result.outcome;
-  ++column.cases;
+  if (++column.cases == 1) {
+    column.firstCase = text::printableLine(record.result.id + ": " + std::string(nameOf(outcome.verdict)) +
+                                           ": " + reasonOf(outcome));
+  }
   ++column.verdicts[static_cast<size_t>(outcome.verdict)];
   ++column.statuses[static_cast<size_t>(record.status)];
   if (outcome.flaky) ++column.flaky;
@@ -112,7 +116,8 @@ std::vector<std::string> Tally::troubles() const {
                          " of the cases");
     // Only the merge can tell whether the shards together judged anything.
     if (column.judged == 0 && !isShard_ && !(replaysAllFaults_ && column.cases == 0))
-      troubles.push_back(column.name + ": nothing was judged, as no case could be launched");
+      troubles.push_back(column.name + ": nothing was judged, as no case could be launched" +
+                         (column.cases > 0 ? "; the first is " + column.firstCase : ""));
   }
   return troubles;
 }

@@ -37,7 +37,7 @@ class Tally {
 
  private:
   struct Column {
-    std::string name;
+    std::string name, firstCase;  // the latter with its verdict and reason
     std::array<uint64_t, kVerdictNames.size()> verdicts{};
     std::array<uint64_t, kStatusNames.size()> statuses{};
     uint64_t cases = 0, judged = 0, flaky = 0, withHazards = 0, newFaults = 0, recognised = 0;

@@ -116,6 +116,7 @@ class Routes(RouteTest):
         run = self.run_corpus("spirv")
         self.assertEqual((run.verdicts, run[CASE + "@spirv"]["reason"]),
                          ({CASE + "@spirv": "skip"}, "the device lacks SPIR-V"))
+        self.assertRegex(run.stderr, "nothing was judged.*lacks SPIR-V")
 
     def test_an_unknown_route_is_refused(self) -> None:
         run = self.run_corpus("ptx")
