@@ -86,6 +86,15 @@ class Findings(unittest.TestCase):
         named = FAULT.replace('"faults/*"', '"faults/*", "faults/*@link"').replace("cases = 2", "cases = 3")
         self.assertEqual(self.run_on(named).stderr, "")
 
+    def test_a_driver_on_another_processor_needs_findings_only_for_its_own_faults(self) -> None:
+        with open(self.results / "findings/drivers.toml", "a") as drivers:
+            drivers.write('[arm]\ntitle = "On ARM"\ntype = "GPU"\nlike = "acme"\n')
+        (self.results / "arm").mkdir()
+        (self.results / "arm/baseline.csv").write_text("math/sin.float,Fail\nmath/cos.float,Fail\n")
+        notes = self.run_on(FAULT).stderr
+        self.assertIn("0 findings of arm name math/cos.float", notes)
+        self.assertNotIn("math/sin.float", notes)
+
     def test_bad_data_is_refused(self) -> None:
         for good, bad, complaint in (("cases = 2", "cases =", "line 16"),
                                      ("[[finding]]", "[finding]", "[[finding]]"),
