@@ -99,9 +99,15 @@ Bitcode compileToBitcode(const CompileRequest& request, int languageVersion) {
   const BuildOptions options = parseBuildOptions(request.options);
   llvm::LLVMContext context;
   Attempt attempt;
-  const std::unique_ptr<llvm::Module> module =
-      generateCode(request, {languageVersion, request.profile, request.deviceMacros, options}, Marks::None,
-                   context, attempt);
+  std::unique_ptr<llvm::Module> module;
+  // In the order in which compile() tries them.
+  for (const bool withIntel : {false, true}) {
+    attempt = {};
+    module =
+        generateCode(request, {languageVersion, request.profile, request.deviceMacros, options, withIntel},
+                     Marks::None, context, attempt);
+    if (module) break;
+  }
   if (attempt.failure) throw std::runtime_error(attempt.failure.text());
 
   llvm::StripDebugInfo(*module);

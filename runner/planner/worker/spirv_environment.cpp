@@ -64,11 +64,11 @@ std::vector<std::string> spirvExtensionsOf(const Profile& profile) {
       {"cl_khr_integer_dot_product", "SPV_KHR_integer_dot_product"},
       {"cl_khr_subgroup_rotate", "SPV_KHR_subgroup_rotate"},
       {"cl_khr_work_group_uniform_arithmetic", "SPV_KHR_uniform_group_instructions"},
-      {"cl_intel_spirv_subgroups", "SPV_INTEL_subgroups"},
       {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float_add"},
       {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float_min_max"},
       {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float16_add"}};
-  std::vector<std::string> extensions;
+  // Only Intel's own builtins use this one, so their capabilities can say what a device lacks.
+  std::vector<std::string> extensions{"SPV_INTEL_subgroups"};
   for (const auto& [feature, extension] : kByFeature) {
     if (profile.has(feature)) extensions.emplace_back(extension);
   }

@@ -198,6 +198,12 @@ class Spirv(RouteTest):
         self.assertTrue(self.read_cases()[0]["program"]["optimised_module"])
         self.assert_run(self.run_kernels("--via", "spirv", "--build-options=-cl-opt-disable"), 0, {"a/k@spirv": "pass"})
 
+    def test_intels_sub_groups_are_declared(self) -> None:
+        verdicts = {"sub_group/cl_intel_subgroups.reduce_add_int@spirv": "pass",
+                    "sub_group/intel_sub_group_block_read2.buffer@spirv": "skip"}
+        filters = [f"--filter={case}" for case in verdicts]
+        self.assert_run(self.clverdict("run", *filters, "--via", "spirv", "--out", self.out), 0, verdicts)
+
     def test_included_files_are_read(self) -> None:
         self.write("a.cl", '#include "a.h"\n' + kernel(value="in[i] + VALUE"))
         self.write("a.h", "#define VALUE 5\n")
