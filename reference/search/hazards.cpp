@@ -133,9 +133,7 @@ bool HazardWatch::isParallel(const Attempt& attempt) const {
 
 void HazardWatch::add(const Attempt& attempt) {
   const machine::Execution& execution = attempt.execution;
-  // A group may escape a race only because it is too small to fill its local array.
-  const bool storesGaps = attempt.leavesLocalGaps && attempt.firstUninitialised;
-  if (attempt.isDefined() && isParallel(attempt) && !execution.sameValueRace && !storesGaps) {
+  if (attempt.isDefined() && isParallel(attempt) && !execution.sameValueRace) {
     for (size_t block = 0; block < reachedInParallel_.size(); ++block)
       reachedInParallel_[block] = reachedInParallel_[block] || execution.reachedBlocks[block];
   }
@@ -178,6 +176,8 @@ bool HazardWatch::isRealRace(const Suspect& suspect, const Attempt& best) const 
   // The kernel was written for groups that do not reach in that direction.
   const uint8_t localIds = space_.use.ids.localIds;
   if (localIds != 0 && distance.ofLocalIds != 0 && (distance.ofLocalIds & localIds) == 0) return false;
+  // The groups that escape it are too small to fill the array, and show nothing.
+  if (isTwoAccesses && best.leavesLocalGaps && best.firstUninitialised && best.pinned == 0) return true;
   // The same group is defined if a loop has a single round.
   return (isTwoAccesses && suspect.range.local == best.setup.range.local) ||
          isNeverReachedInParallel(suspect);
