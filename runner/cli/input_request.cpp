@@ -38,6 +38,12 @@ class NoticePrinter {
 
 void keepNewFilesPrivate() { umask(S_IRWXG | S_IRWXO); }
 
+void keepNewFilesAsPrivateAs(const std::string& run) {
+  struct stat results {};
+  if (stat((run + "/results.jsonl").c_str(), &results) == 0 && (results.st_mode & (S_IRWXG | S_IRWXO)) == 0)
+    keepNewFilesPrivate();
+}
+
 source::InputRequest inputRequestOf(const Options& options) {
   source::InputRequest request{.selection = options.settings.selection,
                                .options = options.buildOptions(),

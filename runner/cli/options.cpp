@@ -123,6 +123,7 @@ void completeReplayOptions(const Parser& parser, Options& options) {
     if (parser.given(name))
       throwUsageError(name + " cannot be used with --replay, which repeats what was recorded");
   }
+  keepNewFilesAsPrivateAs(options.replay);
   const store::Run recorded = store::readRun(options.replay);
   options.settings.seed = recorded.seed;
   if (!parser.given("--timeout")) options.settings.timeoutSeconds = recorded.options.timeoutSeconds;

@@ -60,6 +60,8 @@ void requireFileOrFilter(const Options& options);
 
 // For whatever is made from a recording, which may show the application's data.
 void keepNewFilesPrivate();
+// For whatever repeats or copies a run, whose results are private if they came from a recording.
+void keepNewFilesAsPrivateAs(const std::string& run);
 source::InputRequest inputRequestOf(const Options& options);
 // `run --list`, which needs no device.
 int listCases(const Options& options);

@@ -4,6 +4,7 @@
 
 #include "runner/base/text.h"
 #include "runner/cli/commands.h"
+#include "runner/cli/options.h"
 #include "runner/cli/out_folder.h"
 #include "runner/cli/run_setup.h"
 #include "runner/report/entry.h"
@@ -81,6 +82,7 @@ class ReportCommand final : public Command {
 
   int execute(const Parser& parser) override {
     checkOutOption(parser, out_);
+    for (const std::string& folder : folders_) keepNewFilesAsPrivateAs(folder);
     const auto isOut = [&](const std::string& folder) { return store::isSameFolder(folder, out_); };
     if (std::none_of(folders_.begin(), folders_.end(), isOut))
       return reportMerged(folders_, out_, overwrite_);

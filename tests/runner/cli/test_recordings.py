@@ -264,7 +264,10 @@ class Tools(RecordingTest):
         said, files = self.repro(case)
         self.assertIn("some of the application's data, in b.", said)
         self.assertNotIn("7000001", files)
-        for path in self.out, self.out / "details.jsonl", self.folder / "bug" / "repro.c":
+        self.clverdict("run", "--replay", self.out, "--out", "again")
+        self.clverdict("report", self.out, "--out", "merged")
+        copies = [self.folder / run / name for run in ("again", "merged") for name in ("details.jsonl", "index.html")]
+        for path in self.out, self.out / "details.jsonl", self.folder / "bug" / "repro.c", *copies:
             self.assertEqual(path.stat().st_mode & 0o77, 0, path)
 
     def test_check_hunt_bench_and_lit_take_it(self):
