@@ -39,6 +39,11 @@ update_package_lists() {
   (as_root apt-get update -qq) >&2 || true
 }
 
+apt_install() {
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+    -o DPkg::Lock::Timeout=300 "$@" > /dev/null || die "could not install $*"
+}
+
 # Installs those of the Debian packages that are missing, as root or through sudo.
 install_packages() {
   if ! is_debian; then
@@ -53,8 +58,25 @@ install_packages() {
   ((EUID == 0)) || command -v sudo > /dev/null || die "run this as root: apt-get install ${missing[*]}"
   echo "Installing ${missing[*]}" >&2
   update_package_lists
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
-    -o DPkg::Lock::Timeout=300 "${missing[@]}" > /dev/null || die "could not install ${missing[*]}"
+  apt_install "${missing[@]}"
+}
+
+# download_packages FOLDER [-o OPTION]... COMMAND...: runs apt-get in FOLDER, with lists of its own and as if nothing
+# were installed.
+download_packages() {
+  local state=$1
+  shift
+  local apt=(apt-get -qq -o "APT::Sandbox::User=$(id -un)" -o "Dir::State=$state" -o "Dir::State::status=$state/status"
+    -o "Dir::Cache=$state")
+  while [[ $1 == -o ]]; do
+    apt+=("$1" "$2")
+    shift 2
+  done
+  mkdir -p "$state/lists/partial" "$state/partial"
+  touch "$state/status"
+  # One unreachable source must not stop the packages that the others have.
+  "${apt[@]}" update >&2 || true
+  (cd "$state" && "${apt[@]}" "$@" >&2)
 }
 
 # Slurm's packages enable three services. The tests start daemons of their own, and need none of those.

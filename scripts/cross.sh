@@ -24,16 +24,10 @@ unpack_packages() {
     fetch=(install -y --download-only --no-install-recommends -o Debug::NoLocking=1 -o "Dir::Cache::Archives=$state")
     shift
   fi
-  local apt=(apt-get -qq -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture"
-    -o "APT::Sandbox::User=$(id -un)" -o "Dir::State=$state" -o "Dir::State::status=$state/status"
-    -o "Dir::Cache=$state")
   is_debian || die "this needs Debian's apt-get, for the $architecture packages"
   rm -rf "$state"
-  mkdir -p "$state/lists/partial" "$state/partial"
-  touch "$state/status"
-  # One unreachable source must not stop the packages that the others have.
-  "${apt[@]}" update >&2 || true
-  (cd "$state" && "${apt[@]}" "${fetch[@]}" "$@" >&2) || die "could not download the $architecture packages"
+  download_packages "$state" -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture" \
+    "${fetch[@]}" "$@" || die "could not download the $architecture packages"
   for package in "$state"/*.deb; do dpkg-deb --extract "$package" "$state/unpacked"; done
   # An absolute link would lead into the system.
   while IFS= read -r link; do
