@@ -80,9 +80,13 @@ std::string reasonOf(const Outcome& outcome) {
   if (outcome.driverFailure) reason += "; the driver failed too: " + reasonOf(*outcome.driverFailure);
   if (const auto& first = outcome.firstAttempt) {
     reason += reason.empty() ? "" : "; ";
-    reason += "the first attempt was a " + std::string(nameOf(first->verdict)) + ": " + reasonOf(*first);
+    reason += "the first attempt was a " + verdictAndReasonOf(*first);
   }
   return reason;
+}
+
+std::string verdictAndReasonOf(const Outcome& outcome) {
+  return std::string(nameOf(outcome.verdict)) + ": " + reasonOf(outcome);
 }
 
 std::vector<std::string> mismatchesOf(const Outcome& outcome) {

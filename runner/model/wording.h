@@ -15,6 +15,8 @@ namespace clv {
 
 // One line; empty for a plain pass.
 std::string reasonOf(const Outcome& outcome);
+// "fail: out[3] is ..."
+std::string verdictAndReasonOf(const Outcome& outcome);
 
 // A line for each of the first wrong values, also those of a fault that did not come back.
 std::vector<std::string> mismatchesOf(const Outcome& outcome);

@@ -34,7 +34,7 @@ std::string messageOf(const Entry& entry) {
     return "hazard: " + describe(outcome.hazards.front());
   const bool excused = isDriverFault(outcome.verdict) && !entry.failsTheJob;
   const char* known = record.status == Status::ExpectedFail ? "known fault: " : "known flake: ";
-  return fmt::format("{}{}: {}", excused ? known : "", nameOf(outcome.verdict), reasonOf(outcome));
+  return (excused ? known : "") + verdictAndReasonOf(outcome);
 }
 
 std::string diagnosisLinesOf(const Entry& entry) {

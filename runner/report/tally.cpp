@@ -35,10 +35,8 @@ Tally::Tally(const store::Run& run)
 void Tally::add(const Record& record) {
   Column& column = columns_.at(record.result.device);
   const Outcome& outcome = record.result.outcome;
-  if (++column.cases == 1) {
-    column.firstCase = text::printableLine(record.result.id + ": " + std::string(nameOf(outcome.verdict)) +
-                                           ": " + reasonOf(outcome));
-  }
+  if (++column.cases == 1)
+    column.firstCase = text::printableLine(record.result.id + ": " + verdictAndReasonOf(outcome));
   ++column.verdicts[static_cast<size_t>(outcome.verdict)];
   ++column.statuses[static_cast<size_t>(record.status)];
   if (outcome.flaky) ++column.flaky;

@@ -176,7 +176,7 @@ Figures Measurement::measure(uint64_t iterations) {
   const Outcome& outcome = judged_.record.result.outcome;
   if (!hasEnded_) return row;
   row.fields = store::benchmarkFieldsOf(outcome, std::nullopt);
-  row.error = text::printableLine(fmt::format("{}: {}", nameOf(outcome.verdict), reasonOf(outcome)));
+  row.error = text::printableLine(verdictAndReasonOf(outcome));
   return row;
 }
 

@@ -46,8 +46,7 @@ std::pair<size_t, size_t> Ranking::Comparison::votesOn(const Variant& variant) c
 
 std::string Ranking::Comparison::whyDropped(const Variant& variant) const {
   const Outcome& outcome = variant.outcome;
-  if (!outcome.timing)
-    return fmt::format("{}: {}", nameOf(outcome.verdict), text::printableLine(reasonOf(outcome)));
+  if (!outcome.timing) return text::printableLine(verdictAndReasonOf(outcome));
   for (const Variant& other : variants) {
     if (!variant.cluster || !other.cluster || variant.cluster == other.cluster) continue;
     const auto [agreeing, against] = votesOn(other);

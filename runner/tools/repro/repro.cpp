@@ -76,8 +76,8 @@ std::string wholeKernelFile(const Record& record) {
   Program program = *withDefinitionsInSource({.program = record.program}, device::needsQuotes).program;
   if (!program.includes.empty())
     program.options.push_back("-I" + (fs::path(program.directory) / program.path).parent_path().string());
-  std::string text = "// " + safeInComment(record.result.id + ": " + std::string(nameOf(outcome.verdict)) +
-                                           ": " + reasonOf(outcome).substr(0, 300));
+  std::string text =
+      "// " + safeInComment(record.result.id + ": " + verdictAndReasonOf(outcome).substr(0, 300));
   text += "\n// Its inputs are those of --seed " + std::to_string(record.seed) + ".\n";
   if (program.route != Route::Source) text += "// Its route is " + routeHintOf(program) + ".\n";
   if (!program.options.empty()) text += optionsDirective(program.options);
