@@ -71,7 +71,8 @@ std::vector<const Event*> Trace::eventsBehind(Source source) const {
     if (number == 0 || isSeen[number]) continue;
     isSeen[number] = true;
     if (const auto event = events_.find(number); event != events_.end()) events.push_back(&event->second);
-    queue.insert(queue.end(), {nodes_[number].a, nodes_[number].b});
+    queue.push_back(nodes_[number].a);
+    queue.push_back(nodes_[number].b);
   }
   return events;
 }

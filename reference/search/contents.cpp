@@ -56,7 +56,7 @@ uint64_t shuffled(uint64_t index, uint64_t key) {
 uint64_t bitsNear(double value, Scalar type) {
   if (type == Scalar::F32) return std::bit_cast<uint32_t>(static_cast<float>(std::clamp(value, -3e38, 3e38)));
   if (type == Scalar::F16) return encode(kF16, std::clamp(value, -65504.0, 65504.0));
-  if (type == Scalar::F64) return std::bit_cast<uint64_t>(value);
+  if (isFloat(type)) return std::bit_cast<uint64_t>(value);
   const uint64_t mask = maskOf(bitsOf(type)), highest = isSignedInt(type) ? mask >> 1 : mask;
   if (value >= static_cast<double>(highest)) return highest;
   if (!isSignedInt(type)) return value > 0 ? static_cast<uint64_t>(value) : 0;

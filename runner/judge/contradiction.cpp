@@ -1,6 +1,7 @@
 #include "runner/judge/contradiction.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "reference/numeric/int_set.h"
 #include "reference/numeric/lane_ops.h"
@@ -71,7 +72,8 @@ bool fitToTrial(PlannedTrial& other, const Trial& trial) {
     if (other.trial.memory.at(object).contents.size() > contents.size()) return false;
     other.trial.memory[object].contents = contents;
     Bytes& exact = other.allowed[object].exact;
-    if (!exact.empty()) exact.insert(exact.end(), contents.begin() + std::ssize(exact), contents.end());
+    if (!exact.empty())
+      std::copy(contents.begin() + std::ssize(exact), contents.end(), std::back_inserter(exact));
   }
   return true;
 }

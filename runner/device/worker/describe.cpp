@@ -228,13 +228,18 @@ std::vector<cl::Device> allDevices() {
 
 int versionOf(const cl::Device& device) { return parseVersion(queryText(device, CL_DEVICE_VERSION)); }
 
+// Versions of the bindings disagree on the type that this query gives.
+cl_platform_id platformOf(const cl::Device& device) {
+  return query<cl_platform_id>(device, CL_DEVICE_PLATFORM);
+}
+
 const cl::Context& contextOf(const cl::Device& device) {
   static std::map<cl_device_id, cl::Context> contexts;
   return contexts.try_emplace(device(), device).first->second;
 }
 
 DeviceDescription describe(const cl::Device& device) {
-  const cl::Platform platform(query<cl_platform_id>(device, CL_DEVICE_PLATFORM));
+  const cl::Platform platform(platformOf(device));
   const auto type = query<cl_device_type>(device, CL_DEVICE_TYPE);
   return {.platform = tidy(platform.getInfo<CL_PLATFORM_NAME>()),
           .platformVersion = tidy(platform.getInfo<CL_PLATFORM_VERSION>()),

@@ -129,10 +129,7 @@ class Worker {
     if (request.groupSizes.empty()) return;
 
     const auto getSubGroupInfo =
-        versionOf(device_) >= 210
-            ? clGetKernelSubGroupInfo
-            : reinterpret_cast<decltype(&clGetKernelSubGroupInfo)>(clGetExtensionFunctionAddressForPlatform(
-                  device_.getInfo<CL_DEVICE_PLATFORM>(), "clGetKernelSubGroupInfoKHR"));
+        functionOrExtension(device_, clGetKernelSubGroupInfo, "clGetKernelSubGroupInfoKHR");
     for (size_t groupSize : request.groupSizes) {
       size_t size = 0;
       if (getSubGroupInfo != nullptr && groupSize <= limits.maxGroupSize &&

@@ -32,11 +32,7 @@ class ProgramBuilder {
   cl::Program fromSource(const std::string& source) { return built(cl::Program(context_, source)); }
 
   cl::Program fromModule(const std::string& module) {
-    const auto create =
-        versionOf(device_) >= 210
-            ? clCreateProgramWithIL
-            : reinterpret_cast<decltype(&clCreateProgramWithIL)>(clGetExtensionFunctionAddressForPlatform(
-                  device_.getInfo<CL_DEVICE_PLATFORM>(), "clCreateProgramWithILKHR"));
+    const auto create = functionOrExtension(device_, clCreateProgramWithIL, "clCreateProgramWithILKHR");
     cl_int status = CL_INVALID_OPERATION;
     const cl::Program program(create != nullptr ? create(context_(), module.data(), module.size(), &status)
                                                 : nullptr);

@@ -44,14 +44,14 @@ T numberOf(const Json& json) {
   return json.get<T>();
 }
 
-const Json& listAt(const Json& json, const std::string& field) {
-  require(json.at(field).is_array(), "`" + field + "` is not a list");
+const Json& listAt(const Json& json, const char* field) {
+  require(json.at(field).is_array(), "`" + std::string(field) + "` is not a list");
   return json.at(field);
 }
 
 template <class T>
 void readSizes(const Json& json, const std::string& field, size_t count, std::array<T, 3>& sizes) {
-  const Json& list = listAt(json, field);
+  const Json& list = listAt(json, field.c_str());
   require(list.size() == count, "`" + field + "` has the wrong number of dimensions");
   for (size_t i = 0; i < count; ++i) sizes[i] = numberOf<T>(list[i]);
 }

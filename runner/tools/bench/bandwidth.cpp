@@ -10,8 +10,6 @@
 namespace clv::bench {
 namespace {
 
-using fmt::format;
-
 constexpr const char* kMoveKernel = "move";
 constexpr uint64_t kReads = 16, kWrites = 4;  // by one work-item, or in one of its rounds
 // From global memory, by one work-item.
@@ -36,7 +34,7 @@ struct Kernel {
 // `pattern` for each of `count` places, `step` apart.
 std::string atEach(uint64_t count, uint64_t step, const std::string& pattern, const char* separator) {
   std::vector<std::string> pieces;
-  for (uint64_t i = 0; i < count; ++i) pieces.push_back(format(fmt::runtime(pattern), i * step));
+  for (uint64_t i = 0; i < count; ++i) pieces.push_back(fmt::format(fmt::runtime(pattern), i * step));
   return text::join(pieces, separator);
 }
 
@@ -45,20 +43,20 @@ std::string sumOfLanes(const std::string& value, ValueType type) {
 }
 
 std::string launchOf(const Access& access) {
-  return format("// clverdict: launch global={0} local={0}\n", access.group);
+  return fmt::format("// clverdict: launch global={0} local={0}\n", access.group);
 }
 
 std::string buffer(const char* name, uint64_t count) {
-  return format("// clverdict: arg {} count={} bits=0,1\n", name, count);
+  return fmt::format("// clverdict: arg {} count={} bits=0,1\n", name, count);
 }
 
 // Each work-group has a stretch of its own, which its work-items go through side by side.
 Kernel overGlobalMemory(const Access& access, uint64_t count, const std::string& buffers,
                         const std::string& outType, const std::string& body) {
-  return {format("{}{}kernel void {}(global {}* out, global const {}* in) {{\n"
-                 "  size_t at = get_group_id(0) * {} + get_local_id(0) * {};\n  {}\n}}\n",
-                 launchOf(access), buffers, kMoveKernel, outType, nameOf(access.type),
-                 access.group * access.stride * count, access.stride, body),
+  return {fmt::format("{}{}kernel void {}(global {}* out, global const {}* in) {{\n"
+                      "  size_t at = get_group_id(0) * {} + get_local_id(0) * {};\n  {}\n}}\n",
+                      launchOf(access), buffers, kMoveKernel, outType, nameOf(access.type),
+                      access.group * access.stride * count, access.stride, body),
           {.until = Repeated::Until::CachesOverflow, .copiedBuffers = {"in", "out"}},
           count};
 }
@@ -66,17 +64,18 @@ Kernel overGlobalMemory(const Access& access, uint64_t count, const std::string&
 Kernel globalRead(const Access& access) {
   const uint64_t reads = std::min(kReads, kMostBytesRead / access.bytes());
   const uint64_t step = access.group * access.stride;
-  return overGlobalMemory(access, reads, buffer("out", access.group) + buffer("in", reads * step), "uint",
-                          format("{} sum = {};\n  out[get_global_id(0)] = {};", nameOf(access.type),
-                                 atEach(reads, step, "in[at + {}]", " + "), sumOfLanes("sum", access.type)));
+  return overGlobalMemory(
+      access, reads, buffer("out", access.group) + buffer("in", reads * step), "uint",
+      fmt::format("{} sum = {};\n  out[get_global_id(0)] = {};", nameOf(access.type),
+                  atEach(reads, step, "in[at + {}]", " + "), sumOfLanes("sum", access.type)));
 }
 
 Kernel globalWrite(const Access& access) {
   const uint64_t step = access.group * access.stride;
   Kernel kernel =
       overGlobalMemory(access, kWrites, buffer("out", kWrites * step) + buffer("in", 1), nameOf(access.type),
-                       format("{} value = *in + (uint)get_local_id(0);\n  {}", nameOf(access.type),
-                              atEach(kWrites, step, "out[at + {0}] = value + {0}u;", "\n  ")));
+                       fmt::format("{} value = *in + (uint)get_local_id(0);\n  {}", nameOf(access.type),
+                                   atEach(kWrites, step, "out[at + {0}] = value + {0}u;", "\n  ")));
   kernel.method.copiedBuffers = {"out"};
   return kernel;
 }
@@ -94,35 +93,37 @@ Kernel globalCopy(const Access& access) {
 // Rounds over a tile. The place moves by `zero`, so that no access can leave the loop.
 Kernel overTile(const Access& access, const char* space, const std::string& before, const std::string& round,
                 const std::string& after, uint64_t accesses) {
-  return {format("{0}{1}// clverdict: arg zero values=0\n// clverdict: arg rounds values=2\n"
-                 "kernel void {2}(global {3}* out, {4} {3}* in, uint zero, uint rounds) {{\n"
-                 "  {5}\n  do {{\n    {6}\n    at += zero;\n  }} while (--rounds != 0);\n"
-                 "  {7}\n}}\n",
-                 launchOf(access), buffer("in", kTileBytes / access.bytes()), kMoveKernel,
-                 nameOf(access.type), space, before, round, after),
+  return {fmt::format("{0}{1}// clverdict: arg zero values=0\n// clverdict: arg rounds values=2\n"
+                      "kernel void {2}(global {3}* out, {4} {3}* in, uint zero, uint rounds) {{\n"
+                      "  {5}\n  do {{\n    {6}\n    at += zero;\n  }} while (--rounds != 0);\n"
+                      "  {7}\n}}\n",
+                      launchOf(access), buffer("in", kTileBytes / access.bytes()), kMoveKernel,
+                      nameOf(access.type), space, before, round, after),
           {.until = Repeated::Until::DeviceIsBusy, .copiedBuffers = {"out"}, .stepsPerRound = accesses},
           accesses};
 }
 
 Kernel tileRead(const Access& access, const char* space, const std::string& tile) {
   const uint64_t half = kTileBytes / access.bytes() / 2;
-  return overTile(access, space,
-                  format("{}\n  uint at = get_local_id(0) * {} % {};\n  {} sum = 0;", tile, access.stride,
-                         half, nameOf(access.type)),
-                  format("sum = (sum & zero) + {};", atEach(kReads, half / kReads, "(tile + at)[{}]", " + ")),
-                  "out[get_global_id(0)] = sum;", kReads);
+  return overTile(
+      access, space,
+      fmt::format("{}\n  uint at = get_local_id(0) * {} % {};\n  {} sum = 0;", tile, access.stride, half,
+                  nameOf(access.type)),
+      fmt::format("sum = (sum & zero) + {};", atEach(kReads, half / kReads, "(tile + at)[{}]", " + ")),
+      "out[get_global_id(0)] = sum;", kReads);
 }
 
 Kernel localRead(const Access& access) {
   return tileRead(
       access, "global const",
-      format("local {0} tile[{1}];\n  for (uint i = get_local_id(0); i < {1}; i += {2}) tile[i] = in[i];\n"
-             "  barrier(CLK_LOCAL_MEM_FENCE);",
-             nameOf(access.type), kTileBytes / access.bytes(), access.group));
+      fmt::format(
+          "local {0} tile[{1}];\n  for (uint i = get_local_id(0); i < {1}; i += {2}) tile[i] = in[i];\n"
+          "  barrier(CLK_LOCAL_MEM_FENCE);",
+          nameOf(access.type), kTileBytes / access.bytes(), access.group));
 }
 
 Kernel constantRead(const Access& access) {
-  return tileRead(access, "constant", format("constant {}* tile = in;", nameOf(access.type)));
+  return tileRead(access, "constant", fmt::format("constant {}* tile = in;", nameOf(access.type)));
 }
 
 Kernel localWrite(const Access& wanted) {
@@ -133,12 +134,12 @@ Kernel localWrite(const Access& wanted) {
   const uint64_t step = access.group * access.stride, writes = std::min(kReads, cells / step);
   return overTile(
       access, "global const",
-      format("local {0} tile[{1}];\n  const uint own = get_local_id(0) * {2};\n  uint at = own;\n"
-             "  const {0} value = in[own];",
-             nameOf(access.type), cells, access.stride),
+      fmt::format("local {0} tile[{1}];\n  const uint own = get_local_id(0) * {2};\n  uint at = own;\n"
+                  "  const {0} value = in[own];",
+                  nameOf(access.type), cells, access.stride),
       atEach(writes, step, "(tile + at)[{}] = value;", "\n    "),
-      format("barrier(CLK_LOCAL_MEM_FENCE);\n  at = (own + {}) % {};\n  out[get_global_id(0)] = {};",
-             access.stride, step, atEach(writes, step, "tile[at + {}]", " + ")),
+      fmt::format("barrier(CLK_LOCAL_MEM_FENCE);\n  at = (own + {}) % {};\n  out[get_global_id(0)] = {};",
+                  access.stride, step, atEach(writes, step, "tile[at + {}]", " + ")),
       writes);
 }
 
@@ -152,7 +153,7 @@ void addKernels(std::vector<Benchmark>& all, const std::string& subject, Kernel 
   for (const uint8_t lanes : {1, 2, 4, 8, 16}) {
     for (const uint64_t stride : strides) {
       const ValueType type{Scalar::U32, lanes};
-      const std::string id = format("{}.{}_stride{}", subject, nameOf(type), stride),
+      const std::string id = fmt::format("{}.{}_stride{}", subject, nameOf(type), stride),
                         name = "bandwidth/" + id;
       all.push_back(
           {name, isOneOf(id, kFeatured), [=](uint64_t group) {
@@ -175,7 +176,7 @@ void addTransfers(std::vector<Benchmark>& all) {
          {std::pair{"64KiB", 64 << 10}, {"4MiB", 4 << 20}, {"128MiB", 128 << 20}}) {
       request.bytes = bytes;
       const Recipe recipe{.method = request, .work = {"bytes", static_cast<double>(bytes), kMillion}};
-      all.push_back({format("bandwidth/{}{}", subject, size), bytes > 4 << 20,
+      all.push_back({fmt::format("bandwidth/{}{}", subject, size), bytes > 4 << 20,
                      [=](uint64_t /*group*/) { return Recipe(recipe); }});
     }
   };

@@ -9,8 +9,6 @@
 namespace clv::bench {
 namespace {
 
-using fmt::format;
-
 constexpr uint64_t kGaugedValues = 2048, kOtherValues = 256;
 // Enough for a compiler's vectorised loop to run.
 constexpr unsigned kRoundsToShowReordering = 37;
@@ -37,8 +35,9 @@ class ChainWriter {
   std::string requirements() const {
     std::string text;
     for (const std::string& feature : operation_.features()) {
-      text += format("// clverdict: requires {}\n", feature);
-      if (feature.starts_with("cl_khr_fp")) text += format("#pragma OPENCL EXTENSION {} : enable\n", feature);
+      text += fmt::format("// clverdict: requires {}\n", feature);
+      if (feature.starts_with("cl_khr_fp"))
+        text += fmt::format("#pragma OPENCL EXTENSION {} : enable\n", feature);
     }
     return text;
   }
@@ -59,15 +58,15 @@ class ChainWriter {
   bool needsUndoing() const { return operation_.feedsItself() && isOneOf(operation_.name, "add multiply"); }
 
   std::string launch(uint64_t workItems, bool isTimed) const {
-    std::string text = format("// clverdict: launch global={} local={}\n", workItems, shape_.group);
+    std::string text = fmt::format("// clverdict: launch global={} local={}\n", workItems, shape_.group);
     const auto add = [&](const std::string& name, const std::string& contents) {
-      text += format("// clverdict: arg {} {}\n", name, contents);
+      text += fmt::format("// clverdict: arg {} {}\n", name, contents);
     };
-    for (size_t i = 0; i < parameters_.size(); ++i) add(format("x{}", i), inputsOf(i, isTimed));
+    for (size_t i = 0; i < parameters_.size(); ++i) add(fmt::format("x{}", i), inputsOf(i, isTimed));
     if (needsUndoing()) add("undo", operation_.name == "multiply" ? "values=0.5" : "values=128");
-    add("inputs", format("values={}", workItems));
+    add("inputs", fmt::format("values={}", workItems));
     add("zero", "values=0");
-    add("rounds", format("values={}", isTimed ? 2 : needsUndoing() ? kRoundsToShowReordering : 1));
+    add("rounds", fmt::format("values={}", isTimed ? 2 : needsUndoing() ? kRoundsToShowReordering : 1));
     return text;
   }
 
@@ -78,13 +77,13 @@ class ChainWriter {
   }
 
   std::string signature() const {
-    std::string text = format("kernel void {}(global {}* last, global {}* out", kChainKernel,
-                              nameOf(parameters_[widest_]), nameOf(result_));
-    if (second_) text += format(", global {}* second", nameOf(*second_));
+    std::string text = fmt::format("kernel void {}(global {}* last, global {}* out", kChainKernel,
+                                   nameOf(parameters_[widest_]), nameOf(result_));
+    if (second_) text += fmt::format(", global {}* second", nameOf(*second_));
     for (size_t i = 0; i < parameters_.size(); ++i)
-      text += format(", global const {}* x{}", nameOf(parameters_[i]), i);
-    return text +
-           format(",\n    {}uint inputs, uint zero, uint rounds) {{\n", needsUndoing() ? "float undo, " : "");
+      text += fmt::format(", global const {}* x{}", nameOf(parameters_[i]), i);
+    return text + fmt::format(",\n    {}uint inputs, uint zero, uint rounds) {{\n",
+                              needsUndoing() ? "float undo, " : "");
   }
 
   // An operand that stood still would let the compiler move its part of a long computation out of the loop.
@@ -98,9 +97,9 @@ class ChainWriter {
   // Steps of these and of `^` would merge, so an addition links them.
   bool isBitwise() const { return isOneOf(operation_.name, "and or xor bit_reverse bitfield_*"); }
 
-  static std::string seed(size_t parameter) { return format("seed{}", parameter); }
+  static std::string seed(size_t parameter) { return fmt::format("seed{}", parameter); }
   std::string operand(unsigned chain, size_t parameter) const {
-    return isLinked(parameter) ? format("c{}x{}", chain, parameter) : seed(parameter);
+    return isLinked(parameter) ? fmt::format("c{}x{}", chain, parameter) : seed(parameter);
   }
 
   // The result, or its first lane for a scalar parameter.
@@ -112,10 +111,10 @@ class ChainWriter {
   // The result's bits, in the parameter's unsigned type. The shift keeps all of a wider one alive.
   std::string bitsFor(ValueType parameter) const {
     const auto [value, type] = resultFor(parameter);
-    std::string bits = format("as_{}({})", unsignedName(type), value);
+    std::string bits = fmt::format("as_{}({})", unsignedName(type), value);
     if (bitsOf(type.scalar) > bitsOf(parameter.scalar) && !isFloat(type.scalar)) bits += " >> zero";
-    return format("({})convert_{}({})", unsignedName(parameter), unsignedName({parameter.scalar, type.lanes}),
-                  bits);
+    return fmt::format("({})convert_{}({})", unsignedName(parameter),
+                       unsignedName({parameter.scalar, type.lanes}), bits);
   }
 
   std::string link(size_t index) const {
@@ -124,15 +123,15 @@ class ChainWriter {
       const auto [value, type] = resultFor(parameter);
       const std::string converted =
           isFloat(type.scalar) ? value
-                               : format("convert_{}({})", nameOf({parameter.scalar, type.lanes}), value);
-      return format("{} * nought + {}", converted, seed(index));
+                               : fmt::format("convert_{}({})", nameOf({parameter.scalar, type.lanes}), value);
+      return fmt::format("{} * nought + {}", converted, seed(index));
     }
     const std::string bits = unsignedName(parameter);
     const std::string joined =
-        linksByOffset() ? format("{} {} offset{}", bitsFor(parameter), isBitwise() ? "+" : "^", index)
-                        : format("({} & ({})zero) + as_{}({})", bitsFor(parameter),
-                                 unsignedName({parameter.scalar, 1}), bits, seed(index));
-    return format("as_{}(({})({}))", nameOf(parameter), bits, joined);
+        linksByOffset() ? fmt::format("{} {} offset{}", bitsFor(parameter), isBitwise() ? "+" : "^", index)
+                        : fmt::format("({} & ({})zero) + as_{}({})", bitsFor(parameter),
+                                      unsignedName({parameter.scalar, 1}), bits, seed(index));
+    return fmt::format("as_{}(({})({}))", nameOf(parameter), bits, joined);
   }
 
   std::string start() const {
@@ -140,25 +139,25 @@ class ChainWriter {
     // The first call has copies of its own, so that nothing is known of how its result fits the others.
     std::vector<std::string> copies;
     for (size_t i = 0; i < parameters_.size(); ++i) {
-      const auto input = [&](unsigned copy) { return format("x{}[i + {} * zero]", i, copy); };
-      text += format("  const {} {} = x{}[i];\n", nameOf(parameters_[i]), seed(i), i);
+      const auto input = [&](unsigned copy) { return fmt::format("x{}[i + {} * zero]", i, copy); };
+      text += fmt::format("  const {} {} = x{}[i];\n", nameOf(parameters_[i]), seed(i), i);
       for (unsigned chain = 0; chain < shape_.chains && isLinked(i); ++chain)
-        text += format("  {} {} = {};\n", nameOf(parameters_[i]), operand(chain, i), input(chain + 1));
+        text += fmt::format("  {} {} = {};\n", nameOf(parameters_[i]), operand(chain, i), input(chain + 1));
       copies.push_back(input(shape_.chains + 1));
     }
-    if (second_) text += format("  {} stored;\n", nameOf(*second_));
+    if (second_) text += fmt::format("  {} stored;\n", nameOf(*second_));
     const bool callsFirst = operation_.feedsItself() || linksByOffset();
-    text +=
-        format("  {} result{};\n", nameOf(result_), callsFirst ? " = " + operation_.call(copies, "") : "");
+    text += fmt::format("  {} result{};\n", nameOf(result_),
+                        callsFirst ? " = " + operation_.call(copies, "") : "");
     if (operation_.feedsItself()) return text;
     if (isFloat(parameters_[0].scalar))
-      text += format("  const {} nought = zero;\n", nameOf(parameters_[0].scalar));
+      text += fmt::format("  const {} nought = zero;\n", nameOf(parameters_[0].scalar));
     if (!linksByOffset()) return text;
-    text += format("  const {} r = result;\n", nameOf(result_));
+    text += fmt::format("  const {} r = result;\n", nameOf(result_));
     for (size_t i = 0; i < parameters_.size(); ++i) {
       if (!isLinked(i)) continue;
-      text += format("  const {0} offset{1} = as_{0}({2}) {3} {4};\n", unsignedName(parameters_[i]), i,
-                     seed(i), isBitwise() ? "-" : "^", bitsFor(parameters_[i]));
+      text += fmt::format("  const {0} offset{1} = as_{0}({2}) {3} {4};\n", unsignedName(parameters_[i]), i,
+                          seed(i), isBitwise() ? "-" : "^", bitsFor(parameters_[i]));
     }
     return text;
   }
@@ -167,27 +166,28 @@ class ChainWriter {
   std::string fedBack(std::vector<std::string> operands, unsigned number) const {
     // Operands of their own for each lane would cost a CPU its registers, and a GPU conflicts among them.
     for (size_t i = 1; i < operands.size() && result_.lanes > 1; ++i)
-      operands[i] = format("({})({}.s0)", nameOf(result_), operands[i]);
+      operands[i] = fmt::format("({})({}.s0)", nameOf(result_), operands[i]);
     if (operation_.name == "subtract") std::swap(operands[0], operands[1]);
     if (!needsUndoing() || number % 2 == 0) return operation_.call(operands, "");
-    return format("({})undo {} {}", nameOf(result_.scalar), operation_.name == "add" ? "-" : "*",
-                  operands[0]);
+    return fmt::format("({})undo {} {}", nameOf(result_.scalar), operation_.name == "add" ? "-" : "*",
+                       operands[0]);
   }
 
   std::string step(unsigned chain, unsigned number) const {
     std::vector<std::string> operands;
     for (size_t i = 0; i < parameters_.size(); ++i) operands.push_back(operand(chain, i));
-    if (operation_.feedsItself()) return format("    {} = {};\n", operands[0], fedBack(operands, number));
+    if (operation_.feedsItself())
+      return fmt::format("    {} = {};\n", operands[0], fedBack(operands, number));
     const std::string call = operation_.call(operands, "s");
 
     std::string text = "    {";
-    if (second_) text += format(" {} s;", nameOf(*second_));
-    text += format(" {} r = {};", nameOf(result_), call);
+    if (second_) text += fmt::format(" {} s;", nameOf(*second_));
+    text += fmt::format(" {} r = {};", nameOf(result_), call);
     if (chain == 0 && number + 1 == shape_.stepsPerRound)
       text += second_ ? " result = r; stored = s;" : " result = r;";
-    if (second_) text += format(" r += convert_{}(s);", nameOf(result_));
+    if (second_) text += fmt::format(" r += convert_{}(s);", nameOf(result_));
     for (size_t i = 0; i < parameters_.size(); ++i) {
-      if (isLinked(i)) text += format(" {} = {};", operands[i], link(i));
+      if (isLinked(i)) text += fmt::format(" {} = {};", operands[i], link(i));
     }
     return text + " }\n";
   }
@@ -206,12 +206,12 @@ class ChainWriter {
     std::vector<std::string> terms;
     for (unsigned chain = 0; chain < shape_.chains; ++chain) {
       const std::string value = operand(chain, widest_);
-      terms.push_back(isFloat(type.scalar) ? value : format("as_{}({})", bits, value));
+      terms.push_back(isFloat(type.scalar) ? value : fmt::format("as_{}({})", bits, value));
     }
     const std::string sum = text::join(terms, " + ");
-    return format("  last[id] = {};\n  out[id] = result;\n{}}}\n",
-                  isFloat(type.scalar) ? sum : format("as_{}(({})({}))", nameOf(type), bits, sum),
-                  second_ ? "  second[id] = stored;\n" : "");
+    return fmt::format("  last[id] = {};\n  out[id] = result;\n{}}}\n",
+                       isFloat(type.scalar) ? sum : fmt::format("as_{}(({})({}))", nameOf(type), bits, sum),
+                       second_ ? "  second[id] = stored;\n" : "");
   }
 
   const Operation& operation_;

@@ -8,8 +8,6 @@
 namespace clv::bench {
 namespace {
 
-using fmt::format;
-
 constexpr const char* kWorkKernel = "work";
 constexpr uint64_t kBatch = 64, kAtomicsPerRound = 2, kBarriersPerRound = 2;
 
@@ -84,7 +82,7 @@ kernel void work(global uint* out, global uint* counters, global const uint* in,
 )";
 
 Benchmark launches(const std::string& name, uint64_t count) {
-  const std::string source = format(
+  const std::string source = fmt::format(
       "// clverdict: sequence {0}\n// clverdict: buffer out count=1\n// clverdict: repeat launch=1,{1}\n"
       "// clverdict: step {0} global=1 local=1\n// clverdict: end\n{2}",
       kWorkKernel, count, kSmallKernel);
@@ -96,11 +94,11 @@ Benchmark launches(const std::string& name, uint64_t count) {
 }
 
 Benchmark barriers(const std::string& space, uint64_t group, bool featured) {
-  const std::string name = format("overhead/barrier.{}_{}", space, group);
+  const std::string name = fmt::format("overhead/barrier.{}_{}", space, group);
   const bool isLocal = space == "local";
-  const std::string source = format(
+  const std::string source = fmt::format(
       fmt::runtime(kBarrierChain), fmt::arg("group", group),
-      fmt::arg("cells", isLocal ? format("local uint cells[{}]", group) : "global uint* cells = board"),
+      fmt::arg("cells", isLocal ? fmt::format("local uint cells[{}]", group) : "global uint* cells = board"),
       fmt::arg("fence", isLocal ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE"));
   return {name, featured, [=](uint64_t /*group*/) {
             return Recipe{.timed = generatedCase(name, kWorkKernel, source),
@@ -110,15 +108,15 @@ Benchmark barriers(const std::string& space, uint64_t group, bool featured) {
 }
 
 Benchmark atomics(const std::string& space, const std::string& contention) {
-  const std::string name = format("overhead/atomic.{}_{}", space, contention);
+  const std::string name = fmt::format("overhead/atomic.{}_{}", space, contention);
   const char* place = space == "local" ? "cells + me * apart" : "counters + get_global_id(0) * apart";
   const int apart = contention == "uncontended" ? 1 : 0;
   Repeated method{Repeated::Until::DeviceIsBusy, {"out"}, kAtomicsPerRound};
   if (space == "global" && apart == 1) method.copiedBuffers.insert("counters");
   return {name, true, [=](uint64_t group) {
-            const std::string source =
-                format(fmt::runtime(kAtomicChain), fmt::arg("group", group),
-                       fmt::arg("two_groups", 2 * group), fmt::arg("place", place), fmt::arg("apart", apart));
+            const std::string source = fmt::format(fmt::runtime(kAtomicChain), fmt::arg("group", group),
+                                                   fmt::arg("two_groups", 2 * group),
+                                                   fmt::arg("place", place), fmt::arg("apart", apart));
             return Recipe{.timed = generatedCase(name, kWorkKernel, source),
                           .method = method,
                           .work = {"atomics", static_cast<double>(group * kAtomicsPerRound), kMillion}};
