@@ -31,7 +31,7 @@ std::vector<std::string> HarnessFlags::words(const std::string& output) const {
   std::vector<std::string> all = words_;
   all.push_back("--benchmark_out=" + output);
   // The library's half a second is for host code. Here the warm-up is over, and a launch is long.
-  if (!valueOf("benchmark_min_time")) all.insert(all.begin(), "--benchmark_min_time=0.08");
+  all.push_back("--benchmark_min_time=" + valueOf("benchmark_min_time").value_or("0.08"));
   return all;
 }
 

@@ -313,6 +313,12 @@ kernel void ${kernel}(global int* out, int n) { if (get_global_id(0) < (${I})n) 
         few, many = (row["label"] for row in self.rows().values())
         self.assertEqual(few, many)
 
+    def test_the_least_time_is_taken_with_or_without_its_unit(self) -> None:
+        for value in ("0.01", "0.01s"):
+            run = self.bench("--filter", "overhead/launch.single", f"--benchmark_min_time={value}")
+            self.assertEqual((run.code, self.figures()), (0, {"overhead/launch.single"}))
+            self.assertNotIn("min_time", run.stderr)
+
     def test_mistakes_exit_2_and_leave_results_alone(self) -> None:
         self.assertEqual(self.bench("--filter", "overhead/launch.single").code, 0)
         for mistake in (["--benchmark_filter=nothing"], ["--benchmark_filter=("], ["--benchmark_format=xml"],

@@ -4,6 +4,8 @@ find_package(benchmark REQUIRED)
 # is needed by no other command.
 add_library(clverdict-benchmark MODULE harness.cpp)
 target_include_directories(clverdict-benchmark PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(clverdict-benchmark
+                           PRIVATE BENCHMARK_HAS_UNITS=$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>)
 target_link_libraries(clverdict-benchmark PRIVATE benchmark::benchmark)
 set_target_properties(clverdict-benchmark PROPERTIES PREFIX "" BUILD_RPATH "$ORIGIN"
                                                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -4,12 +4,14 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <iostream>
 #include <map>
 #include <memory>
 #include <span>
 #include <sstream>
+#include <string_view>
 #include <utility>
 
 namespace clv::bench {
@@ -117,11 +119,29 @@ class TypedJsonReporter final : public benchmark::JSONReporter {
   std::exit(2);
 }
 
+// Before 1.8 the library takes only a bare number of seconds. Since then it wants `s` after them, or `x`
+// after a count of iterations, and aborts on anything else.
+void suitMinTime(std::string& word) {
+  constexpr std::string_view kFlag = "--benchmark_min_time=";
+  if (!word.starts_with(kFlag)) return;
+  const char* value = word.c_str() + kFlag.size();
+  char* end = nullptr;
+  if (BENCHMARK_HAS_UNITS && std::strtol(value, &end, 10) > 0 && std::string_view(end) == "x") return;
+  const double seconds = std::strtod(value, &end);
+  if (end == value || !std::isfinite(seconds) || (*end != '\0' && std::string_view(end) != "s"))
+    refuseFlags();
+  word.resize(end - word.c_str());
+  if (BENCHMARK_HAS_UNITS) word += 's';
+}
+
 class GoogleHarness final : public Harness {
  public:
   std::vector<std::string> takeFlags(std::vector<std::string> words) override {
     std::vector<char*> arguments{name_.data()};
-    for (std::string& word : words) arguments.push_back(word.data());
+    for (std::string& word : words) {
+      suitMinTime(word);
+      arguments.push_back(word.data());
+    }
     int count = static_cast<int>(arguments.size());
     benchmark::Initialize(&count, arguments.data(), refuseFlags);
     return {arguments.begin() + 1, arguments.begin() + count};
