@@ -58,7 +58,9 @@ class KernelFormat(lit.formats.ShTest):
         if verdicts and codes <= {0, 2} and {verdict for _, verdict in verdicts} <= self.unchecked_verdicts(test):
             result.code = lit.Test.UNSUPPORTED
         elif codes == {0}:
-            known = {verdict for case, verdict in verdicts if case in self.setup.known_faults}
+            # A flaky case may fail, and is not mended when it passes.
+            known = {verdict for case, verdict in verdicts
+                     if (verdict in FAULTS if self.setup.is_flaky(case) else case in self.setup.known_faults)}
             if known & FAULTS:
                 result.code = lit.Test.FAIL
             is_mended = result.code is lit.Test.PASS and "pass" in known

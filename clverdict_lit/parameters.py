@@ -54,6 +54,19 @@ def known_faults(baseline: Path) -> set[str]:
     return faults
 
 
+def flakes_beside(baseline: Path | None) -> Path | None:
+    file = baseline and baseline.with_name("flakes.txt")
+    return file if file and file.is_file() else None
+
+
+def patterns_in(flakes: Path) -> list[re.Pattern[str]]:
+    lines = (line.strip() for line in flakes.read_text("utf-8-sig", "replace").splitlines())
+    try:
+        return [re.compile(line) for line in lines if line and not line.startswith("#")]
+    except re.error as error:
+        raise SetupError(f"{flakes}: {error.pattern!r} is no regular expression: {error.msg}") from error
+
+
 def names_of(driver: str) -> set[str]:
     """`intel`, `intel-2026` and `intel-2026.22`."""
     return {driver[:end.start()] for end in re.finditer(r"[-.]|$", driver)}
@@ -69,6 +82,8 @@ class Setup:
     features: set[str]
     baseline: Path | None
     known_faults: set[str]
+    flakes: Path | None
+    flaky_cases: list[re.Pattern[str]]
     options: list[str]
     strict: bool
     route: str
@@ -88,16 +103,22 @@ class Setup:
         if parameters.get("via", "source") not in ("source", "spirv", "binary", "link"):
             raise SetupError("--param via must be source, spirv, binary or link")
         baseline = baseline_of(driver, parameters.get("baseline"))
+        flakes = flakes_beside(baseline)
         try:
             options = shlex.split(parameters.get("options", ""))
         except ValueError as error:
             raise SetupError(f"--param options: {error}") from error
         return Setup(program, work_folder, launcher, device, driver, {*names_of(driver), *fields["features"].split()},
-                     baseline, known_faults(baseline) if baseline else set(), options, "strict" in parameters,
+                     baseline, known_faults(baseline) if baseline else set(),
+                     flakes, patterns_in(flakes) if flakes else [], options, "strict" in parameters,
                      parameters.get("via", ""))
+
+    def is_flaky(self, case: str) -> bool:
+        return any(pattern.search(case) for pattern in self.flaky_cases)
 
     def check_options(self) -> list[str]:
         # To lit, a known fault that passes is an XPASS, so `check` must not fail for it.
         baseline = ["--baseline", str(self.baseline), "--allow-improvements"] if self.baseline else []
-        return [*self.launcher, "--device", self.device, "--jobs", "1", *baseline, *self.options,
+        flakes = ["--flakes", str(self.flakes)] if self.flakes else []
+        return [*self.launcher, "--device", self.device, "--jobs", "1", *baseline, *flakes, *self.options,
                 *(["--strict"] if self.strict else []), *(["--via", self.route] if self.route else [])]

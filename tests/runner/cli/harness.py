@@ -84,6 +84,10 @@ class EndToEnd(unittest.TestCase):
     def clverdict(self, *arguments: str | Path) -> Run:
         return self.command(CLVERDICT, *arguments)
 
+    def driver_name(self, *arguments: str) -> str:
+        (driver,) = re.findall(r"^  driver: (.*)", self.clverdict("devices", *arguments).stdout, re.M)
+        return str(driver)
+
     def run_kernels(self, *arguments: str | Path) -> Run:
         return self.clverdict("run", self.kernels, "--out", self.out, "--overwrite", *arguments)
 

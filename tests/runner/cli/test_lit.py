@@ -31,6 +31,8 @@ class LitTest(EndToEnd):
 class Corpus(LitTest):
     def test_the_faults_of_pocl_are_found_and_expected(self) -> None:
         self.show_drivers(OCLGRIND, POCL)
+        if self.driver_name("--device", "pocl") != "pocl-3.1":
+            self.skipTest("these are the faults of PoCL 3.1")
         self.assert_statuses(self.lit("--param=device=pocl", *WRITTEN_BY_HAND), 0, {
             "faults/barrier_after_untaken_return.cl": "XFAIL", "faults/barrier_tree_sum.cl": "XFAIL",
             "faults/barrier_untaken_in_ragged_loop.cl": "XFAIL", "faults/long_loop.cl": "PASS",
@@ -87,6 +89,19 @@ class Dataset(LitTest):
             "known.cl.test": "XFAIL", "new.cl.test": "FAIL", "worse.cl.test": "FAIL", "known_and_new.cl.test": "FAIL",
             f"{ODD}.cl.test": "XFAIL", "Output/sound.cl.test": "PASS", "mended.cl.test": "XPASS",
             "broken.cl.test": "UNSUPPORTED", "idle.cl.test": "UNSUPPORTED", "partly_idle.cl.test": "PASS"}, "dataset/")
+
+    def test_a_flake_may_pass_or_fail(self) -> None:
+        self.write("flaky_now.cl", kernel("victim"))
+        self.write("flaky_before.cl", kernel())
+        self.write("steady.cl", kernel("victim"))
+        baseline = self.write("known/baseline.csv", "flaky_before/k,Fail\n")
+        parameters = f"--param=dataset={self.kernels}", f"--param=baseline={baseline}", CORPUS
+        self.write("known/flakes.txt", "\ufeff# Sometimes\r\n\r\n^flaky_ \r\n")
+        self.use_shim("corrupt", match="victim")
+        self.assert_statuses(self.lit(*parameters), 1, {
+            "flaky_now.cl.test": "XFAIL", "flaky_before.cl.test": "PASS", "steady.cl.test": "FAIL"}, "dataset/")
+        self.write("known/flakes.txt", "(")
+        self.assertRegex(self.lit(*parameters).stderr, "flakes.txt: .* is no regular expression")
 
     def test_its_names_select_its_tests(self) -> None:
         self.write("a.cl", kernel())

@@ -1,5 +1,4 @@
 """scripts/run, in a checkout whose results/ the test decides, on a PoCL with a planted fault."""
-import re
 import shutil
 
 from harness import BUILD, POCL, ROOT, EndToEnd, Run, kernel
@@ -28,9 +27,11 @@ class RunScript(EndToEnd):
         self.assertEqual(self.run_script("--filter", "nothing").code, 2)
 
     def test_with_a_baseline_only_a_new_fault_fails(self) -> None:
-        (driver,) = re.findall(r"^  driver: (.*)", self.clverdict("devices").stdout, re.M)
-        baseline = self.checkout / "results" / driver / "baseline.csv"
+        baseline = self.checkout / "results" / self.driver_name() / "baseline.csv"
         baseline.parent.mkdir()
         for listed, code in (("", 1), ("a/k,Fail\n", 0)):
             baseline.write_text(listed)
             self.assert_run(self.run_script(), code, {"a/k": "fail"})
+        baseline.write_text("")
+        baseline.with_name("flakes.txt").write_text("^a/\n")
+        self.assert_run(self.run_script(), 0, {"a/k": "fail"})

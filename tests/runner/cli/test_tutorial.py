@@ -26,7 +26,7 @@ def pattern_of(shown: str) -> str:
 class Tutorial(EndToEnd):
     def test_each_command_prints_what_is_shown(self) -> None:
         self.show_drivers(POCL)
-        if "driver: pocl-3.1\n" not in self.clverdict("devices").stdout:
+        if self.driver_name() != "pocl-3.1":
             self.skipTest("the tutorial shows a fault of PoCL 3.1")
         self.environment["PATH"] = f"{CLVERDICT.parent}:{self.environment['PATH']}"
         printed, code = "", 0
