@@ -136,7 +136,11 @@ class FromThisBuild(Installed):
         self.assertIn("libOpenCL.so.1", libraries)
         found = self.succeed("dpkg-query", "--search", *(f"*/{library}" for library in libraries))
         owners = re.findall(r"^([\w.+-]+)\S*: .*/(.+)$", found, re.M)
-        self.assertEqual({library for owner, library in owners if owner in depends}, libraries)
+        # A package may be depended on by a name that it provides.
+        names = {owner: self.succeed("dpkg-query", "--show", "--showformat=${Package} ${Provides}", owner)
+                 for owner, _ in owners}
+        self.assertEqual({library for owner, library in owners if depends & set(re.split("[ ,]", names[owner]))},
+                         libraries)
         self.assertEqual(re.findall(r"path: \[(.*)\]", dynamic), [])
         if shutil.which("lintian"):
             self.succeed("lintian", "--fail-on", "error", package)
