@@ -1,7 +1,8 @@
 """What a release wrote opens whole in every command that reads results."""
+import json
 import shutil
 
-from harness import ROOT, EndToEnd, json_lines
+from harness import ROOT, EndToEnd, json_lines, kernel
 
 RELEASED = ROOT / "tests/support/fixtures/format_1"
 RUN, MERGED = RELEASED / "run", RELEASED / "merged"
@@ -75,7 +76,12 @@ class ReleasedFormats(EndToEnd):
                                  ["crash/doomed", "wrong_arm/k"])
 
     def test_an_unfinished_run_is_resumed_unless_an_included_file_has_changed(self) -> None:
+        self.clverdict("run", self.write("../now/a.cl", kernel()), "--out", "now/out")
+        clang = json.loads((self.folder / "now/out/run.json").read_text())["clang_version"]
         shutil.copytree(RUN, self.out)
+        # A run goes on only with the Clang that began it.
+        described = json.loads((RUN / "run.json").read_text())
+        (self.out / "run.json").write_text(json.dumps(described | {"clang_version": clang}))
         journal = (RUN / "journal.txt").read_text().splitlines(keepends=True)
         (self.out / "journal.txt").write_text("".join(journal[:3]))
         stored = (RUN / "sources.txt").read_bytes()
