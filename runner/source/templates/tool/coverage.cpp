@@ -20,7 +20,7 @@ constexpr const char* kIntroduction = R"(# Builtins
 `clverdict-corpus coverage corpus/templates/*` writes this page from the declarations in `reference/`.
 Pipes and device-side enqueue are not modelled. Accuracy is that of the full profile. In a name, `N`
 stands for each width and `[_rt*]` for each rounding. The half and double overloads need
-`cl_khr_fp16` and `cl_khr_fp64`.
+`cl_khr_fp16` and `cl_khr_fp64`. Builtins that are alike share a row, and its numbers are for each.
 )";
 
 struct Coverage {
@@ -115,6 +115,25 @@ std::string familyOf(std::string name) {
   return name + (rounds ? "[_rt*]" : "");
 }
 
+std::string tableOf(const std::vector<Coverage>& builtins) {
+  const bool declared = builtins[0].overloads > 0;
+  std::vector<std::pair<std::string, std::string>> rows;  // the names, and the cells that they share
+  for (const Coverage& builtin : builtins) {
+    std::string cells = fmt::format("| {} | {} |", builtin.needs, builtin.cases);
+    if (declared) cells += fmt::format(" {} | {} |", builtin.overloads, builtin.accuracy);
+    const auto alike = std::ranges::find(rows, cells, [](const auto& row) { return row.second; });
+    if (alike == rows.end()) {
+      rows.emplace_back("`" + builtin.name + "`", cells);
+    } else {
+      alike->first += ", `" + builtin.name + "`";
+    }
+  }
+  std::string text = fmt::format("| Builtins | Needs | Cases |{}\n|---|---|---|{}\n",
+                                 declared ? " Overloads | Accuracy |" : "", declared ? "---|---|" : "");
+  for (const auto& [names, cells] : rows) text += fmt::format("| {} {}\n", names, cells);
+  return text;
+}
+
 }  // namespace
 
 std::string coverageTable(std::span<const Instance> cases) {
@@ -137,15 +156,8 @@ std::string coverageTable(std::span<const Instance> cases) {
   std::string text =
       fmt::format("{}\nThe generated corpus has {} cases, those for operators and `as_type` included.\n",
                   kIntroduction, cases.size());
-  for (const std::vector<Coverage>& rows : sections) {
-    const bool declared = rows[0].overloads > 0;
-    text += fmt::format("\n## {}\n\n| Builtin | Needs | Cases |{}\n|---|---|---|{}\n", rows[0].section,
-                        declared ? " Overloads | Accuracy |" : "", declared ? "---|---|" : "");
-    for (const Coverage& row : rows) {
-      text += fmt::format("| `{}` | {} | {} |", row.name, row.needs, row.cases);
-      text += declared ? fmt::format(" {} | {} |\n", row.overloads, row.accuracy) : "\n";
-    }
-  }
+  for (const std::vector<Coverage>& rows : sections)
+    text += fmt::format("\n## {}\n\n{}", rows[0].section, tableOf(rows));
   return text;
 }
 
