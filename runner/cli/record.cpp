@@ -23,22 +23,22 @@ class RecordCommand final : public Command {
  public:
   Help help() const override {
     return {"record",
-            "Run an application, and keep its programs and some launches for `run`",
-            {{"clverdict record --out rec -- ./app input.png", "Record an application; it runs as usual"},
-             {"clverdict record --out rec --keep blur:120 -- ./app", "Also keep the launch that crashed"}}};
+            "Run an application, and keep its programs and some launches for `run`.",
+            {{"clverdict record --out rec -- ./app input.png", "Record an application, which runs as usual."},
+             {"clverdict record --out rec --keep blur:120 -- ./app", "Also keep the launch that crashed."}}};
   }
 
   void declare(Parser& parser) override {
-    parser.add({"COMMAND", "", "After `--`: the application and its arguments"}, wordsAmongOptions_);
-    parser.add({"-o,--out", "DIR", "The recording: a new or empty folder, or a recording to add to", true},
-               request_.folder);
-    parser.add({"--launches", "N", "How many launches of each kernel to keep"}, request_.launchesPerKernel,
-               {1, 100});
-    parser.add({"--max-size", "MIB", "Keep no launch that would take the recording past this size"},
+    parser.add({"COMMAND", "", "The application and its arguments, after `--`."}, wordsAmongOptions_);
+    parser.add(
+        {"-o,--out", "DIR", "Record into this new or empty folder, or add to the recording there.", true},
+        request_.folder);
+    parser.add({"--launches", "N", "Keep N launches of each kernel."}, request_.launchesPerKernel, {1, 100});
+    parser.add({"--max-size", "MIB", "Keep no launch that would take the recording past this size."},
                request_.mostMebibytes, {1, 1 << 30});
-    parser.add({"--keep", "KERNEL:N", "Also keep the Nth launch of this kernel"}, keep_);
+    parser.add({"--keep", "KERNEL:N", "Also keep the Nth launch of this kernel."}, keep_);
     parser.add({"--refuse-binaries", "",
-                "Refuse a binary whose source is unknown, so that the application builds from source"},
+                "Refuse a binary whose source is unknown, so that the application builds from source."},
                request_.refusesBinaries);
   }
 
