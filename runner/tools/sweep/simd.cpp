@@ -77,7 +77,12 @@ void rotate(const std::array<double, 4>& weights, bool divides, const double* co
   for (size_t i = 0; i < results.size(); i += hn::Lanes(kDoubles)) {
     const Doubles cosine = hn::LoadU(kDoubles, cosines + i), sine = hn::LoadU(kDoubles, sines + i);
     Doubles result = hn::MulAdd(w0, cosine, hn::Mul(w1, sine));
-    if (divides) result = hn::Div(result, hn::MulAdd(w2, cosine, hn::Mul(w3, sine)));
+    if (divides) {
+      const Doubles divisor = hn::MulAdd(w2, cosine, hn::Mul(w3, sine));
+      // Highway's emulated vectors give 0 at a pole. The reference decides there, so the sign does not
+      // matter.
+      result = hn::IfThenElse(hn::Eq(divisor, all(0)), all(kInfinity), hn::Div(result, divisor));
+    }
     hn::StoreU(result, kDoubles, &results[i]);
   }
 }
