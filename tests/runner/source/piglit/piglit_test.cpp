@@ -147,14 +147,18 @@ class Exceptions {
   Exceptions() {
     std::ifstream stream(EXCEPTIONS);
     for (std::string line; std::getline(stream, line);) {
-      if (!line.empty() && line[0] != '#') uses_[line] = 0;
+      if (line.starts_with('?')) {
+        uses_[line.substr(1)] = {.isOptional = true};
+      } else if (!line.empty() && line[0] != '#') {
+        uses_[line] = {};
+      }
     }
   }
 
   void expectListed(const std::string& disagreement) {
     for (auto& [glob, uses] : uses_) {
       if (fnmatch(glob.c_str(), disagreement.c_str(), 0) != 0) continue;
-      ++uses;
+      ++uses.count;
       return;
     }
     ADD_FAILURE() << disagreement;
@@ -163,14 +167,18 @@ class Exceptions {
   unsigned expectEachUsed() const {
     unsigned total = 0;
     for (const auto& [glob, uses] : uses_) {
-      EXPECT_GT(uses, 0U) << "no longer an exception: " << glob;
-      total += uses;
+      EXPECT_TRUE(uses.count > 0 || uses.isOptional) << "no longer an exception: " << glob;
+      total += uses.count;
     }
     return total;
   }
 
  private:
-  std::map<std::string, unsigned> uses_;
+  struct Uses {
+    unsigned count = 0;
+    bool isOptional = false;
+  };
+  std::map<std::string, Uses> uses_;
 };
 
 void checkFile(const fs::path& path, Exceptions& exceptions, Counts& counts) {
