@@ -250,6 +250,7 @@ class ResultsScript(Reporting):
         results = self.folder / "results"
         self.assertEqual([line for line in (results / "acme-1" / "baseline.csv").read_text().splitlines()
                           if not line.startswith("#")], ["b,Fail", "z,Crash"])
+        self.assertIn("| known faults | 3 |", (results / "acme-1" / "report.md").read_text())
         report = (results / "other-2" / "report.md").read_text()
         self.assertIn("## other-2", report)
         self.assertNotIn("acme-1", report)
