@@ -15,7 +15,8 @@ constexpr std::string_view kBaseHeader =
 #include "opencl_c_base.inc"
     ;
 
-// The header turns these on for SPIR, whatever -cl-ext says. Clang declares a builtin by its macro.
+// Before Clang 22, the header turns these on for SPIR, whatever -cl-ext says. Clang declares a builtin by its
+// macro.
 constexpr std::string_view kHeaderFeatures[] = {
     "cl_ext_float_atomics",
     "cl_khr_extended_bit_ops",
@@ -62,8 +63,11 @@ std::set<std::string> consistentFeatures(const Dialect& dialect) {
   std::set<std::string> features{"cl_khr_byte_addressable_store"};
   for (const std::string& feature : dialect.profile.features) {
     const bool khronos = feature.starts_with("cl_khr_") || feature.starts_with("cles_khr_") ||
-                         feature.starts_with("__opencl_c_");
+                         feature.starts_with("__opencl_c_") || feature == "cl_ext_float_atomics";
     if (khronos && isIdentifier(feature)) features.insert(feature);
+  }
+  if (dialect.version >= 310) {
+    for (const std::string_view feature : kCoreIn31) features.emplace(feature);
   }
   const auto same = [&](const std::string& extension, const std::string& feature) {
     if (features.contains(extension) || features.contains(feature)) features.insert({extension, feature});

@@ -87,7 +87,7 @@ class CodeAction : public clang::ASTFrontendAction {
     removeAdditions(*generator_->GetModule());
     describeFunctions();
     translateDeviceConstants(*generator_->GetModule(), dialect_, attempt_);
-    module_.reset(generator_->ReleaseModule());
+    module_ = std::unique_ptr<llvm::Module>(generator_->ReleaseModule());  // a plain pointer before Clang 22
   }
 
  private:
