@@ -35,3 +35,4 @@ class RunScript(EndToEnd):
         baseline.write_text("")
         baseline.with_name("flakes.txt").write_text("^a/\n")
         self.assert_run(self.run_script(), 0, {"a/k": "fail"})
+        self.assert_run(self.run_script("--baseline", str(self.write("../own.csv", ""))), 1, {"a/k": "fail"})
