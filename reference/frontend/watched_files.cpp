@@ -19,8 +19,8 @@ bool WatchedFiles::forbids(const std::string& path) {
 
 llvm::ErrorOr<llvm::vfs::Status> WatchedFiles::status(const llvm::Twine& path) {
   // Clang asks after the folders above the source. For a member of an archive, one of those is a file.
-  if (request_.path.starts_with(path.str() + "/")) return noted(path, ProxyFileSystem::status(path));
-  if (forbids(path.str())) return std::make_error_code(std::errc::permission_denied);
+  const bool isAboveSource = request_.path.starts_with(path.str() + "/");
+  if (!isAboveSource && forbids(path.str())) return std::make_error_code(std::errc::permission_denied);
   return noted(path, ProxyFileSystem::status(path));
 }
 
