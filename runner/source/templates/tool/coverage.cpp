@@ -17,18 +17,16 @@ namespace {
 
 constexpr const char* kIntroduction = R"(# Builtins
 
-`clverdict-corpus coverage corpus/templates/*` writes this page from the declarations in `reference/`.
-Pipes and device-side enqueue are not modelled. Accuracy is that of the full profile. In a name, `N`
-stands for each width and `[_rt*]` for each rounding. The half and double overloads need
-`cl_khr_fp16` and `cl_khr_fp64`. Builtins that are alike share a row, and its numbers are for each.
+The reference knows these builtins, and the corpus has cases for each. Accuracy is that of the full profile.
+In a name, `N` stands for each width and `[_rt*]` for each rounding. The half and double overloads need
+`cl_khr_fp16` and `cl_khr_fp64`. `clverdict-corpus coverage corpus/templates/*` writes this page.
 )";
 
 struct Coverage {
   std::string section;
   std::string name;
   std::string needs;
-  std::string accuracy;
-  size_t overloads = 0;  // 0 for a builtin that the front end turns into instructions
+  std::string accuracy;  // empty for a builtin that the front end turns into instructions
   size_t cases = 0;
 };
 
@@ -84,8 +82,7 @@ std::vector<Coverage> rowsOf(std::span<const Instance> cases) {
       if (signatures.empty()) continue;
       const builtins::Builtin& builtin = builtins::declarationOf(named, signatures[0]);
       rows.push_back({kSections[index], builtin.name, needsOf(builtin.extension, builtin.languageVersion),
-                      accuracyOf(builtin, signatures), signatures.size(),
-                      counts[folderOf(section) + "/" + builtin.name]});
+                      accuracyOf(builtin, signatures), counts[folderOf(section) + "/" + builtin.name]});
     }
   }
   for (const builtins::Collective& collective : builtins::allCollectives()) {
@@ -95,10 +92,10 @@ std::vector<Coverage> rowsOf(std::span<const Instance> cases) {
                                                        : "Work-group Collective Functions",
          collective.name,
          needsOf(collective.extension, collective.extension == builtins::kIntelSubGroups ? 120 : 200),
-         rounds ? "any order" : "exact", collective.signatures().size(), counts[collective.name]});
+         rounds ? "any order" : "exact", counts[collective.name]});
   }
   for (const frontend::LoweredBuiltin& builtin : frontend::loweredBuiltins()) {
-    rows.push_back({builtin.section, builtin.name, needsOf(builtin.extension, builtin.languageVersion), "", 0,
+    rows.push_back({builtin.section, builtin.name, needsOf(builtin.extension, builtin.languageVersion), "",
                     counts[builtin.name]});
   }
   return rows;
@@ -116,11 +113,11 @@ std::string familyOf(std::string name) {
 }
 
 std::string tableOf(const std::vector<Coverage>& builtins) {
-  const bool declared = builtins[0].overloads > 0;
+  const bool hasAccuracy = !builtins[0].accuracy.empty();
   std::vector<std::pair<std::string, std::string>> rows;  // the names, and the cells that they share
   for (const Coverage& builtin : builtins) {
-    std::string cells = fmt::format("| {} | {} |", builtin.needs, builtin.cases);
-    if (declared) cells += fmt::format(" {} | {} |", builtin.overloads, builtin.accuracy);
+    std::string cells = fmt::format("| {} |", builtin.needs);
+    if (hasAccuracy) cells += fmt::format(" {} |", builtin.accuracy);
     const auto alike = std::ranges::find(rows, cells, [](const auto& row) { return row.second; });
     if (alike == rows.end()) {
       rows.emplace_back("`" + builtin.name + "`", cells);
@@ -128,8 +125,8 @@ std::string tableOf(const std::vector<Coverage>& builtins) {
       alike->first += ", `" + builtin.name + "`";
     }
   }
-  std::string text = fmt::format("| Builtins | Needs | Cases |{}\n|---|---|---|{}\n",
-                                 declared ? " Overloads | Accuracy |" : "", declared ? "---|---|" : "");
+  std::string text =
+      hasAccuracy ? "| Builtins | Needs | Accuracy |\n|---|---|---|\n" : "| Builtins | Needs |\n|---|---|\n";
   for (const auto& [names, cells] : rows) text += fmt::format("| {} {}\n", names, cells);
   return text;
 }
@@ -143,19 +140,10 @@ std::string coverageTable(std::span<const Instance> cases) {
     auto section = std::find_if(sections.begin(), sections.end(),
                                 [&](const auto& rows) { return rows[0].section == row.section; });
     if (section == sections.end()) section = sections.emplace(section);
-    const auto same = std::find_if(section->begin(), section->end(),
-                                   [&](const Coverage& other) { return other.name == row.name; });
-    if (same == section->end()) {
-      section->push_back(row);
-    } else {
-      same->overloads += row.overloads;
-      same->cases += row.cases;
-    }
+    if (std::ranges::find(*section, row.name, &Coverage::name) == section->end()) section->push_back(row);
   }
 
-  std::string text =
-      fmt::format("{}\nThe generated corpus has {} cases, those for operators and `as_type` included.\n",
-                  kIntroduction, cases.size());
+  std::string text = kIntroduction;
   for (const std::vector<Coverage>& rows : sections)
     text += fmt::format("\n## {}\n\n{}", rows[0].section, tableOf(rows));
   return text;
