@@ -1,4 +1,4 @@
-// How long a build or a launch may take. docs/commands.md states these limits.
+// How long a build or a launch may take.
 #pragma once
 
 #include <cstdint>
