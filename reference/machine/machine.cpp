@@ -50,7 +50,8 @@ void run(LaunchState& state) {
   }
 }
 
-// Which of several findings comes first hangs on the order of the work-items, so only one order is asked.
+// Which of several findings comes first hangs on the order of the work-items, so only one order is asked. A
+// launch that exceeds a budget is not run again, so it may be undetermined where it is really undefined.
 bool needsCaution(const LaunchState& state) {
   const std::optional<Finding>& finding = state.result.finding;
   if (state.memory.hasBrokenHint()) return true;

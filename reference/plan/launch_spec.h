@@ -72,7 +72,7 @@ struct LaunchSpec {
 
   bool localIsNull = false;  // the driver chooses it. `local` then has a 1 for each dimension of `global`
   // An application made it, so it is in the API's terms: a count is in bytes, and a buffer without memory is
-  // null. The search adds launches around it.
+  // null. The search adds launches around it. In a `launch` directive, the word `recorded` says so.
   bool isRecorded = false;
 
   bool isSequence() const { return !steps.empty(); }

@@ -1,9 +1,10 @@
-// The one classifier of faults, for reports, hunts and the shrinker. docs/diagnoses.md gives its rules.
+// The one classifier of faults, for reports, hunts and the shrinker.
 //
 // A fault is first reduced to its manner: what the driver did, without what varies from case to case. If the
-// driver said what stopped it, that is the cause. Otherwise the kernel's traits point at a family of builtins
-// or a construct. All of this is decided on types, and on text that a driver wrote; headings.h words the
-// result.
+// driver said what stopped it, that is the cause. So is wrong printed text, or a stray write. Next comes the
+// builtin that a generated or a small kernel tests, then a sum in a loop that is nearly right, and then a
+// builtin that has shown the same symptom alone. Otherwise the kernel's traits point at a construct. All of
+// this is decided on types, and on text that a driver wrote; headings.h words the result.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,4 @@
-// How bad a fault is and which rule it breaks, from its symptoms and its kernel alone. docs/diagnoses.md
-// gives the rules.
+// How bad a fault is and which rule it breaks, from its symptoms and its kernel alone.
 #pragma once
 
 #include "runner/model/record.h"

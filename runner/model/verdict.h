@@ -1,4 +1,4 @@
-// What can be said of one kernel on one device. docs/results.md defines each verdict.
+// What can be said of one kernel on one device. docs/concepts.md defines each verdict.
 #pragma once
 
 #include <array>

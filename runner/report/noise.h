@@ -1,4 +1,5 @@
-// How far two figures of one benchmark may lie apart by chance. docs/report.md gives the rule.
+// How far two figures of one benchmark may lie apart by chance: the drift of a whole run, times a factor from
+// the benchmark's own spreads or from the scatter of all the others.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// What results/ says of each driver: its findings and its baseline. docs/diagnoses.md describes their keys.
+// What results/ says of each driver: its findings and its baseline. results/findings/README.md has the keys.
 #pragma once
 
 #include <map>

@@ -2,7 +2,8 @@
 //
 // Only the findings of the same driver count, in any of its versions. A case of the corpus matches by its id,
 // if it went wrong there too. Any other kernel must show the finding's signs, and show nothing else that
-// could be the cause. docs/diagnoses.md gives the rules.
+// could be the cause. So each wrong value must be a wrong NaN or sign of zero, or a near miss for which the
+// finding's builtin is likeliest at fault, unless the kernel is small and has no other builtin.
 #pragma once
 
 #include "runner/model/record.h"

@@ -56,6 +56,7 @@ std::string propertyOf(ValueType type, std::string_view property) {
   if (property == "widths") return scalar + " " + propertyOf(type, "vectors");
   if (property == "items") return workItemsFor("", {type});
   if (property == "pairs") return workItemsFor("", {type, type});
+  // Left and right operands for %each, made of constants and the variables `a` and `b`.
   if (property == "constant_pairs") return wordsOf(constantOperands(std::array{type, type}), "\" \"");
   if (property == "narrow_pairs") return wordsOf(narrowOperands(std::array{type, type}), "\" \"");
   throw std::invalid_argument(fmt::format("a type has no property `{}`", property));
@@ -112,6 +113,8 @@ std::string forEachParameter(const builtins::Signature& signature, const std::st
   return text;
 }
 
+// The `_arguments` are lists for %each. They use the variables `a`, `b` and so on, which `loads` declares and
+// `any_inputs` fills.
 void bindKnownOperands(Variables& variables, const builtins::Builtin& builtin,
                        const builtins::Signature& signature) {
   variables.bindLazily("any_inputs", [&] {

@@ -1,4 +1,8 @@
 // The smallest case so far, and the rule by which another takes its place.
+//
+// The reference must find a candidate as valid and defined as the original. The driver must then go wrong in
+// the same way: the same kind of wrong value in the same argument, the same signal or error, or a hang in the
+// same phase. A result that fails its confirmation sends the search back to an earlier best.
 #pragma once
 
 #include <functional>

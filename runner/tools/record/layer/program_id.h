@@ -1,4 +1,5 @@
-// A program's id, which must be the same in every run of an application, and on every machine.
+// A program's id, which must be the same in every run of an application, and on every machine. It is a hash
+// of the sources, options and included files, less the -I folders and any absolute paths in them.
 #pragma once
 
 #include <string>
