@@ -53,14 +53,14 @@ class KernelFormat(lit.formats.ShTest):
 
     def amend(self, result: Any, test: Any, checks: list[recorder.Check]) -> None:
         codes = {check.exit_code for check in checks}
-        verdicts = [each for check in checks for each in check.verdicts.items()]
+        verdicts = {verdict for check in checks for verdict in check.verdicts.values()}
         # `check` exits 2 if it launched nothing, and 1 for whatever the baseline does not excuse.
-        if verdicts and codes <= {0, 2} and {verdict for _, verdict in verdicts} <= self.unchecked_verdicts(test):
+        if verdicts and codes <= {0, 2} and verdicts <= self.unchecked_verdicts(test):
             result.code = lit.Test.UNSUPPORTED
         elif codes == {0}:
             # A flaky case may fail, and is not mended when it passes.
-            known = {verdict for case, verdict in verdicts
-                     if (verdict in FAULTS if self.setup.is_flaky(case) else case in self.setup.known_faults)}
+            known = {check.verdicts[case] for check in checks for case, listing in check.listings.items()
+                     if listing == "baseline" or check.verdicts[case] in FAULTS}
             if known & FAULTS:
                 result.code = lit.Test.FAIL
             is_mended = result.code is lit.Test.PASS and "pass" in known

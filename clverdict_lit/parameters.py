@@ -41,30 +41,9 @@ def baseline_of(driver: str, given: str | None) -> Path | None:
     return next((file for file in [place, *files] if file.is_file()), None)
 
 
-def known_faults(baseline: Path) -> set[str]:
-    """The cases that a baseline lists with a fault. `check` reports any line that is malformed."""
-    faults, listed = set(), set()
-    for line in baseline.read_text("utf-8-sig", "replace").splitlines():
-        case, _, rest = (part.strip() for part in line.replace('"', "").partition("#")[0].partition(","))
-        if case and case in listed:
-            raise SetupError(f"{baseline}: {case} is listed twice")
-        listed.add(case)
-        if rest.partition(",")[0].strip().lower() in ("fail", "crash", "timeout", "expectedfail"):
-            faults.add(case)
-    return faults
-
-
 def flakes_beside(baseline: Path | None) -> Path | None:
     file = baseline and baseline.with_name("flakes.txt")
     return file if file and file.is_file() else None
-
-
-def patterns_in(flakes: Path) -> list[re.Pattern[str]]:
-    lines = (line.strip() for line in flakes.read_text("utf-8-sig", "replace").splitlines())
-    try:
-        return [re.compile(line) for line in lines if line and not line.startswith("#")]
-    except re.error as error:
-        raise SetupError(f"{flakes}: {error.pattern!r} is no regular expression: {error.msg}") from error
 
 
 def names_of(driver: str) -> set[str]:
@@ -81,9 +60,7 @@ class Setup:
     driver: str
     features: set[str]
     baseline: Path | None
-    known_faults: set[str]
     flakes: Path | None
-    flaky_cases: list[re.Pattern[str]]
     options: list[str]
     strict: bool
     route: str
@@ -103,18 +80,12 @@ class Setup:
         if parameters.get("via", "source") not in ("source", "spirv", "binary", "link"):
             raise SetupError("--param via must be source, spirv, binary or link")
         baseline = baseline_of(driver, parameters.get("baseline"))
-        flakes = flakes_beside(baseline)
         try:
             options = shlex.split(parameters.get("options", ""))
         except ValueError as error:
             raise SetupError(f"--param options: {error}") from error
         return Setup(program, work_folder, launcher, device, driver, {*names_of(driver), *fields["features"].split()},
-                     baseline, known_faults(baseline) if baseline else set(),
-                     flakes, patterns_in(flakes) if flakes else [], options, "strict" in parameters,
-                     parameters.get("via", ""))
-
-    def is_flaky(self, case: str) -> bool:
-        return any(pattern.search(case) for pattern in self.flaky_cases)
+                     baseline, flakes_beside(baseline), options, "strict" in parameters, parameters.get("via", ""))
 
     def check_options(self) -> list[str]:
         # To lit, a known fault that passes is an XPASS, so `check` must not fail for it.

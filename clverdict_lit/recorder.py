@@ -15,11 +15,13 @@ ROUTE_VARIABLE = "CLVERDICT_LIT_ROUTE"
 REAL_PROGRAM = "clverdict-itself"
 VERDICT_LINE = re.compile(r"(\S+): (pass|fail|build-error|crash|timeout|warn|skip|invalid|undefined|undetermined"
                           r"|unsupported|error)\b")
+LISTING_LINE = re.compile(r"  listed in: the (baseline|flakes)$")
 
 
 class Check(NamedTuple):
     exit_code: int
     verdicts: dict[str, str]
+    listings: dict[str, str]  # "baseline" or "flakes", for the cases that one of them has
 
 
 def links_for(program: Path) -> dict[str, Path]:
@@ -32,19 +34,23 @@ def read_log(log: Path) -> list[Check]:
 
 
 def relay(command: list[str]) -> Check:
-    verdicts = {}
+    verdicts, listings, case = {}, {}, ""
     route = f"@{os.environ.get(ROUTE_VARIABLE)}: ".encode()
     # After 2>&1, only one pipe for both keeps the lines in order.
     errors = subprocess.STDOUT if os.path.sameopenfile(1, 2) else None
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors) as program:
         for line in program.stdout or ():
-            if found := VERDICT_LINE.match(line.decode(errors="replace")):
-                verdicts[found[1]] = found[2]
+            text = line.decode(errors="replace")
+            if found := VERDICT_LINE.match(text):
+                case = found[1]
+                verdicts[case] = found[2]
                 # So that a test's CHECK lines hold on the route that lit was given.
                 line = line.replace(route, b": ", 1)
+            elif found := LISTING_LINE.match(text):
+                listings[case] = found[1]
             with suppress(BrokenPipeError):  # `check` goes on without a reader too
                 os.write(1, line)
-    return Check(program.returncode, verdicts)
+    return Check(program.returncode, verdicts, listings)
 
 
 def main() -> int:

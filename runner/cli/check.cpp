@@ -51,6 +51,12 @@ Facts commandsAfterCheck(const Options& options, const store::Run& run, const Re
   return {{"repeat it", "clverdict check" + words}, {"shrink it", result.outcome.isFault() ? shrink : ""}};
 }
 
+// lit reads this line, so that it need not read the lists.
+Facts listingOf(const report::Expectations& known, const std::string& id) {
+  if (known.flakes.matches(id)) return {{"listed in", "the flakes"}};
+  return {{"listed in", known.baseline.lists(id) ? "the baseline" : ""}};
+}
+
 int check(const Options& options) {
   RunSetup setup(options);
   const store::Run run = setup.start();
@@ -66,6 +72,7 @@ int check(const Options& options) {
       if (record.diagnosis) std::cout << report::linesOf(factsOf(*record.diagnosis));
       if (outcome.verdict != Verdict::Pass || outcome.flaky) std::cout << report::detailsOf(outcome);
       if (record.diagnosis) std::cout << report::linesOf(commandsAfterCheck(options, run, record.result));
+      std::cout << report::linesOf(listingOf(setup.expectationsOf(record.result.device), record.result.id));
     }
     std::cout.flush();
   };

@@ -21,6 +21,7 @@ class RunSetup {
   // Probes the devices. The record lacks only Clang's version.
   store::Run start();
   std::string clangVersion() const;
+  const report::Expectations& expectationsOf(size_t device) const { return expectations_[device]; }
   uint64_t estimateSize() { return batches_->estimateSize(); }
 
   // After start(): passes over the next batch, if there is one.

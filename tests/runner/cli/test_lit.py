@@ -96,12 +96,12 @@ class Dataset(LitTest):
         self.write("steady.cl", kernel("victim"))
         baseline = self.write("known/baseline.csv", "flaky_before/k,Fail\n")
         parameters = f"--param=dataset={self.kernels}", f"--param=baseline={baseline}", CORPUS
-        self.write("known/flakes.txt", "\ufeff# Sometimes\r\n\r\n^flaky_ \r\n")
+        self.write("known/flakes.txt", "\ufeff# Sometimes\r\n\r\n^flaky_[[:lower:]] \r\n")
         self.use_shim("corrupt", match="victim")
         self.assert_statuses(self.lit(*parameters), 1, {
             "flaky_now.cl.test": "XFAIL", "flaky_before.cl.test": "PASS", "steady.cl.test": "FAIL"}, "dataset/")
         self.write("known/flakes.txt", "(")
-        self.assertRegex(self.lit(*parameters).stderr, "flakes.txt: .* is no regular expression")
+        self.assertRegex(self.lit(*parameters).stdout, "flakes.txt:1: .* is no regular expression")
 
     def test_its_names_select_its_tests(self) -> None:
         self.write("a.cl", kernel())
