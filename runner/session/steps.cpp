@@ -165,7 +165,9 @@ Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, co
     return {Verdict::Skip, Finding{"on this device the source has other kernels than the recorded one"}};
   // It was found on another device. A misspelt step of a sequence is left for the reference to name.
   if (kernelsOfSteps(each.launches).empty() && !hasKernelsOf(each, prepared.reading))
-    return {Verdict::Skip, Finding{"on this device the source does not have this kernel"}};
+    return {Verdict::Skip,
+            Finding{each.isGenerated() ? "the template's source has no kernel named ${kernel}"
+                                       : "on this device the source does not have this kernel"}};
   const device::Answer created = watched(hooks, Phase::CreateKernel, nullptr, [&](double seconds) {
     return driver_->ask(limitsRequestFor(prepared.fuses(each.kernel) ? Fusion::kKernel : each.kernel,
                                          prepared.reading, each.launches),

@@ -193,6 +193,10 @@ void Variables::bindLazily(const std::string& name, std::function<std::string()>
 
 void Variables::require(const std::string& feature) { bind("", feature); }
 
+bool Variables::has(std::string_view name) const {
+  return !name.empty() && std::ranges::find(entries_, name, &Binding::name) != entries_.end();
+}
+
 std::string Variables::valueOf(std::string_view name) const {
   for (auto entry = entries_.rbegin(); entry != entries_.rend() && !name.empty(); ++entry) {
     if (entry->name == name) return entry->compute ? entry->compute() : entry->value;

@@ -25,6 +25,7 @@ class Variables {
   size_t depth() const { return entries_.size(); }
   void unwindTo(size_t depth) { entries_.resize(depth); }
 
+  bool has(std::string_view name) const;
   std::string valueOf(std::string_view name) const;
   // Replaces each `${NAME}`, `${NAME.PROPERTY}` and `${ARITHMETIC}`. Throws std::invalid_argument.
   std::string substitute(std::string_view text) const;

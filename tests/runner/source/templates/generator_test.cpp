@@ -126,9 +126,9 @@ TEST(Template, IncludesOnlyFromItsOwnFolder) {
 TEST(Template, AnErrorNamesItsLine) {
   for (const std::string line :
        {"%case ${nothing}", "%case ${int.colour}", "%case ${int", "%for a b in 1 2 3", "%only a",
-        "%each x in 1: %let y 2", "%each x", "%overloads pipes", "%sometimes", "%use nothing", "%case ${x +}",
-        "%case ${x x}", "%case ${(x}", "%case ${x / 0}", "%case ${int + 1}", "%case ${65536 * 65536}",
-        "%case ${sin(x)}", "%case ${x.w}"}) {
+        "%only x in 1", "%each x in 1: %let y 2", "%each x", "%overloads pipes", "%sometimes", "%use nothing",
+        "%case ${x +}", "%case ${x x}", "%case ${(x}", "%case ${x / 0}", "%case ${int + 1}",
+        "%case ${65536 * 65536}", "%case ${sin(x)}", "%case ${x.w}"}) {
     EXPECT_THAT([&] { casesOf("%let x 1\n" + line + "\n%end\n"); },
                 ThrowsMessage<std::invalid_argument>(StartsWith("t.cltmpl:2: ")));
   }
