@@ -325,10 +325,12 @@ static void open_device(const char *wanted) {
   for (cl_uint p = 0; p < platform_count && p < 16; ++p) {
     if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 16, devices, &count) != CL_SUCCESS) continue;
     for (cl_uint d = 0; d < count && d < 16; ++d) {
-      char platform[1024] = "", name[1024] = "";
+      char platform[1024] = "", version[1024] = "", name[1024] = "";
       clGetPlatformInfo(platforms[p], CL_PLATFORM_NAME, sizeof platform, platform, NULL);
+      clGetPlatformInfo(platforms[p], CL_PLATFORM_VERSION, sizeof version, version, NULL);
       clGetDeviceInfo(devices[d], CL_DEVICE_NAME, sizeof name, name, NULL);
-      int fit = *wanted ? 2 * !!strcasestr(platform, wanted) + !!strcasestr(name, wanted)
+      int fit = *wanted ? 2 * (strcasestr(platform, wanted) || strcasestr(version, wanted)) +
+                              !!strcasestr(name, wanted)
                         : 1 + 2 * !!strstr(platform, faulty_platform) + !!strstr(name, faulty_device);
       if (fit <= best) continue;
       best = fit, device = devices[d];
