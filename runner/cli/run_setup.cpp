@@ -182,11 +182,12 @@ int conclude(const report::Tally& tally) {
   std::cout.flush();
   for (const std::string& trouble : tally.troubles()) std::cerr << "clverdict: " << trouble << '\n';
   if (tally.failingFaults() > 0) {
-    std::cerr << "clverdict: new driver faults: " << tally.newFaults();
     if (tally.newFaults() < tally.failingFaults()) {
-      std::cerr << "; recognised ones, which only --baseline excuses: " << tally.recognisedFaults();
-    } else if (tally.recognisedFaults() > 0) {
-      std::cerr << "; of these, recognised: " << tally.recognisedFaults();
+      std::cerr << "clverdict: driver faults: " << tally.failingFaults()
+                << "; of these, new: " << tally.newFaults() << "; only --baseline excuses a recognised one";
+    } else {
+      std::cerr << "clverdict: new driver faults: " << tally.newFaults();
+      if (tally.recognisedFaults() > 0) std::cerr << "; of these, recognised: " << tally.recognisedFaults();
     }
     std::cerr << '\n';
   }

@@ -95,7 +95,9 @@ std::string endOfRun(const Overview& overview, const store::Folder& folder, cons
     lines += fmt::format("To repeat the worst {}fault, and to shrink it:\n  {}\n  {}\n",
                          urgent->newFaults > 0 ? "new " : "", urgent->commands.repeat.on(folder.path()),
                          urgent->commands.shrink.on(folder.path()));
-    if (urgent->failing > 0 && run.options.baseline.empty() && run.mergedFrom.empty() &&
+    // A part of a run would make only a part of a baseline.
+    const bool isWhole = run.finished && run.shard.count == 1;
+    if (urgent->failing > 0 && isWhole && run.options.baseline.empty() && run.mergedFrom.empty() &&
         !run.options.others.contains("sweep"))
       lines += "To fail only on other faults from now on, add --baseline " + here + "\n";
   }

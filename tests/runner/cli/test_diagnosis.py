@@ -74,10 +74,16 @@ class Diagnosis(EndToEnd):
         self.assertEqual(run["common/sign.float2"]["recognised"],
                          {"by": "case", "driver": "oclgrind-21.10", "finding": "`sign(0.0f)` is -0."})
         self.assertEqual((run.code, (self.out / "failures.csv").read_text()), (1, "common/sign.float2,Fail\n"))
-        self.assertRegex(run.stderr, "new driver faults: 0; recognised.*: 1")
+        self.assertRegex(run.stderr, "clverdict: driver faults: 1; of these, new: 0; only --baseline")
         # A baseline that lacks it says that it had been mended.
         self.assertIn("new driver faults: 1; of these, recognised: 1",
                       self.run_corpus("--baseline", str(self.write("empty.csv", ""))).stderr)
+
+    def test_only_a_whole_run_is_offered_as_a_baseline(self) -> None:
+        self.assertIn("add --baseline", self.run_corpus().stdout)
+        shards = [self.run_corpus("--shard", f"{index}/2") for index in (1, 2)]
+        self.assertIn(1, [shard.code for shard in shards])
+        self.assertNotIn("add --baseline", "".join(shard.stdout for shard in shards))
 
     def test_a_copy_of_the_program_alone_recognises_it(self) -> None:
         self.run_corpus()
