@@ -3,8 +3,8 @@
 //
 // A user's file is always built alone, as written. Generated cases share a program, or are fused into one
 // kernel (fusion.h), where a probe shows that this saves time. A shared program that does not build is split,
-// and a fault is always confirmed alone. One that the baseline lists is retried in the same worker, and a
-// listed hang not at all.
+// and a fault is always confirmed alone. A wrong value or a build error that the baseline lists is retried in
+// the same worker, and a listed hang not at all.
 #pragma once
 
 #include <optional>

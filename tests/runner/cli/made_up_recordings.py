@@ -1,4 +1,4 @@
-"""Writes recordings as docs/recordings.md describes them, so that a test can choose every byte."""
+"""Writes recordings as runner/store/recording/fields.h describes them, so that a test can choose every byte."""
 import hashlib
 import json
 import struct

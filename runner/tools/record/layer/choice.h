@@ -1,7 +1,7 @@
 // Which few launches of a kernel to keep, so that they differ as much as they can.
 //
 // The first ones fill the places. A later one replaces a kept one if that gives the set a launch whose memory
-// is not all zeros, or else more variety in the fields of its shape, in their order.
+// is not all zeros, or else more variety in the fields of Traits, in their order.
 #pragma once
 
 #include <cstddef>

@@ -1,5 +1,5 @@
 // A program's id, which must be the same in every run of an application, and on every machine. It is a hash
-// of the sources, options and included files, less the -I folders and any absolute paths in them.
+// of the sources, options and included files, less -I folders and absolute paths in -D values and # lines.
 #pragma once
 
 #include <string>
