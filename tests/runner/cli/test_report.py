@@ -256,6 +256,13 @@ class ResultsScript(Reporting):
         self.assertNotIn("acme-1", report)
         self.assertNotIn(str(self.folder), report)
 
+    def test_a_known_flake_and_another_route_keep_their_lines(self) -> None:
+        baseline = self.folder / "results" / "acme-1" / "baseline.csv"
+        baseline.parent.mkdir(parents=True)
+        baseline.write_text("flake,Fail\nmended,Fail\nmended@link,Crash\n")
+        run = self.rewrite("--from", self.made_up("a", Case("flake", "pass", "", "KnownFlake"), Case("mended")))
+        self.assertEqual((run.code, baseline.read_text().splitlines()[1:]), (0, ["flake,Fail", "mended@link,Crash"]))
+
     def test_a_partial_run_changes_nothing(self) -> None:
         parts: list[dict[str, Any]] = [{"finished": False}, {"options": {"quick": True}}, {"options": {"paths": ["k"]}},
                                        {"shard": {"index": 1, "count": 2}}, {"seed": 1},

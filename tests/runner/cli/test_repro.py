@@ -114,7 +114,8 @@ class Repro(EndToEnd):
         self.assertEqual(self.program("no such platform").code, 2)
         self.assertRegex(self.assert_separates(POCL), r"WRONG: out\[\d+\] is 0x\w+ \(\d+\), expected 0x")
         self.show_drivers(POCL, OCLGRIND)
-        self.assertEqual([self.program(*text).code for text in ([], ["portable"], ["pocl"], ["oclgrind"])], [1, 0, 0, 1])
+        codes = [self.program(*text).code for text in ([], ["portable"], ["pocl"], ["oclgrind"])]
+        self.assertEqual(codes, [1, 0, 0, 1])
 
     def test_a_refused_call_stays_the_same_one(self) -> None:
         self.shrink((ROOT / "corpus/faults/rotate_by_shifts.cl").read_text(), "fail")
