@@ -163,11 +163,12 @@ Outcome Session::runCase(const PreparedProgram& prepared, const Case& each, cons
 Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, const Hooks& hooks) {
   if (each.earlier && !hasKernelsOf(each, prepared.reading))
     return {Verdict::Skip, Finding{"on this device the source has other kernels than the recorded one"}};
-  // It was found on another device. A misspelt step of a sequence is left for the reference to name.
-  if (kernelsOfSteps(each.launches).empty() && !hasKernelsOf(each, prepared.reading))
-    return {Verdict::Skip,
-            Finding{each.isGenerated() ? "the template's source has no kernel named ${kernel}"
-                                       : "on this device the source does not have this kernel"}};
+  // A misspelt step of a sequence is left for the reference to name.
+  if (kernelsOfSteps(each.launches).empty() && !hasKernelsOf(each, prepared.reading)) {
+    if (each.isGenerated() && each.program->source.find(each.kernel) == std::string::npos)
+      return {Verdict::Error, Finding{"a template's kernel must be named ${kernel}"}};
+    return {Verdict::Skip, Finding{"on this device the source does not have this kernel"}};
+  }
   const device::Answer created = watched(hooks, Phase::CreateKernel, nullptr, [&](double seconds) {
     return driver_->ask(limitsRequestFor(prepared.fuses(each.kernel) ? Fusion::kKernel : each.kernel,
                                          prepared.reading, each.launches),

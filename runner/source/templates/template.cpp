@@ -255,7 +255,7 @@ class Expander {
     const size_t in = negated ? 2 : 1;
     if (words.size() <= in || words[in] != "in")
       throw std::invalid_argument("a condition is WORD [not] in GLOB...");
-    if (condition.starts_with(words[0] + " ") && variables_.has(words[0]))
+    if (condition.find("${") == std::string::npos && variables_.has(words[0]))
       throw std::invalid_argument(fmt::format("write ${{{0}}} for the value of `{0}`", words[0]));
     const auto matches = [&](const std::string& glob) {
       return fnmatch(glob.c_str(), words[0].c_str(), 0) == 0;

@@ -37,6 +37,13 @@ kernel void ${kernel}(global uint* out) {
         self.write_members("undeclared")
         self.assert_middle(0, "invalid")
 
+    def test_a_misnamed_kernel_is_an_error_and_one_that_is_left_out_a_skip(self) -> None:
+        sources = {"misnamed": kernel("k"), "left_out": f"#if 0\n{kernel('${kernel}')}#endif\n",
+                   "sound": kernel("${kernel}")}
+        self.write("t.cltmpl", "".join(f"%case t/{name}.uint\n{source}%end\n" for name, source in sources.items()))
+        self.assert_run(self.run_kernels(), 2,
+                        {"t/misnamed.uint": "error", "t/left_out.uint": "skip", "t/sound.uint": "pass"})
+
     def test_a_fault_counts_only_if_the_kernel_shows_it_alone(self) -> None:
         self.write_members("in[i] + 777")
         for fault, verdict in [("corrupt", "fail"), ("crash", "crash")]:

@@ -133,6 +133,7 @@ TEST(Template, AnErrorNamesItsLine) {
                 ThrowsMessage<std::invalid_argument>(StartsWith("t.cltmpl:2: ")));
   }
   EXPECT_THROW(casesOf("%case a/b.c\n"), std::invalid_argument);
+  EXPECT_EQ(casesOf("%let x x\n%only x in ${x}\n%case a/b.c\n%end\n").size(), 1U);
 }
 
 TEST(Cases, TakeTheirOwnDirectivesAndThenASideFiles) {
