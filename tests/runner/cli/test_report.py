@@ -285,3 +285,9 @@ class ResultsScript(Reporting):
         self.assertEqual(run.code, 0, run.stderr)
         (baseline,) = (self.folder / "results").glob("oclgrind-*/baseline.csv")
         self.assertTrue(baseline.read_text().endswith("\ncommon/sign.float2,Fail\n"))
+
+        # Once it is a known flake, its fault adds no line.
+        baseline.write_text("")
+        baseline.with_name("flakes.txt").write_text("sign\n")
+        run = self.command(ROOT / "scripts" / "results", "--into", "results", "--runs", "runs", "--device", "oclgrind")
+        self.assertEqual((run.code, baseline.read_text().splitlines()[1:]), (0, []), run.stderr)
