@@ -58,8 +58,10 @@ class KernelFormat(lit.formats.ShTest):
         if verdicts and codes <= {0, 2} and verdicts <= self.unchecked_verdicts(test):
             result.code = lit.Test.UNSUPPORTED
         elif codes == {0}:
+            # A test may have lists of its own, which say nothing about the driver.
+            ours = [check for check in checks if str(self.setup.baseline) in check.command]
             # A flaky case may fail, and is not mended when it passes.
-            known = {check.verdicts[case] for check in checks for case, listing in check.listings.items()
+            known = {check.verdicts[case] for check in ours for case, listing in check.listings.items()
                      if listing == "baseline" or check.verdicts[case] in FAULTS}
             if known & FAULTS:
                 result.code = lit.Test.FAIL

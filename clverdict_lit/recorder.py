@@ -19,6 +19,7 @@ LISTING_LINE = re.compile(r"  listed in: the (baseline|flakes)$")
 
 
 class Check(NamedTuple):
+    command: list[str]
     exit_code: int
     verdicts: dict[str, str]
     listings: dict[str, str]  # "baseline" or "flakes", for the cases that one of them has
@@ -50,7 +51,7 @@ def relay(command: list[str]) -> Check:
                 listings[case] = found[1]
             with suppress(BrokenPipeError):  # `check` goes on without a reader too
                 os.write(1, line)
-    return Check(program.returncode, verdicts, listings)
+    return Check(command, program.returncode, verdicts, listings)
 
 
 def main() -> int:
