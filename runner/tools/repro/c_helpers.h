@@ -329,8 +329,8 @@ static void open_device(const char *wanted) {
       clGetPlatformInfo(platforms[p], CL_PLATFORM_NAME, sizeof platform, platform, NULL);
       clGetPlatformInfo(platforms[p], CL_PLATFORM_VERSION, sizeof version, version, NULL);
       clGetDeviceInfo(devices[d], CL_DEVICE_NAME, sizeof name, name, NULL);
-      int fit = *wanted ? 2 * (strcasestr(platform, wanted) || strcasestr(version, wanted)) +
-                              !!strcasestr(name, wanted)
+      int fit = *wanted ? 4 * !!strcasestr(platform, wanted) + 2 * !!strcasestr(name, wanted) +
+                              !!strcasestr(version, wanted)
                         : 1 + 2 * !!strstr(platform, faulty_platform) + !!strstr(name, faulty_device);
       if (fit <= best) continue;
       best = fit, device = devices[d];
