@@ -20,7 +20,8 @@ std::vector<std::string> Options::buildOptions() const {
 
 void addLauncherOptions(Parser& parser, Launcher& launcher) {
   parser.addShellCommand(
-      {"--launcher", "COMMAND", "Start the driver's worker through this shell command, such as 'ssh board'."},
+      {"--launcher", "COMMAND",
+       "Start the driver's worker through this shell command, such as 'ssh board'. A sweep cannot use one."},
       launcher.command);
   parser.add({"--worker", "PATH",
               "The path of clverdict-driver on the launcher's side. The default is its path here."},
