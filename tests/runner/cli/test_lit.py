@@ -182,9 +182,10 @@ class OwnFolder(LitTest):
                           f"--param=baseline={baseline}")
 
     def test_a_baseline_of_the_test_itself_makes_no_xpass(self) -> None:
-        own = self.write("own.csv", "a/k,Fail\n")
-        self.assert_tests(0, {"a.cl": ("PASS", f"// RUN: clverdict check %s --baseline {own} --allow-improvements"
-                                               " | FileCheck %s\n// CHECK: listed in: the baseline\n" + kernel())})
+        self.write("own.csv", "a/k,Fail\n")
+        lines = ("// RUN: clverdict check %s --baseline %S/own.csv --allow-improvements | FileCheck %s\n"
+                 "// CHECK: listed in: the baseline\n")
+        self.assert_tests(0, {"a.cl": ("PASS", lines + kernel())})
 
     def test_strict_fails_a_warning(self) -> None:
         text = "// RUN: %check %s\nkernel void k(global float *a) { size_t i = get_global_id(0);\n" \
