@@ -167,6 +167,7 @@ Outcome Session::runKernel(const PreparedProgram& prepared, const Case& each, co
   if (kernelsOfSteps(each.launches).empty() && !hasKernelsOf(each, prepared.reading)) {
     if (each.isGenerated() && each.program->source.find(each.kernel) == std::string::npos)
       return {Verdict::Error, Finding{"a template's kernel must be named ${kernel}"}};
+    // It was found on another device, or the preprocessor has left it out.
     return {Verdict::Skip, Finding{"on this device the source does not have this kernel"}};
   }
   const device::Answer created = watched(hooks, Phase::CreateKernel, nullptr, [&](double seconds) {
